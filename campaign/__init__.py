@@ -1,0 +1,1 @@
+"""Campaigns, members, invitations, house rules, the log and live updates."""

@@ -1,0 +1,1 @@
+"""Creatures in play: sheets, improvements, ledgers, gear and vitals."""

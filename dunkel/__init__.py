@@ -1,0 +1,1 @@
+"""The project: settings, routes, server, command line and the built-in database."""

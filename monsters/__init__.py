@@ -1,0 +1,1 @@
+"""The bestiary, the monster builder and conversion from other d20 games."""

@@ -1,0 +1,1 @@
+"""Pages and actions that span the other apps."""

@@ -1,0 +1,1 @@
+"""Every die rolled in a campaign."""

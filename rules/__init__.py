@@ -1,0 +1,1 @@
+"""The game as pure Python, with its tables as TOML."""

@@ -1,0 +1,1 @@
+from dunkel.settings import *  # noqa: F403
