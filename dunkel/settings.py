@@ -1,29 +1,33 @@
-"""Settings. Whatever differs between servers comes from the environment."""
+"""Settings. Whatever differs between servers comes from the environment: see docs/hosting.md."""
 
+from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
-from environs import Env
+from django.http.request import split_domain_port
+from django.utils.functional import SimpleLazyObject
 
-env = Env()
+from dunkel import environment
+from dunkel.host import stored_secret_key
 
-BASE_DIR = Path(__file__).resolve().parent.parent
+# Where templates/, static/ and locale/ are: inside the package in a wheel, beside it in a checkout.
+_PACKAGE = Path(__file__).resolve().parent
+BASE_DIR = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parent
+DATA_DIR = environment.data_folder()
 
-SECRET_KEY = env.str("DUNKEL_SECRET_KEY")
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
-PUBLIC_URL = env.str("DUNKEL_PUBLIC_URL", "").rstrip("/")
-INVITATION_ONLY = env.bool("DUNKEL_INVITATION_ONLY", False)
-
-DATABASES = {"default": env.dj_db_url("DATABASE_URL", conn_max_age=60, conn_health_checks=True)}
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# Lazy, so that a command that signs nothing writes nothing.
+SECRET_KEY = environment.text("DUNKEL_SECRET_KEY") or SimpleLazyObject(lambda: stored_secret_key(DATA_DIR))
 
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.messages",
+    "django.contrib.postgres",
     "django.contrib.staticfiles",
+    "axes",
     "django_htmx",
     "dunkel",
     "rules",
@@ -38,6 +42,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -46,6 +51,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 
 ROOT_URLCONF = "dunkel.urls"
@@ -58,18 +64,29 @@ TEMPLATES = [
     }
 ]
 
-AUTH_USER_MODEL = "accounts.User"
-LOGIN_URL = "accounts:sign_in"
+# Database
 
-LANGUAGE_CODE = "sv"
-LANGUAGES = [("sv", "Svenska"), ("en", "English")]
-LOCALE_PATHS = [BASE_DIR / "locale"]
-TIME_ZONE = "Europe/Stockholm"
-USE_TZ = True
+DATABASES = {"default": environment.database(DATA_DIR) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-STATIC_URL = "/static/"
-STATICFILES_DIRS = [BASE_DIR / "static"]
-WHITENOISE_USE_FINDERS = True
+# Addresses
+
+PUBLIC_URL = environment.public_url()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = []
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
+    CSRF_TRUSTED_ORIGINS.append(PUBLIC_URL)
+
+_HTTPS = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _HTTPS
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _HTTPS else None
+
+# Requests
+
+SECURE_REFERRER_POLICY = "same-origin"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -77,6 +94,80 @@ CONTENT_SECURITY_POLICY = {
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],
+        "img-src": [SELF],
         "object-src": [NONE],
     }
+}
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "accounts:sign_in"
+INVITATION_ONLY = environment.flag("DUNKEL_INVITATION_ONLY")
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+PASSWORD_HASHERS = [
+    "django.contrib.auth.hashers.Argon2PasswordHasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 8}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+# The pair, so that nobody can lock out another's name, nor one guest a whole table behind one address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+
+# Mail
+
+_EMAIL = environment.email()
+SENDS_MAIL = bool(_EMAIL)
+if SENDS_MAIL:
+    globals().update(_EMAIL)
+    EMAIL_TIMEOUT = 10
+    DEFAULT_FROM_EMAIL = environment.text("DUNKEL_EMAIL_FROM")
+
+# Language and time
+
+LANGUAGE_CODE = "sv"
+LANGUAGES = [("sv", "Svenska"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
+LANGUAGE_COOKIE_SAMESITE = "Lax"
+LOCALE_PATHS = [BASE_DIR / "locale"]
+TIME_ZONE = environment.time_zone()
+USE_TZ = True
+
+# Static files: `serve` collects them, hashed and compressed; anything else reads them where they are.
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [BASE_DIR / "static"]
+if environment.flag(environment.SERVING):
+    STATIC_ROOT = DATA_DIR / "static"
+    STORAGES = {
+        "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+        "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    }
+else:
+    WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = True
+
+# Django's own default mails errors to the admins, and prints them only when DEBUG is on.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # Its warnings are every 403 and 404, with paths that may hold an invitation's or a reset's token.
+        "django.request": {"level": "ERROR"},
+    },
 }
