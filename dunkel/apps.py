@@ -1,0 +1,28 @@
+from pathlib import Path
+
+from django.apps import AppConfig
+from django.conf import settings
+
+from dunkel.host import SetupError
+
+
+class DunkelConfig(AppConfig):
+    name = "dunkel"
+
+    def ready(self) -> None:
+        # A wheel holds only compiled catalogs, so this writes nothing in an installation.
+        for source in Path(settings.LOCALE_PATHS[0]).glob("*/LC_MESSAGES/*.po"):
+            _compile_if_stale(source)
+
+
+def _compile_if_stale(source: Path) -> None:
+    compiled = source.with_suffix(".mo")
+    if compiled.exists() and compiled.stat().st_mtime_ns > source.stat().st_mtime_ns:
+        return
+    # Imported here, to spare every other start the time that Babel takes to load.
+    from dunkel.translations import UnreadableError, compile_catalog
+
+    try:
+        compile_catalog(source, compiled)
+    except (UnreadableError, OSError) as error:
+        raise SetupError(f"Cannot compile the translations: {error}") from error
