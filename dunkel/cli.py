@@ -1,10 +1,35 @@
 """The `dunkel` command, which is also `manage.py`."""
 
 import os
+import signal
+import sys
 
+import psycopg
 from django.core.management import execute_from_command_line
+from django.db import OperationalError
+
+from dunkel import server
+from dunkel.host import SetupError
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "dunkel.settings")
-    execute_from_command_line()
+    _exit_in_order_on_signals()
+    try:
+        if sys.argv[1:2] == ["serve"]:
+            server.prepare_environment(sys.argv[2:])
+        execute_from_command_line()
+    except SetupError as error:
+        sys.exit(str(error))
+    except (OperationalError, psycopg.OperationalError) as error:
+        reason = " ".join(str(error).partition("\n")[0].split())
+        sys.exit(f"Cannot use the database: {reason}")
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+
+
+def _exit_in_order_on_signals() -> None:
+    """By default these skip the exit handlers, and so would leave the built-in database running."""
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Not under nohup.
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

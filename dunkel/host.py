@@ -9,6 +9,8 @@ from pathlib import Path
 import platformdirs
 from filelock import FileLock
 
+OLDEST_POSTGRESQL = 15
+
 
 class SetupError(Exception):
     """A problem that whoever runs the server must fix. The command line shows it without a traceback."""

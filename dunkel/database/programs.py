@@ -1,0 +1,140 @@
+"""Finds PostgreSQL's programs, or downloads them, and runs them as a user that they accept."""
+
+import asyncio
+import os
+import pwd
+import re
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from dunkel.host import OLDEST_POSTGRESQL, SetupError, is_root
+
+_DOWNLOADED_MAJOR = 17
+# Debian and Red Hat keep the server's programs off PATH, as does Homebrew.
+_VERSIONED_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql@*/bin")
+
+
+@dataclass(frozen=True)
+class Account:
+    """The user that the server runs as."""
+
+    name: str
+    uid: int
+    gid: int
+
+    def run(
+        self, *command: str | Path, cwd: Path = Path("/"), **variables: str
+    ) -> subprocess.CompletedProcess[str]:
+        # PGPORT and its like are meant for some other server.
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith("PG")}
+        switches = self.uid != os.geteuid()
+        return subprocess.run(
+            command,
+            cwd=cwd,
+            env=inherited | {"LC_ALL": "C"} | variables,
+            user=self.uid if switches else None,
+            group=self.gid if switches else None,
+            extra_groups=[] if switches else None,
+            # Out of reach of Ctrl-C: it is for this process to say when the server stops.
+            start_new_session=True,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+        )
+
+    def take(self, folder: Path) -> None:
+        if is_root():
+            os.chown(folder, self.uid, self.gid)
+
+
+@dataclass(frozen=True)
+class Programs:
+    folder: Path
+    major: int
+
+
+def account_for(cluster: Path) -> Account:
+    """Ourselves; or for root, whom PostgreSQL refuses, the cluster's owner or an existing plain user."""
+    if not is_root():
+        return Account("this user", os.geteuid(), os.getegid())
+    if cluster.exists() and cluster.stat().st_uid != 0:
+        return Account("its owner", cluster.stat().st_uid, cluster.stat().st_gid)
+    for name in ("postgres", "nobody"):
+        try:
+            user = pwd.getpwnam(name)
+        except KeyError:
+            continue
+        return Account(f"the user {name}", user.pw_uid, user.pw_gid)
+    raise SetupError("PostgreSQL cannot run as root, and there is no user postgres or nobody to run it as.")
+
+
+def find_programs(data_folder: Path, account: Account, major: int | None) -> Programs:
+    """The programs of the given major version; with none given, the newest at hand."""
+    downloads = data_folder / "programs"
+    finished = [marker.parent / "bin" for marker in downloads.glob("*/complete")]
+    # Downloaded ones first: a cluster that began on them keeps their libraries' sort order.
+    found = [
+        programs for folder in [*finished, *installed_folders()] if (programs := _probe(folder, account))
+    ]
+    usable = [each for each in found if (each.major == major if major else each.major >= OLDEST_POSTGRESQL)]
+    if usable:
+        return max(usable, key=lambda programs: programs.major)
+    return _download(downloads, account, major or _DOWNLOADED_MAJOR)
+
+
+def installed_folders() -> list[Path]:
+    on_path = [Path(folder, "initdb") for folder in os.get_exec_path()]
+    versioned = [folder for pattern in _VERSIONED_FOLDERS for folder in Path("/").glob(pattern)]
+    return [initdb.resolve().parent for initdb in on_path if os.access(initdb, os.X_OK)] + versioned
+
+
+def _probe(folder: Path, account: Account) -> Programs | None:
+    """Run as the account, which passes over programs that only root can reach."""
+    try:
+        version = re.search(r"\(PostgreSQL\) (\d+)", account.run(folder / "postgres", "--version").stdout)
+    except OSError:
+        return None
+    return Programs(folder, int(version[1])) if version else None
+
+
+def _download(downloads: Path, account: Account, major: int) -> Programs:
+    prefix = downloads / str(major)
+    print(
+        f"PostgreSQL {major} is not installed. Downloading it from conda-forge to {prefix} ...",
+        file=sys.stderr,
+    )
+    umask = os.umask(0o022)  # The account may be another user than us.
+    try:
+        downloads.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=downloads, prefix=".cache-") as cache:
+            asyncio.run(_install(f"postgresql {major}.*", prefix, Path(cache)))
+    except Exception as error:  # rattler's errors have no common base.
+        raise SetupError(
+            f"Cannot download PostgreSQL {major}: {' '.join(str(error).split())}. "
+            "Check the network, install that version yourself, or set DATABASE_URL."
+        ) from error
+    finally:
+        os.umask(umask)
+    programs = _probe(prefix / "bin", account)
+    if programs is None:
+        raise SetupError(f"The PostgreSQL in {prefix} does not run here. Install one, or set DATABASE_URL.")
+    (prefix / "complete").touch()
+    return programs
+
+
+async def _install(spec: str, prefix: Path, cache: Path) -> None:
+    import rattler  # Large, and most computers never need it.
+
+    records = await rattler.solve(
+        ["conda-forge"],
+        [spec],
+        gateway=rattler.Gateway(cache_dir=cache / "index"),
+        virtual_packages=rattler.VirtualPackage.detect(),
+    )
+    megabytes = sum(record.size or 0 for record in records) / 1e6
+    print(f"Fetching {len(records)} packages, {megabytes:.0f} MB. This happens once.", file=sys.stderr)
+    await rattler.install(records, prefix, cache_dir=cache / "packages", show_progress=True)
