@@ -1,0 +1,145 @@
+import gzip
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import ifaddr
+import pytest
+from django.db import connection
+
+from dunkel import environment, server
+from dunkel.health import healthz
+from dunkel.host import SetupError
+from tests.setup.processes import ROOT, eventually, finish, free_port, get
+
+
+def test_the_server_outlives_a_crash_of_its_database_and_ctrl_c_stops_both(dunkel):
+    running = dunkel.serve()
+    assert "Only this computer" in running.said
+    assert get(f"{running.url}/healthz").read() == b"ok\n"
+    assert get(f"{running.url}/healthz", Host="elsewhere.example").status == 400
+
+    crashed = dunkel.postgres_pid()
+    os.kill(crashed, signal.SIGKILL)
+    assert eventually(
+        lambda: get(f"{running.url}/healthz").status == 200 and dunkel.postgres_pid() != crashed
+    )
+
+    running.send_signal(signal.SIGINT)
+    assert finish(running)[0] == 0
+    assert dunkel.postgres_pid() is None
+
+
+def test_the_wheel_serves_outside_the_checkout_and_writes_nothing_in_its_installation(dunkel, tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    site = tmp_path / "site"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    installed = set(site.rglob("*"))
+    packages = {marker.parent.name for marker in ROOT.glob("*/__init__.py")} - {"tests"}
+    assert {marker.parent.name for marker in site.glob("*/__init__.py")} == packages
+    assert site / "dunkel/locale/sv/LC_MESSAGES/django.mo" in installed
+
+    dunkel.command = [sys.executable, "-B", "-c", "from dunkel.cli import main; main()"]
+    running = dunkel.serve(PYTHONPATH=str(site), DUNKEL_PUBLIC_URL="http://table.example")
+    assert "Players open http://table.example" in running.said
+    assert get(f"{running.url}/healthz", Host="table.example").status == 200
+    assert get(f"{running.url}/").status == 200
+
+    stylesheet = max((ROOT / "static").rglob("*.css"), key=lambda file: file.stat().st_size)
+    manifest = json.loads((dunkel.data_folder / "static/staticfiles.json").read_text())
+    hashed = manifest["paths"][stylesheet.relative_to(ROOT / "static").as_posix()]
+    response = get(f"{running.url}/static/{hashed}", **{"Accept-Encoding": "gzip"})
+    assert "immutable" in response.headers["Cache-Control"]
+    assert gzip.decompress(response.read())[:20] == stylesheet.read_bytes()[:20]
+
+    running.terminate()
+    assert finish(running) == (0, "")
+    assert dunkel.postgres_pid() is None
+    assert set(site.rglob("*")) == installed
+
+
+def test_a_taken_port_gets_one_line_and_starts_no_database(dunkel):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = dunkel.run("serve", "--port", port)
+    assert result.returncode == 1
+    assert (
+        result.stderr == f"Cannot listen on port {port}: it is already in use. Choose another with --port.\n"
+    )
+    assert not (dunkel.data_folder / "postgres").exists()
+
+
+def test_an_unreachable_database_gets_one_line_without_the_password(dunkel):
+    url = f"postgres://gm:hemligt@127.0.0.1:{free_port()}/dunkel"
+    result = dunkel.run("serve", "--port", free_port(), DATABASE_URL=url)
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    assert line.startswith("Cannot use the database:")
+    assert "127.0.0.1" in line
+    assert "hemligt" not in line
+    assert not (dunkel.data_folder / "postgres").exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_health_check_fails_while_the_database_does_not_answer(rf):
+    with pytest.raises(Exception, match="terminating connection"), connection.cursor() as cursor:
+        cursor.execute("SELECT pg_terminate_backend(pg_backend_pid())")
+    assert healthz(rf.get("/healthz")).status_code == 503
+    connection.close()
+    assert healthz(rf.get("/healthz")).status_code == 200
+
+
+def test_the_server_listens_on_loopback_unless_asked_for_more():
+    with server.listen(free_port(), lan=False) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
+@pytest.mark.parametrize("port", ["0", "65536", "-1", "åtta"])
+def test_a_port_that_cannot_exist_is_refused(port, capsys):
+    with pytest.raises(SystemExit):
+        server.prepare_environment([f"--port={port}"])
+    assert "from 1 to 65535" in capsys.readouterr().err
+
+
+@pytest.fixture
+def lan_url(monkeypatch):
+    def prepare(interfaces, **variables):
+        adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in interfaces.items()]
+        monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+        monkeypatch.setattr(os, "environ", variables)
+        server.prepare_environment(["--demo", "--lan", "--port", "8123"])
+        return environment.public_url()
+
+    return prepare
+
+
+def test_lan_gives_guests_the_address_on_the_real_network(lan_url):
+    interfaces = {
+        "lo": "127.0.0.1",
+        "virbr0": "192.168.122.1",
+        "docker0": "172.17.0.1",
+        "eth0": ("fe80::1", 0, 2),
+        "wlan0": "10.0.0.23",
+    }
+    assert lan_url(interfaces) == "http://10.0.0.23:8123"
+
+
+def test_lan_keeps_an_address_that_was_given(lan_url):
+    assert lan_url({"wlan0": "10.0.0.23"}, DUNKEL_PUBLIC_URL="http://table.example") == "http://table.example"
+
+
+def test_lan_without_a_network_says_so(lan_url):
+    with pytest.raises(SetupError, match="no network"):
+        lan_url({"lo": "127.0.0.1", "eth0": "169.254.3.4"})
+
+
+def test_tests_never_use_the_developers_data_folder(dunkel):
+    used = dunkel.evaluate("settings.DATA_DIR", DJANGO_SETTINGS_MODULE="tests.settings")
+    assert not Path(used).is_relative_to(dunkel.data_folder)
