@@ -1,11 +1,12 @@
 """The Swedish catalog: extract its messages from the source, update it, check it and compile it."""
 
+import ast
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
-from tokenize import TokenError
+from typing import Any
 
 from babel.messages import Catalog, Message
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_file
@@ -50,12 +51,12 @@ def extract_messages(root: Path) -> Catalog:
     catalog = Catalog(locale="sv", fuzzy=False)
     for file in _sources(root):
         name = file.relative_to(root).as_posix()
-        method, options = ("python", {}) if file.suffix == ".py" else (_JINJA, _JINJA_OPTIONS)
+        method, options = (_python_calls, {}) if file.suffix == ".py" else (_JINJA, _JINJA_OPTIONS)
         try:
             found = extract_from_file(method, file, _KEYWORDS, options=options)
         except TemplateSyntaxError as error:
             raise UnreadableError(f"{name}:{error.lineno} does not parse: {error.message}") from error
-        except (SyntaxError, TokenError) as error:
+        except SyntaxError as error:
             raise UnreadableError(f"{name} does not parse: {error}") from error
         for line, message, _comments, context in found:
             catalog.add(message, locations=[(name, line)], context=context)
@@ -98,6 +99,15 @@ def _sources(root: Path) -> Iterator[Path]:
             yield from sorted(marker.parent.rglob("*.py"))
     for pattern in ("*.html", "*.txt"):
         yield from sorted((root / "templates").rglob(pattern))
+
+
+def _python_calls(file: Any, keywords: Container[str], comment_tags: Any, options: Any) -> Iterator[Any]:
+    """A Babel extractor. Babel's own misses the calls inside f-strings, before Python 3.12."""
+    for call in ast.walk(ast.parse(file.read())):
+        match call:
+            case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in keywords:
+                texts = [each.value if isinstance(each, ast.Constant) else None for each in call.args]
+                yield call.lineno, name, tuple(text if isinstance(text, str) else None for text in texts), []
 
 
 def _messages(catalog: Catalog) -> list[Message]:

@@ -65,7 +65,7 @@ class Cluster:
 
     def _turn(self) -> FileLock:
         """One process or thread at a time joins, starts, leaves or stops."""
-        return FileLock(self._data_folder / "postgres.lock")
+        return FileLock(self._data_folder / "postgres.lock", mode=0o600)
 
     def _leave(self, membership: int) -> None:
         if not self._folder.exists():

@@ -33,7 +33,8 @@ def project(tmp_path, settings):
 
 def test_every_way_to_mark_a_message_is_extracted(project):
     root = project(
-        python='_("a"); gettext("b"); gettext_lazy("c"); gettext_noop("d"); ngettext("e", "es", n)\n'
+        python='f"{_(\'a\')}!"; _(name); translation.gettext("b")\n'
+        'gettext_lazy("c"); gettext_noop("d"); ngettext("e", "es", n)\n'
         'ngettext_lazy("f", "fs", "n"); pgettext("verb", "g"); pgettext_lazy("noun", "g")\n',
         template='{{ _("h %(x)s", x=1) }} {{ pgettext("noun", "i") }} {% trans %}\n  j\n  k\n{% endtrans %}'
         "{% trans n=2 %}l{% pluralize %}{{ n }} ls{% endtrans %}",
