@@ -1,9 +1,42 @@
 """The Jinja2 environment of every page."""
 
+from datetime import datetime
 from typing import Any
+from uuid import uuid4
 
+from django.conf import settings
+from django.contrib.messages import get_messages
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import formats, timezone, translation
+from django.utils.text import capfirst
 from jinja2 import Environment, StrictUndefined
+
+from rules.text import signed, unsigned
 
 
 def environment(**options: Any) -> Environment:
-    return Environment(**options | {"undefined": StrictUndefined, "extensions": ["jinja2.ext.i18n"]})
+    extensions = ["jinja2.ext.i18n"]
+    strictness = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    env = Environment(**options | strictness, extensions=extensions)
+    env.policies["ext.i18n.trimmed"] = True
+    env.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
+    env.globals.update(
+        url=_url,
+        static=static,
+        new_token=uuid4,
+        get_messages=get_messages,
+        get_language=translation.get_language,
+        languages=settings.LANGUAGES,
+    )
+    env.filters.update(signed=signed, unsigned=unsigned, capfirst=capfirst, moment=_moment)
+    return env
+
+
+def _url(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+def _moment(when: datetime) -> str:
+    local = timezone.localtime(when)
+    return formats.date_format(local, "j M H:i" if local.year == timezone.localdate().year else "j M Y H:i")

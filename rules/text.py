@@ -1,7 +1,11 @@
-"""Text in both of the product's languages, for an engine that cannot ask which one is wanted."""
+"""Text in both of the product's languages, for what the engine says and the log stores."""
 
 from collections.abc import Iterable
+from contextvars import ContextVar
 from dataclasses import dataclass
+
+reader_language: ContextVar[str] = ContextVar("reader_language", default="en")
+"""The language that `str` gives. The web layer sets it for the length of a request."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +34,7 @@ class Text:
         return Text(filled("en"), filled("sv"))
 
     def __str__(self) -> str:
-        return self.en
+        return self.in_language(reader_language.get())
 
     def __bool__(self) -> bool:
         return bool(self.en or self.sv)

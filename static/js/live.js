@@ -1,0 +1,67 @@
+// Keeps a campaign page current. The socket only says what changed; the page is then fetched again.
+(() => {
+  const NOT_A_MEMBER = 4403;
+  const MAX_RETRY_MS = 8000;
+  const GRACE_MS = 1500;
+  const page = () => document.getElementById("page");
+  const shown = () => Number(page().dataset.revision);
+  const offline = document.getElementById("offline");
+  let heard = shown();
+  let needed = heard;
+  let socket, retry, warning, attempts = 0, fetching = false;
+
+  async function catchUp() {
+    // A form's own reply usually brings the change along.
+    if (fetching || needed <= shown() || document.querySelector("form.htmx-request")) return;
+    fetching = true;
+    const before = shown();
+    const swap = { source: document.body, target: "#page", select: "#page", swap: "morph" };
+    await htmx.ajax("GET", location.pathname + location.search, swap).catch(() => {});
+    fetching = false;
+    const stuck = shown() === before;
+    offline.hidden = !stuck && socket.readyState === WebSocket.OPEN;
+    setTimeout(catchUp, stuck ? MAX_RETRY_MS : 0);
+  }
+
+  function hear({ data }) {
+    const { revision, topics = [] } = JSON.parse(data);
+    const watched = page().dataset.topics.split(" ");
+    const missedSome = revision > heard + (topics.length ? 1 : 0);
+    if (watched[0] && (missedSome || topics.some((topic) => watched.includes(topic)))) needed = revision;
+    heard = Math.max(heard, revision);
+    attempts = 0;
+    clearTimeout(warning);
+    warning = null;
+    offline.hidden = true;
+    document.body.dataset.live = "on";
+    catchUp();
+  }
+
+  function lost() {
+    delete document.body.dataset.live;
+    warning ??= setTimeout(() => (offline.hidden = false), GRACE_MS);
+  }
+
+  function connect() {
+    clearTimeout(retry);
+    if (socket) {
+      socket.onclose = null;
+      socket.close();
+    }
+    socket = new WebSocket(location.origin.replace("http", "ws") + page().dataset.socket);
+    socket.onmessage = hear;
+    socket.onclose = ({ code }) => {
+      if (code === NOT_A_MEMBER) return location.reload();
+      lost();
+      retry = setTimeout(connect, Math.min(MAX_RETRY_MS, 250 * 2 ** attempts++));
+    };
+  }
+
+  // A phone that slept may hold a dead socket that still looks open.
+  document.addEventListener("visibilitychange", () => document.hidden || connect());
+  addEventListener("pageshow", ({ persisted }) => persisted && connect());
+  addEventListener("online", connect);
+  addEventListener("offline", lost);
+  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.elt === document.body || setTimeout(catchUp));
+  connect();
+})();
