@@ -72,9 +72,7 @@ def rolled_text(rolled: Rolled, level: int | None) -> Text:
     else:
         text = Rolled(dice=rolled.dice).at(0).text
         if rolled.times != Scaled(base=1):
-            text = Text.same("{dice} × ({times})").format(
-                dice=text, times=scaled_text(rolled.times, None)
-            )
+            text = Text.same("{dice} × ({times})").format(dice=text, times=scaled_text(rolled.times, None))
         if rolled.plus != Scaled():
             pattern = "{dice} + {plus}" if rolled.plus.at_most is None else "{dice} + ({plus})"
             text = Text.same(pattern).format(dice=text, plus=scaled_text(rolled.plus, None))
