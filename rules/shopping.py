@@ -1,0 +1,127 @@
+"""What a piece of gear would do for a character, before any coin is spent."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rules import terms
+from rules.build import Build, Choice, Gear
+from rules.changes import Change, changes
+from rules.choices import name_of
+from rules.entries import Armour, Goods, Shield, Weapon
+from rules.sheet import Sheet
+from rules.text import Text, signed
+
+SHELVES = {
+    "weapons": Text("Weapons", "Vapen"),
+    "armour": Text("Armour", "Pansar"),
+    "shields": Text("Shields", "Sköldar"),
+    "items": Text("Everyday gear", "Övrig utrustning"),
+}
+_UNTRAINED = {
+    "weapon_training": Text("Untrained: {penalty} on attacks.", "Otränad: {penalty} på anfall."),
+    "armour_training": Text(
+        "Untrained: {penalty} on attacks and on whatever takes agility.",
+        "Otränad: {penalty} på anfall och på allt som kräver rörlighet.",
+    ),
+    "shield_training": Text(
+        "Untrained: it does not count in your defence.", "Otränad: den räknas inte in i försvaret."
+    ),
+}
+
+
+def training_for(goods: Goods) -> Choice | None:
+    """The improvement that it takes to use `goods` well. Everyone can use the rest."""
+    match goods:
+        case Weapon(martial=True):
+            return Choice("weapon_training", goods.key)
+        case Armour() if goods.weight != "light":
+            return Choice("armour_training", goods.weight)
+        case Shield() if goods.size != "small":
+            return Choice("shield_training", goods.size)
+    return None
+
+
+def is_trained(build: Build, goods: Goods) -> bool:
+    training = training_for(goods)
+    return not training or bool(build.count(*training))
+
+
+def warning(sheet: Sheet, goods: Goods) -> Text | None:
+    """What the lack of training would cost, and what would mend it."""
+    training = training_for(goods)
+    if not training or sheet.build.count(*training):
+        return None
+    penalty = -goods.bonus if isinstance(goods, Armour) else terms.UNTRAINED_WEAPON_PENALTY
+    remedy = Text("{training} is bought with FP.", "{training} köps för FP.")
+    return Text.join(
+        [
+            _UNTRAINED[training.key].format(penalty=signed(penalty)),
+            remedy.format(training=name_of(training, sheet.book)),
+        ],
+        " ",
+    )
+
+
+def figures(goods: Goods) -> Text:
+    """The table's figures in one line, such as `1d8 · missile · 30 m · two-handed`."""
+    match goods:
+        case Weapon():
+            parts = [goods.dice.text, *(terms.WEAPON_USES[use] for use in goods.uses)]
+            parts += [Text.same(f"{goods.increment}\N{NO-BREAK SPACE}m")] if goods.increment else []
+            parts += [Text("two-handed", "tvåhänt")] if goods.hands == 2 else []
+        case Armour():
+            parts = [Text.same(signed(goods.bonus)), terms.ARMOUR_WEIGHTS[goods.weight]]
+        case Shield():
+            parts = [Text.same(signed(goods.bonus)), terms.SHIELD_SIZES[goods.size]]
+        case _:
+            parts = []
+    return Text.join(parts, " · ")
+
+
+@dataclass(frozen=True)
+class Ware:
+    """One thing on a shelf, as it would suit the owner of `sheet`."""
+
+    sheet: Sheet
+    table: str
+    goods: Goods
+
+    @property
+    def figures(self) -> Text:
+        return figures(self.goods)
+
+    @property
+    def trained(self) -> bool:
+        return is_trained(self.sheet.build, self.goods)
+
+    @cached_property
+    def _after(self) -> Sheet:
+        gear = Gear(self.table, self.goods.key, equipped=True)
+        return Sheet(self.sheet.build.carrying(gear), self.sheet.book)
+
+    @property
+    def warnings(self) -> list[Text]:
+        if untrained := warning(self.sheet, self.goods):
+            return [untrained, *self._idle_shield] if self.table == "weapons" else [untrained]
+        return self._idle_shield
+
+    @property
+    def _idle_shield(self) -> list[Text]:
+        idle = self._after.idle_shield
+        return [idle] if idle and (self.table == "shields" or not self.sheet.idle_shield) else []
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """What buying and equipping it would change."""
+        return [] if self.table == "items" else changes(self.sheet, self._after)
+
+
+def shelves(sheet: Sheet) -> dict[str, list[Ware]]:
+    """All that is for sale, by the keys of `SHELVES`, with what the character is trained in first."""
+    return {
+        table: sorted(
+            (Ware(sheet, table, goods) for goods in sheet.book.goods(table).values() if not goods.retired),
+            key=lambda ware: not ware.trained,
+        )
+        for table in SHELVES
+    }
