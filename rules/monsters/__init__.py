@@ -1,0 +1,1 @@
+"""Monsters: the stat block, the creature that follows from it, and its worth in FP."""

@@ -1,0 +1,147 @@
+"""The stat block: all that is written down about one sort of monster."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from rules.entries import Amount, Count, DiceNotation, Key, Row
+from rules.monsters import terms
+from rules.terms import BASE_DC, BASE_SPEED, Attribute, WeaponUse
+from rules.text import NO_TEXT, Text
+
+MAX_NAME = 100
+MAX_PROSE = 4000
+MAX_STATED = 9999
+MAX_METRES = 10_000
+MAX_ATTACKS = 30
+MAX_REPEATS = 20
+MAX_WEAPONS = 6
+MAX_ABILITIES = 40
+MAX_SPELLS = 60
+MAX_KEYS = 100
+
+
+def _bounded(least: int, most: int) -> AfterValidator:
+    def check(text: Text) -> Text:
+        if not all(least <= len(words) <= most and "\0" not in words for words in (text.en, text.sv)):
+            raise ValueError(f"should be {least} to {most} characters of text")
+        return text
+
+    return AfterValidator(check)
+
+
+def _hit_dice(value: object) -> object:
+    """A bare number is a count of the usual hit die."""
+    return f"{value}t{terms.HIT_DIE}" if str(value).strip().isdecimal() else value
+
+
+Name = Annotated[Text, _bounded(1, MAX_NAME)]
+Prose = Annotated[Text, _bounded(0, MAX_PROSE)]
+Code = Annotated[str, Field(pattern=r"^[a-z0-9_.:/]{1,200}$")]
+Metres = Annotated[float, Field(ge=0, le=MAX_METRES)]
+# TOML has no null.
+Score = Annotated[Amount | None, BeforeValidator(lambda value: None if value == "none" else value)]
+HitDice = Annotated[DiceNotation, BeforeValidator(_hit_dice)]
+
+
+class Carried(Row):
+    key: Key
+    enchantment: Amount = 0
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_key(cls, value: object) -> object:
+        return {"key": value} if isinstance(value, str) else value
+
+
+class StatedAttack(Row):
+    """An attack that is not simply a weapon of the tables: a bite, a claw, a line from another game."""
+
+    name: Name
+    use: WeaponUse = "melee"
+    count: int = Field(1, ge=1, le=MAX_REPEATS)
+    bonus: Amount | None = None
+    """None: combat value and the attribute, as with a weapon."""
+    damage: DiceNotation | None = None
+    """The whole of it: Strength is not added."""
+    routine: int | None = Field(None, ge=1, le=MAX_ATTACKS)
+    """Attacks with the same number are made together, as one action."""
+    touch: bool = False
+    increment: int | None = Field(None, ge=1, le=MAX_METRES)
+    riders: tuple[terms.Rider, ...] = Field((), max_length=len(terms.RIDERS))
+    note: Prose = NO_TEXT
+
+
+class Breath(Row):
+    name: Name
+    shape: terms.BreathShape = "cone"
+    metres: Metres = 9
+    damage: DiceNotation
+    dc: Count = BASE_DC
+    half_on_save: bool = False
+    uses_per_day: int | None = Field(None, ge=1, le=99)
+
+
+class Paralysis(Row):
+    dc: Count = BASE_DC
+    minutes: int = Field(terms.PARALYSIS_MINUTES, ge=1, le=MAX_STATED)
+
+
+class BloodDrain(Row):
+    life_per_minute: int = Field(1, ge=1, le=99)
+
+
+class EnergyDrain(Row):
+    takes: terms.Drained = "chosen"
+
+
+class Trait(Row):
+    """An ability in words, for the GM to apply."""
+
+    name: Name
+    description: Prose = NO_TEXT
+    points: Amount = 0
+    """What its author judges it worth in FP. A weakness is negative."""
+
+
+class StatBlock(Row):
+    name: Name
+    description: Prose = NO_TEXT
+    """What the players may be told. Secrets belong in the motive and the traits."""
+    kind: terms.Kind = "other"
+    attributes: dict[Attribute, Score] = {}
+    """One left out is 0. None is no score at all, which also adds nothing."""
+    improvements: dict[Code, Annotated[int, Field(ge=1, le=99)]] = Field({}, max_length=MAX_KEYS)
+    """How many of each `Choice.code`."""
+    armour: Carried | None = None
+    shield: Carried | None = None
+    weapons: tuple[Carried, ...] = Field((), max_length=MAX_WEAPONS)
+    """The first is in hand."""
+    stated: dict[Code, Annotated[int, Field(ge=-99, le=MAX_STATED)]] = Field({}, max_length=MAX_KEYS)
+    """By the keys of `statable`. Beside hit dice, a stated life is that of a typical individual."""
+    hit_dice: HitDice | None = None
+    speeds: dict[terms.Movement, Metres] = {"foot": BASE_SPEED}
+    attacks: tuple[StatedAttack, ...] = Field((), max_length=MAX_ATTACKS)
+    evil_value: Count = 0
+    motive: Prose = NO_TEXT
+    morale: terms.Morale = "steady"
+    treasure: Prose = NO_TEXT
+    hero_points: Count = 0
+    breath: Breath | None = None
+    paralysis: Paralysis | None = None
+    blood_drain: BloodDrain | None = None
+    energy_drain: EnergyDrain | None = None
+    spell_resistance: Count = 0
+    spells: tuple[Key, ...] = Field((), max_length=MAX_SPELLS)
+    traits: tuple[Trait, ...] = Field((), max_length=MAX_ABILITIES)
+
+    @model_validator(mode="after")
+    def _riders_have_figures(self) -> Self:
+        for attack in self.attacks:
+            for rider in attack.riders:
+                if getattr(self, rider) is None:
+                    raise ValueError(f"the attack “{attack.name}” has {rider}, but the monster has not")
+        return self
+
+    def changed(self, **fields: object) -> "StatBlock":
+        return StatBlock.model_validate({**dict(self), **fields})
