@@ -109,9 +109,10 @@ class Offer:
 
         if not (die := die_for(self.choice)):
             return after(None)
+        worst = {change.key: change.after for change in after(die.minimum)}
         return [
-            worst if worst == best else replace(worst, after=Text.join([worst.after, best.after], "–"))
-            for worst, best in zip(after(die.minimum), after(die.maximum), strict=False)
+            replace(best, after=Text.join(dict.fromkeys([worst.get(best.key, best.before), best.after]), "–"))
+            for best in after(die.maximum)
         ]
 
 

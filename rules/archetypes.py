@@ -47,8 +47,10 @@ def purchases(
         )
     wanted = [Choice.parse(code) for code in archetype.improvements]
     for pick, default in archetype.picks.items():
-        choice = Choice.parse(picked.get(pick) or default)
-        if choice not in alternatives(pick, book):
+        allowed, choice = alternatives(pick, book), Choice.parse(picked.get(pick) or default)
+        if allowed and choice not in allowed and not picked.get(pick):
+            choice = allowed[0]  # The campaign has retired the default.
+        if choice not in allowed:
             reason = Text("{pick}: choose one from the list.", "{pick}: välj något ur listan.")
             raise Refused(reason.format(pick=PICKS[pick]))
         wanted.append(choice)

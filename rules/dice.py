@@ -117,6 +117,8 @@ def parse(text: str) -> Dice:
         raise _too_many(Text("sides to a die", "sidor per tärning"), MAX_SIDES)
     if max([abs(dice.modifier), *(abs(group.factor) for group in dice.groups)]) > MAX_NUMBER:
         raise _too_many(Text("as a number", "som tal"), MAX_NUMBER)
+    if len(str(dice)) > MAX_LENGTH:  # What is stored must be readable again.
+        raise _too_many(Text("characters when written out", "tecken när det skrivs ut"), MAX_LENGTH)
     return dice
 
 

@@ -63,6 +63,9 @@ class Vitals:
     tried_waking: bool = False
     effect_points_spent: int = 0
     ability_uses: Mapping[str, int] = field(default_factory=dict)
+    life_owed: int = 0
+    stamina_owed: int = 0
+    """Wounds that a lowered maximum had no room for. They return when it rises."""
 
     @property
     def is_dead(self) -> bool:
@@ -122,11 +125,12 @@ def apply(now: Vitals, event: Event) -> Vitals:
     match event.kind:
         case Kind.MAXIMUM_LIFE:
             # Wounds stay as they are, but only damage can fell a creature.
-            life = max(now.life + amount - now.maximum_life, min(now.life, 1))
-            return _woken(replace(now, maximum_life=amount, life=life))
+            due = now.life - now.life_owed + amount - now.maximum_life
+            life = max(due, min(now.life, 1))
+            return _woken(replace(now, maximum_life=amount, life=life, life_owed=life - due))
         case Kind.MAXIMUM_STAMINA:
-            stamina = max(0, now.stamina + amount - now.maximum_stamina)
-            return replace(now, maximum_stamina=amount, stamina=stamina)
+            due = now.stamina - now.stamina_owed + amount - now.maximum_stamina
+            return replace(now, maximum_stamina=amount, stamina=max(0, due), stamina_owed=max(0, -due))
         case Kind.REVIVE:
             return _woken(replace(now, life=max(1, now.life), condition=Condition.AWAKE))
         case _ if now.is_dead:
@@ -148,11 +152,9 @@ def apply(now: Vitals, event: Event) -> Vitals:
         case Kind.MINUTES if now.is_dying:
             return _bled_out(replace(now, life=max(DEAD_AT, now.life - amount)))
         case Kind.REST:
-            return replace(now, stamina=now.maximum_stamina)
+            return _rested(now)
         case Kind.NEW_DAY:
-            return _healed(
-                replace(now, stamina=now.maximum_stamina, effect_points_spent=0, ability_uses={}), 1
-            )
+            return _healed(replace(_rested(now), effect_points_spent=0, ability_uses={}), 1)
         case Kind.SPEND_EFFECT_POINTS:
             return replace(now, effect_points_spent=max(0, now.effect_points_spent + amount))
         case Kind.USE_ABILITY:
@@ -165,7 +167,7 @@ def _wounded(now: Vitals, amount: int) -> Vitals:
     life = now.life - amount
     if life > 0 or not amount:
         return replace(now, life=life)
-    condition = now.condition if now.is_dying else Condition.UNCONSCIOUS
+    condition = Condition.DYING if now.is_dying else Condition.UNCONSCIOUS
     return _bled_out(replace(now, life=life, condition=condition, saves_due=(*now.saves_due, life)))
 
 
@@ -186,8 +188,14 @@ def _dead(now: Vitals) -> Vitals:
     return replace(now, condition=Condition.DEAD, saves_due=())
 
 
+def _rested(now: Vitals) -> Vitals:
+    return replace(now, stamina=now.maximum_stamina, stamina_owed=0)
+
+
 def _healed(now: Vitals, amount: int) -> Vitals:
-    return _woken(replace(now, life=min(now.maximum_life, now.life + amount)))
+    gained = min(amount, now.maximum_life - now.life)
+    owed = max(0, now.life_owed - (amount - gained))
+    return _woken(replace(now, life=now.life + gained, life_owed=owed))
 
 
 def _woken(now: Vitals) -> Vitals:
