@@ -1,0 +1,65 @@
+"""Making accounts, and the links that set their passwords."""
+
+from django.conf import settings
+from django.contrib.auth import login
+from django.contrib.auth.tokens import default_token_generator
+from django.db import IntegrityError, connection, transaction
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import translation
+from django.utils.http import urlsafe_base64_encode
+
+from accounts.forms import NAME_TAKEN, NameForm, SignUpForm
+from accounts.models import User
+from rules.text import Refused, Text
+
+LOCAL_URL = "http://localhost:8000"
+"""Where a server with no public address and no flags answers."""
+
+_CLOSED = Text("Signing up here takes an invitation.", "Här krävs en inbjudan för att skapa konto.")
+_FIRST_ACCOUNT_LOCK = int.from_bytes(b"account")
+
+
+def sign_up_is_open() -> bool:
+    """Somebody has to be first, or there is nobody to invite the rest."""
+    return not settings.INVITATION_ONLY or not User.objects.exists()
+
+
+def sign_up(request: HttpRequest, form: SignUpForm) -> User:
+    """Create the account of a valid form and sign it in. The caller vouches for the invitation."""
+    form.instance.language = translation.get_language()
+    user = _save(form)
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    return user
+
+
+@transaction.atomic
+def sign_up_uninvited(request: HttpRequest, form: SignUpForm) -> User:
+    if settings.INVITATION_ONLY:
+        # Two at once must not both find the server empty.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_FIRST_ACCOUNT_LOCK])
+    if not sign_up_is_open():
+        raise Refused(_CLOSED)
+    return sign_up(request, form)
+
+
+def add_user(form: NameForm) -> User:
+    """An account that nobody can enter until its password link has been used."""
+    form.instance.set_unusable_password()
+    return _save(form)
+
+
+def password_link(user: User) -> str:
+    """It works once: its token is bound to the password that it replaces."""
+    secret = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
+    return (settings.PUBLIC_URL or LOCAL_URL) + reverse("accounts:set_password", args=secret)
+
+
+def _save(form: NameForm) -> User:
+    try:
+        with transaction.atomic():
+            user: User = form.save()
+    except IntegrityError:
+        raise Refused(NAME_TAKEN) from None
+    return user

@@ -1,0 +1,56 @@
+"""Django's password views, in our pages and words."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.messages.views import SuccessMessageMixin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse_lazy
+from django.utils.decorators import method_decorator
+from django.utils.translation import gettext_lazy as _
+
+from accounts import throttle
+from accounts.forms import ChangePasswordForm, NewPasswordForm
+
+_CHANGED = _("Your new password is saved.")
+
+
+class Change(SuccessMessageMixin, views.PasswordChangeView):  # type: ignore[type-arg]
+    form_class = ChangePasswordForm
+    template_name = "accounts/change_password.html"
+    success_url = reverse_lazy("accounts:settings")
+    success_message = _CHANGED
+
+
+@method_decorator(login_not_required, name="dispatch")
+class Forgotten(views.PasswordResetView):
+    template_name = "accounts/forgotten.html"
+    subject_template_name = "accounts/mail_subject.txt"
+    email_template_name = "accounts/mail.txt"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not settings.SENDS_MAIL:
+            return render(request, "accounts/forgotten.html", {"form": None, "sent": False})
+        self.extra_context = {"sent": "sent" in request.GET}
+        self.extra_email_context = {"public_url": settings.PUBLIC_URL}
+        return super().dispatch(request, *args, **kwargs)  # type: ignore[return-value]
+
+    def get_success_url(self) -> str:
+        return f"{self.request.path}?sent"
+
+
+class Set(views.PasswordResetConfirmView):
+    form_class = NewPasswordForm
+    template_name = "accounts/set_password.html"
+    success_url = "/"
+    post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+
+    def form_valid(self, form: NewPasswordForm) -> HttpResponse:
+        throttle.forgive(form.user)
+        messages.success(self.request, _CHANGED)
+        return super().form_valid(form)
