@@ -1,0 +1,27 @@
+"""Converts monsters, spells and feats of other d20 games. See docs/conversion.md."""
+
+from .columns import csv_template
+from .feats import ConvertedFeat, convert_feat
+from .forms import convert
+from .limits import MAX_BYTES, MAX_MEGABYTES, MAX_MONSTERS
+from .model import Ability, Attack, ConvertedMonster
+from .spells import ConvertedSpell, Extent, convert_spell
+from .warnings import FIELDS, FieldWarning
+
+__all__ = [
+    "FIELDS",
+    "MAX_BYTES",
+    "MAX_MEGABYTES",
+    "MAX_MONSTERS",
+    "Ability",
+    "Attack",
+    "ConvertedFeat",
+    "ConvertedMonster",
+    "ConvertedSpell",
+    "Extent",
+    "FieldWarning",
+    "convert",
+    "convert_feat",
+    "convert_spell",
+    "csv_template",
+]

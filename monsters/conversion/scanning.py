@@ -1,0 +1,215 @@
+"""Finds the stat blocks among lines of text: where each begins and ends, and its fields."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from .cleaning import joined
+from .labels import Field, fields_of, looks_right
+from .limits import MAX_COLUMNS, MAX_FIELD_LENGTH, check_monster_count
+from .markup import Line
+
+_OPENING = {
+    "name",
+    "kind",
+    "hit_dice",
+    "life",
+    "initiative",
+    "armour_class",
+    "challenge_rating",
+    "experience",
+}
+_FIGURES = ("hit_dice", "life", "armour_class", "combat_value", "saves", "attributes")
+_ONCE_IN_A_BLOCK = {"name", "kind", "hit_dice", "life", "initiative", "armour_class"}
+_REPEATABLE = {"melee", "ranged", "spells", "spell_like_abilities", "saves", "attributes"}
+_LISTS = {
+    "attack",
+    "full_attack",
+    "melee",
+    "ranged",
+    "special_attacks",
+    "special_qualities",
+    "feats",
+    "skills",
+}
+_SPELL_LISTS = {"spells", "spell_like_abilities"}
+SECTION = re.compile(r"(?:defen[sc]es?|offen[sc]e|statistics|ecology|tactics)", re.I)
+_TACTICS = re.compile(r"TACTICS$|Tactics$|Base Statistics|(?:Before|During) Combat")
+_END_OF_FIGURES = re.compile(r"(?:special abilities|combat|description)$|[^,(]{1,60} \((?:Ex|Su|Sp)\)", re.I)
+_FURNITURE = re.compile(
+    r"(?:(?i:page|sida|p\.) ?)?\d{1,4}(?: ?(?:of|av|/) ?\d{1,4})?|- ?\d{1,4} ?-"
+    r"|(?:\d{1,4} )?(?i:chapter \d|monsters? (?:manual|a\b|\()|bestiary\b|system reference|https?://|www\.|©"
+    r"|this material is open game|copyright\b|illus\.).*"
+)
+_UNFINISHED = re.compile(
+    r"(?:[,;(/+]|[a-z]-|\b(?:and|or|plus|touch|footed|Fort|Ref|Will|Str|Dex|Con|Int|Wis|Cha|resistance))$"
+)
+_CLOSES_PARENTHESIS = re.compile(r"[^(]*\)")
+
+
+@dataclass
+class Found:
+    """The lines from `start` up to `end` are a stat block, of one creature or of several side by side."""
+
+    start: int
+    end: int
+    rows: dict[str, list[str]] = field(default_factory=dict)
+    strays: list[Line] = field(default_factory=list)  # lines inside it that belong to no field
+
+    def count_right(self, key: str) -> int:
+        return sum(looks_right(key, value) for value in self.rows.get(key, ()))
+
+    @property
+    def figures(self) -> int:
+        return sum(self.count_right(key) > 0 for key in _FIGURES)
+
+
+def is_furniture(line: Line) -> bool:
+    """Page numbers and running heads, which a copy from a PDF carries along."""
+    return len(line.filled) <= 2 and bool(_FURNITURE.fullmatch(line.text))
+
+
+def find_stat_blocks(lines: list[Line]) -> list[Found]:
+    scanner = _Scanner()
+    for index, line in enumerate(lines):
+        scanner.read(index, line)
+    scanner.close()
+    return scanner.found
+
+
+class _Scanner:
+    def __init__(self) -> None:
+        self.found: list[Found] = []
+        self._block: Found | None = None
+        self._key = ""  # the field that a wrapped line would continue
+        self._waiting: list[Line] = []  # unlabelled lines: inside the block only if another label follows
+        self._in_tactics = False
+
+    def read(self, index: int, line: Line) -> None:
+        block = self._block
+        if block and SECTION.fullmatch(line.text):
+            self._in_tactics, self._key = bool(_TACTICS.match(line.text)), ""
+            return
+        fields = fields_of(line)
+        if block and fields and self._is_wrapped(block, fields[0], line):
+            fields = []
+        if fields:
+            self._take(index, fields, line)
+        elif block:
+            self._take_unlabelled(block, index, line)
+
+    def close(self) -> None:
+        if self._block and self._block.figures >= 2:
+            self.found.append(self._block)
+            check_monster_count(len(self.found))
+        self._block, self._key, self._waiting, self._in_tactics = None, "", [], False
+
+    def _is_wrapped(self, block: Found, first: Field, line: Line) -> bool:
+        """Whether a line only happens to begin like a label."""
+        if self._in_tactics:
+            return first.key not in ("name", "kind", "attributes") or ";" in line.text
+        if first.is_certain:
+            return False
+        if _has_open_parenthesis(self._last_value(block)) and _CLOSES_PARENTHESIS.match(line.text):
+            return True
+        if first.key in ("saves", "attributes"):
+            return False
+        if not any(first.values):
+            return first.key in block.rows or (self._key == "feats" and first.key == "attack")
+        return not first.looks_right
+
+    def _take(self, index: int, fields: list[Field], line: Line) -> None:
+        if self._block and self._begins_another(self._block, fields[0]):
+            self.close()
+        if self._block is None:
+            first = fields[0]
+            is_bare = not any(first.values) and first.key in ("kind", "hit_dice")
+            if first.key not in _OPENING or not (first.looks_right or is_bare):
+                return
+            self._block = Found(index, index)
+        block = self._block
+        for each in fields:
+            if (
+                each.key == self._key == "attack" and each.is_certain
+            ):  # a Full Attack that lost its first word
+                each = replace(each, key="full_attack")
+            if each.key not in block.rows or not any(block.rows[each.key]):
+                block.rows[each.key] = list(each.values)
+            elif each.key in _REPEATABLE and not (each.is_certain and self._waiting):
+                separator = " or " if each.key in ("melee", "ranged") else " "
+                _extend(block.rows[each.key], each.values, separator)
+            elif each is fields[0]:
+                self._take_unlabelled(block, index, line)
+                return
+            self._key = each.key
+        block.strays += self._waiting
+        block.end, self._waiting, self._in_tactics = index + 1, [], False
+
+    def _begins_another(self, block: Found, first: Field) -> bool:
+        if first.key == "name":
+            return True
+        is_taken = any(block.rows.get(first.key, ()))
+        if first.key == "kind" and not is_taken:
+            return first.looks_right and block.figures > 1
+        if first.key in ("challenge_rating", "experience") and not first.is_certain:
+            return is_taken and first.looks_right
+        return first.key in _ONCE_IN_A_BLOCK and is_taken and first.looks_right
+
+    def _take_unlabelled(self, block: Found, index: int, line: Line) -> None:
+        is_complete = "attributes" in block.rows and "saves" in block.rows
+        if line.heading or (is_complete and _END_OF_FIGURES.match(line.text)):
+            self.close()
+        elif _TACTICS.match(line.text):
+            self._in_tactics, self._key = True, ""
+        elif self._key and not self._waiting and self._continues(block, line):
+            _continue_row(block.rows[self._key], line)
+            block.end = index + 1
+        elif not is_furniture(line):
+            self._waiting.append(line)
+            patience = 6 if is_complete or not block.figures else 80
+            if len(self._waiting) > patience or "level_adjustment" in block.rows:
+                self.close()
+
+    def _continues(self, block: Found, line: Line) -> bool:
+        previous, text = self._last_value(block), line.text
+        if self._key == "name" or line.cells[0].endswith(":"):
+            return False
+        if not previous or (not line.cells[0] and self._key != "level_adjustment"):
+            return True
+        is_unfinished = bool(_UNFINISHED.search(previous[-20:]))
+        if is_furniture(line):
+            return is_unfinished and previous[-1] not in ",;" and text.isdigit() and len(text) < 3
+        if text.isupper() and not any(map(str.isdigit, text)) and len(text) > 5:
+            return False
+        if is_unfinished or _has_open_parenthesis(previous) or self._key in _SPELL_LISTS:
+            return True
+        if self._key in ("challenge_rating", "experience", "level_adjustment"):
+            return False
+        return not text[0].isupper() or (self._key in _LISTS and not line.after_blank)
+
+    def _last_value(self, block: Found) -> str:
+        return next((value for value in reversed(block.rows.get(self._key, [])) if value), "")
+
+
+def _has_open_parenthesis(text: str) -> bool:
+    tail = text[-300:]
+    return tail.rfind("(") > tail.rfind(")")
+
+
+def _extend(row: list[str], more: list[str], separator: str) -> None:
+    for column, value in enumerate(more):
+        if column >= len(row):
+            row.append(value)
+        elif value and len(row[column]) <= MAX_FIELD_LENGTH:
+            row[column] = joined(row[column], value) if separator == " " else row[column] + separator + value
+
+
+def _continue_row(row: list[str], line: Line) -> None:
+    first, *rest = line.cells
+    if not first:
+        _extend(row, rest, " ")
+        return
+    # A line break inside a copied cell: the line ends that cell and goes on with the next ones.
+    if len(row[-1]) <= MAX_FIELD_LENGTH:
+        row[-1] = joined(row[-1], first)
+    row += filter(None, rest)
+    del row[MAX_COLUMNS:]

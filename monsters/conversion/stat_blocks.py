@@ -1,0 +1,217 @@
+"""Stat blocks of 3.5 and Pathfinder in text, Markdown or HTML: one Block for each creature in them."""
+
+import re
+
+from rules.text import Text
+
+from .cleaning import title_case
+from .labels import KIND_LINE, SIZES
+from .limits import MAX_NAME_LENGTH, MAX_PROSE_LENGTH, check_monster_count
+from .markup import Line
+from .model import Block
+from .prose import Prose, original_of, read_prose
+from .scanning import SECTION, Found, find_stat_blocks, is_furniture
+
+_NAME_GUESSED = Text(
+    "No name stands right above the figures, so the nearest title is used.",
+    "Det står inget namn direkt ovanför värdena, så närmaste rubrik används.",
+)
+_UNEVEN_ROW = Text(
+    "The row “{text}” does not have one value for each creature. Check that the right one was used.",
+    "Raden ”{text}” har inte ett värde per varelse. Kontrollera att rätt värde kom med.",
+)
+_STRAY = Text(
+    "The line “{text}” was not understood. It is kept in the original text.",
+    "Raden ”{text}” gick inte att tolka. Den finns kvar i originaltexten.",
+)
+_PROSE_CUT = Text(
+    "The text after the figures is cut at {limit} characters.",
+    "Texten efter värdena är avkortad vid {limit} tecken.",
+)
+_NOT_A_NAME = re.compile(
+    r"(?:combat|value|stat(?:istic)?s?|stat block|details?|description|contents|\W*)", re.I
+)
+_MOST_SHARING_PROSE = 12
+_MOST_STRAY_WARNINGS = 5
+# Where the next creature's value begins, when a copy from a PDF has lost the gaps between columns.
+_NEXT_COLUMN = {
+    "kind": rf"(?i) (?=(?:{'|'.join(SIZES)}) )",
+    "hit_dice": r"(?<=hp\)) ",
+    "initiative": r" (?=[-+]\d)",
+    "speed": r"(?<=[.)]) (?=\d+ ft|Fly|Swim)",
+    "armour_class": r"(?<=\d) (?=\d+ \()",
+    "combat_value": r" (?=[-+]\d+/)",
+    "attack": r"(?<=\)) (?=[A-Z\d])",
+    "full_attack": r"(?<=\)) (?=[A-Z\d])",
+    "saves": r" (?=Fort\b)",
+    "attributes": r" (?=Str\b)",
+    "challenge_rating": r" (?=\d)",
+}
+_FIELD_OF_ROW = {
+    "kind": "kind",
+    "hit_dice": "life",
+    "life": "life",
+    "initiative": "initiative",
+    "speed": "speed",
+    "armour_class": "defence.normal",
+    "combat_value": "combat_value",
+    "attack": "attacks",
+    "full_attack": "attacks",
+    "special_attacks": "abilities",
+    "special_qualities": "abilities",
+    "saves": "saves.fortitude",
+    "attributes": "attributes.strength",
+    "feats": "feats",
+    "challenge_rating": "challenge_rating",
+    "treasure": "treasure",
+}
+
+
+def read_stat_blocks(lines: list[Line]) -> list[tuple[int, Block]]:
+    """Each block comes with the number of its first line."""
+    tables, floor, heading = [], 0, None
+    for found in find_stat_blocks(lines):
+        table = _Table(found, lines, floor, heading)
+        tables.append(table)
+        floor, heading = found.end, table.heading
+    check_monster_count(sum(table.width for table in tables))
+
+    blocks: list[tuple[int, Block]] = []
+    ceiling, prose, sharing, heading_below = len(lines), Prose(), 0, None
+    for table in reversed(tables):
+        own = table.prose_lines(ceiling)
+        # A family's tables follow each other under one heading, and the text comes after the last.
+        if own or table.heading is None or table.heading is not heading_below:
+            prose, sharing = read_prose(own), 0
+        sharing += table.width
+        shared = prose if sharing <= _MOST_SHARING_PROSE else Prose()
+        blocks += [(table.found.start, block) for block in reversed(table.blocks(shared, sharing > 1))]
+        ceiling, heading_below = table.top, table.heading
+    return blocks[::-1]
+
+
+class _Table:
+    """A stat block with what stands above it: its names and its heading."""
+
+    def __init__(self, found: Found, lines: list[Line], floor: int, heading: Line | None) -> None:
+        self.found, self._lines, self.heading = found, lines, heading
+        self.width = max(1, *map(found.count_right, ("hit_dice", "life", "armour_class", "attributes")))
+        self._has_columns = self.width > 1
+        if not self._has_columns:
+            self._find_lost_columns()
+        self.top = found.start
+        self._introduction: list[Line] = []
+        self._names = found.rows.get("name", [])
+        self._name_is_guessed = False
+        self._look_above(floor)
+
+    def _find_lost_columns(self) -> None:
+        joined = {key: " ".join(filter(None, row)) for key, row in self.found.rows.items()}
+        creatures = len(
+            re.split(_NEXT_COLUMN["hit_dice"] + r"(?=[\d/ ]{1,6}d\d)", joined.get("hit_dice", ""))
+        )
+        self.width = creatures
+        for key, text in joined.items():
+            can_split = creatures > 1 and key in _NEXT_COLUMN
+            self.found.rows[key] = re.split(_NEXT_COLUMN[key], text) if can_split else [text]
+
+    def _look_above(self, floor: int) -> None:
+        lines, start = self._lines, self.found.start
+        if lines[start].heading:
+            self.heading = lines[start]
+        if self._names:
+            return
+        above = [index for index in range(start - 1, floor - 1, -1) if not is_furniture(lines[index])]
+        titles = [index for index in above if _is_title(lines[index])]
+        heading = next((index for index in titles if lines[index].heading), None)
+        if titles and titles[0] == above[0]:
+            self.top = titles[0]
+            self._names = lines[self.top].filled[-self.width :]
+        if heading is not None:
+            self.heading = lines[heading]
+            self._introduction = lines[heading + 1 : self.top]
+            self.top = heading
+        if not self._names and (self.heading or titles):
+            self._names = [(self.heading or lines[titles[0]]).text]
+            self._name_is_guessed = heading is None
+
+    def prose_lines(self, ceiling: int) -> list[Line]:
+        following = []
+        for line in self._lines[self.found.end : ceiling]:
+            is_peer = self.heading and 0 < line.heading <= self.heading.heading
+            if is_peer and not re.fullmatch("combat|special abilities|description", line.text, re.I):
+                break
+            following.append(line)
+        introduction = [line for line in self._introduction if len(line.cells) == 1 and not _is_title(line)]
+        return introduction + following
+
+    def blocks(self, prose: Prose, is_shared: bool) -> list[Block]:
+        return [self._block(column, prose, is_shared) for column in range(self.width)]
+
+    def _block(self, column: int, prose: Prose, is_shared: bool) -> Block:
+        block = Block({}, "")
+        for key, row in self.found.rows.items():
+            filled = [value for value in row if value]
+            cells = filled if len(filled) == self.width else row
+            if len(cells) < self.width or len(filled) > self.width:
+                if key in _FIELD_OF_ROW and filled:
+                    block.warnings.add(_FIELD_OF_ROW[key], _UNEVEN_ROW, text=" | ".join(filled[:9]))
+                cells = filled * self.width if len(filled) == 1 and len(filled[0]) < 300 else cells
+            block.values[key] = cells[column] if column < len(cells) else ""
+        block.values |= {"name": self._name(column, block), "description": prose.description}
+        block.original = "\n\n".join(filter(None, (self._original(column, block), prose.original)))
+
+        listed = f"{block.values.get('special_attacks')} {block.values.get('special_qualities')}".lower()
+        block.abilities = [each for each in prose.abilities if not is_shared or _is_listed(each.name, listed)]
+        if prose.is_cut:
+            block.warnings.add("description", _PROSE_CUT, limit=MAX_PROSE_LENGTH)
+        strays = (line for line in self.found.strays if len(line.filled) > 1 or ":" in line.text[:30])
+        for _, line in zip(range(_MOST_STRAY_WARNINGS), strays, strict=False):
+            block.warnings.add("original", _STRAY, text=line.text)
+        return block
+
+    def _name(self, column: int, block: Block) -> str:
+        if not self._names:
+            return ""
+        has_own = len(self._names) == self.width
+        if self._name_is_guessed or not has_own:
+            block.warnings.add("name", _NAME_GUESSED)
+        if not has_own:
+            return f"{title_case(self._names[0])} ({column + 1})"
+        name = title_case(self._names[column])
+        return f"{self.heading.text}, {name}" if self.heading and name.lower() in SIZES else name
+
+    def _original(self, column: int, block: Block) -> str:
+        """The stat block's own lines, without the columns of the other creatures."""
+        lines = self._lines[self.found.start : self.found.end]
+        title = [] if "name" in self.found.rows else [block.values["name"]]
+        if not self._has_columns:
+            return "\n".join([*title, original_of(lines)]).strip("\n")
+        return "\n".join([*title, *(_column_of(line, column, self.width) for line in lines)]).strip("\n")
+
+
+def _column_of(line: Line, column: int, width: int) -> str:
+    cells = line.original.split("\t") if "\t" in line.original else line.cells
+    if len(cells) < width:
+        return line.original[:300]
+    label, values = (cells[0], cells[1:]) if len(cells) > width else ("", cells)
+    return f"{label.strip()}\t{values[column].strip()}".strip()
+
+
+def _is_title(line: Line) -> bool:
+    last = line.filled[-1]
+    if (
+        len(last) > MAX_NAME_LENGTH
+        or last.endswith((".", ",", ":", "!"))
+        or (last[0].islower() and " " in last)
+    ):
+        return False
+    if _NOT_A_NAME.fullmatch(last) or SECTION.fullmatch(last):
+        return False
+    return bool(line.heading) or len(line.cells) > 1 or not KIND_LINE.fullmatch(last) or last.istitle()
+
+
+def _is_listed(name: str, listed: str) -> bool:
+    """Whether an ability in a family's text belongs to the member that lists these."""
+    name = name.lower()
+    return name in listed or name == "skills" or (name.startswith("typical") and "spells" in listed)
