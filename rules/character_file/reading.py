@@ -1,6 +1,7 @@
 """Reading a character file."""
 
 from base64 import b64decode
+from unicodedata import normalize
 
 from rules.advancement import check_creation_values
 from rules.archetypes import ARCHETYPES
@@ -29,7 +30,8 @@ def read(content: bytes) -> Portable:
     gear = tuple(stack.gear for stack in stacks)
     build = Build(attributes, file.points_received, improvements, gear, _bonuses(file, book), file.faith)
     check_together(file.improvements, build, book, cap=file.options.attribute_cap)
-    return Portable(" ".join(file.name.split()), build, stacks, book, _details(file, book), tuple(ignored))
+    name = " ".join(normalize("NFC", file.name).split())
+    return Portable(name, build, stacks, book, _details(file, book), tuple(ignored))
 
 
 def _bonuses(file: CharacterFile, book: Rulebook) -> tuple[Bonus, ...]:

@@ -1,8 +1,9 @@
 """The keys of a character file, with their types and limits."""
 
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from rules.build import Faith
 from rules.entries import MAX_BONUS, Amount, Copper
@@ -20,7 +21,9 @@ MAX_IMPROVEMENTS = 5_000
 MAX_ROWS = 1_000
 MAX_COUNT = 1_000_000
 
-Code = Annotated[str, Field(max_length=130)]
+Code = Annotated[
+    str, Field(max_length=130), AfterValidator(lambda code: normalize("NFKC", code).strip().lower())
+]
 Label = Annotated[str, Field(max_length=MAX_LABEL)]
 Prose = Annotated[str, Field(max_length=MAX_PROSE)]
 Tally = Annotated[int, Field(ge=0, le=MAX_COUNT)]

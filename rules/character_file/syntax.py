@@ -52,7 +52,7 @@ def _parsed(content: bytes) -> object:
     if not content.strip():
         raise Refused(Text("The file is empty.", "Filen är tom."))
     try:
-        return json.loads(content, object_pairs_hook=_without_repeats)
+        return json.loads(content, object_pairs_hook=_without_repeats, parse_float=_number)
     except UnicodeDecodeError as error:
         raise Refused(
             Text(
@@ -73,6 +73,12 @@ def _parsed(content: bytes) -> object:
         raise Refused(
             Text("The file has a number that is far too long.", "Filen har ett alldeles för långt tal.")
         ) from error
+
+
+def _number(text: str) -> int | float:
+    """JSON has one kind of number, and some programs write 3 as 3.0."""
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -107,7 +113,10 @@ def _check_limits(data: object) -> None:
             raise Refused(
                 at(
                     place,
-                    Text("A character is broken or null.", "Ett tecken är trasigt eller ett nolltecken."),
+                    Text(
+                        "holds a null or broken character.",
+                        "innehåller ett nolltecken eller ett trasigt tecken.",
+                    ),
                 )
             )
 

@@ -90,6 +90,19 @@ def test_a_file_saved_by_windows_reads_the_same(encoding):
     assert read(tyra().decode().encode(encoding)) == read(tyra())
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        {"armour": " Studded_Leather "},
+        {"in_hand": "BATTLEAXE"},
+        {"points_received": 13.0},
+        {"name": "Tyra  O\u0308rno\u0308ga"},
+    ],
+)
+def test_another_spelling_of_the_same_value_reads_the_same(spelling):
+    assert read(tyra(**spelling)) == read(tyra())
+
+
 def test_null_is_the_same_as_leaving_a_key_out():
     row = {"key": "life", "target": None, "paid": None, "die": None}
     sheet = numbers(tyra(improvements=[row], armour=None, shield=None, weapons=None, in_hand=None))
@@ -142,12 +155,13 @@ BAD_FILES = [
     (tyra(improvements=[{"key": "life", "paid": 0}] * 5001), "at most 5000 entries"),
     (b'{"version": ' + b"9" * 5000 + b"}", "far too long"),
     (tyra()[:-1] + b', "armour": "scale"}', '"armour" stands twice'),
-    (tyra(name="a\0b"), "name: A character is broken"),
-    (tyra(name="X").replace(b'"X"', rb'"\ud800"'), "name: A character is broken"),
+    (tyra(name="a\0b"), "name: holds a null or broken"),
+    (tyra(name="X").replace(b'"X"', rb'"\ud800"'), "name: holds a null or broken"),
     (tyra(name="  "), "name: must not be empty"),
     (tyra(name=None), "name: is missing"),
     (tyra(points_received="13"), "points_received: must be a whole number"),
     (tyra(points_received=float("nan")), "points_received: must be a whole number"),
+    (tyra(points_received=6.5), "not 6.5"),
     (tyra(points_received=-1), "points_received: must be at least 0"),
     (tyra(attributes=VALUES | {"wisdom": False}), "attributes, wisdom: must be a whole number"),
     (tyra(attributes=VALUES | {"luck": 0}), "attributes, luck: does not belong"),
@@ -176,7 +190,7 @@ BAD_FILES = [
     (tyra(improvements=[{"key": k, "dormant": True} for k in ("turning", "read_spells")]), "Magic or faith"),
     (tyra(armour="mithril"), "armour: There is no “mithril”"),
     (tyra(shield="leather"), "shield: There is no “leather”"),
-    (tyra(weapons=["Battleaxe"]), "Did you mean “battleaxe”?"),
+    (tyra(weapons=["battle axe"]), "Did you mean “battleaxe”?"),
     (tyra(in_hand="dagger"), "not among the weapons"),
     (tyra(armour=None, armor="scale"), "armor: unknown key. Did you mean “armour”?"),
     (tyra().replace(b"in_hand", b"inHand"), "Did you mean “in_hand”?"),
