@@ -7,6 +7,7 @@ from dunkel.health import healthz
 urlpatterns = [
     path("healthz", login_not_required(healthz), name="healthz"),
     path("account/", include("accounts.urls")),
+    path("rules/", include("rules.reference.urls")),
 ]
 
 handler400 = errors.bad_request

@@ -1,0 +1,1 @@
+"""The rules reference: our own words around the engine's own tables and figures."""

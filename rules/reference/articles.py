@@ -1,0 +1,63 @@
+"""What the reference is made of."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from rules.text import NO_TEXT, Text
+
+LineKind = Literal["text", "formula", "item", "ruling", "option"]
+
+
+class Line(NamedTuple):
+    kind: LineKind
+    text: Text
+    option: str = ""
+    """The field of `Options` that the line is about."""
+
+
+class Fact(NamedTuple):
+    label: Text
+    value: Text
+
+
+Grid = tuple[tuple[Text, ...], ...]
+"""A small table. Its first row and column are headings."""
+
+
+@dataclass(frozen=True)
+class Article:
+    """Whatever can be linked to and found: a section, or an entry in one."""
+
+    key: str
+    name: Text
+    lines: tuple[Line, ...] = ()
+    price: Text = NO_TEXT
+    tags: tuple[Text, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    grid: Grid = ()
+    entries: tuple["Article", ...] = ()
+    terms: tuple[str, ...] = ()
+    """Other keys that lead here."""
+
+    @property
+    def anchor(self) -> str:
+        return self.key.replace(".", "-")
+
+    @property
+    def texts(self) -> list[Text]:
+        facts = (text for fact in self.facts for text in fact)
+        return [self.name, *self.tags, *facts, *(line.text for line in self.lines)]
+
+
+@dataclass(frozen=True)
+class Chapter:
+    key: str
+    name: Text
+    summary: Text
+    icon: str
+    sections: tuple[Article, ...]
+
+
+class Place(NamedTuple):
+    chapter: Chapter
+    article: Article
