@@ -132,9 +132,10 @@ def as_pathfinder_text(entry: dict[str, Any]) -> str:
         return separator.join(f"{label} {entry[key]}" for key, label in labels.items() if key in entry)
 
     spells = [f"{name.title()} {text}" for each in entry.get("spells", []) for name, text in each.items()]
+    subtype = f" ({entry['creature_subtype']})" if "creature_subtype" in entry else ""
     lines = [
         f"{entry['name']} CR {entry['cr']}\nXP {entry['xp']}",
-        f"{entry['alignment']} {entry['size']} {entry['creature_type'].lower()}",
+        f"{entry['alignment']} {entry['size']} {entry['creature_type'].lower()}{subtype}",
         line("; ", init="Init", senses="Senses"),
         "DEFENSE",
         line("\n", aura="Aura", ac="AC", hp="hp"),

@@ -18,7 +18,7 @@ _ATTRIBUTE_DAMAGE = Text(
     "“{name}” harms an attribute and not life: {text}.",
     "”{name}” skadar en egenskap och inte livspoäng: {text}.",
 )
-_MODE = r"(?:melee|ranged|touch|incorporeal|attacks?|närstrid|avstånd|beröring)"
+_MODE = r"(?:melee|ranged|touch|incorporeal|attacks?|each|närstrid|avstånd|beröring)"
 _DICE = r"\d{0,3}[dt]\d{1,3}(?: ?[-+] ?\d{1,4}(?![\ddt]))?"
 # The figures of one attack. What stands between two of these is a conjunction and the next one's name.
 _FIGURES = re.compile(
@@ -86,6 +86,8 @@ def _read_line(line: str, is_ranged: bool, warnings: Warnings) -> list[Attack]:
         group = next((key for key in ("inside", "bare", "alone") if figures[key]), None)
         effect = line[figures.start(group) : figures.end(group)].strip() if group else ""
         position = figures.end()
+        if not name and ", " in effect:  # the short form of adventures: "+2 melee (1d6, club)"
+            effect, _, name = effect.rpartition(", ")
         if name:
             attacks.append(replace(_attack(name, figures, effect, is_ranged), routine=routine))
         else:

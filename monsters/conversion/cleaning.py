@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-import charset_normalizer
+import chardet
 
 from rules.text import Refused, Text
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "mac_roman"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"]
 _NOT_TEXT = Text(
     "This is not a text file. Save a spreadsheet as CSV; from a PDF or a document, "
     "copy the text and paste it.",
@@ -17,8 +17,8 @@ _NOT_TEXT = Text(
 _DOCUMENT_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")
 _LINE_BREAK = re.compile("\r\n?|[\f\v\x85\u2028\u2029]")
 # PostgreSQL stores neither NUL nor half a surrogate pair.
-_UNSTORABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff]")
-_INVISIBLE = re.compile("[\xad\u200b-\u200f\u2060²³¹ᴮ†‡]")
+_UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,12}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff]")
+_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060²³¹ᴮ†‡]")
 _DASH = re.compile("[\u2010-\u2013\u2212]")
 _FRACTION_AFTER_DIGIT = re.compile(r"(?<=\d)(?=[¼½¾])")
 # Unicode's other compatibility forms are left alone: one of them expands to 18 characters.
@@ -28,10 +28,10 @@ _PARENTHESIS = re.compile(r"[()]")
 
 def as_text(data: bytes | str) -> str:
     if isinstance(data, bytes):
-        match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-        if match is None or data.startswith(_DOCUMENT_SIGNATURES):
+        encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+        if encoding is None or data.startswith(_DOCUMENT_SIGNATURES):
             raise Refused(_NOT_TEXT)
-        data = str(match)
+        data = data.decode(encoding, errors="replace")
     return storable(_LINE_BREAK.sub("\n", data))
 
 
@@ -84,8 +84,8 @@ def is_dash(text: str) -> bool:
 
 def joined(first: str, second: str) -> str:
     """Two wrapped lines as one, with a word that was hyphenated between them made whole."""
-    if first.endswith("-") and first[-2:-1].isalpha() and second[:1].islower():
-        return first[:-1] + second
+    if first.endswith("-") and first[-2:-1].isalpha() and second[:1].isalpha():
+        return (first[:-1] if second[0].islower() else first) + second
     return f"{first} {second}".strip()
 
 

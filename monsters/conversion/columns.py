@@ -57,7 +57,8 @@ _TEMPLATE = (
         "behind",
         "defence.behind",
         "14",
-        "behind|from behind|defense from behind|defence behind|defense behind|bakifrån|försvarsvärde bakifrån",
+        "behind|from behind|defense from behind|defence behind|defense behind"
+        "|bakifrån|försvarsvärde bakifrån",
     ),
     _column("strength", "attributes.strength", "3", "str|sty"),
     _column("constitution", "attributes.constitution", "2", "con|fys"),

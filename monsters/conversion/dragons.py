@@ -77,7 +77,7 @@ def _block(age: str, row: dict[str, str], above: list[Line], prose: Prose, gaine
     species = species or next((line.text for line in above if line.heading), "Dragon")
     name = f"{title_case(species)}, {age.title()}"
     figures = "\n".join(f"{title}: {cell}" for title, cell in row.items())
-    block = Block({"name": name, "kind": "dragon"}, f"{name}\n{figures}\n\n{prose.original}".strip())
+    block = Block({"name": name, "kind": "dragon"}, f"{name}\n{figures}\n{prose.original}".strip())
     for title, cell in list(row.items())[1:]:
         if key := key_of_column(title):
             block.values[key] = cell

@@ -21,7 +21,7 @@ _SHIELD_UNKNOWN = Text(
 )
 
 # A whole number that stands alone: not the start of 1d8, 2.5, 1 200, 3-5 or a number too long to be meant.
-_NUMBER = r"([-+—]? ?\d{1,5})(?:[.,]0+)?(?![\da-zA-Z]|[.,/]\d|-\d| \d{3}\b)"
+_NUMBER = r"([-+—]? ?\d{1,5})(?:[.,]0+)?(?![\da-zA-Z]|[.,/]\d|-| \d{3}\b)"
 _LEADING_NUMBER = re.compile(_NUMBER)
 _THOUSANDS = re.compile(r"(?<![\d,])(\d{1,2})[, ](\d{3})(?=$| ?hp| \()")
 _STATED_LIFE = re.compile(r"(?<![\d.,])(\d{1,5}) ?(?:hp|hit points)\b|\((\d{1,5})\)|\bhp:? (\d{1,5})\b", re.I)
@@ -40,6 +40,7 @@ _WAYS = {
     "burrow": r"bur|gräv",
     "foot": r"$|(?:base )?(?:land|speed|walk|foot|on foot|till fots|fots|gång|gå|mark)(?: speed)?$",
 }
+_NEXT_SPEED = r",(?!\d{1,2}\b(?! ?ft))| (?:and|och) |(?<=[t.)]) (?=(?i:fly|swim|climb|burrow) \d)"
 _SPEED = re.compile(
     r"(\D*?)(\d{1,4}(?:[.,]\d{1,2})?)(?![\d.,]\d|\d) ?-?"
     r"(ft|feet|foot|fot\b|'|m\b|met(?:er|re)s?|squares?)?\.?(.*)",
@@ -196,13 +197,13 @@ def read_speed(block: Block) -> dict[str, float] | None:
     for clause in split_outside_parentheses(text, ";"):
         if speeds and re.search(r"\bbase\b|\bin\b", clause, re.I):
             continue  # the same creature in or out of its armour
-        for piece in split_outside_parentheses(
-            clause, r",(?!\d{1,2}\b(?! ?ft))| (?:and|och) |(?<=ft\.) (?=[a-z]+ \d)"
-        ):
+        for piece in split_outside_parentheses(clause, _NEXT_SPEED):
             way, metres = _one_speed(piece, block.in_feet)
             if way and way not in speeds:
                 speeds[way] = metres
-            elif any(map(str.isdigit, piece)):
+                if masked(piece).count("ft") > 1:
+                    block.warnings.partly_read("speed", piece)
+            elif not is_dash(piece):
                 block.warnings.unreadable("speed", piece)
     for way in _WAYS:
         if (stated := block.values.get(way)) and not is_dash(stated):
@@ -219,7 +220,7 @@ def read_speed(block: Block) -> dict[str, float] | None:
 
 def _one_speed(text: str, in_feet: bool) -> tuple[str | None, float]:
     found = _SPEED.match(text)
-    if not found or re.match(r"[dt]?\d", found[4]):
+    if not found or re.match(r"(?i)[dte]?[-+]?\d", found[4]):
         return None, 0
     before, number, unit, after = (part.strip(" .:").lower() for part in found.groups(""))
     if not before and any(re.match(_WAYS[way], after) for way in _WAYS if way != "foot"):

@@ -1,5 +1,7 @@
 """Tells the form of some input from its content, and hands it to that form's reader."""
 
+import re
+
 from rules.text import Refused, Text
 
 from .building import build
@@ -19,12 +21,14 @@ _NO_MONSTER = Text(
     "Inget monster hittades. Ett värdeblock behöver rader som ”Hit Dice” eller ”hp” och ”Armor Class” eller "
     "”AC”; ett kalkylark behöver en rad med kolumnnamn som ”Namn” och ”Livspoäng”, med monster under.",
 )
+_LIFE_LINE = re.compile(r"Hit Dice[\s:*|]{0,8}+(?:<[^<>]{0,80}>[\s:]{0,20}+){0,6}\d+d\d|\nhp \d+ \(")
+_CODE_FENCE = re.compile(r"^```\w*+ *+$", re.M)
 
 
 def convert(data: bytes | str) -> list[ConvertedMonster]:
     """Every monster in a file or a paste, in order. Raises `Refused` if there is none, or too much."""
     check_size(data)
-    text = as_text(data)
+    text = _CODE_FENCE.sub("", as_text(data))
     if not text.strip():
         raise Refused(EMPTY)
     blocks = _blocks(text)
@@ -42,6 +46,7 @@ def _blocks(text: str) -> list[Block]:
 
 
 def _document(text: str) -> list[Block]:
+    check_monster_count(len(_LIFE_LINE.findall(text)))  # refuses most floods before any line is read
     lines = read_lines(text)
     placed = [*read_stat_blocks(lines), *read_dragons(lines), *read_row_tables(lines)]
     return [block for _, block in sorted(placed, key=lambda pair: pair[0])]

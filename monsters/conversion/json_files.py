@@ -11,8 +11,8 @@ from .limits import MAX_JSON_DEPTH, check_line_count, check_monster_count
 from .model import Block
 from .records import Record, line_of, original_of, record_of
 
-_START = re.compile(r"\s*+(?:\{\s*+[\"}]|\[\s*+(?:\[\s*+[\[{]|[{\"]|\]\s*+$|\d+\s*+,))")
-_SPACE = re.compile(r"\s*+")
+_SPACE = re.compile(r"(?:\s*+(?://|#).*+){0,20}+\s*+")  # with any comment lines in it
+_START = re.compile(_SPACE.pattern + r"(?:\{\s*+[\"}]|\[\s*+(?:\[\s*+[\[{]|[{\"]|\]\s*+$|\d+\s*+,))")
 _BROKEN = Text(
     "This looks like JSON, but it is broken at line {line}, character {column}. Was all of it copied?",
     "Det här ser ut som JSON men är trasigt på rad {line}, tecken {column}. Kom allt med?",

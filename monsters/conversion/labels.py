@@ -15,7 +15,7 @@ _SPELLINGS = {
     "speed": "Speed|Spd",
     "armour_class": "Armor Class|Armour Class|AC",
     "combat_value": "Base Attack/Grapple|Base Atk/Grapple|Base Atk/Grp|BAB/Grapple|BAB/Grp|Base Attack Bonus"
-    "|Base Attack|Base Atk|BAB",
+    "|Base Attack Bonus/Grapple|Base Attack|Base Atk|BAB",
     "attack": "Attack|Attacks|Atk",
     "full_attack": "Full Attack|Full Atk",
     "melee": "Melee",
@@ -86,12 +86,20 @@ _SHAPES = {
     "damage": re.compile(r".{0,40}\dd\d"),
     "kind": KIND_LINE,
 }
+_UNMISTAKABLE = re.compile(
+    rf"(?P<hit_dice>{_DICE}.{{0,60}} hp\))|(?P<armour_class>\d+ \(.{{0,150}}touch)"
+    r"|(?P<combat_value>\+\d+/[-+]\d+$)|(?P<saves>Fort [-+]\d.{0,60}Will)"
+    r"|(?P<attributes>Str \S+ Dex .{0,60}Cha)"
+)
 _FIGURES = re.compile(
     r"(?:(?P<saves>Fort(?:itude)?|Ref(?:lex)?|Will)|Str|Dex|Con|Int|Wis|Cha):? ?(?:[-+—]? ?\d|[-—](?:,|$))",
     re.I,
 )
 _NAME_AND_RATING = re.compile(
-    r"([^;]{1,100}?)[ :,(]{1,3}CR:? ?(\d[\d/]{0,4}|[-—])\)?(?: ?/? ?MR \d+)?(?: XP [\d,]+)?(?:$|; )"
+    r"([^;]{1,100}?)[ :,(]{1,3}CR:? ?(\d[\d/]{0,4}|[-—]|$)\)?(?: ?/? ?MR \d+)?(?: XP [\d,]+)?(?:$|; )"
+)
+_ON_ONE_LINE = re.compile(
+    rf"(.{{1,100}}?) (?:Size/Type: )?((?:{'|'.join(SIZES).title()})[- ][^:]{{3,100}}) (Hit Dice: {_DICE}.*)"
 )
 _CASTER_CLASS = re.compile(r"(?:[A-Z][a-z]+ ){1,2}(?=Spells (?:Known|Prepared)|Spell-Like Abilities \()")
 
@@ -145,19 +153,32 @@ def key_of(label: str) -> str | None:
     return _KEYS.get(word) or next(near, None)
 
 
+def _key_by_value(label: str, values: list[str]) -> str | None:
+    """A row whose label is past recognising is still known by values that nothing else resembles."""
+    found = _UNMISTAKABLE.match(next(filter(None, values))) if label.endswith(":") else None
+    return found.lastgroup if found else None
+
+
 def fields_of(line: Line) -> list[Field]:
     """The fields that a line holds; none if it does not begin with a label."""
-    first, *rest = line.cells
+    is_indented = not line.cells[0] and line.filled[0].endswith(":")
+    first, *rest = line.filled if is_indented else line.cells
     if any(rest):
-        if key := key_of(first):
+        if key := key_of(first) or _key_by_value(first, rest):
             if len(line.filled) == 2 and line.cells[1] and _RUN_IN.search(masked(line.cells[1])):
                 return _run_in_fields(f"{first.rstrip(' :')}: {line.cells[1]}")
             return [Field(key, rest, is_certain=True)]
-        if all(KIND_LINE.fullmatch(cell) for cell in line.filled):
+        if (all if first else any)(KIND_LINE.fullmatch(cell) for cell in line.filled):
             return [Field("kind", line.filled, is_certain=False)]
         if (label := first.partition(":"))[2] and (key := key_of(label[0])):
             return [Field(key, [label[2].strip(), *rest], is_certain=True)]
     text = line.text
+    if " Hit Dice: " in text and (whole := _ON_ONE_LINE.match(text)):
+        return [
+            Field("name", [whole[1]], False),
+            Field("kind", [whole[2]], False),
+            *split_run_in(whole[3])[1],
+        ]
     title = _NAME_AND_RATING.match(text) if "CR" in text else None
     if title and not ((field := _field(text)) and field.looks_right and field.is_certain):
         heading = [Field("name", [title[1]], False), Field("challenge_rating", [title[2]], False)]
@@ -169,20 +190,24 @@ def _run_in_fields(text: str) -> list[Field]:
     """Several fields can share a line: "Init +2; Senses scent"."""
     if ":" not in text and ";" not in text:
         return [field] if (field := _field(text)) else []
-    if not _field(text[:300]):
-        return []
+    return split_run_in(text)[1] if _field(text[:300]) else []
+
+
+def split_run_in(text: str) -> tuple[str, list[Field]]:
+    """The text before the first label, and the fields from there on."""
     pieces, start = [], 0
     for gap in _RUN_IN.finditer(masked(text)):
         if not _FIRST_WORD_OF_LABEL.search(text[max(0, gap.start() - 12) : gap.start()]):
             pieces.append(text[start : gap.start()])
             start = gap.end()
-    fields: list[Field] = []
+    fields = [Field("", [], is_certain=False)]
     for piece in (*pieces, text[start:]):
         if field := _field(piece):
             fields.append(field)
-        elif fields:
+        else:
             fields[-1].values.append(piece)
-    return [Field(field.key, ["; ".join(field.values)], field.is_certain) for field in fields]
+    before, *whole = (Field(field.key, ["; ".join(field.values)], field.is_certain) for field in fields)
+    return before.values[0], whole
 
 
 def _field(text: str) -> Field | None:

@@ -6,7 +6,7 @@ a tree builder drops, and building a tree takes quadratic time on deep nesting.
 
 import html
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .cleaning import plain
 from .limits import MAX_COLUMNS, check_line_count
@@ -31,20 +31,18 @@ _PIPE = re.compile(r"(?<!\\)\|")
 _CELL_GAP = re.compile(r" {3,}")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Line:
     cells: list[str]  # cleaned; ordinary text is one cell
     original: str
     heading: int = 0  # its level
     after_blank: bool = False
+    filled: list[str] = field(init=False)
+    text: str = field(init=False)
 
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
-
-    @property
-    def text(self) -> str:
-        return " ".join(self.filled)
+    def __post_init__(self) -> None:
+        self.filled = [cell for cell in self.cells if cell]
+        self.text = " ".join(self.filled)
 
 
 def read_lines(text: str) -> list[Line]:
@@ -55,7 +53,7 @@ def read_lines(text: str) -> list[Line]:
     lines, after_blank = [], False
     for original in text.split("\n"):
         line = _line(original, after_blank) if original.strip() else None
-        after_blank = line is None
+        after_blank = line is None and "|" not in original  # the rule under a table's head is no gap
         if line:
             lines.append(line)
     return lines

@@ -1,7 +1,7 @@
 """The running text around a stat block: its description and the special abilities explained in it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .cleaning import joined
 from .limits import MAX_PROSE_LENGTH
@@ -13,7 +13,7 @@ _ABILITY = re.compile(
     r"([A-Z][^.:(]{0,60}?) ?\((?:Ex|Su|Sp|Ps)\b[^()]{0,12}\):? ?"
     r"|((?:Other )?Spell-Like Abilities|Spells|Psionics|Skills|Typical [^:]{1,40} Spells[^:]{0,100}): ?"
 )
-_RULES_HEADING = re.compile(r"combat|special abilities", re.I)
+_RULES_HEADING = re.compile(r"combat|special abilities|description", re.I)
 _SENTENCE_END = (".", "!", "?", ":", "”", '"', ".)")
 _LONGEST_WRAPPED_LINE = 130
 
@@ -35,7 +35,7 @@ def paragraphs(lines: list[Line]) -> list[Line]:
             continue
         text = " | ".join(line.filled)
         if previous and len(line.cells) == 1 and _is_wrapped(previous, line):
-            found[-1].cells[0] = joined(found[-1].cells[0], text)
+            found[-1] = replace(found[-1], cells=[joined(found[-1].text, text)])
         else:
             found.append(Line([text], line.original, line.heading, line.after_blank))
         is_title = line.heading or len(line.cells) > 1 or _RULES_HEADING.fullmatch(text)
@@ -76,7 +76,7 @@ def read_prose(lines: list[Line]) -> Prose:
 
 
 def original_of(lines: list[Line]) -> str:
-    return "\n".join(("\n" if line.after_blank else "") + line.original for line in lines).strip("\n")
+    return "\n".join(("\n" if line.after_blank else "") + line.original for line in lines)
 
 
 def _is_wrapped(previous: str, line: Line) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
 
 from .cleaning import joined
-from .labels import Field, fields_of, looks_right
+from .labels import Field, fields_of, looks_right, split_run_in
 from .limits import MAX_COLUMNS, MAX_FIELD_LENGTH, check_monster_count
 from .markup import Line
 
@@ -37,11 +38,11 @@ _TACTICS = re.compile(r"TACTICS$|Tactics$|Base Statistics|(?:Before|During) Comb
 _END_OF_FIGURES = re.compile(r"(?:special abilities|combat|description)$|[^,(]{1,60} \((?:Ex|Su|Sp)\)", re.I)
 _FURNITURE = re.compile(
     r"(?:(?i:page|sida|p\.) ?)?\d{1,4}(?: ?(?:of|av|/) ?\d{1,4})?|- ?\d{1,4} ?-"
-    r"|(?:\d{1,4} )?(?i:chapter \d|monsters? (?:manual|a\b|\()|bestiary\b|system reference|https?://|www\.|©"
+    r"|(?:\d{1,4} )?(?i:chapter \d|monster manual|monsters \(|bestiary(?: \d)?$|system reference|https?://|www\.|©"
     r"|this material is open game|copyright\b|illus\.).*"
 )
 _UNFINISHED = re.compile(
-    r"(?:[,;(/+]|[a-z]-|\b(?:and|or|plus|touch|footed|Fort|Ref|Will|Str|Dex|Con|Int|Wis|Cha|resistance))$"
+    r"(?:[,;(/+]|[a-z]-|\b(?:and|or|plus|touch|footed|Fort|Ref|Will|Str|Dex|Con|Int|Wis|Cha|SR|resistance))$"
 )
 _CLOSES_PARENTHESIS = re.compile(r"[^(]*\)")
 
@@ -70,8 +71,9 @@ def is_furniture(line: Line) -> bool:
 
 def find_stat_blocks(lines: list[Line]) -> list[Found]:
     scanner = _Scanner()
-    for index, line in enumerate(lines):
-        scanner.read(index, line)
+    fields = chain(map(fields_of, lines), [[]])
+    for index, (line, (own, following)) in enumerate(zip(lines, pairwise(fields), strict=True)):
+        scanner.read(index, line, own, following)
     scanner.close()
     return scanner.found
 
@@ -84,24 +86,30 @@ class _Scanner:
         self._waiting: list[Line] = []  # unlabelled lines: inside the block only if another label follows
         self._in_tactics = False
 
-    def read(self, index: int, line: Line) -> None:
+    def read(self, index: int, line: Line, fields: list[Field], following: list[Field]) -> None:
         block = self._block
         if block and SECTION.fullmatch(line.text):
             self._in_tactics, self._key = bool(_TACTICS.match(line.text)), ""
             return
-        fields = fields_of(line)
         if block and fields and self._is_wrapped(block, fields[0], line):
             fields = []
         if fields:
             self._take(index, fields, line)
+        elif block and following and self._is_next_name(block, line, following[0]):
+            self.close()
         elif block:
             self._take_unlabelled(block, index, line)
 
     def close(self) -> None:
         if self._block and self._block.figures >= 2:
+            _split_rejoined(self._block.rows)
             self.found.append(self._block)
             check_monster_count(len(self.found))
         self._block, self._key, self._waiting, self._in_tactics = None, "", [], False
+
+    def _is_next_name(self, block: Found, line: Line, following: Field) -> bool:
+        is_top = following.key in ("kind", "hit_dice") and self._begins_another(block, following)
+        return is_top and line.text[0].isupper() and not _UNFINISHED.search(self._last_value(block)[-20:])
 
     def _is_wrapped(self, block: Found, first: Field, line: Line) -> bool:
         """Whether a line only happens to begin like a label."""
@@ -109,6 +117,8 @@ class _Scanner:
             return first.key not in ("name", "kind", "attributes") or ";" in line.text
         if first.is_certain:
             return False
+        if not line.cells[0] and len(line.cells) > 2 and first.key != "kind":
+            return True
         if _has_open_parenthesis(self._last_value(block)) and _CLOSES_PARENTHESIS.match(line.text):
             return True
         if first.key in ("saves", "attributes"):
@@ -173,11 +183,12 @@ class _Scanner:
         previous, text = self._last_value(block), line.text
         if self._key == "name" or line.cells[0].endswith(":"):
             return False
+        is_unfinished = not previous or bool(_UNFINISHED.search(previous[-20:]))
+        if is_furniture(line):  # a lone number is a page's, unless the line before it was left needing one
+            is_plausible = text.isdigit() and (len(text) < 3 or self._key in ("life", "experience"))
+            return is_plausible and is_unfinished and not previous.endswith((",", ";"))
         if not previous or (not line.cells[0] and self._key != "level_adjustment"):
             return True
-        is_unfinished = bool(_UNFINISHED.search(previous[-20:]))
-        if is_furniture(line):
-            return is_unfinished and previous[-1] not in ",;" and text.isdigit() and len(text) < 3
         if text.isupper() and not any(map(str.isdigit, text)) and len(text) > 5:
             return False
         if is_unfinished or _has_open_parenthesis(previous) or self._key in _SPELL_LISTS:
@@ -188,6 +199,16 @@ class _Scanner:
 
     def _last_value(self, block: Found) -> str:
         return next((value for value in reversed(block.rows.get(self._key, [])) if value), "")
+
+
+def _split_rejoined(rows: dict[str, list[str]]) -> None:
+    """A field that began in the middle of a wrapped line has so far been part of the one before it."""
+    for row in list(rows.values()):
+        if len(row) == 1 and "; " in row[0]:
+            before, fields = split_run_in(row[0])
+            if before and all(each.key not in rows and each.looks_right for each in fields):
+                row[0] = before
+                rows |= {each.key: each.values for each in fields}
 
 
 def _has_open_parenthesis(text: str) -> bool:

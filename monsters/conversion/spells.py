@@ -91,7 +91,8 @@ def convert_spell(text: str) -> ConvertedSpell:
         raise Refused(_NOT_A_SPELL)
     if any(re.match(r"Level ?: \S+ \d", line.text) for line in body):
         raise Refused(SEVERAL)
-    titles = [line.text for line in head if not _SCHOOL.match(line.text)]
+    # The last line above the labels is the school, but a spell can be named like one.
+    titles = [line.text for line in head if line is not head[-1] or not _SCHOOL.match(line.text)]
     name = name_from(titles[0] if titles else "", warnings)
     if not body:
         warnings.missing("description")
@@ -175,7 +176,9 @@ def _duration(text: str, warnings: Warnings) -> Extent | None:
     if word := re.match(r"(instantaneous|instant|permanent)\b", lowered):
         _mind_rest("duration", text, lowered[word.end() :], warnings)
         return Extent("permanent" if word[1] == "permanent" else "instant")
-    condition = re.match(r"concentration,? \(?(?:up to|maximum) |until \w+ or |no more than |", lowered)
+    condition = re.match(
+        r"concentration,? \(?(?:up to|maximum) |concentration ?\+ ?|until \w+ or |no more than |", lowered
+    )
     start = condition.end() if condition else 0
     if amount := _amount(lowered[start:], _ROUNDS):
         base, per_level, rest = amount
@@ -187,7 +190,11 @@ def _duration(text: str, warnings: Warnings) -> Extent | None:
 
 def _amount(text: str, units: dict[str, int]) -> tuple[int, float, str] | None:
     """The fixed part and the part for each level of "5 rounds + 1 round/level", and what follows them."""
-    text = re.sub(r"[a-z]+", lambda word: _NUMBER_WORDS.get(word[0], word[0]), text.removeprefix("up to "))
+    text = re.sub(
+        r"[a-z]+",
+        lambda word: _NUMBER_WORDS.get(word[0], word[0]),
+        text.removeprefix("up to ").replace(" full ", " "),
+    )
     base, per_level, position = 0, 0.0, 0
     while (term := _TERM.match(text, position)) and term[2] in units:
         amount = int(term[1]) * units[term[2]]

@@ -29,8 +29,8 @@ _TOO_MANY_CELLS = Text(
     "Raden har fler celler än det finns kolumner, så värdena kan ha förskjutits. Blev över: ”{text}”.",
 )
 _ROW_SKIPPED = Text(
-    "The row “{text}” next to this one has no figures and is left out.",
-    "Raden ”{text}” intill den här saknar värden och är utelämnad.",
+    "The row “{text}” next to this one is not a monster and is left out.",
+    "Raden ”{text}” intill den här är inget monster och har utelämnats.",
 )
 _READ_AS_SCORES = Text(
     "The attributes look like d20 scores and are converted: 10 becomes 0 and 14 becomes +2.",
@@ -41,7 +41,7 @@ _SEPARATORS = ";,\t|:"
 _MOST_TITLE_ROWS = 50
 _LOWEST_TYPICAL_SCORE = 7
 _LOWEST_TYPICAL_FEET = 20
-_MARKDOWN_RULE = re.compile(r"\|[ :]{0,3}---|---[ :]{0,3}\|")
+_MARKDOWN_RULE = re.compile(r"\|[ :]{0,3}--|--[ :]{0,3}\||\|:?-:?\|:?-")
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def _blocks(rows: Iterable[_Row]) -> list[Block]:
         filled = list(filter(None, cells))
         if not filled or [cell.lower() for cell in cells] == [title.lower() for title in titles]:
             continue
-        if len(filled) == 1 and len(titles) > 2:  # a subheading or a footnote
+        if _is_remark(filled, len(titles)):
             skipped = [*skipped[:4], filled[0]]
             continue
         blocks.append(_block(titles, keys, cells, f"{header.original[:5000]}\n{row.original}"))
@@ -135,6 +135,13 @@ def _blocks(rows: Iterable[_Row]) -> list[Block]:
         _report(skipped, blocks[-1])
         _choose_units(blocks, {key: title.lower() for key, title in zip(keys, titles, strict=True) if key})
     return blocks
+
+
+def _is_remark(filled: list[str], columns: int) -> bool:
+    """A subheading, a footnote, a row of units or a sum."""
+    if len(filled) == 1 or filled[0].lower().rstrip(":") in ("total", "totalt", "sum", "summa"):
+        return columns > 2
+    return not any(map(str.isdigit, "".join(filled)))
 
 
 def _report(skipped: list[str], block: Block) -> None:

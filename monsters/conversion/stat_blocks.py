@@ -16,6 +16,10 @@ _NAME_GUESSED = Text(
     "No name stands right above the figures, so the nearest title is used.",
     "Det står inget namn direkt ovanför värdena, så närmaste rubrik används.",
 )
+_NAMES_RUN_TOGETHER = Text(
+    "The creatures' names could not be told apart. This one is column {column}.",
+    "Varelsernas namn gick inte att skilja åt. Den här är kolumn {column}.",
+)
 _UNEVEN_ROW = Text(
     "The row “{text}” does not have one value for each creature. Check that the right one was used.",
     "Raden ”{text}” har inte ett värde per varelse. Kontrollera att rätt värde kom med.",
@@ -31,7 +35,8 @@ _PROSE_CUT = Text(
 _NOT_A_NAME = re.compile(
     r"(?:combat|value|stat(?:istic)?s?|stat block|details?|description|contents|\W*)", re.I
 )
-_MOST_SHARING_PROSE = 12
+_MOST_IN_FAMILY = 12  # creatures that may each get a copy of the same text
+_MOST_TABLE_LINES = 200
 _MOST_STRAY_WARNINGS = 5
 # Where the next creature's value begins, when a copy from a PDF has lost the gaps between columns.
 _NEXT_COLUMN = {
@@ -84,7 +89,7 @@ def read_stat_blocks(lines: list[Line]) -> list[tuple[int, Block]]:
         if own or table.heading is None or table.heading is not heading_below:
             prose, sharing = read_prose(own), 0
         sharing += table.width
-        shared = prose if sharing <= _MOST_SHARING_PROSE else Prose()
+        shared = prose if sharing <= _MOST_IN_FAMILY else Prose()
         blocks += [(table.found.start, block) for block in reversed(table.blocks(shared, sharing > 1))]
         ceiling, heading_below = table.top, table.heading
     return blocks[::-1]
@@ -110,7 +115,7 @@ class _Table:
         creatures = len(
             re.split(_NEXT_COLUMN["hit_dice"] + r"(?=[\d/ ]{1,6}d\d)", joined.get("hit_dice", ""))
         )
-        self.width = creatures
+        self.width = min(creatures, _MOST_IN_FAMILY)
         for key, text in joined.items():
             can_split = creatures > 1 and key in _NEXT_COLUMN
             self.found.rows[key] = re.split(_NEXT_COLUMN[key], text) if can_split else [text]
@@ -124,6 +129,12 @@ class _Table:
         above = [index for index in range(start - 1, floor - 1, -1) if not is_furniture(lines[index])]
         titles = [index for index in above if _is_title(lines[index])]
         heading = next((index for index in titles if lines[index].heading), None)
+        if "kind" not in self.found.rows and titles[1:] and titles[:2] == above[:2]:
+            nearest = lines[titles[0]]
+            if not nearest.heading and nearest.text.lower().startswith(tuple(f"{size} " for size in SIZES)):
+                # A type that the SRD does not have, or several types run together.
+                self.found.rows["kind"] = re.split(_NEXT_COLUMN["kind"], nearest.text, maxsplit=self.width)
+                del titles[0], above[0]
         if titles and titles[0] == above[0]:
             self.top = titles[0]
             self._names = lines[self.top].filled[-self.width :]
@@ -159,13 +170,17 @@ class _Table:
                 cells = filled * self.width if len(filled) == 1 and len(filled[0]) < 300 else cells
             block.values[key] = cells[column] if column < len(cells) else ""
         block.values |= {"name": self._name(column, block), "description": prose.description}
-        block.original = "\n\n".join(filter(None, (self._original(column, block), prose.original)))
+        block.original = f"{self._original(column, block)}\n{prose.original}".rstrip()
 
         listed = f"{block.values.get('special_attacks')} {block.values.get('special_qualities')}".lower()
         block.abilities = [each for each in prose.abilities if not is_shared or _is_listed(each.name, listed)]
         if prose.is_cut:
             block.warnings.add("description", _PROSE_CUT, limit=MAX_PROSE_LENGTH)
-        strays = (line for line in self.found.strays if len(line.filled) > 1 or ":" in line.text[:30])
+        strays = (
+            line
+            for line in self.found.strays[:_MOST_TABLE_LINES]
+            if len(line.filled) > 1 or ":" in line.text[:30]
+        )
         for _, line in zip(range(_MOST_STRAY_WARNINGS), strays, strict=False):
             block.warnings.add("original", _STRAY, text=line.text)
         return block
@@ -173,20 +188,21 @@ class _Table:
     def _name(self, column: int, block: Block) -> str:
         if not self._names:
             return ""
-        has_own = len(self._names) == self.width
-        if self._name_is_guessed or not has_own:
-            block.warnings.add("name", _NAME_GUESSED)
-        if not has_own:
+        if len(self._names) != self.width:
+            block.warnings.add("name", _NAMES_RUN_TOGETHER, column=column + 1)
             return f"{title_case(self._names[0])} ({column + 1})"
-        name = title_case(self._names[column])
+        if self._name_is_guessed:
+            block.warnings.add("name", _NAME_GUESSED)
+        name = title_case(self._names[column].removeprefix("Name: "))
         return f"{self.heading.text}, {name}" if self.heading and name.lower() in SIZES else name
 
     def _original(self, column: int, block: Block) -> str:
         """The stat block's own lines, without the columns of the other creatures."""
-        lines = self._lines[self.found.start : self.found.end]
+        start, end = self.found.start, self.found.end
+        lines = self._lines[start : min(end, start + _MOST_TABLE_LINES) if self._has_columns else end]
         title = [] if "name" in self.found.rows else [block.values["name"]]
         if not self._has_columns:
-            return "\n".join([*title, original_of(lines)]).strip("\n")
+            return "\n".join([*title, original_of(lines).lstrip("\n")]).strip("\n")
         return "\n".join([*title, *(_column_of(line, column, self.width) for line in lines)]).strip("\n")
 
 
