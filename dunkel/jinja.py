@@ -16,9 +16,8 @@ from rules.text import signed, unsigned
 
 
 def environment(**options: Any) -> Environment:
-    extensions = ["jinja2.ext.i18n"]
-    strictness = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    env = Environment(**options | strictness, extensions=extensions)
+    options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    env = Environment(**options, extensions=["jinja2.ext.i18n"])
     env.policies["ext.i18n.trimmed"] = True
     env.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     env.globals.update(

@@ -7,6 +7,11 @@ from dunkel.health import healthz
 urlpatterns = [
     path("healthz", login_not_required(healthz), name="healthz"),
     path("account/", include("accounts.urls")),
+    path("", include("campaign.urls")),
+    path("", include("characters.urls")),
+    path("", include("monsters.urls")),
+    path("", include("overview.urls")),
+    path("", include("overview.house_rules.urls")),
     path("rules/", include("rules.reference.urls")),
 ]
 

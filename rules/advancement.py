@@ -9,6 +9,7 @@ from rules.book import Rulebook
 from rules.build import Build, Choice, Faith, Gear, Improvement
 from rules.changes import Change, changes
 from rules.dice import D6, Dice
+from rules.entries import Entry
 from rules.options import Options
 from rules.prerequisites import unmet
 from rules.sheet import Sheet
@@ -90,8 +91,17 @@ class Offer:
         return choices.short_name(self.choice, self.sheet.book)
 
     @property
+    def entry(self) -> Entry:
+        return choices.entry_of(self.choice, self.sheet.book)
+
+    @property
     def description(self) -> Text:
-        return choices.entry_of(self.choice, self.sheet.book).description
+        return self.entry.description
+
+    @property
+    def subject(self) -> Entry | None:
+        """The weapon or effect that a feat is offered for."""
+        return choices.feat_of(self.choice, self.sheet.book)[1] if self.choice.key == "feat" else None
 
     @property
     def held(self) -> int:
@@ -100,6 +110,8 @@ class Offer:
     @cached_property
     def changes(self) -> list[Change]:
         before, book = self.sheet, self.sheet.book
+        if self.subject:
+            return []
         if self.choice.key == "weapon_training":
             # Show the attack even if the weapon is yet to be found.
             before = Sheet(before.build.carrying(Gear("weapons", self.choice.target)), book)

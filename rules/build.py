@@ -100,8 +100,12 @@ class Build:
         return POINTS_PER_LEVEL - self.points_received % POINTS_PER_LEVEL
 
     @cached_property
+    def points_spent(self) -> int:
+        return sum(improvement.paid for improvement in self.improvements)
+
+    @property
     def points_unspent(self) -> int:
-        return self.points_received - sum(improvement.paid for improvement in self.improvements)
+        return self.points_received - self.points_spent
 
     @cached_property
     def held(self) -> Counter[Choice]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rules.book import Rulebook
-from rules.build import ATTRIBUTE_LOSS, Choice
+from rules.build import ATTRIBUTE_LOSS, Build, Choice
 from rules.entries import Entry, Feat
 from rules.terms import ARMOUR_WEIGHTS, ATTRIBUTES, SAVES, SHIELD_SIZES
 from rules.text import Refused, Text
@@ -145,3 +145,12 @@ def name_of(choice: Choice, book: Rulebook) -> Text:
     if choice.key in _TRAINING:
         return Text(f"Training in {name.en.lower()}", f"Träning i {name.sv.lower()}")
     return name
+
+
+def learnt(build: Build, book: Rulebook) -> list[tuple[Choice, Text, Entry]]:
+    """Each training and feat, with its name and table row. They show in no number of their own."""
+    return [
+        (choice, name_of(choice, book), entry_of(choice, book))
+        for choice in build.held
+        if choice.key in ONCE_ONLY and choice.key != "ability"
+    ]

@@ -83,6 +83,10 @@ class Vitals:
     def may_try_waking(self) -> bool:
         return self.condition is Condition.DYING and not self.tried_waking and not self.saves_due
 
+    def save_modifier(self, fortitude: int) -> int:
+        """What is added to the die of the next save against death."""
+        return fortitude + (self.saves_due[0] if self.saves_due else self.life)
+
     def effect_points_left(self, maximum: int) -> int:
         return max(0, maximum - self.effect_points_spent)
 

@@ -1,0 +1,41 @@
+"""Founding a campaign, and its settings and clock."""
+
+from django.db import transaction
+
+from accounts.models import User
+from campaign.change import Deed, FormToken
+from campaign.models import Campaign, LogEntry, Member, Role, TimePassed
+from rules.options import Options
+from rules.text import Text
+
+
+def create_campaign(
+    founder: User, name: str, description: str = "", options: Options | None = None, token: FormToken = None
+) -> Campaign:
+    """Anyone may, and becomes its GM."""
+    fields = {"name": name, "description": description, "stored_options": (options or Options()).model_dump()}
+    with transaction.atomic():
+        if token:
+            campaign, is_new = Campaign.objects.get_or_create(creation_token=token, defaults=fields)
+        else:
+            campaign, is_new = Campaign.objects.create(**fields), True
+        if is_new:
+            gm = Member.objects.create(campaign=campaign, user=founder, role=Role.GM)
+            Deed(gm).log("campaign_created", Text("Founded the campaign", "Grundade kampanjen"))
+    return campaign
+
+
+def store_settings(deed: Deed, name: str, description: str, options: Options) -> LogEntry:
+    campaign = deed.campaign
+    campaign.name, campaign.description = name, description
+    campaign.options, campaign.stored_options = options, options.model_dump()
+    campaign.save(update_fields=["name", "description", "stored_options"])
+    deed.touch("campaign")
+    return deed.log("settings", Text("Changed the campaign's settings", "Ändrade kampanjens inställningar"))
+
+
+def advance_clock(deed: Deed, entry: LogEntry, rounds: int) -> None:
+    TimePassed.objects.create(entry=entry, rounds=rounds)
+    deed.campaign.rounds_passed += rounds
+    deed.campaign.save(update_fields=["rounds_passed"])
+    deed.touch("campaign")

@@ -1,0 +1,50 @@
+"""Inviting people, and their joining."""
+
+from datetime import timedelta
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from accounts.models import User
+from campaign.change import FormToken, change, gm_change, locked
+from campaign.models import Invitation, LogEntry, Member, Role
+from rules.text import Refused, Text
+
+_ROLES: dict[str, Text] = {
+    Role.PLAYER: Text("player", "spelare"),
+    Role.SPECTATOR: Text("spectator", "åskådare"),
+    Role.GM: Text("game master", "spelledare"),
+}
+
+
+def invite(actor: Member, role: str, days: int, token: FormToken = None) -> Invitation:
+    with gm_change(actor, token) as deed:
+        text = Text("Made an invitation to join as a {role}", "Skapade en inbjudan som {role}")
+        deed.log("invitation", text.format(role=_ROLES[role]), secret=True)
+        deed.touch("invitations", secret=True)
+        return deed.campaign.invitations.create(role=role, expires_at=timezone.now() + timedelta(days=days))
+
+
+def revoke(actor: Member, invitation_id: int, token: FormToken = None) -> LogEntry:
+    with gm_change(actor, token) as deed:
+        invitation = get_object_or_404(deed.campaign.invitations, pk=invitation_id)
+        invitation.revoked = True
+        invitation.save(update_fields=["revoked"])
+        deed.touch("invitations", secret=True)
+        return deed.log("invitation", Text("Revoked an invitation", "Återkallade en inbjudan"), secret=True)
+
+
+def join(user: User, invitation: Invitation) -> Member:
+    """Someone who is a member already keeps their role."""
+    with locked(invitation.campaign_id) as campaign:
+        if member := campaign.members.filter(user=user).first():
+            return member
+        invitation.refresh_from_db()
+        if not invitation.is_open:
+            raise Refused(Text("The invitation is no longer valid.", "Inbjudan gäller inte längre."))
+        member = campaign.members.create(user=user, role=invitation.role)
+        with change(member) as deed:
+            text = Text("Joined as a {role}", "Gick med som {role}")
+            deed.log("joined", text.format(role=_ROLES[member.role]))
+            deed.touch("members")
+        return member

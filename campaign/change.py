@@ -1,0 +1,101 @@
+"""The one door that every write to a campaign goes through."""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+from django.http import Http404
+
+from campaign.access import require_gm
+from campaign.live import signals
+from campaign.models import Campaign, LogEntry, Member, Undo, UsedToken
+from rules.text import Text
+
+FormToken = UUID | None
+"""Names one submission, so that a double tap or a retry acts once. None asks for no such check."""
+
+
+class AlreadyDone(Exception):
+    """The token has been used: this very change is already made."""
+
+
+class Deed:
+    """A change in progress. Its campaign and actor were read after the lock was taken."""
+
+    def __init__(self, actor: Member) -> None:
+        self.actor = actor
+        self.campaign = actor.campaign
+        self._topics: set[str] = set()
+        self._secret_topics: set[str] = set()
+        self._last_steps: dict[Hashable, Callable[[], None]] = {}
+
+    def log(
+        self,
+        kind: str,
+        text: Text,
+        *,
+        reason: str = "",
+        secret: bool = False,
+        undo: Undo = Undo.NOBODY,
+        in_play: bool = False,
+        reverses: LogEntry | None = None,
+    ) -> LogEntry:
+        """`in_play` marks use at the table, after which earlier purchases are no longer slips."""
+        self.touch("log", secret=True)
+        return LogEntry.objects.create(
+            campaign=self.campaign,
+            actor=self.actor,
+            kind=kind,
+            text_en=text.en,
+            text_sv=text.sv,
+            reason=reason,
+            secret=secret,
+            undo=undo,
+            in_play=in_play,
+            reverses=reverses,
+        )
+
+    def touch(self, *topics: str, secret: bool = False) -> None:
+        """Have the open pages that watch any of `topics` fetch themselves again; if secret, only a GM's."""
+        (self._secret_topics if secret else self._topics).update(topics)
+
+    def finish_with(self, key: Hashable, step: Callable[[], None]) -> None:
+        """Run `step` just before the commit, once per `key`."""
+        self._last_steps[key] = step
+
+    def _finish(self) -> None:
+        for step in self._last_steps.values():
+            step()
+        if self._topics or self._secret_topics:
+            signals.announce(self.campaign, self._topics, self._secret_topics)
+
+
+@contextmanager
+def locked(campaign_id: int) -> Iterator[Campaign]:
+    """A transaction in which nobody else changes the campaign."""
+    with transaction.atomic():
+        yield Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+
+
+@contextmanager
+def change(actor: Member, token: FormToken = None) -> Iterator[Deed]:
+    """All of the block happens, or none of it. Read state inside it: what was read before may be stale."""
+    with locked(actor.campaign_id) as campaign:
+        current = campaign.members.select_related("user").filter(pk=actor.pk).first()
+        if not current:
+            raise Http404
+        if token:
+            if UsedToken.objects.filter(campaign=campaign, token=token).exists():
+                raise AlreadyDone
+            UsedToken.objects.create(campaign=campaign, token=token)
+        deed = Deed(current)
+        yield deed
+        deed._finish()
+
+
+@contextmanager
+def gm_change(actor: Member, token: FormToken = None) -> Iterator[Deed]:
+    with change(actor, token) as deed:
+        require_gm(deed.actor)
+        yield deed

@@ -1,0 +1,51 @@
+"""The form base and fields that all apps share."""
+
+from typing import Any
+
+from django import forms
+from django.core.validators import MaxLengthValidator
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.log import MAX_REASON
+
+MAX_TEXT = 20_000
+
+
+class Form(forms.Form):
+    """Its fields' ids carry the form's name, so that several forms can stand on one page."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **{"auto_id": f"{type(self).__name__}-%s", **options})
+
+
+class WholeNumber(forms.IntegerField):
+    """Also reads a typographic minus and spaces between digits."""
+
+    def to_python(self, value: Any) -> int | None:
+        if isinstance(value, str):
+            value = "".join(value.replace("−", "-").replace("–", "-").split())
+        return super().to_python(value)
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        # A phone's numeric keypad has no minus.
+        never_negative = isinstance(self.min_value, int) and self.min_value >= 0
+        return super().widget_attrs(widget) | ({"inputmode": "numeric"} if never_negative else {})
+
+
+class LongText(forms.CharField):
+    """Has no `maxlength` in the page, since a browser would silently cut what is pasted."""
+
+    def __init__(
+        self, *, limit: int = MAX_TEXT, rows: int = 4, required: bool = False, **options: Any
+    ) -> None:
+        widget = forms.Textarea({"rows": rows})
+        super().__init__(required=required, widget=widget, validators=[MaxLengthValidator(limit)], **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class Reason(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        defaults: dict[str, Any] = {"label": _("Why (optional)"), "required": False, "max_length": MAX_REASON}
+        super().__init__(**defaults | options)

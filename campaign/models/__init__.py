@@ -1,0 +1,16 @@
+from campaign.models.campaigns import Campaign, HouseRule
+from campaign.models.log import Consequence, LogEntry, TimePassed, Undo, UsedToken
+from campaign.models.members import Invitation, Member, Role
+
+__all__ = [
+    "Campaign",
+    "Consequence",
+    "HouseRule",
+    "Invitation",
+    "LogEntry",
+    "Member",
+    "Role",
+    "TimePassed",
+    "Undo",
+    "UsedToken",
+]

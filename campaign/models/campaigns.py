@@ -1,0 +1,76 @@
+from functools import cached_property, lru_cache
+from uuid import UUID, uuid4
+
+from django.db import models
+from django.urls import reverse
+
+from accounts.models import SWEDISH
+from rules import clock
+from rules.book import BOOK, Rulebook
+from rules.options import Options
+
+MAX_NAME = 80
+
+
+class Campaign(models.Model):
+    name = models.CharField(max_length=MAX_NAME, db_collation=SWEDISH)
+    description = models.TextField(blank=True)
+    stored_options = models.JSONField(default=dict)
+    rounds_passed = models.BigIntegerField(default=0)
+    # Players count only the changes that they may see, so a secret leaves no gap.
+    gm_revision = models.BigIntegerField(default=0)
+    public_revision = models.BigIntegerField(default=0)
+    house_rules_version = models.UUIDField(null=True)
+    creation_token = models.UUIDField(null=True, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("overview:party", args=[self.pk])
+
+    @cached_property
+    def options(self) -> Options:
+        return Options.model_validate(self.stored_options)
+
+    @property
+    def book(self) -> Rulebook:
+        """The game's tables with this campaign's house rules."""
+        return _amended_book(self.pk, self.house_rules_version) if self.house_rules_version else BOOK
+
+    @property
+    def day(self) -> int:
+        return clock.day_of(self.rounds_passed)
+
+    @property
+    def minutes_into_day(self) -> int:
+        return clock.minutes_into_day(self.rounds_passed)
+
+    def note_changed_house_rules(self) -> None:
+        self.house_rules_version = uuid4()
+        self.save(update_fields=["house_rules_version"])
+
+
+@lru_cache(maxsize=256)
+def _amended_book(campaign_id: int, version: UUID) -> Rulebook:
+    rules = HouseRule.objects.filter(campaign_id=campaign_id).order_by("id")
+    return BOOK.amended(rules.values_list("table", "key", "fields"))
+
+
+class HouseRule(models.Model):
+    """A row for `Rulebook.amended`: an entry of the campaign's own, or changed figures of the book's."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="house_rules")
+    table = models.CharField(max_length=20)
+    key = models.CharField(max_length=60)
+    fields = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "table", "key"], name="one_rule_per_key")]
+
+    def __str__(self) -> str:
+        return f"{self.table}.{self.key}"

@@ -1,0 +1,92 @@
+from django.db import models
+from django.db.models import F
+from django.utils import timezone
+
+from campaign.models.campaigns import Campaign
+from campaign.models.members import Member
+from rules.text import Text
+
+MAX_REASON = 200
+
+
+class Undo(models.TextChoices):
+    """Who may reverse a log entry."""
+
+    NOBODY = "nobody"
+    GM = "gm"
+    AUTHOR = "author"  # as a slip; the GM always
+
+
+class LogEntry(models.Model):
+    """Who did what, when and why. It is worded when it happens, so later renaming never rewrites it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="log")
+    actor = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    kind = models.CharField(max_length=30)
+    text_en = models.TextField()
+    text_sv = models.TextField()
+    reason = models.TextField(blank=True)
+    secret = models.BooleanField(default=False)
+    undo = models.CharField(max_length=10, choices=Undo, default=Undo.NOBODY)
+    in_play = models.BooleanField(default=False)
+    reverses = models.OneToOneField("self", models.RESTRICT, null=True, related_name="reversal")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+        indexes = [models.Index(fields=["campaign", "-id"])]
+
+    def __str__(self) -> str:
+        return str(self.text)
+
+    @property
+    def text(self) -> Text:
+        return Text(self.text_en, self.text_sv)
+
+    @property
+    def is_reversed(self) -> bool:
+        return hasattr(self, "reversal")
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.undo != Undo.NOBODY and not self.is_reversed
+
+
+class Consequence(models.Model):
+    """A row that a log entry brought about. Reversing the entry calls `undo` on each."""
+
+    entry = models.ForeignKey(LogEntry, models.CASCADE, related_name="+")
+    void = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    def undo(self) -> None:
+        """Extend this to put back what the row changed elsewhere, or to raise `Refused`."""
+        self.void = True
+        self.save(update_fields=["void"])
+
+
+class TimePassed(Consequence):
+    rounds = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.rounds} rounds"
+
+    def undo(self) -> None:
+        Campaign.objects.filter(pk=self.entry.campaign_id).update(
+            rounds_passed=F("rounds_passed") - self.rounds
+        )
+        super().undo()
+
+
+class UsedToken(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    token = models.UUIDField()
+    used_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "token"], name="token_acts_once")]
+
+    def __str__(self) -> str:
+        return str(self.token)

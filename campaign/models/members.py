@@ -1,0 +1,69 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.campaigns import Campaign
+
+
+class Role(models.TextChoices):
+    PLAYER = "player", _("Player")
+    SPECTATOR = "spectator", _("Spectator")
+    GM = "gm", _("Game master")
+
+
+class Member(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_per_user")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.user.name
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == Role.GM
+
+    @property
+    def is_spectator(self) -> bool:
+        return self.role == Role.SPECTATOR
+
+    @property
+    def revision(self) -> int:
+        """How many changes this member has been able to see."""
+        return self.campaign.gm_revision if self.is_gm else self.campaign.public_revision
+
+
+def _new_code() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Invitation(models.Model):
+    """A link that lets any number of people join, until it expires or is revoked."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
+    code = models.CharField(max_length=32, unique=True, default=_new_code)
+    role = models.CharField(max_length=10, choices=Role)
+    expires_at = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"{self.role} until {self.expires_at}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign:join", args=[self.code])
+
+    @property
+    def is_open(self) -> bool:
+        return not self.revoked and self.expires_at > timezone.now()

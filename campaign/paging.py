@@ -1,0 +1,32 @@
+"""The log, a page at a time, however long it has grown."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from campaign.fields import Form, WholeNumber
+from campaign.models import LogEntry, Member
+
+PAGE_SIZE = 50
+
+
+class _Position(Form):
+    before = WholeNumber(min_value=1, max_value=2**63 - 1)
+
+
+@dataclass(frozen=True)
+class LogPage:
+    entries: list[LogEntry]
+    has_newer: bool
+    has_older: bool
+
+
+def log_page(request: HttpRequest, viewer: Member, log: QuerySet[LogEntry]) -> LogPage:
+    position = _Position(request.GET)
+    if position.is_valid():
+        log = log.filter(pk__lt=position.cleaned_data["before"])
+    if not viewer.is_gm:
+        log = log.filter(secret=False)
+    entries = list(log.select_related("actor__user", "reversal")[: PAGE_SIZE + 1])
+    return LogPage(entries[:PAGE_SIZE], position.is_valid(), len(entries) > PAGE_SIZE)

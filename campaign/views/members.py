@@ -1,0 +1,106 @@
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import segno
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+from markupsafe import Markup
+
+from accounts.actions import sign_up
+from accounts.forms import SignUpForm
+from accounts.models import User
+from campaign.access import gm_of, member_of
+from campaign.actions import invitations
+from campaign.fields import Form
+from campaign.forms import InvitationForm
+from campaign.models import Invitation, Member, Role
+from campaign.submit import posted, submit
+
+
+@dataclass(frozen=True)
+class _Link:
+    invitation: Invitation
+    url: str
+
+    @property
+    def qr_code(self) -> Markup:
+        code = segno.make(self.url, micro=False)
+        return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title=_("QR code")))
+
+
+@require_safe
+def members(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    campaign = member.campaign
+    context = {
+        "member": member,
+        "members": campaign.members.select_related("user").order_by("role", "user__username"),
+    }
+    if member.is_gm:
+        address = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+        open_ones = campaign.invitations.filter(revoked=False, expires_at__gt=timezone.now()).order_by("-id")
+        context |= {
+            "form": InvitationForm(),
+            "links": [_Link(invitation, address + invitation.get_absolute_url()) for invitation in open_ones],
+            "only_this_computer": urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"),
+        }
+    return render(request, "campaign/members.html", context)
+
+
+def invite(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    return submit(
+        request,
+        InvitationForm(posted(request)),
+        lambda data, token: invitations.invite(gm, data["role"], data["days"], token),
+        title=_("Invite"),
+        back=reverse("campaign:members", args=[campaign_id]),
+    )
+
+
+@require_POST
+def revoke(request: HttpRequest, campaign_id: int, invitation_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    return submit(
+        request,
+        Form(request.POST),
+        lambda data, token: invitations.revoke(gm, invitation_id, token),
+        title=_("Revoke"),
+        back=reverse("campaign:members", args=[campaign_id]),
+    )
+
+
+@login_not_required
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    """A newcomer makes an account and joins in one step."""
+    invitation = Invitation.objects.select_related("campaign").filter(code=code).first()
+    user = request.user if isinstance(request.user, User) else None
+    if invitation and user and invitation.campaign.members.filter(user=user).exists():
+        return redirect(invitation.campaign)
+    if not invitation or not invitation.is_open:
+        advice = _("It may have expired or been revoked. Ask your game master for a new one.")
+        page = {"title": _("The invitation does not work"), "advice": advice}
+        return render(request, "errors/page.html", page, status=404)
+
+    sign_up_form = SignUpForm(posted(request))
+    return submit(
+        request,
+        Form(posted(request)) if user else sign_up_form,
+        lambda data, token: invitations.join(user or sign_up(request, sign_up_form), invitation),
+        title=invitation.campaign.name,
+        back="/",
+        then=_first_page,
+        template="campaign/join.html",
+        context={"role": invitation.get_role_display(), "description": invitation.campaign.description},
+    )
+
+
+def _first_page(member: Member) -> str:
+    name = "characters:create" if member.role == Role.PLAYER else "overview:party"
+    return reverse(name, args=[member.campaign_id])

@@ -1,0 +1,17 @@
+"""Game time, counted in rounds since the campaign began."""
+
+from rules.vitals import MINUTES_PER_DAY, ROUNDS_PER_MINUTE
+
+ROUNDS_PER_DAY = ROUNDS_PER_MINUTE * MINUTES_PER_DAY
+
+
+def day_of(rounds: int) -> int:
+    return rounds // ROUNDS_PER_DAY + 1
+
+
+def minutes_into_day(rounds: int) -> int:
+    return rounds % ROUNDS_PER_DAY // ROUNDS_PER_MINUTE
+
+
+def rounds_until_next_day(rounds: int) -> int:
+    return ROUNDS_PER_DAY - rounds % ROUNDS_PER_DAY
