@@ -1,0 +1,91 @@
+"""Who may see and change a character."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from campaign.change import Deed
+from campaign.models import Campaign, Member
+from characters.models import Character
+from characters.news import news_of
+
+
+class Right(IntEnum):
+    GLANCE = 1  # name, portrait, level and state in words
+    READ = 2
+    EDIT = 3
+    OVERRULE = 4
+
+
+def right_to(member: Member, character: Character) -> Right:
+    if member.is_gm:
+        return Right.OVERRULE
+    if member.is_spectator:
+        return Right.GLANCE
+    if character.owner_id == member.pk:
+        return Right.EDIT
+    return Right.READ if member.campaign.options.open_sheets else Right.GLANCE
+
+
+def characters_of(campaign: Campaign) -> QuerySet[Character]:
+    characters = Character.objects.with_sheets().filter(campaign=campaign)
+    return characters.select_related("campaign", "owner__user")
+
+
+def _checked(member: Member, character_id: int, needed: Right) -> Character:
+    character = get_object_or_404(characters_of(member.campaign), pk=character_id)
+    if right_to(member, character) < needed:
+        advice = {
+            Right.READ: _("This character's sheet is not open to you."),
+            Right.EDIT: _("Only the character's player or a game master may do this."),
+            Right.OVERRULE: _("Only a game master may do this."),
+        }
+        raise PermissionDenied(advice[needed])
+    return character
+
+
+def load(deed: Deed, character: Character, needed: Right = Right.EDIT) -> Character:
+    """For an action: the character as it is under the lock, if the actor has the right."""
+    return _checked(deed.actor, character.pk, needed)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """A member's request about one character."""
+
+    member: Member
+    character: Character
+
+    @property
+    def may_edit(self) -> bool:
+        return right_to(self.member, self.character) >= Right.EDIT
+
+    @property
+    def is_owner(self) -> bool:
+        return self.may_edit and self.character.owner_id == self.member.pk
+
+    def context(self, **more: object) -> dict[str, Any]:
+        """What templates/characters/base.html needs."""
+        return {
+            "member": self.member,
+            "character": self.character,
+            "sheet": self.character.sheet,
+            "vitals": self.character.vitals,
+            "may_edit": self.may_edit,
+            "is_owner": self.is_owner,
+            "news": news_of([self.character]) if self.is_owner else [],
+            **more,
+        }
+
+
+def visit(request: HttpRequest, character_id: int, needed: Right) -> Visit:
+    """For a view: 404 for an outsider, 403 for a member without the right."""
+    members = Member.objects.select_related("campaign", "user")
+    member = get_object_or_404(members, user_id=request.user.pk, campaign__creatures=character_id)
+    return Visit(member, _checked(member, character_id, needed))

@@ -1,0 +1,72 @@
+"""The GM hands out points, and players spend fate."""
+
+from collections.abc import Collection, Mapping
+
+from django.core.exceptions import PermissionDenied
+
+from campaign.change import Deed, FormToken, change, gm_change
+from campaign.models import LogEntry, Member, Undo
+from characters.access import characters_of, load
+from characters.actions import ledger
+from characters.actions.hero import settle_hero_points
+from characters.actions.history import record
+from characters.models import Character, Currency
+from rules.build import level_of
+from rules.text import Refused, Text
+
+
+def award(
+    actor: Member,
+    character_ids: Collection[int],
+    amounts: Mapping[Currency, int],
+    reason: str = "",
+    token: FormToken = None,
+) -> list[LogEntry]:
+    """Give each of the characters the same amounts. Each gets an entry of its own, to be reversed alone."""
+    with gm_change(actor, token) as deed:
+        if not any(amounts.values()) or min(amounts.values()) < 0:
+            raise Refused(Text("Give at least one point.", "Dela ut minst ett poäng."))
+        if amounts.get(Currency.HERO) and not deed.campaign.options.hero_points:
+            raise Refused(Text("Hero points are switched off.", "Hjältepoäng är avstängda."))
+        characters = characters_of(deed.campaign).filter(pk__in=character_ids)
+        if not characters or len(characters) != len(set(character_ids)):
+            raise Refused(Text("Choose who gets the points.", "Välj vilka som ska få poängen."))
+        return [give_points(deed, character, amounts, reason) for character in characters]
+
+
+def give_points(
+    deed: Deed, character: Character, amounts: Mapping[Currency, int], reason: str = ""
+) -> LogEntry:
+    given = Text.join(ledger.amount_text(amount, currency) for currency, amount in amounts.items() if amount)
+    text = Text("{name} received {points}", "{name} fick {points}").format(name=character.name, points=given)
+    entry = record(deed, character, "award", text, reason=reason, undo=Undo.GM, same_sheet=True)
+    for currency, amount in amounts.items():
+        ledger.post(character, entry, currency, amount, is_award=True)
+    character.points_received += amounts.get(Currency.IMPROVEMENT, 0)
+    settle_hero_points(deed, character, level_of(character.points_received))
+    return entry
+
+
+def spend_fate_point(
+    actor: Member, character: Character, note: str = "", token: FormToken = None
+) -> LogEntry:
+    """For a die on the real table, which the group then rolls again."""
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        text = Text("{name} spent a fate point", "{name} offrade ett ödespoäng").format(name=character.name)
+        entry = record(
+            deed, character, "fate", text, reason=note, undo=Undo.GM, in_play=True, same_sheet=True
+        )
+        ledger.post(character, entry, Currency.FATE, -1)
+        return entry
+
+
+def dismiss_news(actor: Member, character: Character, entry_id: int, token: FormToken = None) -> None:
+    """The owner has seen the awards up to `entry_id`."""
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        if character.owner_id != deed.actor.pk:
+            raise PermissionDenied
+        character.seen_entry = character.history.filter(pk__lte=entry_id).first()
+        character.seen_level = character.build.level
+        character.save(update_fields=["seen_entry", "seen_level"])

@@ -1,0 +1,99 @@
+"""Spending improvement points."""
+
+from collections.abc import Mapping, Sequence
+
+from campaign.change import Deed, FormToken, change
+from campaign.models import LogEntry, Member, Undo
+from characters.access import Right, load
+from characters.actions import ledger
+from characters.actions.history import last_played, record
+from characters.models import Character, Currency, Improvement
+from rolls.actions import Throw, throw
+from rules import advancement, archetypes, build
+from rules.choices import name_of
+from rules.text import Refused, Text
+
+
+def buy_improvement(
+    actor: Member,
+    character: Character,
+    choice: build.Choice,
+    token: FormToken = None,
+    *,
+    gift: bool = False,
+    die: int | None = None,
+) -> LogEntry:
+    """Only the GM may make it a `gift`, or state the `die`, as from a paper sheet."""
+    with change(actor, token) as deed:
+        character = load(deed, character, Right.OVERRULE if gift or die else Right.EDIT)
+        book = deed.campaign.book
+        bought = advancement.purchase(choice, character.build, book, deed.campaign.options, gift=gift)
+        wording = Text("Was given {what}", "Fick {what}") if gift else Text("Bought {what}", "Köpte {what}")
+        text = wording.format(what=name_of(choice, book))
+        return _add(deed, character, "gift" if gift else "purchase", text, [bought], die)
+
+
+def take_archetype(
+    actor: Member, character: Character, key: str, picks: Mapping[str, str], token: FormToken = None
+) -> LogEntry:
+    with change(actor, token) as deed:
+        return add_archetype(deed, load(deed, character), key, picks)
+
+
+def add_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str, str]) -> LogEntry:
+    if last_played(character):
+        raise Refused(Text("An archetype is taken before play.", "En arketyp väljs innan spelet börjar."))
+    archetype, book = archetypes.ARCHETYPES[key], deed.campaign.book
+    bought = archetypes.purchases(archetype, picks, character.build, book, deed.campaign.options)
+    character.archetype = key
+    character.save(update_fields=["archetype"])
+    names = Text.join(name_of(each.choice, book) for each in bought)
+    text = Text("Took the archetype {name}: {what}", "Valde arketypen {name}: {what}")
+    return _add(deed, character, "archetype", text.format(name=archetype.name, what=names), bought)
+
+
+def _add(
+    deed: Deed,
+    character: Character,
+    kind: str,
+    text: Text,
+    bought: Sequence[build.Improvement],
+    stated_die: int | None = None,
+) -> LogEntry:
+    rows = [
+        Improvement(creature=character, key=each.choice.key, target=each.choice.target, paid=each.paid)
+        for each in bought
+    ]
+    price = sum(row.paid for row in rows)
+    notes = [ledger.amount_text(price, Currency.IMPROVEMENT)] if price else []
+    throws: list[tuple[Improvement, Throw]] = []
+    for row in rows:
+        if not (dice := advancement.die_for(row.choice)):
+            continue
+        if not stated_die and (undone := _undone_die(character)):
+            row.die, row.roll_id = undone.die, undone.roll_id
+            notes.append(
+                Text("the same die as before: {die}", "samma tärning som förut: {die}").format(die=row.die)
+            )
+        else:
+            thrown = throw(deed, dice, [stated_die] if stated_die else ())
+            row.die = thrown.total
+            throws.append((row, thrown))
+            notes.append(thrown.text)
+    if notes:
+        text = Text.same("{text} ({notes})").format(text=text, notes=Text.join(notes, "; "))
+    entry = record(deed, character, kind, text, undo=Undo.GM if kind == "gift" else Undo.AUTHOR)
+    ledger.post(character, entry, Currency.IMPROVEMENT, -price)
+    for row, thrown in throws:
+        row.roll = thrown.keep(entry, row.key)
+    for row in rows:
+        row.entry = entry
+    Improvement.objects.bulk_create(rows)
+    return entry
+
+
+def _undone_die(character: Character) -> Improvement | None:
+    """The oldest die that the server rolled for a purchase since undone, so that undoing is no re-roll."""
+    in_use = [row.roll_id for row in character.bought if row.roll_id]
+    undone = character.improvements.filter(void=True, roll__attempts__typed=False)
+    return undone.exclude(roll__in=in_use).first()

@@ -1,0 +1,129 @@
+"""Undoing a log entry: a player's slip, or anything by the GM. Nothing is erased; a reversal is added."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.apps import apps
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from campaign.change import Deed, FormToken, change
+from campaign.models import Consequence, LogEntry, Member, Undo
+from characters.access import characters_of, load
+from characters.actions import ledger
+from characters.actions.hero import settle_hero_points
+from characters.actions.history import last_played, record, replay, touch
+from characters.models import Character, Creature, Currency, Improvement, VitalEvent
+from rules.prerequisites import check_nothing_breaks
+from rules.text import Refused, Text
+
+SLIP_WINDOW = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Slip:
+    """The entry that a player could undo next, and why not, if they cannot."""
+
+    entry: LogEntry
+    obstacle: Text | None
+
+    @property
+    def is_recent(self) -> bool:
+        return timezone.now() - self.entry.created_at <= SLIP_WINDOW
+
+
+def latest_slip(member: Member, character: Character) -> Slip | None:
+    entry = character.history.filter(undo=Undo.AUTHOR, reversal=None).first()
+    return Slip(entry, _slip_obstacle(member, character, entry)) if entry else None
+
+
+def _slip_obstacle(member: Member, character: Character, entry: LogEntry) -> Text | None:
+    if entry.actor_id != member.pk:
+        return Text("Someone else did this. Ask the GM.", "Det var någon annan som gjorde det. Fråga SL.")
+    if entry.kind == "archetype":
+        awards = character.ledger.filter(currency=Currency.IMPROVEMENT, is_award=True, entry__gt=entry)
+        if last_played(character) or awards.filter(reverses=None, reversal=None).exists():
+            return Text(
+                "Play has begun, so only the GM can undo it.", "Spelet har börjat, så bara SL kan ångra det."
+            )
+        return None
+    if Improvement.objects.filter(entry=entry, die__isnull=False).exists():
+        return Text(
+            "A die was rolled, so only the GM can undo it.", "En tärning är slagen, så bara SL kan ångra det."
+        )
+    if last_played(character) > entry.pk:
+        return Text("It has been used in play. Ask the GM.", "Det har använts i spel. Fråga SL.")
+    if timezone.now() - entry.created_at > SLIP_WINDOW:
+        return Text(
+            "More than ten minutes have passed. Ask the GM.", "Det har gått mer än tio minuter. Fråga SL."
+        )
+    return None
+
+
+def undo_entry(
+    actor: Member, character: Character, entry_id: int, reason: str = "", token: FormToken = None
+) -> LogEntry:
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        history = character.history.all() if deed.actor.is_gm else character.history.filter(secret=False)
+        entry = get_object_or_404(history, pk=entry_id)
+        if not deed.actor.is_gm and not entry.is_reversed:
+            _check_is_slip(deed.actor, character, entry)
+        return reverse(deed, entry, reason)
+
+
+def _check_is_slip(member: Member, character: Character, entry: LogEntry) -> None:
+    slip = latest_slip(member, character)
+    if not slip or entry.undo != Undo.AUTHOR:
+        raise Refused(Text("Only the GM can undo this.", "Bara SL kan ångra det här."))
+    if slip.entry != entry:
+        raise Refused(
+            Text("Undo the latest first: {what}", "Ångra det senaste först: {what}").format(
+                what=slip.entry.text
+            )
+        )
+    if slip.obstacle:
+        raise Refused(slip.obstacle)
+
+
+def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
+    """Take back all that the entry did, or refuse if that would overdraw or break a prerequisite."""
+    if entry.is_reversed:
+        raise Refused(Text("That is already undone.", "Det är redan ångrat."))
+    if entry.undo == Undo.NOBODY:
+        raise Refused(Text("This entry cannot be undone.", "Den här händelsen går inte att ångra."))
+    concerned = characters_of(deed.campaign).filter(history=entry)
+    before = {character.pk: character.build for character in concerned}
+    text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
+    reversal = record(deed, entry.creatures.all(), "reversal", text, reason=reason, reverses=entry)
+    _pay_back(entry, reversal)
+    for model in apps.get_models():
+        if issubclass(model, Consequence):
+            for consequence in model._default_manager.filter(entry=entry, void=False).order_by("-id"):
+                consequence.undo()
+    for creature in Creature.objects.filter(pk__in=VitalEvent.objects.filter(entry=entry).values("creature")):
+        replay(creature)
+        touch(deed, creature)
+    for character in concerned.all():
+        check_nothing_breaks(before[character.pk], character.build, deed.campaign.book)
+        _follow_up(deed, character, entry)
+    return reversal
+
+
+def _pay_back(entry: LogEntry, reversal: LogEntry) -> None:
+    for line in entry.ledger_entries.select_related("creature"):
+        try:
+            ledger.post(
+                line.creature, reversal, line.currency, -line.amount, is_award=line.is_award, reverses=line
+            )
+        except Refused as refusal:
+            advice = Text("Undo what they were spent on first.", "Ångra först det som de användes till.")
+            raise Refused(Text.join([refusal.reason, advice], " ")) from refusal
+
+
+def _follow_up(deed: Deed, character: Character, entry: LogEntry) -> None:
+    level = character.build.level
+    character.seen_level = min(character.seen_level, level)
+    character.archetype = "" if entry.kind == "archetype" else character.archetype
+    character.save(update_fields=["seen_level", "archetype"])
+    settle_hero_points(deed, character, level)

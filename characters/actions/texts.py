@@ -1,0 +1,67 @@
+"""A character's background, personality and private notes."""
+
+from hashlib import sha256
+
+from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
+
+from campaign.change import FormToken, change
+from campaign.models import Member
+from characters.access import load
+from characters.actions.history import record
+from characters.models import Character, PrivateNotes
+from rules.text import Refused, Text
+
+PRIVATE = "notes"
+_LOGGED = {
+    "background": Text("Changed the background", "Ändrade bakgrunden"),
+    "personality": Text("Changed the personality", "Ändrade personligheten"),
+}
+TEXTS = (*_LOGGED, PRIVATE)
+
+
+class Conflict(Refused):
+    """The text was saved by someone else after the writer began."""
+
+    def __init__(self, saved: str) -> None:
+        super().__init__(
+            Text(
+                "Another version was saved while you were writing. Yours is not saved yet.",
+                "En annan version sparades medan du skrev. Din är inte sparad än.",
+            )
+        )
+        self.saved = saved
+
+
+def version_of(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:16]
+
+
+def read_text(reader: Member, character: Character, which: str) -> str:
+    if which != PRIVATE:
+        return str(getattr(character, which))
+    if character.owner_id != reader.pk:
+        raise PermissionDenied(_("Private notes are for the character's player alone."))
+    notes = PrivateNotes.objects.filter(character=character, author=reader).first()
+    return notes.text if notes else ""
+
+
+def write_text(
+    actor: Member, character: Character, which: str, text: str, begun_from: str, token: FormToken = None
+) -> None:
+    """`begun_from` is the version that the writer has seen. Raises `Conflict` if there is a newer."""
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        saved = read_text(deed.actor, character, which)
+        if text == saved:
+            return
+        if version_of(saved) != begun_from:
+            raise Conflict(saved)
+        if which == PRIVATE:
+            PrivateNotes.objects.update_or_create(
+                character=character, author=deed.actor, defaults={"text": text}
+            )
+        else:
+            setattr(character, which, text)
+            character.save(update_fields=[which])
+            record(deed, character, "text", _LOGGED[which], same_sheet=True)

@@ -1,0 +1,105 @@
+"""Damage, death saves and healing."""
+
+from campaign.change import FormToken, change
+from campaign.models import LogEntry, Member, Undo
+from characters.access import Right, load
+from characters.actions.history import befall, record
+from characters.models import Character
+from rolls.actions import throw
+from rules.dice import D20
+from rules.terms import BASE_DC
+from rules.text import Refused, Text, signed
+from rules.vitals import Event, Kind, apply
+
+
+def record_damage(
+    actor: Member, character: Character, amount: int, reason: str = "", token: FormToken = None
+) -> LogEntry:
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        _check_alive(character)
+        text = Text("{name} took {amount} damage", "{name} tog {amount} i skada")
+        text = text.format(name=character.name, amount=amount)
+        entry = record(deed, character, "damage", text, reason=reason, undo=Undo.AUTHOR, in_play=True)
+        befall(character, entry, Event(Kind.DAMAGE, amount))
+        return entry
+
+
+def save_modifier(character: Character) -> int:
+    """What is added to the die of the next save against death."""
+    return character.vitals.save_modifier(character.sheet.saves["fortitude"].total)
+
+
+def make_death_save(
+    actor: Member, character: Character, face: int | None = None, token: FormToken = None
+) -> LogEntry:
+    """The save that a wound calls for, or else a dying character's one try at waking."""
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        vitals, modifier = character.vitals, save_modifier(character)
+        if vitals.saves_due:
+            kind = Kind.DYING_SAVE if deed.campaign.options.dying else Kind.DEATH_SAVE
+        elif vitals.may_try_waking:
+            kind = Kind.WAKING_SAVE
+        else:
+            raise Refused(Text("No save is needed now.", "Det behövs inget räddningsslag nu."))
+        thrown = throw(deed, D20, [face] if face else ())
+        event = Event(kind, character.sheet.saves["fortitude"].total, thrown.total)
+        text = Text(
+            "Fortitude save for {name} ({dice}, {modifier} against DC {dc}): {state}",
+            "Tålighetsslag för {name} ({dice}, {modifier} mot SG {dc}): {state}",
+        ).format(
+            name=character.name,
+            dice=thrown.text,
+            modifier=signed(modifier),
+            dc=BASE_DC,
+            state=apply(vitals, event).in_words,
+        )
+        entry = record(deed, character, "death_save", text, undo=Undo.GM, in_play=True)
+        befall(character, entry, event, roll=thrown.keep(entry, kind, modifier=modifier, dc=BASE_DC))
+        return entry
+
+
+def heal(
+    actor: Member, character: Character, amount: int, reason: str = "", token: FormToken = None
+) -> LogEntry:
+    text = Text("{name} was healed for {amount}", "{name} läktes med {amount}")
+    useless = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
+    return _tend(actor, character, Event(Kind.HEAL, amount), text, useless, reason, token)
+
+
+def stabilise(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
+    text = Text("First aid saved {name}", "Första hjälpen räddade {name}")
+    useless = Text("{name} is not dying.", "{name} är inte döende.")
+    return _tend(actor, character, Event(Kind.STABILISE), text, useless, "", token)
+
+
+def revive(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
+    text = Text("{name} was brought back to life", "{name} väcktes till liv")
+    useless = Text("{name} is already awake.", "{name} är redan vaken.")
+    return _tend(actor, character, Event(Kind.REVIVE), text, useless, "", token)
+
+
+def _tend(
+    actor: Member,
+    character: Character,
+    event: Event,
+    text: Text,
+    useless: Text,
+    reason: str,
+    token: FormToken,
+) -> LogEntry:
+    with change(actor, token) as deed:
+        character = load(deed, character, Right.OVERRULE)
+        vitals = character.vitals
+        if apply(vitals, event) == vitals:
+            raise Refused(useless.format(name=character.name))
+        text = text.format(name=character.name, amount=event.amount)
+        entry = record(deed, character, event.kind, text, reason=reason, undo=Undo.GM, in_play=True)
+        befall(character, entry, event)
+        return entry
+
+
+def _check_alive(character: Character) -> None:
+    if character.vitals.is_dead:
+        raise Refused(Text("{name} is dead.", "{name} är död.").format(name=character.name))

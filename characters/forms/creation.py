@@ -1,0 +1,108 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaign.fields import Form, Reason, WholeNumber
+from campaign.models import Campaign, Role
+from characters.actions.ledger import MAX_POINTS
+from characters.models.creatures import MAX_NAME
+from rules.archetypes import ARCHETYPES, PICKS, alternatives
+from rules.book import Rulebook
+from rules.choices import name_of, short_name
+from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
+
+_GOOD_FOR = {
+    "strength": _("Melee and damage"),
+    "constitution": _("Life and stamina"),
+    "dexterity": _("Defence and shooting"),
+    "intelligence": _("Spells and searching"),
+    "wisdom": _("Will and watchfulness"),
+    "charisma": _("Dealing with people"),
+}
+
+
+class NameForm(Form):
+    name = forms.CharField(
+        label=_("Name"), max_length=MAX_NAME, widget=forms.TextInput({"autocomplete": "off"})
+    )
+
+
+class AttributesForm(Form):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for key, name in ATTRIBUTES.items():
+            self.fields[key] = WholeNumber(
+                label=str(name),
+                help_text=_GOOD_FOR[key],
+                initial=0,
+                min_value=-ATTRIBUTE_LIMIT,
+                max_value=ATTRIBUTE_LIMIT,
+            )
+
+    @property
+    def attribute_fields(self) -> list[forms.BoundField]:
+        return [self[key] for key in ATTRIBUTES]
+
+    @property
+    def attributes(self) -> dict[str, int]:
+        return {key: self.cleaned_data[key] for key in ATTRIBUTES}
+
+
+class ArchetypeForm(Form):
+    """Each archetype's picks are fields named like `warrior_melee`."""
+
+    archetype = forms.ChoiceField(choices=[(key, key) for key in ARCHETYPES])
+    archetypes = ARCHETYPES
+
+    def __init__(self, *args: Any, book: Rulebook, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for archetype in ARCHETYPES.values():
+            for pick, default in archetype.picks.items():
+                name = name_of if pick == "extra" else short_name
+                choices = [(choice.code, str(name(choice, book))) for choice in alternatives(pick, book)]
+                self.fields[f"{archetype.key}_{pick}"] = forms.ChoiceField(
+                    label=str(PICKS[pick]), choices=choices, initial=default, required=False
+                )
+
+    @property
+    def picks(self) -> dict[str, str]:
+        chosen = self.cleaned_data["archetype"]
+        return {pick: self.cleaned_data.get(f"{chosen}_{pick}", "") for pick in PICKS}
+
+
+class CharacterForm(NameForm, AttributesForm, ArchetypeForm):
+    archetype = forms.ChoiceField(choices=[(key, key) for key in ARCHETYPES], required=False)
+
+
+def _any_sum() -> forms.BooleanField:
+    return forms.BooleanField(label=_("Allow another sum"), required=False)
+
+
+def _guest_name() -> forms.CharField:
+    return forms.CharField(label=_("Guest who plays it (optional)"), max_length=MAX_NAME, required=False)
+
+
+class PaperCharacterForm(CharacterForm):
+    any_sum = _any_sum()
+    guest_name = _guest_name()
+    points_received = WholeNumber(label=_("FP received in all"), min_value=0, max_value=MAX_POINTS)
+    fate_points = WholeNumber(label=_("Fate points"), min_value=0, max_value=MAX_POINTS, initial=0)
+
+
+class CorrectionForm(AttributesForm):
+    any_sum = _any_sum()
+    reason = Reason()
+
+
+class PlayerForm(Form):
+    owner = forms.TypedChoiceField(label=_("Played by"), coerce=int, empty_value=None, required=False)
+    guest_name = _guest_name()
+    claimable = forms.BooleanField(label=_("While it has no player, any player may claim it"), required=False)
+
+    def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:
+        super().__init__(*args, **options)
+        players = campaign.members.exclude(role=Role.SPECTATOR).order_by("user__username")
+        owner = self.fields["owner"]
+        assert isinstance(owner, forms.ChoiceField)
+        owner.choices = [("", _("The GM, or a guest")), *players.values_list("pk", "user__username")]

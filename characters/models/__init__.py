@@ -1,0 +1,22 @@
+from characters.models import losses, magic, uploads
+from characters.models.adjustments import Adjustment
+from characters.models.creatures import Character, Creature, PrivateNotes
+from characters.models.gear import Item
+from characters.models.improvements import Improvement
+from characters.models.ledger import Currency, LedgerEntry
+from characters.models.vitals import VitalEvent
+
+__all__ = [
+    "Adjustment",
+    "Character",
+    "Creature",
+    "Currency",
+    "Improvement",
+    "Item",
+    "LedgerEntry",
+    "PrivateNotes",
+    "VitalEvent",
+    "losses",
+    "magic",
+    "uploads",
+]

@@ -1,0 +1,23 @@
+from django.db import models
+
+from campaign.models import Consequence
+from rules.build import Bonus
+from rules.text import Text
+
+
+class Adjustment(Consequence):
+    """The GM's named bonus or penalty on one of `Rulebook.numbers`."""
+
+    creature = models.ForeignKey("Creature", models.CASCADE, related_name="adjustments")
+    number = models.CharField(max_length=70)
+    amount = models.SmallIntegerField()
+    label = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.label
+
+    def as_rule(self) -> Bonus:
+        return Bonus(self.number, self.amount, Text.same(self.label))

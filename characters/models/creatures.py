@@ -1,0 +1,143 @@
+from dataclasses import asdict
+from functools import cached_property
+from typing import ClassVar, Self, TypeVar
+
+from django.db import models
+from django.db.models import OuterRef, Prefetch, Subquery
+from django.db.models.functions import Coalesce
+from django.urls import reverse
+from pydantic import TypeAdapter
+
+from accounts.models import SWEDISH
+from campaign.models import Campaign, LogEntry, Member
+from characters.models.adjustments import Adjustment
+from characters.models.gear import Item
+from characters.models.improvements import Improvement
+from characters.models.ledger import Currency, LedgerEntry
+from rules.build import Build, Faith
+from rules.sheet import Sheet
+from rules.vitals import Vitals
+
+MAX_NAME = 100
+
+AnyCreature = TypeVar("AnyCreature", bound="Creature", covariant=True)
+_VITALS = TypeAdapter(Vitals)
+
+
+def _latest(currency: Currency, column: str = "balance_after") -> Coalesce:
+    entries = LedgerEntry.objects.filter(creature=OuterRef("pk"), currency=currency).order_by("-sequence")
+    return Coalesce(Subquery(entries.values(column)[:1]), 0, output_field=models.BigIntegerField())
+
+
+class CreatureManager(models.Manager[AnyCreature]):
+    def with_sheets(self) -> models.QuerySet[AnyCreature]:
+        """With all that `sheet` and the balances need, in four queries however many there are."""
+        creatures: models.QuerySet[AnyCreature] = self.annotate(
+            points_received=_latest(Currency.IMPROVEMENT, "received_after"),
+            fate_points=_latest(Currency.FATE),
+            hero_points=_latest(Currency.HERO),
+            copper=_latest(Currency.COPPER),
+        )
+        return creatures.prefetch_related(
+            Prefetch("improvements", Improvement.objects.filter(void=False), "bought"),
+            Prefetch("items", Item.objects.filter(quantity__gt=0), "carried"),
+            Prefetch("adjustments", Adjustment.objects.filter(void=False), "adjusted"),
+        )
+
+
+class Creature(models.Model):
+    """Anything in play, hero or monster."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="creatures")
+    name = models.CharField(max_length=MAX_NAME, db_collation=SWEDISH)
+    is_monster = models.BooleanField(default=False)
+    attributes = models.JSONField()
+    stated = models.JSONField(default=dict)
+    faith = models.CharField(max_length=10, default=Faith.GOOD.value)
+    cached_vitals = models.JSONField(default=dict)
+    history = models.ManyToManyField(LogEntry, related_name="creatures")
+
+    objects: ClassVar[CreatureManager[Self]] = CreatureManager()
+
+    # Set by `with_sheets`.
+    points_received: int
+    fate_points: int
+    hero_points: int
+    copper: int
+    bought: list[Improvement]
+    carried: list[Item]
+    adjusted: list[Adjustment]
+
+    class Meta:
+        ordering = ["name", "id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def topic(self) -> str:
+        return f"creature-{self.pk}"
+
+    @cached_property
+    def build(self) -> Build:
+        return Build(
+            attributes=self.attributes,
+            points_received=self.points_received,
+            improvements=tuple(row.as_rule() for row in self.bought),
+            gear=tuple(row.as_rule() for row in self.carried),
+            bonuses=tuple(row.as_rule() for row in self.adjusted),
+            faith=Faith(self.faith),
+            stated=self.stated,
+        )
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        return Sheet(self.build, self.campaign.book)
+
+    @property
+    def vitals(self) -> Vitals:
+        return _VITALS.validate_python(self.cached_vitals)
+
+    def cache_vitals(self, vitals: Vitals) -> None:
+        self.cached_vitals = asdict(vitals)
+        self.save(update_fields=["cached_vitals"])
+
+
+class Character(Creature):
+    """A player's creature. Without an owner the GM plays it, perhaps for a guest."""
+
+    owner = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="characters")
+    guest_name = models.CharField(max_length=MAX_NAME, blank=True)
+    claimable = models.BooleanField(default=False)
+    approved = models.BooleanField(default=True)
+    archetype = models.CharField(max_length=20, blank=True)
+    background = models.TextField(blank=True)
+    personality = models.TextField(blank=True)
+    portrait_version = models.UUIDField(null=True)
+    # Hero points have been granted for starting at the first level, and for each up to the second.
+    hero_start_level = models.PositiveIntegerField(null=True)
+    hero_level = models.PositiveIntegerField(null=True)
+    # How far the owner has read the news of awards.
+    seen_entry = models.ForeignKey(LogEntry, models.SET_NULL, null=True, related_name="+")
+    seen_level = models.PositiveIntegerField(default=0)
+
+    def get_absolute_url(self) -> str:
+        return reverse("characters:sheet", args=[self.pk])
+
+    @property
+    def player_name(self) -> str:
+        return self.owner.name if self.owner else self.guest_name
+
+
+class PrivateNotes(models.Model):
+    """Kept apart, and by author, so that neither a GM nor a later owner ever receives them."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+", db_index=False)
+    author = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["character", "author"], name="one_note_per_author")]
+
+    def __str__(self) -> str:
+        return f"Notes on {self.character_id}"

@@ -1,0 +1,1 @@
+"""Which spells are known, and which can be learnt."""

@@ -1,0 +1,1 @@
+"""What is uploaded: portraits, and character files that wait for the GM."""

@@ -1,0 +1,1 @@
+"""The pages about characters. Each module lists its own routes."""

@@ -1,0 +1,151 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign.access import gm_of, member_of, require_player
+from campaign.change import FormToken
+from campaign.fields import Form
+from campaign.models import LogEntry
+from campaign.submit import posted, submit
+from characters.access import Right, Visit, visit
+from characters.actions import creation
+from characters.forms.creation import CharacterForm, CorrectionForm, NameForm, PaperCharacterForm, PlayerForm
+from characters.models import Character, Currency
+from characters.views.posts import Data, character_post
+
+
+def create(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    member = require_player(member_of(request, campaign_id))
+    form = CharacterForm(posted(request), book=member.campaign.book)
+    free = Character.objects.filter(campaign=member.campaign, claimable=True).values(
+        "pk", "name", "guest_name"
+    )
+    return submit(
+        request,
+        form,
+        lambda data, token: creation.create_character(
+            member, data["name"], form.attributes, token, archetype=data["archetype"], picks=form.picks
+        ),
+        title=_("New character"),
+        back=member.campaign.get_absolute_url(),
+        then=lambda character: _next_step(character, from_paper=False),
+        template="characters/create.html",
+        context={"member": member, "free": free},
+    )
+
+
+def enter(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    initial = {"points_received": gm.campaign.options.starting_points}
+    form = PaperCharacterForm(posted(request), book=gm.campaign.book, initial=initial)
+
+    def act(data: Data, token: FormToken) -> Character:
+        points = {Currency.IMPROVEMENT: data["points_received"], Currency.FATE: data["fate_points"]}
+        chosen = {name: data[name] for name in ("guest_name", "any_sum", "archetype")}
+        return creation.enter_character(
+            gm, data["name"], form.attributes, points, token, picks=form.picks, **chosen
+        )
+
+    return submit(
+        request,
+        form,
+        act,
+        title=_("Enter a character from paper"),
+        back=gm.campaign.get_absolute_url(),
+        then=lambda character: _next_step(character, from_paper=True),
+        template="characters/create.html",
+        context={"member": gm, "free": []},
+    )
+
+
+def _next_step(character: Character, from_paper: bool) -> str:
+    has_more_to_buy = from_paper or not character.archetype
+    return reverse("characters:improve" if has_more_to_buy else "characters:sheet", args=[character.pk])
+
+
+@require_safe
+def manage(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.EDIT)
+    character = here.character
+    context = here.context(name_form=NameForm(initial={"name": character.name}))
+    if here.member.is_gm:
+        playing = {
+            "owner": character.owner_id,
+            "guest_name": character.guest_name,
+            "claimable": character.claimable,
+        }
+        context["player_form"] = PlayerForm(campaign=here.member.campaign, initial=playing)
+        context["correction_form"] = CorrectionForm(initial=character.attributes)
+    return render(request, "characters/manage.html", context)
+
+
+@character_post(Right.EDIT, NameForm)
+def rename(here: Visit, data: Data, token: FormToken) -> LogEntry:
+    return creation.rename(here.member, here.character, data["name"], token)
+
+
+@require_POST
+def correct(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.OVERRULE)
+    form = CorrectionForm(request.POST)
+    return submit(
+        request,
+        form,
+        lambda data, token: creation.correct_attributes(
+            here.member, here.character, form.attributes, data["reason"], token, any_sum=data["any_sum"]
+        ),
+        title=_("Starting values"),
+        back=here.character.get_absolute_url(),
+    )
+
+
+@require_POST
+def assign(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.OVERRULE)
+    return submit(
+        request,
+        PlayerForm(request.POST, campaign=here.member.campaign),
+        lambda data, token: creation.assign(
+            here.member,
+            here.character,
+            data["owner"],
+            token,
+            guest_name=data["guest_name"],
+            claimable=data["claimable"],
+        ),
+        title=_("Player"),
+        back=here.character.get_absolute_url(),
+    )
+
+
+@require_POST
+def claim(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.GLANCE)
+    player = require_player(here.member)
+    return submit(
+        request,
+        Form(request.POST),
+        lambda data, token: creation.claim(player, here.character, token),
+        title=here.character.name,
+        back=player.campaign.get_absolute_url(),
+        then=lambda entry: here.character.get_absolute_url(),
+    )
+
+
+@character_post(Right.OVERRULE, Form)
+def approve(here: Visit, data: Data, token: FormToken) -> LogEntry:
+    return creation.approve(here.member, here.character, token)
+
+
+routes = [
+    path("campaigns/<int:campaign_id>/characters/new/", create, name="create"),
+    path("campaigns/<int:campaign_id>/characters/from-paper/", enter, name="enter"),
+    path("characters/<int:character_id>/manage/", manage, name="manage"),
+    path("characters/<int:character_id>/rename/", rename, name="rename"),
+    path("characters/<int:character_id>/correct/", correct, name="correct"),
+    path("characters/<int:character_id>/assign/", assign, name="assign"),
+    path("characters/<int:character_id>/claim/", claim, name="claim"),
+    path("characters/<int:character_id>/approve/", approve, name="approve"),
+]

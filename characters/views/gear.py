@@ -1,0 +1,5 @@
+"""The purse, what is carried, and the shop."""
+
+from django.urls import URLPattern
+
+routes: list[URLPattern] = []

@@ -1,0 +1,93 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign.change import FormToken
+from campaign.models import LogEntry
+from campaign.paging import log_page
+from campaign.submit import submit
+from characters.access import Right, Visit, visit
+from characters.actions.history import last_played
+from characters.actions.improvements import buy_improvement, take_archetype
+from characters.actions.reversals import latest_slip, undo_entry
+from characters.forms.creation import ArchetypeForm
+from characters.forms.play import GmPurchaseForm, PurchaseForm, ReasonForm
+from characters.views.posts import Data, character_post
+from rules.advancement import offers
+from rules.build import Choice
+from rules.choices import SECTIONS
+
+
+@require_safe
+def improve(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.EDIT)
+    campaign, character = here.member.campaign, here.character
+    gift = here.member.is_gm and "gift" in request.GET
+    is_blank = not character.bought and not last_played(character)
+    context = here.context(
+        gift=gift,
+        offers=offers(character.sheet, campaign.options, gift=gift),
+        section_names=SECTIONS,
+        purchase_form=GmPurchaseForm() if here.member.is_gm else PurchaseForm(),
+        archetype_form=ArchetypeForm(book=campaign.book) if is_blank else None,
+        slip=latest_slip(here.member, character),
+    )
+    return render(request, "characters/improve.html", context)
+
+
+@require_POST
+def buy(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.EDIT)
+    return submit(
+        request,
+        (GmPurchaseForm if here.member.is_gm else PurchaseForm)(request.POST),
+        lambda data, token: buy_improvement(
+            here.member,
+            here.character,
+            Choice.parse(data["choice"]),
+            token,
+            gift=data["gift"],
+            die=data.get("die"),
+        ),
+        title=_("Improve"),
+        back=reverse("characters:improve", args=[character_id]),
+    )
+
+
+@require_POST
+def archetype(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.EDIT)
+    form = ArchetypeForm(request.POST, book=here.member.campaign.book)
+    return submit(
+        request,
+        form,
+        lambda data, token: take_archetype(here.member, here.character, data["archetype"], form.picks, token),
+        title=_("Archetype"),
+        back=reverse("characters:improve", args=[character_id]),
+    )
+
+
+@require_safe
+def history(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.READ)
+    context = here.context(
+        page=log_page(request, here.member, here.character.history.all()),
+        slip=latest_slip(here.member, here.character) if here.may_edit else None,
+    )
+    return render(request, "characters/history.html", context)
+
+
+@character_post(Right.EDIT, ReasonForm)
+def undo(here: Visit, data: Data, token: FormToken, entry_id: int) -> LogEntry:
+    return undo_entry(here.member, here.character, entry_id, data["reason"], token)
+
+
+routes = [
+    path("characters/<int:character_id>/improve/", improve, name="improve"),
+    path("characters/<int:character_id>/improve/buy/", buy, name="buy"),
+    path("characters/<int:character_id>/improve/archetype/", archetype, name="archetype"),
+    path("characters/<int:character_id>/history/", history, name="history"),
+    path("characters/<int:character_id>/history/<int:entry_id>/undo/", undo, name="undo"),
+]

@@ -1,0 +1,5 @@
+"""Drains and lapses."""
+
+from django.urls import URLPattern
+
+routes: list[URLPattern] = []

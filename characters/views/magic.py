@@ -1,0 +1,5 @@
+"""Spells and miracles."""
+
+from django.urls import URLPattern
+
+routes: list[URLPattern] = []

@@ -1,0 +1,79 @@
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign.change import FormToken
+from campaign.submit import submit
+from characters.access import Right, Visit, visit
+from characters.actions import texts
+from characters.actions.wounds import save_modifier
+from characters.forms.play import DamageForm, DeathSaveForm, FateForm, HealingForm, TextForm
+from rules import choices
+from rules.checks import odds
+from rules.terms import BASE_DC
+
+
+@require_safe
+def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.READ)
+    modifier = save_modifier(here.character)
+    context = here.context(
+        learnt=choices.learnt(here.character.sheet.build, here.member.campaign.book),
+        texts={
+            which: _text_form(here, which) for which in texts.TEXTS if here.is_owner or which != texts.PRIVATE
+        },
+        damage_form=DamageForm(),
+        healing_form=HealingForm(),
+        fate_form=FateForm(),
+        death_save={
+            "form": DeathSaveForm(),
+            "modifier": modifier,
+            "dc": BASE_DC,
+            "odds": odds(modifier, BASE_DC),
+        },
+    )
+    return render(request, "characters/sheet.html", context)
+
+
+def _text_form(here: Visit, which: str) -> TextForm:
+    text = texts.read_text(here.member, here.character, which)
+    return TextForm(initial={"text": text, "version": texts.version_of(text)}, auto_id=f"{which}-%s")
+
+
+@require_POST
+def write_text(request: HttpRequest, character_id: int, which: str) -> HttpResponse:
+    here = visit(request, character_id, Right.EDIT)
+    if which not in texts.TEXTS:
+        raise Http404
+    saved = texts.read_text(here.member, here.character, which)
+    conflict: dict[str, str] = {}
+
+    def act(data: dict[str, Any], token: FormToken) -> None:
+        # After a conflict, the button that was pressed holds the version that the writer was shown.
+        keep_both, replace = request.POST.get("keep_both"), request.POST.get("replace")
+        text = f"{saved}\n\n{data['text']}".strip() if keep_both == texts.version_of(saved) else data["text"]
+        try:
+            texts.write_text(
+                here.member, here.character, which, text, keep_both or replace or data["version"], token
+            )
+        except texts.Conflict as clash:
+            conflict.update(text=clash.saved, version=texts.version_of(clash.saved))
+            raise
+
+    return submit(
+        request,
+        TextForm(request.POST),
+        act,
+        title=here.character.name,
+        back=here.character.get_absolute_url(),
+        context={"form_extra": "characters/parts/conflict.html", "conflict": conflict},
+    )
+
+
+routes = [
+    path("characters/<int:character_id>/", sheet, name="sheet"),
+    path("characters/<int:character_id>/texts/<slug:which>/", write_text, name="write_text"),
+]

@@ -1,0 +1,18 @@
+"""Changes that reach from a campaign into its characters."""
+
+from campaign.actions.campaigns import store_settings
+from campaign.change import FormToken, gm_change
+from campaign.models import LogEntry, Member
+from characters.access import characters_of
+from characters.actions.hero import settle_hero_points
+from rules.options import Options
+
+
+def change_settings(
+    actor: Member, name: str, description: str, options: Options, token: FormToken = None
+) -> LogEntry:
+    with gm_change(actor, token) as deed:
+        entry = store_settings(deed, name, description, options)
+        for character in characters_of(deed.campaign):
+            settle_hero_points(deed, character, character.build.level)
+        return entry

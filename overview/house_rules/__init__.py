@@ -1,0 +1,1 @@
+"""A campaign's own entries, and its changes to the book's."""

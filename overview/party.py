@@ -1,0 +1,42 @@
+"""The party as one member may see it."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from campaign.models import Member
+from characters.access import Right, right_to
+from characters.models import Character
+from rules.text import Text
+
+
+@dataclass(frozen=True)
+class PartyCard:
+    pk: int
+    name: str
+    player_name: str
+    portrait_version: UUID | None
+    level: int
+    state: str
+    state_in_words: Text
+    approved: bool
+    claimable: bool
+    is_mine: bool
+    character: Character | None
+    """None unless the viewer may read the sheet."""
+
+
+def card_for(viewer: Member, character: Character) -> PartyCard:
+    vitals = character.vitals
+    return PartyCard(
+        pk=character.pk,
+        name=character.name,
+        player_name=character.player_name,
+        portrait_version=character.portrait_version,
+        level=character.build.level,
+        state=vitals.state,
+        state_in_words=vitals.in_words,
+        approved=character.approved,
+        claimable=character.claimable,
+        is_mine=character.owner_id == viewer.pk,
+        character=character if right_to(viewer, character) >= Right.READ else None,
+    )

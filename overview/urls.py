@@ -1,0 +1,15 @@
+from django.urls import path
+
+from characters.actions import rests
+from overview import views
+
+app_name = "overview"
+urlpatterns = [
+    path("", views.start, name="start"),
+    path("campaigns/<int:campaign_id>/", views.party, name="party"),
+    path("campaigns/<int:campaign_id>/award/", views.award, name="award"),
+    path("campaigns/<int:campaign_id>/rest/", views.pass_time, {"action": rests.rest}, name="rest"),
+    path("campaigns/<int:campaign_id>/new-day/", views.pass_time, {"action": rests.new_day}, name="new_day"),
+    path("campaigns/<int:campaign_id>/settings/", views.settings, name="settings"),
+    path("campaigns/<int:campaign_id>/log/", views.log, name="log"),
+]

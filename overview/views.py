@@ -1,0 +1,103 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign.access import gm_of, member_of
+from campaign.change import FormToken
+from campaign.forms import CampaignForm
+from campaign.models import LogEntry, Member
+from campaign.paging import log_page
+from campaign.submit import posted, submit
+from characters.access import characters_of
+from characters.actions import awards
+from characters.forms.play import AwardForm, RestForm
+from characters.models import Character
+from characters.news import news_of
+from overview.actions import change_settings
+from overview.party import card_for
+
+
+@login_not_required
+@require_safe
+def start(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return render(request, "overview/welcome.html")
+    seats = Member.objects.filter(user=request.user).select_related("campaign").prefetch_related("characters")
+    return render(
+        request, "overview/campaigns.html", {"seats": seats.order_by("campaign__name", "campaign_id")}
+    )
+
+
+@require_safe
+def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    characters = list(characters_of(member.campaign))
+    cards = [card_for(member, character) for character in characters]
+    context: dict[str, object] = {
+        "member": member,
+        "cards": sorted(cards, key=lambda card: not card.is_mine),
+        "news": news_of([card.character for card in cards if card.is_mine and card.character]),
+    }
+    if member.is_gm:
+        context["award_form"] = AwardForm(party=characters, hero_points=member.campaign.options.hero_points)
+        someone_is_dying = any(character.vitals.is_dying for character in characters)
+        context["rest_forms"] = {
+            name: RestForm(auto_id=f"{name}-%s") for name in ("rest", "new_day") if someone_is_dying
+        }
+    return render(request, "overview/party.html", context)
+
+
+@require_POST
+def award(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    characters = Character.objects.filter(campaign=gm.campaign)
+    form = AwardForm(request.POST, party=characters, hero_points=gm.campaign.options.hero_points)
+
+    def act(data: dict[str, Any], token: FormToken) -> None:
+        count = len(awards.award(gm, data["characters"], form.amounts, data["reason"], token))
+        receipt = ngettext("%(count)s character got points.", "%(count)s characters got points.", count)
+        messages.success(request, receipt % {"count": count})
+
+    return submit(request, form, act, title=_("Award points"), back=gm.campaign.get_absolute_url())
+
+
+@require_POST
+def pass_time(request: HttpRequest, campaign_id: int, action: Callable[..., LogEntry]) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    return submit(
+        request,
+        RestForm(request.POST),
+        lambda data, token: action(gm, token, let_die=data["let_die"]),
+        title=_("Game time"),
+        back=gm.campaign.get_absolute_url(),
+    )
+
+
+def settings(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    campaign = gm.campaign
+    initial = {"name": campaign.name, "description": campaign.description, **campaign.options.model_dump()}
+    form = CampaignForm(posted(request), initial=initial)
+    return submit(
+        request,
+        form,
+        lambda data, token: change_settings(gm, data["name"], data["description"], form.options, token),
+        title=_("Settings"),
+        back=request.path,
+        template="overview/settings.html",
+        context={"member": gm},
+    )
+
+
+@require_safe
+def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    page = log_page(request, gm, gm.campaign.log.prefetch_related("creatures"))
+    return render(request, "overview/log.html", {"member": gm, "page": page})

@@ -1,0 +1,35 @@
+import pytest
+from django.utils import translation
+from hypothesis import settings as hypothesis_settings
+
+from rolls import actions as rolls
+from rules.dice import seeded_roller
+from tests.cast import Cast
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _seeded_dice_and_no_leftover_language(monkeypatch):
+    monkeypatch.setattr(rolls, "roller", seeded_roller(1))
+    yield
+    translation.deactivate()
+
+
+@pytest.fixture
+def dice(monkeypatch):
+    """A list of the faces that the server will roll next."""
+    faces = []
+
+    def next_face(sides):
+        assert faces, f"An unexpected d{sides} was rolled"
+        return faces.pop(0)
+
+    monkeypatch.setattr(rolls, "roller", next_face)
+    return faces
+
+
+@pytest.fixture
+def cast(db):
+    return Cast()

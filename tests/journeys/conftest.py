@@ -1,0 +1,94 @@
+"""Real browsers on the real server, which runs in a thread of the test so that it shares its dice."""
+
+import os
+import shutil
+import socket
+import threading
+from pathlib import Path
+
+import pytest
+import uvicorn
+from django.conf import settings
+from django.db import connection
+from playwright.sync_api import expect, sync_playwright
+
+from tests.cast import client_of
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 900}}
+_OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if not path:
+        notice = "No Chromium on PATH, so the browser tests cannot run."
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(notice)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright's event loop makes Django take the test's own queries for asynchronous ones.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        yield playwright.chromium.launch(executable_path=path, args=_OFFLINE_FLAGS)
+
+
+@pytest.fixture
+def server(browser, transactional_db):
+    from dunkel.asgi import build_application
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    config = uvicorn.Config(build_application(), lifespan="off", log_config=None, timeout_graceful_shutdown=2)
+    running = uvicorn.Server(config)
+    thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
+    thread.start()
+    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+    running.should_exit = True
+    thread.join(20)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        )
+
+
+@pytest.fixture
+def open_page(browser, server):
+    """`open_page(who)` is a browser of its own, signed in as a member or user if one is given.
+
+    Script errors, CSP violations and server errors fail the test.
+    """
+    contexts, faults = [], []
+
+    def open_(who=None, *, phone=False, language="sv", **options):
+        device = PHONE if phone else DESKTOP
+        context = browser.new_context(base_url=server, locale=language, **device | options)
+        contexts.append(context)
+        if who:
+            user = getattr(who, "user", who)
+            user.language = language
+            user.save()
+            session = client_of(user).cookies[settings.SESSION_COOKIE_NAME]
+            context.add_cookies([{"name": session.key, "value": session.value, "url": server}])
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+        context.on("response", lambda reply: reply.status >= 500 and faults.append(f"500 from {reply.url}"))
+        context.set_default_timeout(15_000)
+        return context.new_page()
+
+    yield open_
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+@pytest.fixture
+def look():
+    """Checks that nothing scrolls sideways, and saves a picture if DUNKEL_SCREENSHOTS names a folder."""
+
+    def look_at(page, name, full_page=True):
+        if folder := os.environ.get("DUNKEL_SCREENSHOTS"):
+            page.screenshot(path=Path(folder) / f"{name}.png", full_page=full_page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], name
+
+    return look_at
