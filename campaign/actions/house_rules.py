@@ -1,0 +1,54 @@
+"""Storing house rules. What a change does to creatures is settled in `overview.house_rules.actions`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from campaign.access import require_gm
+from campaign.change import Deed
+from campaign.models import LogEntry
+from rules import house
+from rules.book import BOOK
+from rules.character_file.house_rules import MAX_DEFINITIONS, differing_fields
+from rules.entries import Entry
+from rules.text import Refused, Text
+
+
+def add_house_rule(deed: Deed, table: str, fields: Mapping[str, Any], key: str = "") -> LogEntry:
+    """Add an entry of the campaign's own. `fields` are those of its `rules.book.TABLES` class.
+
+    It gets `key` if that is free, and otherwise `rules.house.free_key` of its English name.
+    """
+    book = deed.campaign.book
+    entry = house.checked(book, table, house.free_key(book, table, ""), fields)
+    if not key or key in book.table(table):
+        key = house.free_key(book, table, entry.name.en)
+    store(deed, table, house.checked(book, table, key, fields))
+    text = Text("New house rule: {name} ({kind})", "Ny husregel: {name} ({kind})")
+    return deed.log("house_rule", text.format(name=entry.name, kind=house.KINDS[table]))
+
+
+def store(deed: Deed, table: str, entry: Entry) -> None:
+    """Of one of the game's entries only what differs is kept, so that the rest follows the game."""
+    fields = differing_fields(entry, BOOK.table(table).get(entry.key))
+    if not fields:
+        discard(deed, table, entry.key)
+        return
+    rules = deed.campaign.house_rules
+    if rules.exclude(table=table, key=entry.key).count() >= MAX_DEFINITIONS:
+        reason = Text(
+            "A campaign may have at most {limit} house rules.", "En kampanj får ha högst {limit} husregler."
+        )
+        raise Refused(reason.format(limit=MAX_DEFINITIONS))
+    rules.update_or_create(table=table, key=entry.key, defaults={"fields": fields})
+    _changed(deed)
+
+
+def discard(deed: Deed, table: str, key: str) -> None:
+    deed.campaign.house_rules.filter(table=table, key=key).delete()
+    _changed(deed)
+
+
+def _changed(deed: Deed) -> None:
+    require_gm(deed.actor)
+    deed.campaign.note_changed_house_rules()
+    deed.touch("campaign")
