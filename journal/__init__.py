@@ -1,0 +1,1 @@
+"""The journal: pages of places, people, quests and handouts, and the chronicle."""
