@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from rules.book import BOOK, TABLES, Rulebook
+from rules.book import BOOK, Rulebook
 from rules.character_file.problems import at, cause_of, check_among
 from rules.choices import SECTIONS
 from rules.effects import Effect
@@ -46,7 +46,6 @@ def is_own(table: str, key: str) -> bool:
 
 def checked(book: Rulebook, table: str, key: str, fields: Mapping[str, Any]) -> Entry:
     """The entry that `fields` add to `book`, or make of the one that is there. Raises `Refused`."""
-    check_among(table, TABLES)
     try:
         entry = book.amended([(table, key, fields)]).table(table)[key]
     except ValidationError as invalid:

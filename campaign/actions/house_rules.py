@@ -9,6 +9,7 @@ from campaign.models import LogEntry
 from rules import house
 from rules.book import BOOK
 from rules.character_file.house_rules import MAX_DEFINITIONS, differing_fields
+from rules.character_file.problems import check_among
 from rules.entries import Entry
 from rules.text import Refused, Text
 
@@ -18,6 +19,7 @@ def add_house_rule(deed: Deed, table: str, fields: Mapping[str, Any], key: str =
 
     It gets `key` if that is free, and otherwise `rules.house.free_key` of its English name.
     """
+    check_among(table, house.KINDS)
     book = deed.campaign.book
     entry = house.checked(book, table, house.free_key(book, table, ""), fields)
     if not key or key in book.table(table):
