@@ -9,7 +9,8 @@ from rules.book import Rulebook, read_table
 from rules.build import Build, Gear
 from rules.choices import POWERS_OF_FAITH
 from rules.entries import Armour, Entry, Goods, Shield
-from rules.shopping import is_trained
+from rules.shopping import counted, is_trained
+from rules.text import Text
 
 
 class Kit(Entry):
@@ -42,6 +43,9 @@ class Outfit:
     @property
     def price(self) -> int:
         return sum(piece.price * piece.quantity for piece in self.pieces)
+
+    def contents(self, book: Rulebook) -> Text:
+        return Text.join((counted(piece.gear.label(book), piece.quantity) for piece in self.pieces), " · ")
 
     def worn_by(self, build: Build) -> Build:
         for piece in self.pieces:
@@ -116,8 +120,8 @@ class _Basket:
         shields = self._usable("shields", self.book.shields.values() if with_shield and hand_free else ())
         pairs = [[each for each in pair if each] for pair in product(armours, shields)]
         affordable = [pair for pair in pairs if _price(pair) <= self.left]
-        # At equal defence and price, armour alone is better: it also guards the back.
-        best = max(affordable, key=lambda pair: (sum(each.bonus for each in pair), -_price(pair), -len(pair)))
+        # At equal defence, armour alone is better: it guards the back, and leaves both hands free.
+        best = max(affordable, key=lambda pair: (sum(each.bonus for each in pair), -len(pair), -_price(pair)))
         for each in best:
             self.add("armour" if isinstance(each, Armour) else "shields", each.key)
 

@@ -1,6 +1,7 @@
 """Coins. Every amount is a whole number of coppers."""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -62,6 +63,38 @@ def written(copper: int) -> Text:
 def sale_price(price: int, percent: int, quantity: int = 1) -> int:
     """Rounded down for each piece, so that selling in lots changes nothing."""
     return price * percent // 100 * quantity
+
+
+class Lot(NamedTuple):
+    """Pieces that were bought together."""
+
+    quantity: int
+    paid: int
+    """For each."""
+
+
+def unused_lots(moves: Iterable[tuple[int, int | None]]) -> list[Lot]:
+    """What remains of the purchases among (quantity, price paid) moves. What leaves is the latest bought."""
+    lots: list[Lot] = []
+    for quantity, paid in moves:
+        if paid is not None:
+            lots.append(Lot(quantity, paid))
+        while quantity < 0 and lots:
+            latest = lots.pop()
+            quantity += latest.quantity
+            if quantity > 0:
+                lots.append(Lot(quantity, latest.paid))
+    return lots
+
+
+def proceeds(quantity: int, returnable: Iterable[Lot], price: int, percent: int) -> int:
+    """Pieces not yet taken into play go back for what was paid, latest first. The rest are sold."""
+    refund = 0
+    for lot in reversed(list(returnable)):
+        returned = min(quantity, lot.quantity)
+        refund += returned * lot.paid
+        quantity -= returned
+    return refund + sale_price(price, percent, quantity)
 
 
 def check_affordable(price: int, purse: int) -> None:

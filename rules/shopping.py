@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules import terms
+from rules.book import Rulebook
 from rules.build import Build, Choice, Gear
 from rules.changes import Change, changes
 from rules.choices import name_of
 from rules.entries import Armour, Goods, Shield, Weapon
 from rules.sheet import Sheet
-from rules.text import Text, signed
+from rules.text import Refused, Text, signed
 
 SHELVES = {
     "weapons": Text("Weapons", "Vapen"),
@@ -17,6 +18,7 @@ SHELVES = {
     "shields": Text("Shields", "Sköldar"),
     "items": Text("Everyday gear", "Övrig utrustning"),
 }
+_LESSER_NUMBERS = ("defence.behind", "action.")
 _UNTRAINED = {
     "weapon_training": Text("Untrained: {penalty} on attacks.", "Otränad: {penalty} på anfall."),
     "armour_training": Text(
@@ -27,6 +29,44 @@ _UNTRAINED = {
         "Untrained: it does not count in your defence.", "Otränad: den räknas inte in i försvaret."
     ),
 }
+
+
+def counted(name: Text, quantity: int) -> Text:
+    return name if quantity == 1 else Text.join([Text.same(f"{quantity} ×"), name], " ")
+
+
+def for_sale(book: Rulebook, table: str, key: str) -> Goods:
+    goods = book.goods(table).get(key) if table in SHELVES else None
+    if not goods or goods.retired:
+        raise Refused(
+            Text("That is not to be had in this campaign.", "Det finns inte att få i den här kampanjen.")
+        )
+    return goods
+
+
+def check_makes_sense(gear: Gear, book: Rulebook) -> None:
+    if not (gear.key or gear.name):
+        raise Refused(Text("Give the thing a name.", "Ge föremålet ett namn."))
+    if gear.enchantment and gear.table == "items":
+        raise Refused(
+            Text(
+                "Only weapons, armour and shields take an enchantment. Give this a bonus instead.",
+                "Bara vapen, pansar och sköldar kan ha en förtrollning. Ge det här en fördel i stället.",
+            )
+        )
+    if unknown := gear.bonuses.keys() - book.numbers.keys():
+        raise Refused(
+            Text("There is no number “{key}”.", "Det finns inget värde ”{key}”.").format(key=min(unknown))
+        )
+
+
+def powers(gear: Gear, book: Rulebook) -> Text:
+    """Its bonuses, such as `Will +1, Initiative +2`."""
+    return Text.join(
+        Text.join([name, Text.same(signed(gear.bonuses[key]))], " ")
+        for key, name in book.numbers.items()
+        if key in gear.bonuses
+    )
 
 
 def training_for(goods: Goods) -> Choice | None:
@@ -114,6 +154,11 @@ class Ware:
     def changes(self) -> list[Change]:
         """What buying and equipping it would change."""
         return [] if self.table == "items" else changes(self.sheet, self._after)
+
+    @property
+    def main_changes(self) -> list[Change]:
+        """For a list on a phone: without the defences that follow the main one, and the hampered actions."""
+        return [change for change in self.changes if not change.key.startswith(_LESSER_NUMBERS)]
 
 
 def shelves(sheet: Sheet) -> dict[str, list[Ware]]:

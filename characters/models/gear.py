@@ -1,7 +1,16 @@
+from typing import Any
+
 from django.db import models
 
 from accounts.models import SWEDISH
+from campaign.models import Consequence
+from rules.book import Rulebook
 from rules.build import Gear
+from rules.entries import Goods
+from rules.shopping import counted
+from rules.text import Refused, Text
+
+_LIKENESS = ("table", "key", "name", "note", "enchantment", "bonuses")
 
 
 class Item(models.Model):
@@ -25,3 +34,73 @@ class Item(models.Model):
 
     def as_rule(self) -> Gear:
         return Gear(self.table, self.key, self.name, self.equipped, self.enchantment, self.bonuses)
+
+    @property
+    def likeness(self) -> dict[str, Any]:
+        """The fields that make two things alike. They never change: an altered thing joins another stack."""
+        return {field: getattr(self, field) for field in _LIKENESS}
+
+    @property
+    def can_be_equipped(self) -> bool:
+        return self.table != "items" or bool(self.bonuses)
+
+    def label(self, book: Rulebook) -> Text:
+        return self.as_rule().label(book)
+
+    def goods(self, book: Rulebook) -> Goods | None:
+        return book.goods(self.table).get(self.key)
+
+    def rivals(self) -> "models.QuerySet[Item]":
+        """The armour, shield or weapon that is in this one's place."""
+        others = Item.objects.filter(creature_id=self.creature_id, table=self.table).exclude(pk=self.pk)
+        return others.none() if self.table == "items" else others.filter(equipped=True, quantity__gt=0)
+
+
+class ItemChange(Consequence):
+    item = models.ForeignKey(Item, models.CASCADE, related_name="changes")
+    quantity = models.IntegerField(default=0)
+    # For each piece, if they were bought.
+    paid = models.PositiveBigIntegerField(null=True)
+    # What the item became, if it was put on or taken off.
+    equipped = models.BooleanField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.quantity:+d} {self.item}"
+
+    def undo(self) -> None:
+        item, book = self.item, self.entry.campaign.book
+        if item.key and not item.goods(book):
+            raise Refused(Text("That house rule has been deleted.", "Den husregeln är borttagen."))
+        if item.quantity < self.quantity:
+            reason = Text(
+                "{name} no longer has {what}. Undo what became of it first.",
+                "{name} har inte kvar {what}. Ångra först det som hände sedan.",
+            )
+            raise Refused(
+                reason.format(name=item.creature.name, what=counted(item.label(book), self.quantity))
+            )
+        item.quantity -= self.quantity
+        if self.equipped is not None:
+            item.equipped = not self.equipped and not item.rivals().exists()
+        item.equipped = item.equipped and item.quantity > 0
+        item.save(update_fields=["quantity", "equipped"])
+        super().undo()
+
+
+class StartingGold(Consequence):
+    """The creature has had its starting gold: rolled, set by the GM, or brought in a file."""
+
+    creature = models.ForeignKey("Creature", models.CASCADE, related_name="starting_gold")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["creature"], condition=models.Q(void=False), name="starting_gold_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Starting gold of {self.creature_id}"

@@ -124,3 +124,14 @@ def test_a_sale_rounds_down_for_each_piece():
 def test_the_last_copper_can_be_spent_but_no_more():
     money.check_affordable(1500, 1500)
     assert plain(refusal(money.check_affordable, 1500, 1499).sv) == "Kostar 15 gp: det fattas 1 kp."
+
+
+def test_what_leaves_a_stack_is_the_latest_bought_and_gifts_were_never_paid_for():
+    moves = [(3, 200), (5, None), (2, 300), (-3, None), (1, 400)]
+    assert money.unused_lots(moves) == [(2, 200), (1, 400)]
+    assert money.unused_lots([*moves, (-8, None)]) == []
+
+
+def test_unused_pieces_go_back_for_what_was_paid_before_the_rest_are_sold():
+    lots = [money.Lot(2, 200), money.Lot(1, 400)]
+    assert [money.proceeds(count, lots, 1000, 50) for count in (1, 2, 3, 4)] == [400, 600, 800, 1300]
