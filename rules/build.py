@@ -90,6 +90,7 @@ class Build:
     faith: Faith = Faith.GOOD
     stated: Mapping[str, int] = field(default_factory=dict)
     """Numbers that a monster states outright, in place of their usual parts."""
+    borrowed_feats: tuple[Choice, ...] = ()
 
     @property
     def level(self) -> int:

@@ -15,3 +15,8 @@ def minutes_into_day(rounds: int) -> int:
 
 def rounds_until_next_day(rounds: int) -> int:
     return ROUNDS_PER_DAY - rounds % ROUNDS_PER_DAY
+
+
+def minutes_passed(start: int, rounds: int) -> int:
+    """How many times the clock's minute turns over. What happens once a minute happens then."""
+    return (start + rounds) // ROUNDS_PER_MINUTE - start // ROUNDS_PER_MINUTE

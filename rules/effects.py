@@ -59,6 +59,8 @@ class EffectBonus(Row):
     amount: Scaled
     only: Text = NO_TEXT
     """When it counts, such as "against the especially evil". Empty: always."""
+    against_evil: bool = False
+    """The condition is that the foe has an evil value, which the table can tell by itself."""
 
 
 class Figures(Row):
@@ -88,6 +90,8 @@ class Figures(Row):
     bonuses: tuple[EffectBonus, ...] = ()
     condition: Text = NO_TEXT
     """The state that it leaves its target in while it lasts."""
+    helpless: bool = False
+    """In that state it cannot act."""
     stops: tuple[Key, ...] = ()
     """Effects that cannot harm its target."""
 

@@ -1,7 +1,7 @@
 """Casting: an effect worked out for one caster, what it costs and what stands in the way."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from rules.build import Bonus, Choice
@@ -114,9 +114,7 @@ class Cast:
     def _with_feat(self, number: Number, feat: str, amount: int) -> Number:
         amount *= self._has(feat)
         boost = self._boosted_levels + (amount if self.manner.boost == feat else 0)
-        added = [Part(self.sheet.book.feats[feat].name, amount), Part(_HERO_POINT, boost)]
-        parts = (*number.parts, *(part for part in added if part.amount))
-        return replace(number, parts=parts, total=number.total + amount + boost)
+        return number.plus(Part(self.sheet.book.feats[feat].name, amount), Part(_HERO_POINT, boost))
 
     @cached_property
     def save_dc(self) -> Number:
@@ -150,12 +148,9 @@ class Cast:
         return Dice(modifier=dice.maximum) if "maximise" in self.metamagic else dice
 
     def outcome(self, rolled: Rolled, total: int, *, saved: bool = False) -> int:
-        total = max(0, total if rolled.at_most is None else min(total, rolled.at_most))
-        if "empower" in self.metamagic:
-            total += total // 2
-        if saved:
-            return total // 2 if self.way.save_halves else 0
-        return total
+        if saved and not self.way.save_halves:
+            return 0
+        return amount_of(total, rolled.at_most, empowered="empower" in self.metamagic, halved=saved)
 
     @property
     def strike_bonus(self) -> int:
@@ -256,6 +251,13 @@ class Cast:
     def check(self, vitals: Vitals, known: Collection[str]) -> None:
         if reason := self.obstacle(vitals, known):
             raise Refused(Text.join([self.name, reason], ": "))
+
+
+def amount_of(total: int, at_most: int | None, *, empowered: bool, halved: bool) -> int:
+    """What an effect's dice come to."""
+    total = max(0, total if at_most is None else min(total, at_most))
+    total += total // 2 * empowered
+    return total // 2 if halved else total
 
 
 def helpless(vitals: Vitals) -> Text | None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rules.build import Bonus
@@ -27,6 +27,15 @@ class Number:
     total: int
     is_modifier: bool = True
     notes: tuple[Text, ...] = ()
+
+    @classmethod
+    def of(cls, key: str, label: Text, *parts: Part) -> "Number":
+        return cls(key, label, parts, sum(part.amount for part in parts))
+
+    def plus(self, *parts: Part) -> "Number":
+        added = tuple(part for part in parts if part.amount)
+        total = self.total + sum(part.amount for part in added)
+        return replace(self, parts=self.parts + added, total=total) if added else self
 
     @property
     def shown(self) -> str:

@@ -66,7 +66,8 @@ class Sheet:
     def __init__(self, build: Build, book: Rulebook = BOOK) -> None:
         self.build = build
         self.book = book
-        self.feats = [c for c in build.held if c.key == "feat" and not unmet(c, build, book)]
+        held = dict.fromkeys([*build.held, *build.borrowed_feats])
+        self.feats = [choice for choice in held if choice.key == "feat" and not unmet(choice, build, book)]
         """The feats that work: those whose prerequisites are met today."""
         self._add = Adder(book.numbers, self._bonuses(), build.stated)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import reduce
 
-from rules.checks import succeeds
+from rules.checks import FUMBLE, PERFECT, succeeds
 from rules.terms import BASE_DC
 from rules.text import Text
 
@@ -35,6 +35,9 @@ class Kind(StrEnum):
     WAKING_SAVE = "waking_save"
     STABILISE = "stabilise"
     REVIVE = "revive"
+    SET_LIFE = "set_life"
+    SET_STAMINA = "set_stamina"
+    SET_CONDITION = "set_condition"
     MINUTES = "minutes"
     REST = "rest"
     NEW_DAY = "new_day"
@@ -49,6 +52,11 @@ class Event:
     """Points or minutes; for a save, the Fortitude modifier."""
     face: int = 0
     key: str = ""
+
+
+def decided(kind: Kind, success: bool) -> Event:
+    """A save that was judged elsewhere, with whatever boosts and last words."""
+    return Event(kind, face=PERFECT if success else FUMBLE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +145,15 @@ def apply(now: Vitals, event: Event) -> Vitals:
             return replace(now, maximum_stamina=amount, stamina=max(0, due), stamina_owed=max(0, -due))
         case Kind.REVIVE:
             return _woken(replace(now, life=max(1, now.life), condition=Condition.AWAKE))
+        case Kind.SET_LIFE:
+            life = min(amount, now.maximum_life)
+            fell = life < 1 and now.can_act
+            condition = Condition.UNCONSCIOUS if fell else now.condition
+            return _woken(replace(now, life=life, life_owed=0, condition=condition))
+        case Kind.SET_STAMINA:
+            return replace(now, stamina=max(0, min(amount, now.maximum_stamina)), stamina_owed=0)
+        case Kind.SET_CONDITION:
+            return replace(now, condition=Condition(event.key), saves_due=())
         case _ if now.is_dead:
             return now
         case Kind.DAMAGE:

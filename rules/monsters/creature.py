@@ -120,6 +120,21 @@ class Strike:
     perfect_from: int = 20
     riders: tuple[str, ...] = ()
     note: Text = NO_TEXT
+    two_handed: bool = False
+    trained: bool = True
+
+
+def strike_with(attack: Attack, book: Rulebook) -> Strike:
+    return Strike(
+        attack.gear.label(book),
+        attack.use,
+        attack.bonus,
+        attack.damage,
+        increment=None if attack.use == "melee" else attack.weapon.increment,
+        perfect_from=attack.perfect_from,
+        two_handed=attack.weapon.hands == 2,
+        trained=attack.trained,
+    )
 
 
 class MonsterSheet(Sheet):
@@ -135,7 +150,7 @@ class MonsterSheet(Sheet):
     @cached_property
     def routines(self) -> list[tuple[Strike, ...]]:
         """All that it can do with one action: the stated attacks, then each use of each weapon."""
-        return [*self.stated_routines, *((self._with_weapon(attack),) for attack in self.attacks)]
+        return [*self.stated_routines, *((strike_with(attack, self.book),) for attack in self.attacks)]
 
     @cached_property
     def stated_routines(self) -> list[tuple[Strike, ...]]:
@@ -164,14 +179,4 @@ class MonsterSheet(Sheet):
             increment=attack.increment,
             riders=attack.riders,
             note=attack.note,
-        )
-
-    def _with_weapon(self, attack: Attack) -> Strike:
-        return Strike(
-            attack.gear.label(self.book),
-            attack.use,
-            attack.bonus,
-            attack.damage,
-            increment=None if attack.use == "melee" else attack.weapon.increment,
-            perfect_from=attack.perfect_from,
         )

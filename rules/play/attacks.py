@@ -1,0 +1,147 @@
+"""Working out the numbers of an attack."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+
+from rules.checks import PERFECT, range_penalty
+from rules.monsters.creature import Strike
+from rules.numbers import Part
+from rules.options import Options
+from rules.play.fighters import SITUATION, Fighter
+from rules.play.harm import Assault, Blow, DrainsBlood, Paralyses
+from rules.play.lasting import ATTACHED, SHIELD_GUARD
+from rules.text import Refused, Text
+
+MAX_BLOWS = 100
+BOOSTS = {
+    "extra_attack": Text("One extra attack", "Ett extra anfall"),
+    "power_attack": Text("More damage from power attack", "Mer skada av kraftanfall"),
+    "improved_critical": Text("A wider perfect range", "Större chans till perfekt träff"),
+    "blind_fight": Text("No miss chance", "Ingen misschans"),
+}
+"""What a hero point can do for an attack."""
+
+
+@dataclass(frozen=True)
+class Tactics:
+    side: str = ""
+    """A key of `terms.DEFENCES`, or empty for what the attack itself calls for."""
+    metres: int = 0
+    modifier: int = 0
+    power: int = 0
+    miss_chance: int = 0
+    boost: str = ""
+
+
+def assault(
+    attackers: Sequence[tuple[Fighter, Sequence[Strike]]],
+    targets: Sequence[Fighter],
+    tactics: Tactics,
+    options: Options,
+) -> Assault:
+    """The blows are dealt round the targets in turn."""
+    strikes = [
+        (attacker, strike)
+        for attacker, routine in attackers
+        for strike in routine
+        for _ in range(strike.count)
+    ]
+    if tactics.boost == "extra_attack":
+        strikes.append(strikes[0])
+    if len(strikes) > MAX_BLOWS:
+        raise Refused(
+            Text("At most {limit} attacks at once.", "Högst {limit} anfall på en gång.").format(
+                limit=MAX_BLOWS
+            )
+        )
+    if not 0 < len(targets) <= len(strikes):
+        raise Refused(
+            Text(
+                "Choose a target, and at most one for each attack.", "Välj ett mål, och högst ett per anfall."
+            )
+        )
+    blows = []
+    for (attacker, strike), target in zip(strikes, cycle(targets)):
+        if any(each.target == target.who for each in blows):
+            # An untrained shield stops only the first.
+            target = replace(target, lastings=[each for each in target.lastings if each.key != SHIELD_GUARD])
+        blows.append(blow(attacker, strike, target, tactics, options))
+    return Assault(tuple(blows))
+
+
+def side_of(strike: Strike, tactics: Tactics) -> str:
+    return "touch" if strike.touch else tactics.side or "normal"
+
+
+def defence_against(attacker: Fighter, target: Fighter, side: str) -> int:
+    guard = target.lasting(SHIELD_GUARD) if side == "normal" else None
+    return target.number_against(f"defence.{side}", attacker).total + (guard.amount if guard else 0)
+
+
+def blow(attacker: Fighter, strike: Strike, target: Fighter, tactics: Tactics, options: Options) -> Blow:
+    _check(attacker, strike, tactics)
+    power_attack = attacker.sheet.book.feats["power_attack"].name
+    reach = range_penalty(tactics.metres, strike.increment) if strike.increment else 0
+    bonus = strike.bonus.plus(
+        Part(Text("Range", "Avstånd"), reach),
+        Part(power_attack, -tactics.power),
+        Part(SITUATION, tactics.modifier),
+    )
+    power = tactics.power * (1 + strike.two_handed + (tactics.boost == "power_attack"))
+    block = attacker.block
+    paralysis = block.paralysis if block and "paralysis" in strike.riders else None
+    blood = block.blood_drain if block and "blood_drain" in strike.riders else None
+    energy = block.energy_drain if block and "energy_drain" in strike.riders else None
+    return Blow(
+        attacker.who,
+        target.who,
+        bonus,
+        defence_against(attacker, target, side_of(strike, tactics)),
+        damage=str(strike.damage) if strike.damage else None,
+        damage_parts=(Part(power_attack, power),) if power else (),
+        perfect_from=perfect_from(strike.perfect_from, tactics.boost == "improved_critical"),
+        perfect_doubles=options.perfect_doubles_damage,
+        miss_chance=0 if tactics.boost == "blind_fight" else tactics.miss_chance,
+        miss_chance_rolls=2 if attacker.has_feat("blind_fight") else 1,
+        paralyses=Paralyses(
+            target.number_against("save.fortitude", attacker), paralysis.dc, paralysis.minutes
+        )
+        if paralysis
+        else None,
+        drains_blood=DrainsBlood(target.number_against("save.reflex", attacker), blood.life_per_minute)
+        if blood
+        else None,
+        drains_energy=energy.takes if energy else "",
+        will_to_hold_on=target.sheet.saves["will"] if target.lasting(ATTACHED) else None,
+    )
+
+
+def perfect_from(with_feat: int, boosted: bool) -> int:
+    """The feat has doubled the range; a hero point makes that a tripling."""
+    faces = PERFECT + 1 - with_feat
+    return PERFECT + 1 - (faces // 2 * 3 if boosted else faces)
+
+
+def _check(attacker: Fighter, strike: Strike, tactics: Tactics) -> None:
+    feats = attacker.sheet.book.feats
+    needed = [tactics.boost] if tactics.boost in feats else []
+    for feat in [*needed, *(["power_attack"] if tactics.power else [])]:
+        if not attacker.has_feat(feat) or (feat == "improved_critical" and strike.perfect_from == PERFECT):
+            raise Refused(
+                Text("Requires the feat {feat}.", "Kräver knepet {feat}.").format(feat=feats[feat].name)
+            )
+    if tactics.power and (strike.use != "melee" or tactics.power > attacker.sheet.combat_value.total):
+        reason = Text(
+            "Power attack is for melee, and takes at most the combat value, {most}.",
+            "Kraftanfall gäller närstrid och får vara högst stridsvärdet, {most}.",
+        )
+        raise Refused(reason.format(most=attacker.sheet.combat_value.total))
+    if tactics.boost == "extra_attack" and not strike.trained:
+        raise Refused(
+            Text("An extra attack needs a trained weapon.", "Ett extra anfall kräver träning med vapnet.")
+        )
+    if {"power_attack": not tactics.power, "blind_fight": not tactics.miss_chance}.get(tactics.boost):
+        raise Refused(
+            Text("The hero point would do nothing here.", "Hjältepoänget skulle inte göra någon nytta här.")
+        )

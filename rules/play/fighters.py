@@ -1,0 +1,109 @@
+"""A creature as the rules of a fight see it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from rules import terms
+from rules.dice import parse
+from rules.magic import helpless
+from rules.monsters.block import StatBlock
+from rules.monsters.creature import MonsterSheet, Strike, strike_with
+from rules.numbers import Number, Part
+from rules.play.lasting import DODGE, Lasting
+from rules.play.questions import Who
+from rules.sheet import Sheet
+from rules.text import Refused, Text
+from rules.vitals import Vitals
+
+SITUATION = Text("The situation", "Omständigheter")
+_ROLLED_FAMILIES = ("attribute", "save", "cover_save", "action")
+
+
+@dataclass(frozen=True)
+class Fighter:
+    who: Who
+    sheet: Sheet
+    vitals: Vitals
+    lastings: Sequence[Lasting] = ()
+
+    @property
+    def block(self) -> StatBlock | None:
+        return self.sheet.block if isinstance(self.sheet, MonsterSheet) else None
+
+    @property
+    def evil_value(self) -> int:
+        return self.block.evil_value if self.block else 0
+
+    def lasting(self, key: str) -> Lasting | None:
+        return next((each for each in self.lastings if each.key == key), None)
+
+    def has_feat(self, feat: str) -> bool:
+        return any(choice.target.partition("/")[0] == feat for choice in self.sheet.feats)
+
+    @property
+    def hindrance(self) -> Text | None:
+        """Why it cannot act, if it cannot."""
+        held = next((each.name for each in self.lastings if each.helpless), None)
+        cannot = Text("{state}, and cannot act.", "{state} och kan inte handla.")
+        return helpless(self.vitals) or (cannot.format(state=held) if held else None)
+
+    def check_can_act(self) -> None:
+        if reason := self.hindrance:
+            raise Refused(Text.join([self.who.name, reason], ": "))
+
+    @cached_property
+    def routines(self) -> list[tuple[Strike, ...]]:
+        """All the attacks that it can make with one action."""
+        sheet = self.sheet
+        if isinstance(sheet, MonsterSheet):
+            own = sheet.routines
+        else:
+            own = [(strike_with(attack, sheet.book),) for attack in sheet.attacks]
+        conjured = [
+            (
+                Strike(
+                    each.name,
+                    "missile",
+                    Number.of("attack", each.name, Part(each.name, each.amount)),
+                    parse(each.strike),
+                ),
+            )
+            for each in self.lastings
+            if each.strike
+        ]
+        return own + conjured
+
+    @cached_property
+    def tests(self) -> dict[str, Number]:
+        """The numbers that are rolled on their own. A bare physical attribute takes the armour penalty."""
+        hampered = [f"attribute.{key}" for key in terms.PHYSICAL_ATTRIBUTES]
+        return {
+            key: number.plus(self.sheet.armour_penalty) if key in hampered else number
+            for key, number in self.sheet.numbers.items()
+            if is_test(key)
+        }
+
+    def test(self, key: str, modifier: int = 0) -> Number:
+        if key not in self.tests:
+            raise Refused(
+                Text("{name} cannot roll that.", "{name} kan inte slå det.").format(name=self.who.name)
+            )
+        return self.tests[key].plus(Part(SITUATION, modifier))
+
+    def number_against(self, key: str, foe: "Fighter") -> Number:
+        """A defence or save, with what counts only against this foe."""
+        family = "save" if key == "cover_save" else key.partition(".")[0]
+        parts = [
+            Part(bonus.label, bonus.amount)
+            for each in (self.lastings if foe.evil_value else ())
+            for bonus in each.against_evil
+            if bonus.number in (key, family)
+        ]
+        if family == "defence" and (dodge := self.lasting(DODGE)) and dodge.other == foe.who.uid:
+            parts.append(Part(dodge.name, dodge.amount))
+        return self.sheet.numbers[key].plus(*parts)
+
+
+def is_test(key: str) -> bool:
+    return key.partition(".")[0] in _ROLLED_FAMILIES

@@ -1,0 +1,168 @@
+"""Scripts for attacks, area dangers and falls."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rules.build import Bonus
+from rules.checks import PERFECT
+from rules.dice import D6, Dice, Group, parse
+from rules.entries import DiceNotation
+from rules.monsters.terms import ATTACHED_DEFENCE_PENALTY
+from rules.numbers import Number, Part
+from rules.play.lasting import ATTACHED, Lasting
+from rules.play.questions import Question, Result, Who, a_test
+from rules.play.stage import Drain, End, Stage
+from rules.terms import BASE_DC
+from rules.text import Text
+from rules.vitals import ROUNDS_PER_MINUTE
+
+METRES_PER_FALL_DIE = 6
+LEAST_DAMAGE = 1
+DAMAGE = Text("Damage", "Skada")
+_PERCENTILE = parse("1t100")
+
+
+@dataclass(frozen=True)
+class Paralyses:
+    fortitude: Number
+    dc: int
+    minutes: int
+
+
+@dataclass(frozen=True)
+class DrainsBlood:
+    reflex: Number
+    life_per_minute: int
+
+
+@dataclass(frozen=True)
+class Blow:
+    """One attack roll and all that hangs on it. The saves are the target's."""
+
+    attacker: Who
+    target: Who
+    bonus: Number
+    defence: int
+    damage: DiceNotation | None
+    damage_parts: tuple[Part, ...] = ()
+    perfect_from: int = PERFECT
+    perfect_doubles: bool = False
+    miss_chance: int = 0
+    miss_chance_rolls: int = 1
+    paralyses: Paralyses | None = None
+    drains_blood: DrainsBlood | None = None
+    drains_energy: str = ""
+    will_to_hold_on: Number | None = None
+    """Set if the target is itself attached to a victim."""
+
+    def run(self, stage: Stage, place: int) -> None:
+        question = a_test(f"{place}/attack", "attack", self.attacker, self.bonus, self.defence)
+        attack = stage.ask(
+            replace(
+                question,
+                affects=(self.target,),
+                dc_secret=self.target.is_monster,
+                perfect_from=self.perfect_from,
+            )
+        )
+        if not attack or not attack.success or not self._finds_target(stage, place):
+            return
+        if self.damage:
+            damage = stage.ask(self._damage_question(place, attack))
+            if not damage:
+                return
+            stage.harm(f"{place}/wound", self.target, max(LEAST_DAMAGE, damage.total), place)
+        self._riders(stage, place, attack)
+
+    def _finds_target(self, stage: Stage, place: int) -> bool:
+        if not self.miss_chance:
+            return True
+        label = Text("Miss chance", "Misschans")
+        for again in range(self.miss_chance_rolls):
+            question = Question(f"{place}/find/{again}", "miss_chance", label, _PERCENTILE, self.attacker)
+            result = stage.ask(replace(question, affects=(self.target,), dc=self.miss_chance + 1))
+            if not result or result.success:
+                return bool(result)
+        return False
+
+    def _damage_question(self, place: int, attack: Result) -> Question:
+        dice = parse(self.damage or "0")
+        if attack.perfect and self.perfect_doubles:
+            dice += Dice(dice.groups)
+        return Question(
+            f"{place}/damage", "damage", DAMAGE, dice, self.attacker, self.damage_parts, (self.target,)
+        )
+
+    def _riders(self, stage: Stage, place: int, attack: Result) -> None:
+        def fails(step: str, number: Number, dc: int) -> bool:
+            secret = self.attacker.is_monster and not self.target.is_monster
+            result = stage.ask(a_test(f"{place}/{step}", "save", self.target, number, dc, secret=secret))
+            return bool(result and not result.success)
+
+        if (paralysis := self.paralyses) and fails("fortitude", paralysis.fortitude, paralysis.dc):
+            rounds = paralysis.minutes * ROUNDS_PER_MINUTE
+            lasting = Lasting(Text("Paralysed", "Paralyserad"), "paralysis", rounds, helpless=True)
+            stage.afflict(f"{place}/paralysed", self.target, lasting)
+        if (drain := self.drains_blood) and fails("reflex", drain.reflex, attack.total):
+            name = Text("Sucks blood from {name}", "Suger blod av {name}").format(name=self.target.name)
+            exposed = (Bonus("defence", ATTACHED_DEFENCE_PENALTY, name),)
+            lasting = Lasting(
+                name, ATTACHED, bonuses=exposed, other=self.target.uid, amount=drain.life_per_minute
+            )
+            stage.afflict(f"{place}/attached", self.attacker, lasting)
+        if self.drains_energy:
+            stage.outcomes[f"{place}/drained"] = Drain(self.target, self.drains_energy)
+            stage.tell(Text("{name} is drained of energy", "{name} drabbas av energisug"), self.target)
+        if self.will_to_hold_on and fails("will", self.will_to_hold_on, BASE_DC):
+            stage.outcomes[f"{place}/let_go"] = End(self.target, ATTACHED)
+            stage.tell(Text("{name} lets go", "{name} släpper taget"), self.target)
+
+
+@dataclass(frozen=True)
+class Assault:
+    """One action's attacks: a single blow, a monster's routine, or those of a whole band."""
+
+    blows: tuple[Blow, ...]
+    kind: Literal["assault"] = "assault"
+
+    def run(self, stage: Stage) -> None:
+        for place, blow in enumerate(self.blows):
+            blow.run(stage, place)
+
+
+@dataclass(frozen=True)
+class Danger:
+    """One roll of damage for all, and a cover save each. With no DC, as in a fall, there is no save."""
+
+    damage: DiceNotation
+    victims: tuple[tuple[Who, Number], ...]
+    dc: int | None = BASE_DC
+    dc_secret: bool = False
+    half_on_save: bool = False
+    source: Who | None = None
+    kind: Literal["danger"] = "danger"
+
+    def run(self, stage: Stage) -> None:
+        victims = tuple(who for who, _save in self.victims)
+        damage = stage.ask(
+            Question("damage", "damage", DAMAGE, parse(self.damage), self.source, affects=victims)
+        )
+        for who, cover_save in self.victims:
+            save: Result | None = Result(0, False)
+            if self.dc is not None:
+                save = stage.ask(a_test(who.uid, "save", who, cover_save, self.dc, secret=self.dc_secret))
+            if damage and save:
+                amount = area_damage(damage.total, bool(save.success), self.half_on_save)
+                stage.harm(f"{who.uid}/wound", who, amount)
+
+
+def area_damage(rolled: int, saved: bool, half_on_save: bool) -> int:
+    damage = max(LEAST_DAMAGE, rolled)
+    if not saved:
+        return damage
+    return damage // 2 if half_on_save else 0
+
+
+def fall_dice(metres: int) -> Dice | None:
+    count = metres // METRES_PER_FALL_DIE
+    return Dice((Group(count, D6.maximum),)) if count else None

@@ -1,0 +1,42 @@
+"""What stays on a creature for a while: an effect, a stance, a condition."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rules.build import Bonus
+from rules.entries import DiceNotation
+from rules.text import NO_TEXT, Text
+
+ATTACHED = "attached"
+DODGE = "dodge"
+SHIELD_GUARD = "shield_guard"
+PENETRATION = "spell_penetration"
+DRIVEN_OFF = "driven_off"
+
+
+@dataclass(frozen=True)
+class Lasting:
+    name: Text
+    key: str = ""
+    """Of two with the same key only the newer counts. For an effect, the effect's key."""
+    rounds: int | None = None
+    until: Literal["", "turn", "fight"] = ""
+    """It also ends at the creature's next turn, or with the fight."""
+    bonuses: tuple[Bonus, ...] = ()
+    against_evil: tuple[Bonus, ...] = ()
+    note: Text = NO_TEXT
+    helpless: bool = False
+    other: str = ""
+    """The uid of the foe that is dodged, or of the victim that is held."""
+    amount: int = 0
+    """The bonus of a dodge, the life drained each minute, or the attack bonus of `strike`."""
+    feat: str = ""
+    """The target of a borrowed feat."""
+    stops: tuple[str, ...] = ()
+    strike: DiceNotation | None = None
+    """The damage of an attack that it grants."""
+
+
+def in_force(lastings: list[Lasting]) -> list[Lasting]:
+    """Like effects do not add up."""
+    return list({each.key or place: each for place, each in enumerate(lastings)}.values())

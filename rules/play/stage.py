@@ -1,0 +1,67 @@
+"""Where a script runs: it gets its rolls here, and leaves what follows from them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from rules.play.lasting import Lasting
+from rules.play.questions import Question, Result, Who
+from rules.text import Text
+from rules.vitals import Event, Kind
+
+
+@dataclass(frozen=True)
+class Befall:
+    who: Who
+    event: Event
+    position: int = 0
+    """Orders the events of one script, whichever of them come to pass."""
+
+
+@dataclass(frozen=True)
+class Afflict:
+    who: Who
+    lasting: Lasting
+
+
+@dataclass(frozen=True)
+class End:
+    who: Who
+    key: str
+
+
+@dataclass(frozen=True)
+class Drain:
+    who: Who
+    takes: str
+
+
+@dataclass(frozen=True)
+class Learn:
+    who: Who
+    key: str
+
+
+Outcome = Befall | Afflict | End | Drain | Learn
+
+
+class Stage:
+    def __init__(self, ask: Callable[[Question], Result | None]) -> None:
+        self.ask = ask
+        """None while the roll waits for its dice, or for a hero point."""
+        self.outcomes: dict[str, Outcome] = {}
+        self.news: list[Text] = []
+        """What came of it, in words that all who see the deed may read."""
+
+    def tell(self, text: Text, who: Who | None = None, **values: object) -> None:
+        self.news.append(text.format(name=who.name if who else "", **values))
+
+    def harm(self, step: str, who: Who, amount: int, position: int = 0) -> None:
+        if amount:
+            self.outcomes[step] = Befall(who, Event(Kind.DAMAGE, amount), position)
+            self.tell(Text("{name} takes {amount} damage", "{name} tar {amount} i skada"), who, amount=amount)
+        else:
+            self.tell(Text("{name} is unharmed", "{name} klarar sig"), who)
+
+    def afflict(self, step: str, who: Who, lasting: Lasting) -> None:
+        self.outcomes[step] = Afflict(who, lasting)
+        self.tell(Text.same("{name}: {what}"), who, what=lasting.name)

@@ -1,0 +1,175 @@
+"""Scripts for tests, and for dice rolled for their own sake."""
+
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Literal
+
+from rules import money, turning
+from rules.dice import D20, parse
+from rules.entries import DiceNotation
+from rules.numbers import Number
+from rules.play.lasting import DRIVEN_OFF, Lasting
+from rules.play.questions import Question, Who, a_test
+from rules.play.stage import Befall, Learn, Stage
+from rules.terms import BASE_DC
+from rules.text import Text
+from rules.vitals import Event, Kind, decided
+
+APPRAISAL_PERCENT = parse("(2t6+3)x10")
+
+
+@dataclass(frozen=True)
+class Try:
+    who: Who
+    number: Number
+
+
+@dataclass(frozen=True)
+class FreeRoll:
+    dice: DiceNotation
+    label: Text
+    who: Who | None = None
+    kind: Literal["dice"] = "dice"
+
+    def run(self, stage: Stage) -> None:
+        stage.ask(Question("dice", "dice", self.label, parse(self.dice), self.who))
+
+
+@dataclass(frozen=True)
+class Check:
+    """One or several creatures test against the same DC, or against none that is stated."""
+
+    tries: tuple[Try, ...]
+    dc: int | None = None
+    dc_secret: bool = False
+    kind: Literal["check"] = "check"
+
+    def run(self, stage: Stage) -> None:
+        for each in self.tries:
+            stage.ask(a_test(each.who.uid, "check", each.who, each.number, self.dc, secret=self.dc_secret))
+
+
+@dataclass(frozen=True)
+class Initiative:
+    tries: tuple[Try, ...]
+    kind: Literal["initiative"] = "initiative"
+
+    def run(self, stage: Stage) -> None:
+        for each in self.tries:
+            number = each.number
+            stage.ask(Question(each.who.uid, "initiative", number.label, D20, each.who, number.parts))
+
+
+@dataclass(frozen=True)
+class Opposed:
+    first: Try
+    second: Try
+    kind: Literal["opposed"] = "opposed"
+
+    def run(self, stage: Stage) -> None:
+        for bout in count():
+            first, second = (
+                stage.ask(self._question(f"{bout}/{one.who.uid}", one, other.who))
+                for one, other in ((self.first, self.second), (self.second, self.first))
+            )
+            if not first or not second:
+                return
+            if first.total != second.total:
+                winner = self.first if first.total > second.total else self.second
+                return stage.tell(Text("{name} wins", "{name} vinner"), winner.who)
+
+    @staticmethod
+    def _question(step: str, one: Try, opponent: Who) -> Question:
+        question = a_test(step, "opposed", one.who, one.number, None, secret=opponent.is_monster)
+        return replace(question, affects=(opponent,))
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """The appraiser learns a value, but not whether it is the true one."""
+
+    attempt: Try
+    dc: int
+    copper: int
+    kind: Literal["appraisal"] = "appraisal"
+
+    def run(self, stage: Stage) -> None:
+        who = self.attempt.who
+        result = stage.ask(replace(a_test("test", "check", who, self.attempt.number, self.dc), gm_only=True))
+        if not result:
+            return
+        copper = self.copper
+        if not result.success:
+            label = Text("Percent of the true value", "Procent av det sanna värdet")
+            guess = stage.ask(Question("guess", "dice", label, APPRAISAL_PERCENT, who, gm_only=True))
+            if not guess:
+                return
+            copper = copper * max(0, guess.total) // 100
+        stage.tell(
+            Text("{name} values it at {value}", "{name} värderar det till {value}"),
+            who,
+            value=money.written(copper),
+        )
+
+
+@dataclass(frozen=True)
+class Learning:
+    attempt: Try
+    dc: int
+    effect: str
+    kind: Literal["learning"] = "learning"
+
+    def run(self, stage: Stage) -> None:
+        who = self.attempt.who
+        result = stage.ask(a_test("test", "learning", who, self.attempt.number, self.dc))
+        if result and result.success:
+            stage.outcomes["learnt"] = Learn(who, self.effect)
+            stage.tell(Text("The spell is learnt", "Formeln sitter"))
+        elif result:
+            stage.tell(Text("No luck today", "Det går inte i dag"))
+
+
+@dataclass(frozen=True)
+class Turning:
+    attempt: Try
+    foes: tuple[tuple[Who, int], ...]
+    """With their evil values, in the order that the pool is spent."""
+    kind: Literal["turning"] = "turning"
+
+    def run(self, stage: Stage) -> None:
+        who, number = self.attempt.who, self.attempt.number
+        result = stage.ask(Question("pool", "turning", number.label, D20, who, number.parts))
+        if not result:
+            return
+        pool = turning.pool(result.total)
+        stage.tell(Text("Drives off {pool} points of evil", "Fördriver {pool} poäng ondska"), pool=pool)
+        for place in turning.driven_off(pool, [evil for _foe, evil in self.foes]):
+            foe = self.foes[place][0]
+            stage.afflict(foe.uid, foe, Lasting(Text("Driven off", "Fördriven"), DRIVEN_OFF, until="fight"))
+
+
+@dataclass(frozen=True)
+class FirstAid:
+    attempt: Try
+    patient: Who
+    kind: Literal["first_aid"] = "first_aid"
+
+    def run(self, stage: Stage) -> None:
+        question = a_test("test", "check", self.attempt.who, self.attempt.number, BASE_DC)
+        result = stage.ask(replace(question, affects=(self.patient,)))
+        if result and result.success:
+            stage.outcomes["stable"] = Befall(self.patient, Event(Kind.STABILISE))
+            stage.tell(Text("{name} is no longer dying", "{name} är inte längre döende"), self.patient)
+
+
+@dataclass(frozen=True)
+class Waking:
+    """A dying creature's one try at regaining consciousness."""
+
+    attempt: Try
+    kind: Literal["waking"] = "waking"
+
+    def run(self, stage: Stage) -> None:
+        who = self.attempt.who
+        if result := stage.ask(a_test("save", "save", who, self.attempt.number, BASE_DC)):
+            stage.outcomes["woke"] = Befall(who, decided(Kind.WAKING_SAVE, bool(result.success)))
