@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from itertools import count
 from typing import Any
 
@@ -32,11 +32,15 @@ KINDS = {
 
 
 def free_key(book: Rulebook, table: str, name: str) -> str:
+    return key_not_among(book.table(table), name)
+
+
+def key_not_among(taken: Container[str], name: str) -> str:
     """Its prefix keeps it clear of whatever the game's own tables gain later."""
     plain = unicodedata.normalize("NFKD", name.casefold()).encode("ascii", "ignore").decode()
     stem = "_".join(["house", *re.findall(r"[a-z0-9]+", plain)])[:40]
     keys = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-    return next(key for key in keys if key not in book.table(table))
+    return next(key for key in keys if key not in taken)
 
 
 def is_own(table: str, key: str) -> bool:

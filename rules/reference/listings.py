@@ -8,20 +8,19 @@ from rules.book import BOOK
 from rules.build import Build
 from rules.dice import parse
 from rules.effects import Effect, Variant
-from rules.entries import Entry, Feat, Goods
+from rules.entries import Entry, Goods
+from rules.facts import needs
 from rules.figures import figures, metres_text
 from rules.monsters.bestiary import bestiary
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import build_of, life_dice
 from rules.monsters.terms import MORALES, RIDERS
 from rules.options import Options
-from rules.prerequisites import feat_requirements
 from rules.reference.articles import Article, Fact, Line
 from rules.sheet import Sheet
 from rules.text import Text, signed
 
 _POINTS = Text.same("{n} FP")
-_NOBODY = Build(dict.fromkeys(terms.ATTRIBUTES, 0))
 
 
 def _article(table: str, entry: Entry, *tags: Text | None, **more: Any) -> Article:
@@ -44,7 +43,7 @@ def _improvements() -> Iterator[Article]:
 
 def _archetypes() -> Iterator[Article]:
     options = Options()
-    beginner = Build(_NOBODY.attributes, options.starting_points)
+    beginner = Build(dict.fromkeys(terms.ATTRIBUTES, 0), options.starting_points)
     for archetype in archetypes.ARCHETYPES.values():
         paid = sum(each.paid for each in archetypes.purchases(archetype, {}, beginner, BOOK, options))
         extras = (choices.name_of(choice, BOOK) for choice in archetypes.alternatives("extra", BOOK))
@@ -113,17 +112,10 @@ def _effects() -> Iterator[Article]:
             )
 
 
-def _needs(feat: Feat) -> Text:
-    needs = [need for need, _ in feat_requirements(feat, _NOBODY)]
-    if feat.applies_to == "weapon":
-        needs.append(Text("training in the weapon", "träning i vapnet"))
-    return Text.join(needs)
-
-
 def _feats() -> Iterator[Article]:
     for feat in BOOK.feats.values():
         facts = (
-            Fact(Text("Requires", "Kräver"), _needs(feat)),
+            Fact(Text("Requires", "Kräver"), needs(feat)),
             Fact(Text("Hero point", "Hjältepoäng"), feat.boost),
         )
         yield _article("feats", feat, facts=tuple(fact for fact in facts if fact.value))
