@@ -98,6 +98,8 @@ class Details(Shape):
     hero_level: Tally | None = None
     """The level up to which hero points have been granted."""
     known_spells: tuple[Code, ...] = Field(default=(), max_length=MAX_ROWS)
+    spells_from_master: Tally | None = None
+    """How many of the known spells were starting spells. If it is not said, as many as can be."""
     wounds: Wounds = Wounds()
     portrait: str = Field(default="", max_length=MAX_PORTRAIT)
     """An image file, in Base64."""

@@ -24,7 +24,7 @@ def write(character: Portable) -> bytes:
             for gear, quantity, note in character.stacks
         ],
         "faith": None if build.faith == "good" else build.faith,
-        "bonuses": [{"number": b.number, "amount": b.amount, "label": str(b.label)} for b in build.bonuses],
+        "bonuses": [{"number": b.number, "amount": b.amount, "label": b.label.en} for b in build.bonuses],
         "options": {"attribute_cap": False} if above_cap else None,
         "house_rules": definitions_of(character),
     }

@@ -274,6 +274,13 @@ def test_a_download_carries_just_the_options_and_house_rules_that_it_depends_on(
     assert (file["weapons"], file["in_hand"], file["armour"]) == (["flail"], "flail", None)
 
 
+def test_any_effect_can_travel_as_a_house_rule():
+    effects = [("effects", f"own_{key}", effect.model_dump()) for key, effect in BOOK.effects.items()]
+    known = Details(known_spells=tuple(key for _, key, _ in effects))
+    character = Portable("Åke", Build(VALUES), book=BOOK.amended(effects), details=known)
+    assert read(write(character)).book == character.book
+
+
 def test_a_plain_character_is_written_with_the_base_keys_as_they_were_read():
     file = json.loads(write(read(tyra())))
     del file["gear"]

@@ -1,0 +1,40 @@
+"""A character's portrait."""
+
+from uuid import uuid4
+
+from campaign.change import FormToken, change
+from campaign.models import LogEntry, Member
+from characters.access import load
+from characters.actions.history import record
+from characters.models import Character
+from characters.models.uploads import Portrait
+from characters.pictures import portrait_from
+from rules.text import Refused, Text
+
+
+def set_portrait(actor: Member, character: Character, picture: bytes, token: FormToken = None) -> LogEntry:
+    image = portrait_from(picture)  # Slow, so before the campaign is locked.
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        store_portrait(character, image)
+        return record(
+            deed, character, "portrait", Text("Changed the portrait", "Bytte porträtt"), same_sheet=True
+        )
+
+
+def store_portrait(character: Character, image: bytes) -> None:
+    Portrait.objects.update_or_create(character=character, defaults={"image": image})
+    character.portrait_version = uuid4()
+    character.save(update_fields=["portrait_version"])
+
+
+def remove_portrait(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        if not character.portrait_version:
+            raise Refused(Text("There is no portrait.", "Det finns inget porträtt."))
+        Portrait.objects.filter(character=character).delete()
+        character.portrait_version = None
+        character.save(update_fields=["portrait_version"])
+        text = Text("Removed the portrait", "Tog bort porträttet")
+        return record(deed, character, "portrait", text, same_sheet=True)
