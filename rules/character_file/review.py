@@ -1,11 +1,10 @@
 """An uploaded file is only a claim. This is what a GM needs to know before accepting it."""
 
-import json
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from rules import choices, money
+from rules import choices, facts, money
 from rules.archetypes import ARCHETYPES
 from rules.book import Rulebook
 from rules.build import ATTRIBUTE_LOSS, Faith, Improvement
@@ -14,7 +13,9 @@ from rules.character_file.house_rules import differing_fields, entries_used
 from rules.character_file.improvements import is_dormant
 from rules.character_file.portable import Portable
 from rules.dice import D6
+from rules.effects import Effect, Variant
 from rules.entries import Entry
+from rules.figures import Figure
 from rules.learning import starting_spells_left
 from rules.options import Options
 from rules.sheet import Sheet
@@ -35,29 +36,6 @@ class Definition:
     def fields(self) -> dict[str, Any]:
         return differing_fields(self.claimed, self.here)
 
-    @property
-    def as_claimed(self) -> str:
-        return _spelt_out(self.fields)
-
-    @property
-    def as_here(self) -> str:
-        return _spelt_out(differing_fields(self.here, self.claimed)) if self.here else ""
-
-
-def _spelt_out(value: object) -> str:
-    """Fields as the file names them, so that nothing that it defines goes unseen."""
-    if isinstance(value, dict) and value.keys() == {"en", "sv"}:
-        return str(Text(**value))
-    if isinstance(value, dict):
-        parts = (
-            (key, _spelt_out(each), isinstance(each, dict) and "en" not in each)
-            for key, each in value.items()
-        )
-        return ", ".join(f"{key}: ({text})" if nested else f"{key}: {text}" for key, text, nested in parts)
-    if isinstance(value, list):
-        return " + ".join(map(_spelt_out, value))
-    return value if isinstance(value, str) else json.dumps(value)
-
 
 @dataclass(frozen=True)
 class Review:
@@ -75,13 +53,23 @@ class Review:
 
     @property
     def new_definitions(self) -> list[Definition]:
-        """The campaign gets these, since the character cannot do without them. Actions come first."""
+        """The campaign gets these. Actions come first, since other entries may name them."""
         return [each for each in self._definitions if not each.here]
 
     @property
     def overruled_definitions(self) -> list[Definition]:
         """The campaign's own figures go before the file's."""
-        return [each for each in self._definitions if each.here]
+        return [each for each in self._definitions if each.here and self.overruling(each)]
+
+    def described(self, new: Definition) -> list[tuple[Entry | Variant, list[Figure]]]:
+        """The entry with its figures, and for an effect each other way to cast it."""
+        ways = new.claimed.ways.values() if isinstance(new.claimed, Effect) else [new.claimed]
+        return [(way, facts.facts(way, self.claim.book)) for way in ways]
+
+    def overruling(self, overruled: Definition) -> list[Change]:
+        """From the file's figures to the campaign's."""
+        assert overruled.here
+        return facts.differences(overruled.claimed, overruled.here, self.sheet.book)
 
     @cached_property
     def sheet(self) -> Sheet:

@@ -178,7 +178,7 @@ def test_the_gm_is_shown_points_coins_dice_and_gifts(cast):
         "Träben: Speed",
         "Tröskaren +1 (Flail)",
         "Will +2",
-        "damage: 2t4",
+        "Damage: 2d4",
         "hero points, which are switched off",
         "its prerequisites are not met",
         "can still choose: 3",
@@ -204,10 +204,29 @@ def test_the_gm_is_shown_where_the_file_departs_from_the_campaigns_options(cast)
 def test_a_files_own_figures_never_replace_the_campaigns(cast):
     rules = {"armour": {"leather": {"bonus": 9}}, "improvements": {"defence": {"price": 0}}}
     page = review(cast, house_rules=rules)
+    assert "Defence: +9 in the file, +2 here" in page
     assert "22 → 15" in page
     assert "Defence: paid 0 of 1 FP" in page
     assert arrived(cast, house_rules=rules).sheet.defence["normal"].total == 15
     assert not cast.campaign.house_rules.exists()
+
+
+def test_a_house_action_arrives_with_the_feat_and_the_spell_that_raise_it(cast):
+    def named(name, **fields):
+        return {"name": {"en": name, "sv": name}, **fields}
+
+    gills = named("Gills", grade=1, spell=True, bonuses=[{"number": "action.swim", "amount": 4}])
+    file = {
+        "improvements": [{"key": "feat", "target": "otter"}],
+        "known_spells": ["gills"],
+        "house_rules": {
+            "feats": {"otter": named("Otter", bonuses={"action.swim": 3})},
+            "effects": {"gills": gills},
+            "actions": {"swim": named("Swim", attribute="strength")},
+        },
+    }
+    assert "Swim: +4" in review(cast, **file)
+    assert arrived(cast, **file).sheet.actions["swim"].total == 1
 
 
 def test_only_the_definitions_that_the_character_uses_join_the_campaign(cast):
