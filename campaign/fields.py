@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
 from django.core.validators import MaxLengthValidator
 from django.utils.translation import gettext_lazy as _
 
@@ -43,6 +44,18 @@ class LongText(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class FileContent(forms.FileField):
+    """Gives the file's bytes, but only one past `limit`: enough for its reader to refuse it."""
+
+    def __init__(self, *, limit: int, accept: str, **options: Any) -> None:
+        super().__init__(widget=forms.FileInput({"accept": accept}), **options)
+        self.limit = limit
+
+    def clean(self, data: Any, initial: Any = None) -> Any:
+        file: UploadedFile = super().clean(data, initial)
+        return file.read(self.limit + 1)
 
 
 class Reason(forms.CharField):

@@ -1,51 +1,14 @@
-"""From any picture to a portrait: upright, square, small, and with none of the original's metadata."""
-
-from io import BytesIO
+"""From any picture to a portrait, which is square and small."""
 
 from PIL import Image, ImageOps
 
-from rules.text import Refused, Text
+from campaign.pictures import decoded, encoded
 
-MAX_BYTES = 15_000_000
-MAX_PIXELS = 30_000_000
 SIDE = 512
-CONTENT_TYPE = "image/webp"
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
 _FACE = (0.5, 0.3)  # In a tall picture the face is nearer the top.
-_TOO_MANY_PIXELS = Text(
-    "The picture has too many pixels. Make it smaller than {limit} megapixels.",
-    "Bilden har för många bildpunkter. Gör den mindre än {limit} megapixlar.",
-).format(limit=MAX_PIXELS // 10**6)
 
 
 def portrait_from(content: bytes) -> bytes:
-    if len(content) > MAX_BYTES:
-        reason = Text("The picture is larger than {limit} MB.", "Bilden är större än {limit} MB.")
-        raise Refused(reason.format(limit=MAX_BYTES // 10**6))
-    try:
-        picture = _decoded(content)
-    except Image.DecompressionBombError as error:
-        raise Refused(_TOO_MANY_PIXELS) from error
-    except (OSError, ValueError, SyntaxError, RuntimeError) as error:
-        reason = Text(
-            "The picture cannot be read. Use a whole JPEG, PNG, WebP, GIF or AVIF file.",
-            "Bilden går inte att läsa. Använd en hel fil i JPEG, PNG, WebP, GIF eller AVIF.",
-        )
-        raise Refused(reason) from error
+    picture = decoded(content, 2 * SIDE)
     side = min(SIDE, *picture.size)
-    square = ImageOps.fit(picture, (side, side), Image.Resampling.LANCZOS, centering=_FACE)
-    square.info.clear()
-    encoded = BytesIO()
-    square.save(encoded, "WEBP", quality=85)
-    return encoded.getvalue()
-
-
-def _decoded(content: bytes) -> Image.Image:
-    picture: Image.Image = Image.open(BytesIO(content), formats=_FORMATS)
-    picture.draft("RGB", (2 * SIDE, 2 * SIDE))  # A JPEG is decoded at a fraction of its size.
-    if picture.width * picture.height > MAX_PIXELS:
-        raise Refused(_TOO_MANY_PIXELS)
-    ImageOps.exif_transpose(picture, in_place=True)
-    if picture.mode == "I;16":  # Converting would clip 16-bit grey to white.
-        picture = picture.point(lambda value: value / 256)
-    return picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+    return encoded(ImageOps.fit(picture, (side, side), Image.Resampling.LANCZOS, centering=_FACE))

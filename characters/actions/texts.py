@@ -1,16 +1,15 @@
 """A character's background, personality and private notes."""
 
-from hashlib import sha256
-
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from campaign.change import FormToken, change
+from campaign.conflicts import Conflict, version_of
 from campaign.models import Member
 from characters.access import load
 from characters.actions.history import record
 from characters.models import Character, PrivateNotes
-from rules.text import Refused, Text
+from rules.text import Text
 
 PRIVATE = "notes"
 _LOGGED = {
@@ -18,23 +17,6 @@ _LOGGED = {
     "personality": Text("Changed the personality", "Ändrade personligheten"),
 }
 TEXTS = (*_LOGGED, PRIVATE)
-
-
-class Conflict(Refused):
-    """The text was saved by someone else after the writer began."""
-
-    def __init__(self, saved: str) -> None:
-        super().__init__(
-            Text(
-                "Another version was saved while you were writing. Yours is not saved yet.",
-                "En annan version sparades medan du skrev. Din är inte sparad än.",
-            )
-        )
-        self.saved = saved
-
-
-def version_of(text: str) -> str:
-    return sha256(text.encode()).hexdigest()[:16]
 
 
 def read_text(reader: Member, character: Character, which: str) -> str:
@@ -56,7 +38,7 @@ def write_text(
         if text == saved:
             return
         if version_of(saved) != begun_from:
-            raise Conflict(saved)
+            raise Conflict(saved, version_of(saved))
         if which == PRIVATE:
             PrivateNotes.objects.update_or_create(
                 character=character, author=deed.actor, defaults={"text": text}

@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from campaign import pictures
 from campaign.access import member_of
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
-from characters import pictures
 from characters.access import Right, Visit, visit
 from characters.actions import portraits
 from characters.download import known_spells, portable

@@ -6,6 +6,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.change import FormToken
+from campaign.conflicts import Conflict, both, version_of
 from campaign.submit import submit
 from characters.access import Right, Visit, visit
 from characters.actions import texts
@@ -40,7 +41,7 @@ def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
 
 def _text_form(here: Visit, which: str) -> TextForm:
     text = texts.read_text(here.member, here.character, which)
-    return TextForm(initial={"text": text, "version": texts.version_of(text)}, auto_id=f"{which}-%s")
+    return TextForm(initial={"text": text, "version": version_of(text)}, auto_id=f"{which}-%s")
 
 
 @require_POST
@@ -54,13 +55,13 @@ def write_text(request: HttpRequest, character_id: int, which: str) -> HttpRespo
     def act(data: dict[str, Any], token: FormToken) -> None:
         # After a conflict, the button that was pressed holds the version that the writer was shown.
         keep_both, replace = request.POST.get("keep_both"), request.POST.get("replace")
-        text = f"{saved}\n\n{data['text']}".strip() if keep_both == texts.version_of(saved) else data["text"]
+        text = both(saved, data["text"]) if keep_both == version_of(saved) else data["text"]
         try:
             texts.write_text(
                 here.member, here.character, which, text, keep_both or replace or data["version"], token
             )
-        except texts.Conflict as clash:
-            conflict.update(text=clash.saved, version=texts.version_of(clash.saved))
+        except Conflict as clash:
+            conflict.update(text=clash.saved, version=clash.version)
             raise
 
     return submit(
@@ -69,7 +70,7 @@ def write_text(request: HttpRequest, character_id: int, which: str) -> HttpRespo
         act,
         title=here.character.name,
         back=here.character.get_absolute_url(),
-        context={"form_extra": "characters/parts/conflict.html", "conflict": conflict},
+        context={"form_extra": "conflict.html", "conflict": conflict},
     )
 
 

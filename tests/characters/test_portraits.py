@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 from PIL import ExifTags, Image
 
+from campaign.pictures import MAX_BYTES
 from characters import pictures
 from characters.actions.portraits import remove_portrait, set_portrait
 from rules.text import Refused
@@ -55,7 +56,7 @@ def test_a_transparent_drawing_stays_transparent():
         (lambda: picture()[:300], "cannot be read"),
         (lambda: encoded(Image.new("L", (9, 9)), "TIFF"), "cannot be read"),
         (lambda: encoded(Image.new("1", (6000, 6000))), "too many pixels"),
-        (lambda: picture() + bytes(pictures.MAX_BYTES), "larger than 15 MB"),
+        (lambda: picture() + bytes(MAX_BYTES), "larger than 15 MB"),
     ],
 )
 def test_a_bad_picture_is_refused_with_its_cause(make, cause):
