@@ -3,7 +3,7 @@
 from rules.entries import Ability
 from rules.magic import helpless
 from rules.sheet import Sheet
-from rules.text import Text
+from rules.text import Refused, Text
 from rules.vitals import Vitals
 
 
@@ -18,9 +18,16 @@ def uses_left(ability: Ability, vitals: Vitals) -> int | None:
     return max(0, ability.uses_per_day - vitals.ability_uses.get(ability.key, 0))
 
 
-def obstacle(sheet: Sheet, ability: Ability, vitals: Vitals) -> Text | None:
-    if not sheet.build.count("ability", ability.key):
-        return Text("The character does not have this ability.", "Figuren har inte den förmågan.")
-    if uses_left(ability, vitals) == 0:
-        return Text("No uses left until the next day.", "Går inte att använda mer förrän nästa dag.")
-    return helpless(vitals)
+def usable(sheet: Sheet, key: str, vitals: Vitals, *, boosted: bool = False) -> Ability:
+    """The ability, if it can be used now. A hero point buys a use only when the day's are spent."""
+    if not sheet.build.count("ability", key):
+        raise Refused(Text("The character does not have this ability.", "Figuren har inte den förmågan."))
+    ability = sheet.book.abilities[key]
+    spent = uses_left(ability, vitals) == 0
+    if spent and not boosted:
+        raise Refused(Text("No uses left until the next day.", "Går inte att använda mer förrän nästa dag."))
+    if boosted and not spent:
+        raise Refused(Text("It can be used without a hero point.", "Den går att använda utan hjältepoäng."))
+    if reason := helpless(vitals):
+        raise Refused(reason)
+    return ability

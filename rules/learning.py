@@ -41,10 +41,8 @@ def check_starting_spells(
         raise Refused(reason.format(chosen=len(chosen), left=left))
 
 
-def obstacle(
-    sheet: Sheet, effect: Effect, known: Collection[str], *, failed_today: bool = False
-) -> Text | None:
-    """Why `effect` cannot be learnt now, if it cannot."""
+def never(sheet: Sheet, effect: Effect, known: Collection[str]) -> Text | None:
+    """Why neither a higher grade nor another day would let `effect` be learnt."""
     if not sheet.spells:
         return Text(
             "Only one who reads spells can learn them.", "Bara den som läser trollformler kan lära sig dem."
@@ -53,7 +51,16 @@ def obstacle(
         return Text("It is not known as a spell.", "Den är inte känd som trollformel.")
     if effect.key in known:
         return Text("Already learnt.", "Redan inlärd.")
-    if effect.grade > sheet.spells.grade.total:
+    return None
+
+
+def obstacle(
+    sheet: Sheet, effect: Effect, known: Collection[str], *, failed_today: bool = False
+) -> Text | None:
+    """Why `effect` cannot be learnt now, if it cannot."""
+    if reason := never(sheet, effect, known):
+        return reason
+    if sheet.spells and effect.grade > sheet.spells.grade.total:
         return Text("Requires highest grade {grade}.", "Kräver högsta effektgrad {grade}.").format(
             grade=effect.grade
         )

@@ -1,11 +1,12 @@
 """Energy drain and lapses of faith: what can be lost, and the build that is left."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rules import choices
 from rules.book import Rulebook
-from rules.build import ATTRIBUTE_LOSS, Build, Choice, Improvement
+from rules.build import ATTRIBUTE_LOSS, Build, Choice, Faith, Improvement
 from rules.dice import Dice, Group
 from rules.prerequisites import check_nothing_breaks
 from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
@@ -80,3 +81,23 @@ def chance_die(losses: list[Loss]) -> Dice:
 
 def is_believer(build: Build) -> bool:
     return any(build.count(key) for key in choices.POWERS_OF_FAITH)
+
+
+def faith_after_lapse(faith: Faith, *, suspend: bool) -> Faith:
+    return Faith.SUSPENDED if suspend or faith is Faith.SUSPENDED else Faith.LAPSED
+
+
+def all_powers(build: Build, book: Rulebook) -> list[Loss]:
+    """Every power of faith, one purchase after another."""
+    found: list[Loss] = []
+    for key in choices.POWERS_OF_FAITH:
+        for _ in range(build.count(key)):
+            found.append(lose(Choice(key), found[-1].after if found else build, book, Cause.LAPSE))
+    return found
+
+
+def listed(losses: list[Loss]) -> Text:
+    counts = Counter(loss.name for loss in losses)
+    return Text.join(
+        name if count == 1 else Text.join([name, Text.same(f"×{count}")], " ") for name, count in counts.items()
+    )

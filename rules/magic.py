@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules.build import Bonus, Choice
-from rules.dice import Dice
+from rules.dice import MAX_DICE, Dice
 from rules.effects import Effect, Rolled, Scaled, Variant
 from rules.figures import Figure, duration_text, figures
 from rules.numbers import Number, Part
@@ -199,7 +199,15 @@ class Cast:
         found = {"healing": self.way.healing, "damage": self.way.damage, "count": self.way.count}
         return {key: rolled for key, rolled in found.items() if rolled}
 
+    @property
+    def rolled_at_once(self) -> list[tuple[str, Rolled]]:
+        """Each roll made on casting, by its figure's key. What `strikes` rolls only when it hits."""
+        times = {"damage": 0 if self.way.strikes else min(self.missiles, MAX_DICE)}
+        return [(key, rolled) for key, rolled in self.rolls.items() for _ in range(times.get(key, 1))]
+
     def _suits(self, feat: str) -> bool:
+        if feat == "spell_focus":
+            return self.way.save != "none"
         if feat == "extend":
             return self.rounds is not None
         return bool(self.rolls) or feat not in ("empower", "maximise")
@@ -208,6 +216,17 @@ class Cast:
     def usable_metamagic(self) -> list[str]:
         """The caster's metamagic feats that would do something for this effect."""
         return [feat for feat in METAMAGIC if self._has(feat) and self._suits(feat)]
+
+    @property
+    def usable_boosts(self) -> dict[str, Text]:
+        """What a hero point could do for this casting."""
+        feats = self.sheet.book.feats
+        held = [feat for feat in ("spell_focus", "spell_penetration") if self._has(feat) and self._suits(feat)]
+        return {
+            "no_cost": Text("No effect points", "Inga effektpoäng"),
+            "caster_level": Text("+2 caster levels", "+2 i utförargrad"),
+            **{key: Text.join([feats[key].name, feats[key].boost], ": ") for key in held + self.usable_metamagic},
+        }
 
     def obstacle(self, vitals: Vitals, known: Collection[str]) -> Text | None:
         """Why it cannot be cast now, if it cannot. `known` holds the keys of the caster's spells."""
@@ -266,6 +285,10 @@ def helpless(vitals: Vitals) -> Text | None:
     return Text("{state}, and cannot act.", "{state} och kan inte handla.").format(state=vitals.in_words)
 
 
+def can_be_healed(vitals: Vitals) -> bool:
+    return not vitals.is_dead and vitals.life < vitals.maximum_life
+
+
 def repertoire(sheet: Sheet, known: Collection[str]) -> list[Effect]:
     """A mage's known spells, or the miracles within a believer's grade; the lowest grade first."""
     effects: Sequence[Effect] = sorted(sheet.book.effects.values(), key=lambda effect: effect.grade)
@@ -278,3 +301,10 @@ def repertoire(sheet: Sheet, known: Collection[str]) -> list[Effect]:
 def unlisted_miracle(wish: str, grade: int) -> Effect:
     """What a believer has prayed for, at the grade that the GM sets."""
     return Effect(key="prayer", name=Text.same(wish), grade=grade, miracle=True)
+
+
+def prayer_obstacle(sheet: Sheet, vitals: Vitals) -> Text | None:
+    """Why no unlisted miracle can be asked for: not even one of the lowest grade could be granted."""
+    if not sheet.miracles:
+        return Text("Only a believer can pray for miracles.", "Bara en troende kan be om mirakler.")
+    return Cast(sheet, unlisted_miracle("", 1)).obstacle(vitals, ())

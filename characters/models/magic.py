@@ -1,14 +1,18 @@
-"""Which spells are known, and which can be learnt."""
+"""Which spells are known, which can be learnt, and what is prayed for."""
 
 from django.db import models
 
 from campaign.models import Consequence
+from characters.models.matters import Matter
+
+MAX_WISH = 200
 
 
 class KnownSpell(Consequence):
     creature = models.ForeignKey("Creature", models.CASCADE, related_name="known_spells")
     key = models.CharField(max_length=60)
-    from_master = models.BooleanField(default=False)
+    # One of the four to start with. Spells that come with an uploaded character count as such.
+    from_master = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["id"]
@@ -20,3 +24,32 @@ class KnownSpell(Consequence):
 
     def __str__(self) -> str:
         return self.key
+
+
+class AvailableSpell(Matter):
+    """A text or a teacher that the GM has provided. It is settled by being learnt or withdrawn."""
+
+    creature = models.ForeignKey("Creature", models.CASCADE, related_name="available_spells")
+    key = models.CharField(max_length=60)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class FailedStudy(Consequence):
+    creature = models.ForeignKey("Creature", models.CASCADE, related_name="failed_studies")
+    key = models.CharField(max_length=60)
+    day = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.key}, day {self.day}"
+
+
+class Prayer(Matter):
+    """A wish for an unlisted miracle, which waits for the GM to grade it."""
+
+    creature = models.ForeignKey("Creature", models.CASCADE, related_name="prayers")
+    wish = models.CharField(max_length=MAX_WISH)
+
+    def __str__(self) -> str:
+        return self.wish

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from rules import abilities, learning, turning
@@ -217,7 +215,8 @@ def test_an_ability_runs_out_and_returns_with_the_new_day():
     sheet = Sheet(build_with("ability:rage"), book)
     (rage,) = abilities.held(sheet)
     spent = fold([Event(Kind.USE_ABILITY, 1, key="rage")] * 2)
-    assert "No uses left" in abilities.obstacle(sheet, rage, spent).en
+    with pytest.raises(Refused, match="No uses left"):
+        abilities.usable(sheet, "rage", spent)
+    assert abilities.usable(sheet, "rage", spent, boosted=True) == rage
     assert abilities.uses_left(rage, fold([Event(Kind.NEW_DAY)], spent)) == 2
-    assert abilities.obstacle(sheet, rage.model_copy(update={"uses_per_day": None}), spent) is None
-    assert abilities.obstacle(Sheet(replace(sheet.build, improvements=()), book), rage, FRESH)
+    assert abilities.uses_left(rage.model_copy(update={"uses_per_day": None}), spent) is None

@@ -1,0 +1,135 @@
+"""Coming to know spells."""
+
+from collections.abc import Collection
+
+from campaign.change import Deed, FormToken, change
+from campaign.models import LogEntry, Member, Undo
+from characters.access import Right, load
+from characters.actions.history import record
+from characters.models import Character, Creature
+from characters.models.magic import AvailableSpell
+from rolls.actions import throw
+from rules import learning
+from rules.checks import succeeds
+from rules.dice import D20
+from rules.effects import Effect
+from rules.magic import helpless
+from rules.text import Refused, Text, signed
+
+
+def known_spells(creature: Creature) -> dict[str, bool]:
+    """The key of each, and whether it came from the master."""
+    return dict(creature.known_spells.filter(void=False).values_list("key", "from_master"))
+
+
+def failed_today(creature: Creature) -> set[str]:
+    failures = creature.failed_studies.filter(void=False, day=creature.campaign.day)
+    return set(failures.values_list("key", flat=True))
+
+
+def effect_named(deed: Deed, key: str) -> Effect:
+    if effect := deed.campaign.book.effects.get(key):
+        return effect
+    raise Refused(Text("There is no effect “{key}”.", "Det finns ingen effekt ”{key}”.").format(key=key))
+
+
+def choose_starting_spells(
+    actor: Member, character: Character, keys: Collection[str], token: FormToken = None
+) -> LogEntry:
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        chosen, known = [effect_named(deed, key) for key in dict.fromkeys(keys)], known_spells(character)
+        if not chosen:
+            raise Refused(Text("Choose at least one spell.", "Välj minst en formel."))
+        learning.check_starting_spells(character.sheet, chosen, known, sum(known.values()))
+        text = Text("{name} learnt from a master: {spells}", "{name} lärde sig av sin mästare: {spells}")
+        text = text.format(name=character.name, spells=Text.join(effect.name for effect in chosen))
+        entry = record(deed, character, "starting_spells", text, undo=Undo.AUTHOR, same_sheet=True)
+        for effect in chosen:
+            _come_to_know(character, effect, entry, from_master=True)
+        return entry
+
+
+def provide_spell(
+    actor: Member,
+    character: Character,
+    key: str,
+    source: str = "",
+    token: FormToken = None,
+    *,
+    outright: bool = False,
+) -> LogEntry:
+    """The GM lets the character try to learn a spell, or `outright` know it. It may be above its grade."""
+    with change(actor, token) as deed:
+        character, effect = load(deed, character, Right.OVERRULE), effect_named(deed, key)
+        if reason := learning.never(character.sheet, effect, known_spells(character)):
+            raise Refused(Text.join([effect.name, reason], ": "))
+        if not outright and character.available_spells.open().filter(key=key).exists():
+            raise Refused(Text("That spell is already available.", "Den formeln är redan tillgänglig."))
+        text = (
+            Text("{name} now knows {spell}", "{name} kan nu {spell}")
+            if outright
+            else Text("{name} may try to learn {spell}", "{name} får försöka lära sig {spell}")
+        ).format(name=character.name, spell=effect.name)
+        entry = record(deed, character, "spell_provided", text, reason=source, undo=Undo.GM, same_sheet=True)
+        if outright:
+            _come_to_know(character, effect, entry)
+        else:
+            character.available_spells.create(entry=entry, key=key)
+        return entry
+
+
+def withdraw_spell(actor: Member, character: Character, key: str, token: FormToken = None) -> LogEntry:
+    with change(actor, token) as deed:
+        character, effect = load(deed, character, Right.OVERRULE), effect_named(deed, key)
+        available = _available(character, key)
+        text = Text("{name} can no longer study {spell}", "{name} kan inte längre studera {spell}")
+        text = text.format(name=character.name, spell=effect.name)
+        entry = record(deed, character, "spell_withdrawn", text, undo=Undo.GM, same_sheet=True)
+        available.settle(entry)
+        return entry
+
+
+def study_spell(
+    actor: Member, character: Character, key: str, face: int | None = None, token: FormToken = None
+) -> LogEntry:
+    with change(actor, token) as deed:
+        character, effect = load(deed, character), effect_named(deed, key)
+        sheet = character.sheet
+        learning.check(sheet, effect, known_spells(character), failed_today=key in failed_today(character))
+        _available(character, key)
+        if reason := helpless(character.vitals):
+            raise Refused(reason)
+        thrown = throw(deed, D20, [face] if face else ())
+        modifier, dc = learning.modifier(sheet).total, learning.dc(effect)
+        learnt = succeeds(thrown.total, modifier, dc)
+        text = Text("{outcome} ({dice}, {modifier} against DC {dc})", "{outcome} ({dice}, {modifier} mot SG {dc})")
+        outcome = (
+            Text("{name} learnt {spell}", "{name} lärde sig {spell}")
+            if learnt
+            else Text("{name} failed to learn {spell}", "{name} lyckades inte lära sig {spell}")
+        ).format(name=character.name, spell=effect.name)
+        text = text.format(outcome=outcome, dice=thrown.text, modifier=signed(modifier), dc=dc)
+        entry = record(deed, character, "study", text, undo=Undo.GM, in_play=True, same_sheet=True)
+        thrown.keep(entry, "study", modifier=modifier, dc=dc)
+        if learnt:
+            _come_to_know(character, effect, entry)
+        else:
+            character.failed_studies.create(entry=entry, key=key, day=deed.campaign.day)
+        return entry
+
+
+def _available(character: Character, key: str) -> AvailableSpell:
+    if available := character.available_spells.open().filter(key=key).first():
+        return available
+    raise Refused(
+        Text(
+            "There is no text or teacher for that spell. Ask the GM.",
+            "Det finns varken text eller lärare för den formeln. Fråga SL.",
+        )
+    )
+
+
+def _come_to_know(character: Character, effect: Effect, entry: LogEntry, *, from_master: bool = False) -> None:
+    character.known_spells.create(entry=entry, key=effect.key, from_master=from_master)
+    character.available_spells.open().filter(key=effect.key).update(settled_in=entry)
