@@ -19,6 +19,7 @@ from characters.access import characters_of
 from characters.actions import awards
 from characters.forms.play import AwardForm, RestForm
 from characters.models import Character
+from characters.models.magic import Prayer
 from characters.news import news_of
 from overview.actions import change_settings
 from overview.party import card_for
@@ -47,6 +48,8 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     }
     if member.is_gm:
         context["award_form"] = AwardForm(party=characters, hero_points=member.campaign.options.hero_points)
+        prayers = Prayer.objects.open().filter(creature__campaign=member.campaign)
+        context["prayers"] = prayers.select_related("creature")
         someone_is_dying = any(character.vitals.is_dying for character in characters)
         context["rest_forms"] = {
             name: RestForm(auto_id=f"{name}-%s") for name in ("rest", "new_day") if someone_is_dying

@@ -99,5 +99,6 @@ def all_powers(build: Build, book: Rulebook) -> list[Loss]:
 def listed(losses: list[Loss]) -> Text:
     counts = Counter(loss.name for loss in losses)
     return Text.join(
-        name if count == 1 else Text.join([name, Text.same(f"×{count}")], " ") for name, count in counts.items()
+        name if count == 1 else Text.join([name, Text.same(f"×{count}")], " ")
+        for name, count in counts.items()
     )

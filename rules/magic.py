@@ -221,11 +221,16 @@ class Cast:
     def usable_boosts(self) -> dict[str, Text]:
         """What a hero point could do for this casting."""
         feats = self.sheet.book.feats
-        held = [feat for feat in ("spell_focus", "spell_penetration") if self._has(feat) and self._suits(feat)]
+        held = [
+            feat for feat in ("spell_focus", "spell_penetration") if self._has(feat) and self._suits(feat)
+        ]
         return {
             "no_cost": Text("No effect points", "Inga effektpoäng"),
             "caster_level": Text("+2 caster levels", "+2 i utförargrad"),
-            **{key: Text.join([feats[key].name, feats[key].boost], ": ") for key in held + self.usable_metamagic},
+            **{
+                key: Text.join([feats[key].name, feats[key].boost], ": ")
+                for key in held + self.usable_metamagic
+            },
         }
 
     def obstacle(self, vitals: Vitals, known: Collection[str]) -> Text | None:

@@ -28,7 +28,9 @@ class _Toll:
     left_to_player: bool = False
 
 
-def drain(actor: Member, character: Character, what: str, reason: str = "", token: FormToken = None) -> LogEntry:
+def drain(
+    actor: Member, character: Character, what: str, reason: str = "", token: FormToken = None
+) -> LogEntry:
     with change(actor, token) as deed:
         return inflict(deed, load(deed, character, Right.OVERRULE), Cause.DRAIN, what, reason)
 
@@ -57,7 +59,9 @@ def lapse(
         return entry
 
 
-def accept_atonement(actor: Member, character: Character, reason: str = "", token: FormToken = None) -> LogEntry:
+def accept_atonement(
+    actor: Member, character: Character, reason: str = "", token: FormToken = None
+) -> LogEntry:
     with change(actor, token) as deed:
         character = load(deed, character, Right.OVERRULE)
         if character.faith == Faith.GOOD:
@@ -68,7 +72,9 @@ def accept_atonement(actor: Member, character: Character, reason: str = "", toke
         return entry
 
 
-def choose_loss(actor: Member, character: Character, due_id: int, what: str, token: FormToken = None) -> LogEntry:
+def choose_loss(
+    actor: Member, character: Character, due_id: int, what: str, token: FormToken = None
+) -> LogEntry:
     """Settle a loss that was left to the player, with a `Choice.code` or `BY_CHANCE`."""
     with change(actor, token) as deed:
         character = load(deed, character)
@@ -81,7 +87,9 @@ def choose_loss(actor: Member, character: Character, due_id: int, what: str, tok
         return entry
 
 
-def inflict(deed: Deed, victim: Creature, cause: Cause, what: str, reason: str = "", *notes: Text) -> LogEntry:
+def inflict(
+    deed: Deed, victim: Creature, cause: Cause, what: str, reason: str = "", *notes: Text
+) -> LogEntry:
     """The caller has checked the actor's right to `victim`."""
     toll = _toll(deed, victim, cause, what)
     text = Text.join([Text.join([losses.CAUSES[cause], _told(victim, toll)], ": "), *notes], ". ")
@@ -92,7 +100,9 @@ def inflict(deed: Deed, victim: Creature, cause: Cause, what: str, reason: str =
         victim.due_losses.create(entry=entry, cause=cause)
     for loss in toll.lost:
         if loss.place is None:
-            row = victim.improvements.create(entry=entry, key=ATTRIBUTE_LOSS, target=loss.choice.target, paid=0)
+            row = victim.improvements.create(
+                entry=entry, key=ATTRIBUTE_LOSS, target=loss.choice.target, paid=0
+            )
         else:
             row = victim.bought[loss.place]
             row.lost_in = entry
@@ -121,7 +131,9 @@ def _told(victim: Creature, toll: _Toll) -> Text:
     elif not toll.lost:
         text = Text("{name} loses nothing for good", "{name} förlorar inget för gott")
     elif toll.thrown:
-        text = Text("{name} lost {what} (by chance, {dice})", "{name} förlorade {what} (slumpen valde, {dice})")
+        text = Text(
+            "{name} lost {what} (by chance, {dice})", "{name} förlorade {what} (slumpen valde, {dice})"
+        )
     else:
         text = Text("{name} lost {what}", "{name} förlorade {what}")
     what = losses.listed(toll.lost)

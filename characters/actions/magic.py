@@ -41,7 +41,9 @@ def cast_effect(
 
 
 def _patient(deed: Deed, healer: Character, patient_id: int) -> Character:
-    patient = healer if patient_id == healer.pk else characters_of(deed.campaign).filter(pk=patient_id).first()
+    patient = (
+        healer if patient_id == healer.pk else characters_of(deed.campaign).filter(pk=patient_id).first()
+    )
     if not patient:
         raise Refused(Text("That character is not in the party.", "Den figuren är inte med i sällskapet."))
     if patient != healer and not healer.approved:
@@ -114,7 +116,9 @@ def _account(
     sentences = [opening.format(name=caster.name, effect=cast.name, patient=patient, how=Text.join(how))]
     for figure in cast.figures:
         rolled = [
-            Text.same("{amount} ({dice})" if thrown.faces else "{amount}").format(amount=amount, dice=thrown.text)
+            Text.same("{amount} ({dice})" if thrown.faces else "{amount}").format(
+                amount=amount, dice=thrown.text
+            )
             for key, thrown, amount in results
             if key == figure.key
         ]
@@ -137,7 +141,9 @@ def pray(actor: Member, character: Character, wish: str, token: FormToken = None
         if character.prayers.open().exists():
             raise Refused(Text("A prayer already awaits its answer.", "En bön väntar redan på svar."))
         text = Text("{name} prayed for a miracle: {wish}", "{name} bad om ett mirakel: {wish}")
-        entry = record(deed, character, "prayer", text.format(name=character.name, wish=wish), same_sheet=True)
+        entry = record(
+            deed, character, "prayer", text.format(name=character.name, wish=wish), same_sheet=True
+        )
         character.prayers.create(entry=entry, wish=wish)
         return entry
 
@@ -163,7 +169,9 @@ def drop_prayer(actor: Member, character: Character, prayer_id: int, token: Form
             if deed.actor.is_gm
             else Text("The prayer was taken back: {wish}", "Bönen togs tillbaka: {wish}")
         )
-        entry = record(deed, character, "prayer", text.format(wish=prayer.wish), undo=Undo.GM, same_sheet=True)
+        entry = record(
+            deed, character, "prayer", text.format(wish=prayer.wish), undo=Undo.GM, same_sheet=True
+        )
         prayer.settle(entry)
         return entry
 
@@ -174,7 +182,9 @@ def _open_prayer(character: Character, prayer_id: int) -> Prayer:
     raise Refused(Text("That prayer no longer awaits an answer.", "Den bönen väntar inte längre på svar."))
 
 
-def turn_evil(actor: Member, character: Character, face: int | None = None, token: FormToken = None) -> LogEntry:
+def turn_evil(
+    actor: Member, character: Character, face: int | None = None, token: FormToken = None
+) -> LogEntry:
     with change(actor, token) as deed:
         character = load(deed, character)
         if reason := turning.obstacle(character.sheet, character.vitals):

@@ -103,7 +103,9 @@ def study_spell(
         thrown = throw(deed, D20, [face] if face else ())
         modifier, dc = learning.modifier(sheet).total, learning.dc(effect)
         learnt = succeeds(thrown.total, modifier, dc)
-        text = Text("{outcome} ({dice}, {modifier} against DC {dc})", "{outcome} ({dice}, {modifier} mot SG {dc})")
+        text = Text(
+            "{outcome} ({dice}, {modifier} against DC {dc})", "{outcome} ({dice}, {modifier} mot SG {dc})"
+        )
         outcome = (
             Text("{name} learnt {spell}", "{name} lärde sig {spell}")
             if learnt
@@ -130,6 +132,8 @@ def _available(character: Character, key: str) -> AvailableSpell:
     )
 
 
-def _come_to_know(character: Character, effect: Effect, entry: LogEntry, *, from_master: bool = False) -> None:
+def _come_to_know(
+    character: Character, effect: Effect, entry: LogEntry, *, from_master: bool = False
+) -> None:
     character.known_spells.create(entry=entry, key=effect.key, from_master=from_master)
     character.available_spells.open().filter(key=effect.key).update(settled_in=entry)

@@ -41,7 +41,9 @@ class CastForm(Form):
         choices=[(key, key) for key in METAMAGIC], required=False, widget=forms.MultipleHiddenInput
     )
     heighten_by = WholeNumber(min_value=0, max_value=MAX_GRADE, required=False, widget=forms.HiddenInput)
-    boost = forms.ChoiceField(choices=[(key, key) for key in BOOSTS], required=False, widget=forms.HiddenInput)
+    boost = forms.ChoiceField(
+        choices=[(key, key) for key in BOOSTS], required=False, widget=forms.HiddenInput
+    )
     patient = RowId(required=False)
     faces = Faces(label=_("What real dice showed (optional)"), max_length=400, required=False)
 
@@ -64,7 +66,9 @@ class StartingSpellsForm(Form):
 
 
 class D20Form(Form):
-    face = WholeNumber(label=_("What a real die showed (optional)"), min_value=1, max_value=20, required=False)
+    face = WholeNumber(
+        label=_("What a real die showed (optional)"), min_value=1, max_value=20, required=False
+    )
 
 
 class SpellForm(Form):

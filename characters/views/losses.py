@@ -51,7 +51,9 @@ def _buying_back(here: Visit, choice: Choice, count: int) -> dict[str, object]:
         "count": count,
         "price": price,
         "is_for_sale": not advancement.is_gift_only(choice, campaign.book),
-        "obstacle": advancement.obstacle(choice, here.character.build, campaign.book, campaign.options, price),
+        "obstacle": advancement.obstacle(
+            choice, here.character.build, campaign.book, campaign.options, price
+        ),
     }
 
 
@@ -62,7 +64,9 @@ def drain(here: Visit, data: Data, token: FormToken) -> LogEntry:
 
 @character_post(Right.OVERRULE, LapseForm)
 def lapse(here: Visit, data: Data, token: FormToken) -> LogEntry:
-    return actions.lapse(here.member, here.character, data["what"], data["reason"], token, suspend=data["suspend"])
+    return actions.lapse(
+        here.member, here.character, data["what"], data["reason"], token, suspend=data["suspend"]
+    )
 
 
 @character_post(Right.OVERRULE, AtonementForm)

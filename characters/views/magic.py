@@ -36,7 +36,9 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
         performances=magic.PERFORMANCES,
         added_grades=magic.METAMAGIC,
         patients=_patients(here) if here.may_edit and any(cast.way.healing for cast in casts) else [],
-        latest=character.history.filter(kind__in=("cast", "turning", "study"), reversal=None, secret=False).first(),
+        latest=character.history.filter(
+            kind__in=("cast", "turning", "study"), reversal=None, secret=False
+        ).first(),
         slip=latest_slip(here.member, character) if here.may_edit else None,
         turning_obstacle=turning.obstacle(sheet, vitals),
         turning_form=forms.D20Form(),
@@ -46,7 +48,11 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 def _patients(here: Visit) -> list[dict[str, object]]:
-    party = Character.objects.filter(campaign=here.member.campaign) if here.character.approved else [here.character]
+    party = (
+        Character.objects.filter(campaign=here.member.campaign)
+        if here.character.approved
+        else [here.character]
+    )
     return [
         {"pk": each.pk, "name": each.name, "state": each.vitals.in_words}
         for each in party

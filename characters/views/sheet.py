@@ -12,6 +12,7 @@ from characters.access import Right, Visit, visit
 from characters.actions import texts
 from characters.actions.wounds import save_modifier
 from characters.forms.play import DamageForm, DeathSaveForm, FateForm, HealingForm, TextForm
+from characters.views import magic
 from rules import choices
 from rules.checks import odds
 from rules.terms import BASE_DC
@@ -35,6 +36,7 @@ def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
             "dc": BASE_DC,
             "odds": odds(modifier, BASE_DC),
         },
+        **magic.sheet_context(here),
     )
     return render(request, "characters/sheet.html", context)
 

@@ -1,0 +1,11 @@
+from characters.actions import magic, spells
+from dunkel.demo.table import Table, player_of
+
+
+def add(table: Table) -> None:
+    mage, priest = table.mage, table.priest
+    spells.choose_starting_spells(player_of(mage), mage, ["sleep", "shield", "magic_missile", "light"])
+    spells.provide_spell(table.gm, mage, "hold_door", "Ur tornväktarens svartkonstbok")
+    spells.provide_spell(table.gm, mage, "web", "Ur tornväktarens svartkonstbok")
+    magic.cast_effect(player_of(mage), mage, "light")
+    magic.pray(player_of(priest), priest, "Att fåren ska höra min röst och hitta hem")
