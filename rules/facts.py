@@ -24,7 +24,7 @@ SUBJECTS = {
 _YES = Text("yes", "ja")
 _ABSENT = Text.same("–")
 _PRICE = Text("Price", "Pris")
-_KIND = Text("Kind", "Slag")
+_KIND = Text("Kind", "Sort")
 _POINTS = Text.same("{n} FP")
 _NOBODY = Build(dict.fromkeys(terms.ATTRIBUTES, 0))
 

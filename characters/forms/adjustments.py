@@ -37,7 +37,7 @@ class AdjustmentForm(Form):
     )
     number = forms.ChoiceField(label=_("Applies to"))
     amount = WholeNumber(
-        label=_("Amount"), min_value=-MAX_BONUS, max_value=MAX_BONUS, help_text=_("Negative for a penalty.")
+        label=_("How much"), min_value=-MAX_BONUS, max_value=MAX_BONUS, help_text=_("Negative for a penalty.")
     )
 
     def __init__(self, data: Any, book: Rulebook) -> None:

@@ -13,10 +13,10 @@ from overview.house_rules.pieces import (
     Data,
     Notation,
     Piece,
-    Price,
     Words,
     one_of,
     options,
+    price,
     tick,
     whole,
 )
@@ -48,7 +48,7 @@ _RADIOS = {"widget": forms.RadioSelect}
 
 
 def _item(old: Old, book: Rulebook) -> Layout:
-    yield Piece("price", Price(old["price"]))
+    yield price(old["price"])
 
 
 def _weapon(old: Old, book: Rulebook) -> Layout:

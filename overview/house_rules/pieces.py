@@ -8,6 +8,7 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from campaign.fields import LongText, WholeNumber
+from characters.forms.gear import Money
 from rules import dice, house, money
 from rules.entries import MAX_BONUS
 from rules.text import NO_TEXT, Refused, Text
@@ -63,36 +64,27 @@ class Words(Piece):
         return self._old if data[self.name] == str(self._old).strip() else Text.same(data[self.name])
 
 
-class _Parsed(forms.CharField):
-    def parse(self, text: str) -> object:
-        raise NotImplementedError
-
-    def clean(self, value: Any) -> Any:
-        text = super().clean(value)
-        try:
-            return self.parse(text) if text else None
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal.reason)) from refusal
+def price(copper: int | None) -> Piece:
+    return Piece(
+        "price", Money(label=_("Price"), initial=None if copper is None else str(money.written(copper)))
+    )
 
 
-class Price(_Parsed):
-    def __init__(self, copper: int | None) -> None:
-        initial = None if copper is None else str(money.written(copper))
-        super().__init__(label=_("Price"), initial=initial, help_text=_("Such as 12 gp 5 sp."))
+class Notation(forms.CharField):
+    """Cleans to the stored spelling of some dice."""
 
-    def parse(self, text: str) -> int:
-        return money.parse(text)
-
-
-class Notation(_Parsed):
     def __init__(self, notation: str | None, label: str, *, required: bool = True) -> None:
         initial = str(dice.parse(notation).text) if notation else None
         super().__init__(
             label=label, initial=initial, required=required, help_text=_("Such as 1d8 or 2d6+1.")
         )
 
-    def parse(self, text: str) -> str:
-        return str(dice.parse(text))
+    def clean(self, value: Any) -> str | None:
+        text = super().clean(value)
+        try:
+            return str(dice.parse(text)) if text else None
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal.reason)) from refusal
 
 
 def whole(label: str, initial: int | None, least: int = 0, most: int = MAX_BONUS, **more: Any) -> forms.Field:
@@ -154,7 +146,7 @@ class Bonuses(Several):
         self._rows = [
             (
                 Piece(f"bonus{row}", number_field(numbers, key)),
-                Piece(f"bonus{row}_amount", whole(_("Amount"), old.get(key), -MAX_BONUS, required=False)),
+                Piece(f"bonus{row}_amount", whole(_("How much"), old.get(key), -MAX_BONUS, required=False)),
             )
             for row, key in enumerate([*old, *[""] * self.SPARE_ROWS])
         ]
@@ -164,10 +156,15 @@ class Bonuses(Several):
     def value(self, data: Data) -> dict[str, int]:
         found: dict[str, int] = {}
         for number, amount in self._rows:
-            if is_bonus(number.name, data[number.name], amount.name, data[amount.name]):
-                if data[number.name] in found:
-                    raise Misfit(number.name, _("This number already has a bonus above."))
-                found[data[number.name]] = data[amount.name]
+            key, bonus = data[number.name], data[amount.name]
+            if bonus and not key:
+                raise Misfit(number.name, _("Choose what the amount applies to, or clear it."))
+            if key in found:
+                raise Misfit(number.name, _("This number already has a bonus above."))
+            if key and bonus is None:
+                raise Misfit(amount.name, _("Give an amount, or choose no number."))
+            if key:
+                found[key] = bonus
         return found
 
 
@@ -175,12 +172,3 @@ def number_field(numbers: Sequence[Any], initial: str) -> forms.Field:
     return forms.ChoiceField(
         label=_("Applies to"), choices=[("", "–"), *numbers], initial=initial, required=False
     )
-
-
-def is_bonus(number_input: str, number: str, amount_input: str, amount: object) -> bool:
-    """Whether a row of bonuses is filled in. Half of one is an error."""
-    if number and amount is None:
-        raise Misfit(amount_input, _("Give an amount, or choose no number."))
-    if amount and not number:
-        raise Misfit(number_input, _("Choose what the amount applies to, or clear it."))
-    return bool(number)

@@ -135,7 +135,9 @@ class EffectBonuses(Several):
     def value(self, data: Data) -> tuple[EffectBonus, ...]:
         found = []
         for number, growing, only in self._rows:
-            amount = growing.value(data)
-            if pieces.is_bonus(number.name, data[number.name], f"{growing.name}_base", amount) and amount:
-                found.append(EffectBonus(number=data[number.name], amount=amount, only=only.value(data)))
+            if not data[number.name]:
+                continue  # The rest of the row is then hidden.
+            if not (amount := growing.value(data)):
+                raise Misfit(f"{growing.name}_base", _("Give an amount, or choose no number."))
+            found.append(EffectBonus(number=data[number.name], amount=amount, only=only.value(data)))
         return tuple(found)

@@ -63,6 +63,7 @@ def test_an_own_weapon_can_be_trained_in_and_fought_with_in_this_campaign_only(c
     [
         ("armour", {"price": "40", "bonus": 4, "weight": "heavy"}, {"Kind": "heavy armour", "Defence": "+4"}),
         ("shields", {"price": "3 silver", "bonus": 1}, {"Price": "3 sp", "Kind": "small shield"}),
+        ("items", {"price": "0"}, {"Price": "0 gp"}),
         ("items", {"price": "1 500"}, {"Price": "1 500 gp"}),
         ("actions", {"attribute": "strength", "armour_penalty": "on"}, {"Armour penalty": "yes"}),
         ("abilities", {"uses_per_day": 2}, {"Price": "only the GM gives it", "Uses a day": "2"}),
@@ -102,6 +103,11 @@ def test_an_effect_of_any_grade_grows_with_its_caster(desk):
     assert (effect.grade, effect.range.at(24), effect.duration.at(24)) == (12, 156, 48 * 600)
     assert [str(effect.damage.at(level)) for level in (6, 24)] == ["6t6", "10t6"]
     assert words(effect, desk.book)["Will"] == "−2"
+
+
+def test_choosing_no_number_takes_a_bonus_off_an_effect(desk):
+    desk.save("entries/effects/shield/", bonus0="")
+    assert desk.book.effects["shield"].bonuses == ()
 
 
 def test_variants_are_added_changed_copied_and_removed(desk):
