@@ -74,6 +74,7 @@ def _effect(way: Figures, book: Rulebook) -> _Facts:
     yield from ((figure.label, figure.value) for figure in figures(way, book))
     yield Text("Needs an attack roll", "Kräver anfallsslag"), _YES if way.strikes else NO_TEXT
     yield Text("Leaves its target", "Mottagaren blir"), way.condition
+    yield Text("Unable to act", "Kan inte handla"), _YES if way.helpless else NO_TEXT
     stopped = (book.effects[key].name for key in way.stops if key in book.effects)
     yield Text("Stops", "Stoppar"), Text.join(stopped)
 

@@ -53,6 +53,8 @@ class EntryForm(Form):
             self.add_error(
                 "increment", _("A thrown or missile weapon has a range increment, and no other has.")
             )
+        if entry.get("helpless") and not entry["condition"]:
+            self.add_error("condition", _("Name the state, such as “Asleep”."))
         if "spell" in entry and not (entry["spell"] or entry["miracle"]):
             self.add_error("miracle", _("Make it a spell, a miracle or both."))
         if (entry.get("missiles") or entry.get("strikes")) and not entry["damage"]:

@@ -173,7 +173,11 @@ def _figures(old: Old, book: Rulebook) -> Layout:
     yield Fold(_("Bonuses and penalties"), [EffectBonuses(old["bonuses"] or (), number_choices(book))])
     counted = Words("counted", old["counted"], _("What is counted"))
     yield Fold(_("A rolled number"), [counted, Roll("count", old["count"])])
-    yield Fold(_("A state that it causes"), [Words("condition", old["condition"], _("The target becomes"))])
+    state = [
+        Words("condition", old["condition"], _("The target becomes")),
+        tick("helpless", _("It cannot act in that state"), old["helpless"]),
+    ]
+    yield Fold(_("A state that it causes"), state)
     stops = forms.MultipleChoiceField(
         label=_("These cannot harm its target"),
         choices=options({key: effect.name for key, effect in book.effects.items()}),

@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 from overview.house_rules import pieces
 from overview.house_rules.pieces import Data, Group, Misfit, Piece, Several, Words
 from rules.effects import MAX_FIGURE, MAX_GRADE, EffectBonus, Rolled, Scaled
+from rules.text import NO_TEXT, Text
 
+_AGAINST_EVIL = Text("against the especially evil", "mot särskilt onda")
 _AMOUNTS = ("base", "per_level", "at_most")
 
 
@@ -126,6 +128,11 @@ class EffectBonuses(Several):
                 Piece(f"bonus{row}", pieces.number_field(numbers, bonus.number if bonus else "")),
                 Growing(f"bonus{row}", bonus.amount if bonus else None, least=-MAX_FIGURE),
                 Words(f"bonus{row}_only", bonus.only if bonus else None, _("Only when (optional)")),
+                pieces.tick(
+                    f"bonus{row}_evil",
+                    _("Count it against foes with an evil value"),
+                    bonus and bonus.against_evil,
+                ),
             )
             for row, bonus in enumerate([*old, *[None] * self.SPARE_ROWS])
         ]
@@ -134,10 +141,14 @@ class EffectBonuses(Several):
 
     def value(self, data: Data) -> tuple[EffectBonus, ...]:
         found = []
-        for number, growing, only in self._rows:
+        for number, growing, only, evil in self._rows:
             if not data[number.name]:
                 continue  # The rest of the row is then hidden.
             if not (amount := growing.value(data)):
                 raise Misfit(f"{growing.name}_base", _("Give an amount, or choose no number."))
-            found.append(EffectBonus(number=data[number.name], amount=amount, only=only.value(data)))
+            against_evil = data[evil.name]
+            when = only.value(data) or (_AGAINST_EVIL if against_evil else NO_TEXT)
+            found.append(
+                EffectBonus(number=data[number.name], amount=amount, only=when, against_evil=against_evil)
+            )
         return tuple(found)

@@ -1,8 +1,6 @@
 """Every figure that the reference's prose and small tables quote, read from the engine."""
 
-from itertools import zip_longest
-
-from rules import at_the_table, checks, d20, hero, learning, magic, money, terms, turning, vitals
+from rules import checks, d20, hero, learning, magic, money, terms, turning, vitals
 from rules.advancement import die_for
 from rules.book import BOOK
 from rules.build import Choice
@@ -12,9 +10,11 @@ from rules.figures import number_text
 from rules.monsters import terms as monster_terms
 from rules.monsters.bestiary import bestiary
 from rules.options import Options
+from rules.play import harm, stances
 from rules.reference.articles import Grid
 from rules.text import Text, signed, unsigned
 
+_HERO_POINT_GOLD_PER_LEVEL = 100  # Advice to the GM: the engine counts nothing with it.
 _EXAMPLE_INCREMENT = 10
 _EXAMPLE_TURNING = 14
 _EXAMPLE_DCS = (5, 10, 15, 18, 20, 25)
@@ -26,6 +26,8 @@ _LEVEL = Text("Level", "Grad")
 def values() -> dict[str, object]:
     defaults = Options()
     stamina_die = die_for(Choice("stamina"))
+    fall_die = harm.fall_dice(harm.METRES_PER_FALL_DIE)
+    boosted_stance = {bonus.number: bonus.amount for bonus in stances.defensively(boosted=True).bonuses}
     feat_price = BOOK.improvements["feat"].price
     turning_pool = turning.pool(_EXAMPLE_TURNING)
     mummies = [bestiary()["mumie"].block.evil_value] * turning_pool
@@ -55,14 +57,14 @@ def values() -> dict[str, object]:
         "rounds_per_minute": vitals.ROUNDS_PER_MINUTE,
         "base_speed": terms.BASE_SPEED,
         "base_defence": terms.BASE_DEFENCE,
-        "refocus": signed(at_the_table.REFOCUS_INITIATIVE),
-        "defensive_attack": signed(at_the_table.DEFENSIVE_ATTACK),
-        "defensive_defence": signed(at_the_table.DEFENSIVE_DEFENCE),
-        "boosted_defensive": signed(at_the_table.BOOSTED_DEFENSIVE_DEFENCE),
+        "refocus": signed(stances.DELAYED_INITIATIVE),
+        "defensive_attack": signed(stances.DEFENSIVE_ATTACK),
+        "defensive_defence": signed(stances.DEFENSIVE_DEFENCE),
+        "boosted_defensive": signed(boosted_stance["defence"]),
         "range_penalty": signed(checks.RANGE_PENALTY),
         "example_increment": _EXAMPLE_INCREMENT,
-        "fall_die": at_the_table.FALL_DIE.text,
-        "fall_metres": at_the_table.FALL_METRES,
+        "fall_die": fall_die and fall_die.text,
+        "fall_metres": harm.METRES_PER_FALL_DIE,
         "levels_per_grade": terms.CASTER_LEVELS_PER_GRADE,
         "starting_spells": learning.STARTING_SPELLS,
         "grades_for_either": magic.GRADES_BELOW_FOR_EITHER,
@@ -72,7 +74,7 @@ def values() -> dict[str, object]:
         "turning_pool": turning_pool,
         "turning_mummies": len(turning.driven_off(turning_pool, mummies)),
         "hero_base": hero.BASE_GRANT,
-        "hero_gold": at_the_table.HERO_POINT_GOLD_PER_LEVEL,
+        "hero_gold": _HERO_POINT_GOLD_PER_LEVEL,
         "feat_price": feat_price,
         "mighty_price": feat_price * MIGHTY_FEAT_FACTOR,
         "hit_die": Text("d{sides}", "t{sides}").format(sides=monster_terms.HIT_DIE),
@@ -109,12 +111,10 @@ def _hero_grants() -> Grid:
 
 
 def _boost_dice() -> Grid:
-    firsts = at_the_table.BOOST_FROM_LEVELS
-    spans = (
-        f"{first}–{after - 1}" if after else f"{first}+" for first, after in zip_longest(firsts, firsts[1:])
-    )
-    die = at_the_table.BOOST_DIE.maximum
-    pools = (Text(f"{count}d{die}", f"{count}t{die}") for count in range(1, len(firsts) + 1))
+    step = hero.LEVELS_PER_BOOST_DIE
+    firsts = range(1, step * hero.MOST_BOOST_DICE, step)
+    spans = [*(f"{first}–{first + step - 1}" for first in firsts[:-1]), f"{firsts[-1]}+"]
+    pools = (hero.boost_dice(first).text for first in firsts)
     return _row(_LEVEL, *spans), _row(Text("Best of", "Bästa av"), *pools)
 
 

@@ -40,6 +40,14 @@ def test_the_form_can_state_every_entry_of_the_game_exactly(table):
             assert house.checked(BOOK, table, key, fields).model_dump() == entry.model_dump()
 
 
+@pytest.mark.parametrize("table", TABLES)
+def test_every_field_of_an_entry_is_in_its_form(table):
+    set_elsewhere = {"key", "ruling", "retired", "section", "variants"}
+    assert TABLES[table].model_fields.keys() - set_elsewhere == {
+        piece.name for piece in EntryForm(None, table, BOOK, {})._pieces
+    }
+
+
 def test_saving_an_untouched_page_makes_no_house_rule(cast, desk):
     for path in ("entries/effects/magic_missile/", "entries/weapons/dagger/", "variants/light/darkness/"):
         desk.save(path)
@@ -135,6 +143,7 @@ def test_variants_are_added_changed_copied_and_removed(desk):
         ("effects", {"range": "unit1", "range_base": "nan"}, "range_base", "number"),
         ("effects", {"duration": "unit14400", "duration_base": 700}, "duration_base", "At most 694"),
         ("effects", {"healing_plus_base": 2}, "healing", "Give the dice"),
+        ("effects", {"helpless": "on"}, "condition", "Name the state"),
         ("effects", {"missiles_base": 2}, "damage", "Give the dice"),
         ("effects", {"bonus0": "life"}, "bonus0_base", "Give an amount"),
         ("feats", {"bonus0_amount": 2}, "bonus0", "Choose what"),

@@ -101,6 +101,8 @@ def test_a_change_in_the_engine_shows_in_the_reference(monkeypatch):
         ("death", "1t20 + Tålighet + livspoäng ≥ 10"),
         ("coins", "1 pp = 10 gp = 100 sp = 1000 kp"),
         ("range", "1–10 11–20 21–30 31–40 Anfall 0 −2 −4 −6"),
+        ("area", "1t6 i skada för varje hel sträcka på 6 m"),
+        ("heroics", "+4 på försvaret i stället för +2"),
         ("turning", "Summan 14 ger 4, vilket räcker till 2 mumier"),
         ("hero_points", "Poäng 5 6 6 7"),
         ("boost", "1–5 6–10 11–15 16+ Bästa av 1t6 2t6 3t6 4t6"),
