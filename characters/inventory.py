@@ -23,10 +23,12 @@ class Belonging:
 
 
 def inventory(character: Character) -> dict[str, list[Belonging]]:
-    """By the keys of `shopping.SHELVES`, with what is equipped first."""
+    """By the keys of `shopping.SHELVES`, in alphabetical order."""
     lots = returnable(character)
     shelves: dict[str, list[Belonging]] = {table: [] for table in shopping.SHELVES}
-    for item in sorted(character.carried, key=lambda item: not item.equipped):
+    book = character.campaign.book
+    # Not with the equipped first: a row must stay under the finger that puts it on.
+    for item in sorted(character.carried, key=lambda item: shopping.alphabetical(item.label(book))):
         shelves[item.table].append(_belonging(character, item, lots.get(item.pk, [])))
     return {table: found for table, found in shelves.items() if found}
 

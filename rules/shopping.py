@@ -1,5 +1,6 @@
 """What a piece of gear would do for a character, before any coin is spent."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from rules.build import Build, Choice, Gear
 from rules.changes import Change, changes
 from rules.choices import name_of
 from rules.entries import Armour, Goods, Shield, Weapon
-from rules.sheet import Sheet
+from rules.sheet import Attack, Sheet
 from rules.text import Refused, Text, signed
 
 SHELVES = {
@@ -18,7 +19,8 @@ SHELVES = {
     "shields": Text("Shields", "Sköldar"),
     "items": Text("Everyday gear", "Övrig utrustning"),
 }
-_LESSER_NUMBERS = ("defence.behind", "action.")
+_MAIN_NUMBERS = ("defence.normal", "cover_save")
+_AFTER_Z = str.maketrans("åäæöø", "{||}}")
 _UNTRAINED = {
     "weapon_training": Text("Untrained: {penalty} on attacks.", "Otränad: {penalty} på anfall."),
     "armour_training": Text(
@@ -29,6 +31,11 @@ _UNTRAINED = {
         "Untrained: it does not count in your defence.", "Otränad: den räknas inte in i försvaret."
     ),
 }
+
+
+def alphabetical(name: Text) -> str:
+    """A sort key in the reader's language, with Å, Ä and Ö last."""
+    return unicodedata.normalize("NFD", str(name).casefold().translate(_AFTER_Z))
 
 
 def counted(name: Text, quantity: int) -> Text:
@@ -156,17 +163,24 @@ class Ware:
         return [] if self.table == "items" else changes(self.sheet, self._after)
 
     @property
+    def attacks(self) -> list[Attack]:
+        """What a weapon would do in the buyer's hand."""
+        uses = self.goods.uses if isinstance(self.goods, Weapon) else ()
+        return [self._after.attack(Gear(self.table, self.goods.key), use) for use in uses]
+
+    @property
     def main_changes(self) -> list[Change]:
-        """For a list on a phone: without the defences that follow the main one, and the hampered actions."""
-        return [change for change in self.changes if not change.key.startswith(_LESSER_NUMBERS)]
+        """Few enough for a phone: defence, the cover save and, for armour, the first attack."""
+        first_attack = [change for change in self.changes if change.key.startswith("attack.")][:1]
+        main = [change for change in self.changes if change.key in _MAIN_NUMBERS]
+        return main + first_attack if self.table == "armour" else main
 
 
 def shelves(sheet: Sheet) -> dict[str, list[Ware]]:
-    """All that is for sale, by the keys of `SHELVES`, with what the character is trained in first."""
-    return {
-        table: sorted(
-            (Ware(sheet, table, goods) for goods in sheet.book.goods(table).values() if not goods.retired),
-            key=lambda ware: not ware.trained,
-        )
+    """All that is for sale, by the keys of `SHELVES`: arms with the trained first, the rest by name."""
+    found = {
+        table: [Ware(sheet, table, goods) for goods in sheet.book.goods(table).values() if not goods.retired]
         for table in SHELVES
     }
+    found["items"].sort(key=lambda ware: alphabetical(ware.goods.name))
+    return {table: sorted(wares, key=lambda ware: not ware.trained) for table, wares in found.items()}

@@ -17,7 +17,7 @@ from rules.text import Refused, Text
 _PLAYERS_OWN_FIELDS = {"name", "note"}
 _EQUIPPED = {
     ("weapons", True): Text("Took {what} in hand", "Tog {what} i hand"),
-    ("weapons", False): Text("Put away {what}", "Stoppade undan {what}"),
+    ("weapons", False): Text("Put away {what}", "Lade undan {what}"),
 }
 
 

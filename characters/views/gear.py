@@ -24,6 +24,7 @@ from characters.views.posts import Data, character_post
 from rules import kits, money, shopping
 from rules.changes import changes
 from rules.sheet import Sheet
+from rules.terms import WEAPON_USES
 
 _SHOPPING = ("gear", "kit", "payment")
 _MAIN_DEFENCE = "defence.normal"
@@ -81,6 +82,7 @@ def shop_page(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.EDIT)
     context = _purse_context(here) | {
         "gift": here.member.is_gm and "gift" in request.GET,
+        "uses": WEAPON_USES,
         "shelves": shopping.shelves(here.character.sheet),
         "owned": {
             (i.table, i.key): i.quantity for i in here.character.carried if not (i.name or i.enchantment)

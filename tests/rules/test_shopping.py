@@ -1,7 +1,8 @@
 import pytest
 
 from rules.book import BOOK
-from rules.shopping import Ware, figures, shelves
+from rules.shopping import Ware, alphabetical, figures, shelves
+from rules.text import Text
 from tests.rules.builds import gear, sheet, shown
 
 
@@ -66,6 +67,22 @@ def test_shelves_put_what_one_is_trained_in_first_and_leave_out_the_retired():
     weapons = [each.goods.key for each in shelves(sheet("weapon_training:longbow", book=book))["weapons"]]
     assert weapons[:4] == ["dagger", "shortspear", "staff", "longbow"]
     assert len(weapons) == 21
+
+
+def test_a_weapon_shows_each_of_its_uses_even_if_one_is_already_owned():
+    offered = ware("dagger", sheet(strength=2, dexterity=-1, using=["dagger"]))
+    attacks = [(attack.use, attack.bonus.total, str(attack.damage)) for attack in offered.attacks]
+    assert (attacks, offered.main_changes) == ([("melee", 2, "1t4+2"), ("thrown", -1, "1t4+2")], [])
+
+
+def test_the_short_list_of_armours_changes_keeps_the_attack_in_hand():
+    offered = ware("scale", sheet(using=["sling", "staff"]))
+    assert list(shown(offered.main_changes)) == ["Defence", "Cover save", "Staff, melee"]
+
+
+def test_things_are_sorted_in_swedish_order():
+    names = sorted(map(Text.same, ["Örn", "Åke", "Zloss", "ärla", "Élan"]), key=alphabetical)
+    assert [name.sv for name in names] == ["Élan", "Zloss", "Åke", "ärla", "Örn"]
 
 
 def test_a_wares_figures_fit_on_one_line():
