@@ -4,21 +4,23 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from rules import dice
+from rules.dice import Dice
 from rules.entries import Amount, Count, DiceNotation, Key, Row
 from rules.monsters import terms
 from rules.terms import BASE_DC, BASE_SPEED, Attribute, WeaponUse
-from rules.text import NO_TEXT, Text
+from rules.text import NO_TEXT, Refused, Text
 
 MAX_NAME = 100
-MAX_PROSE = 4000
+MAX_PROSE = 20_000
 MAX_STATED = 9999
 MAX_METRES = 10_000
 MAX_ATTACKS = 30
 MAX_REPEATS = 20
 MAX_WEAPONS = 6
-MAX_ABILITIES = 40
+MAX_TRAITS = 60
 MAX_SPELLS = 60
-MAX_KEYS = 100
+MAX_KEYS = 2000
 
 
 def _bounded(least: int, most: int) -> AfterValidator:
@@ -30,9 +32,22 @@ def _bounded(least: int, most: int) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _hit_dice(value: object) -> object:
-    """A bare number is a count of the usual hit die."""
-    return f"{value}t{terms.HIT_DIE}" if str(value).strip().isdecimal() else value
+def read_hit_dice(text: str) -> Dice:
+    """A bare number is a count of the usual hit die. Raises `Refused`."""
+    hit_dice = dice.parse(f"{text}t{terms.HIT_DIE}" if text.strip().isdecimal() else text)
+    if hit_dice.maximum > MAX_STATED:
+        reason = Text(
+            "Hit dice may give at most {limit} life.", "Livstärningar får ge högst {limit} livspoäng."
+        )
+        raise Refused(reason.format(limit=MAX_STATED))
+    return hit_dice
+
+
+def _hit_dice(value: object) -> str:
+    try:
+        return str(read_hit_dice(str(value)))
+    except Refused as refusal:
+        raise ValueError(str(refusal)) from refusal
 
 
 Name = Annotated[Text, _bounded(1, MAX_NAME)]
@@ -41,7 +56,7 @@ Code = Annotated[str, Field(pattern=r"^[a-z0-9_.:/]{1,200}$")]
 Metres = Annotated[float, Field(ge=0, le=MAX_METRES)]
 # TOML has no null.
 Score = Annotated[Amount | None, BeforeValidator(lambda value: None if value == "none" else value)]
-HitDice = Annotated[DiceNotation, BeforeValidator(_hit_dice)]
+HitDice = Annotated[str, BeforeValidator(_hit_dice)]
 
 
 class Carried(Row):
@@ -133,7 +148,7 @@ class StatBlock(Row):
     energy_drain: EnergyDrain | None = None
     spell_resistance: Count = 0
     spells: tuple[Key, ...] = Field((), max_length=MAX_SPELLS)
-    traits: tuple[Trait, ...] = Field((), max_length=MAX_ABILITIES)
+    traits: tuple[Trait, ...] = Field((), max_length=MAX_TRAITS)
 
     @model_validator(mode="after")
     def _riders_have_figures(self) -> Self:

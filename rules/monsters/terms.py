@@ -78,3 +78,4 @@ DRAINED: dict[str, Text] = {
 }
 
 SPELL_RESISTANCE = Text("Spell resistance", "Magimotstånd")
+BREATH = Text("Breath", "Andedräkt")

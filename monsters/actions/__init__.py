@@ -1,0 +1,1 @@
+"""Every write to monsters and prepared encounters."""

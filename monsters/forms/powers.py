@@ -1,0 +1,173 @@
+"""The builder's attacks, special powers and free-text abilities."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext as _
+
+from campaign.fields import LongText
+from monsters.forms.fields import Decimal, DiceField, name_field, number, reworded, select, ticks, written
+from monsters.forms.sections import Section
+from rules.monsters import terms
+from rules.monsters.block import (
+    MAX_ATTACKS,
+    MAX_METRES,
+    MAX_PROSE,
+    MAX_REPEATS,
+    MAX_STATED,
+    MAX_TRAITS,
+    StatedAttack,
+    Trait,
+)
+from rules.terms import WEAPON_USES
+
+BLANK_ROWS = 4
+
+
+def _given(data: Mapping[str, Any], prefix: str) -> dict[str, Any]:
+    """The filled-in values under `prefix`. The block has a default for the others."""
+    values = {key.removeprefix(prefix): value for key, value in data.items() if key.startswith(prefix)}
+    return {key: value for key, value in values.items() if value not in (None, "")}
+
+
+class _Rows(Section):
+    """One group for each row that the block has, and a few blank ones."""
+
+    key: str
+    limit: int
+    texts: tuple[str, ...]
+
+    @property
+    def rows(self) -> Sequence[StatedAttack | Trait]:
+        rows: Sequence[StatedAttack | Trait] = getattr(self.block, self.key)
+        return rows
+
+    def build(self) -> None:
+        for place in range(self.limit):
+            # A page may have more rows than the block has now, if someone else has saved since.
+            if place < len(self.rows) + BLANK_ROWS or f"{self.key}-{place}-name" in self.form.data:
+                row = self.rows[place] if place < len(self.rows) else None
+                group = f"{self.key}-{place}"
+                for name, field in self.row_fields().items():
+                    value = getattr(row, name, None)
+                    self.add(group, f"{group}-{name}", field, self._shown(name, value))
+                if row:
+                    self.add(
+                        group, f"{group}-remove", forms.BooleanField(label=_("Remove"), required=False), False
+                    )
+
+    @staticmethod
+    def _shown(name: str, value: Any) -> object:
+        return written(value) if name == "damage" else list(value) if isinstance(value, tuple) else value
+
+    def count(self, *groups: str) -> int:
+        return sum(bool(self.form[f"{group}-name"].value()) for group in self.groups)
+
+    def row_fields(self) -> dict[str, forms.Field]:
+        raise NotImplementedError
+
+    def read(self, data: Mapping[str, Any]) -> dict[str, Any]:
+        rows = []
+        for group in self.groups:
+            given, place = _given(data, f"{group}-"), int(group.rpartition("-")[2])
+            if given.pop("remove", False) or not any(value for key, value in given.items() if key != "use"):
+                continue
+            if "name" not in given:
+                self.form.add_error(f"{group}-name", _("Give it a name."))
+            before = self.rows[place] if place < len(self.rows) else None
+            rows.append(
+                given | {key: reworded(given.get(key, ""), getattr(before, key, None)) for key in self.texts}
+            )
+        return {self.key: rows}
+
+
+class Attacks(_Rows):
+    key, limit, texts = "attacks", MAX_ATTACKS, ("name", "note")
+
+    def row_fields(self) -> dict[str, forms.Field]:
+        return {
+            "name": name_field(_("Name")),
+            "use": select(_("Used for"), WEAPON_USES),
+            "bonus": number(_("Attack bonus"), help_text=_("Empty: combat value and attribute.")),
+            "damage": DiceField(_("Damage"), help_text=_("All of it, such as 1d6+2.")),
+            "count": number(_("Times"), 1, MAX_REPEATS),
+            "routine": number(_("Routine"), 1, MAX_ATTACKS, help_text=_("The same number: one action.")),
+            "increment": number(_("Increment, m"), 1, MAX_METRES),
+            "touch": forms.BooleanField(label=_("Touch attack"), required=False),
+            "riders": ticks(_("A hit also brings"), terms.RIDERS),
+            "note": LongText(label=_("Note"), limit=MAX_PROSE, rows=1),
+        }
+
+
+class Traits(_Rows):
+    key, limit, texts = "traits", MAX_TRAITS, ("name", "description")
+
+    def row_fields(self) -> dict[str, forms.Field]:
+        return {
+            "name": name_field(_("Name")),
+            "points": number(_("Worth in FP"), help_text=_("Negative for a weakness.")),
+            "description": LongText(label=_("Description"), limit=MAX_PROSE, rows=3),
+        }
+
+
+class Powers(Section):
+    """A power is on when its leading field is filled in."""
+
+    _LEADING = {
+        "breath": "damage",
+        "paralysis": "dc",
+        "blood_drain": "life_per_minute",
+        "energy_drain": "takes",
+    }
+
+    def build(self) -> None:
+        powers: dict[str, dict[str, forms.Field]] = {
+            "breath": {
+                "name": name_field(_("Name")),
+                "damage": DiceField(_("Damage")),
+                "shape": select(_("Shape"), terms.BREATH_SHAPES),
+                "metres": Decimal(_("Reach, m")),
+                "dc": number(_("Cover save DC"), 0),
+                "uses_per_day": number(_("Times a day"), 1),
+                "half_on_save": forms.BooleanField(label=_("A save only halves it"), required=False),
+            },
+            "paralysis": {"dc": number(_("Fortitude DC"), 0), "minutes": number(_("Minutes"), 1, MAX_STATED)},
+            "blood_drain": {"life_per_minute": number(_("Life points a minute"), 1)},
+            "energy_drain": {"takes": select(_("Takes"), terms.DRAINED, blank="–")},
+        }
+        for power, fields in powers.items():
+            for name, field in fields.items():
+                value = getattr(getattr(self.block, power), name, None)
+                self.add(power, f"{power}-{name}", field, written(value) if name == "damage" else value)
+        self.labels = {
+            "evil_value": _("Evil value"),
+            "spell_resistance": str(terms.SPELL_RESISTANCE),
+            "hero_points": _("Hero points"),
+        }
+        for key, label in self.labels.items():
+            self.add("", key, number(label, 0), getattr(self.block, key) or None)
+
+    def count(self, *groups: str) -> int:
+        names = {power: f"{power}-{name}" for power, name in self._LEADING.items()} | {
+            key: key for key in self.labels
+        }
+        return sum(self.form[names[key]].value() not in (None, "") for key in groups or names)
+
+    def read(self, data: Mapping[str, Any]) -> dict[str, Any]:
+        found: dict[str, Any] = {key: data[key] or 0 for key in self.labels}
+        carried = {rider for key, riders in data.items() if key.endswith("-riders") for rider in riders}
+        for power, leading in self._LEADING.items():
+            given = _given(data, f"{power}-")
+            if leading in given:
+                found[power] = given
+            elif power in carried:
+                self.form.add_error(f"{power}-{leading}", _("An attack has this power, so it needs a value."))
+            elif any(value for key, value in given.items() if key != "shape"):
+                self.form.add_error(
+                    f"{power}-{leading}", _("Fill this in, or empty the power's other fields.")
+                )
+        if breath := found.get("breath"):
+            before = self.block.breath.name if self.block.breath else None
+            breath["name"] = reworded(breath["name"], before) if "name" in breath else terms.BREATH
+        return found

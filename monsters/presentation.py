@@ -1,0 +1,16 @@
+"""What templates/monsters/parts/ needs of the rules, besides a sheet."""
+
+from rules import choices, dice
+from rules.figures import metres_text
+from rules.monsters import terms
+from rules.monsters.worth import match
+from rules.terms import WEAPON_USES
+
+STAT_BLOCK: dict[str, object] = {
+    "terms": terms,
+    "uses": WEAPON_USES,
+    "match": match,
+    "choices": choices,
+    "metres_text": metres_text,
+    "parse_dice": dice.parse,
+}

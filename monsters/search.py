@@ -1,0 +1,99 @@
+"""Searching and ordering the bestiary, whose two halves are rows and tables."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from django.db.models import Q, QuerySet
+
+from monsters.models import Monster
+from rules.build import level_of
+from rules.monsters.bestiary import bestiary
+from rules.monsters.terms import KINDS
+from rules.monsters.worth import worth_of
+from rules.terms import POINTS_PER_LEVEL
+from rules.text import Text, reader_language
+
+LEVELS: dict[str, tuple[int, int | None]] = {
+    "0": (0, 0),
+    "1": (1, 1),
+    "2-3": (2, 3),
+    "4-6": (4, 6),
+    "7-10": (7, 10),
+    "11": (11, None),
+}
+_AFTER_Z = str.maketrans("åäö", "{|}")
+
+
+@dataclass(frozen=True)
+class Line:
+    """A monster as a list shows it."""
+
+    ref: str
+    name: Text
+    kind: str
+    points: int
+    from_book: bool = False
+    has_remarks: bool = False
+
+    @classmethod
+    def of(cls, row: Monster) -> "Line":
+        return cls(str(row.pk), row.name, row.kind, row.points, has_remarks=bool(row.stored_remarks))
+
+    @property
+    def level(self) -> int:
+        return level_of(self.points)
+
+    @property
+    def kind_name(self) -> Text:
+        return KINDS[self.kind]
+
+
+@cache
+def _included() -> list[Line]:
+    return [
+        Line(key, entry.block.name, entry.block.kind, worth_of(entry.block).points, entry.from_book)
+        for key, entry in bestiary().items()
+    ]
+
+
+@dataclass(frozen=True)
+class Search:
+    words: str = ""
+    kind: str = ""
+    levels: str = ""
+    by_strength: bool = False
+
+    @property
+    def _points(self) -> range:
+        lowest, highest = LEVELS.get(self.levels, (0, None))
+        return range(
+            lowest * POINTS_PER_LEVEL, 2**31 if highest is None else (highest + 1) * POINTS_PER_LEVEL
+        )
+
+    def narrow(self, rows: QuerySet[Monster]) -> QuerySet[Monster]:
+        # Upper case here, since the database folds a parameter by its own locale, which may not know Ä.
+        for word in self.words.upper().split():
+            rows = rows.filter(Q(name_sv__icontains=word) | Q(name_en__icontains=word))
+        if self.kind:
+            rows = rows.filter(kind=self.kind)
+        return rows.filter(points__range=(self._points[0], self._points[-1]))
+
+    def own(self, rows: QuerySet[Monster]) -> QuerySet[Monster]:
+        name = "name_sv" if reader_language.get().startswith("sv") else "name_en"
+        return self.narrow(rows).order_by(*["points"] * self.by_strength, name, "id")
+
+    def included(self) -> list[Line]:
+        found = [
+            line
+            for line in _included()
+            if self.kind in ("", line.kind) and line.points in self._points
+            if all(word in f"{line.name.sv} {line.name.en}".upper() for word in self.words.upper().split())
+        ]
+        found.sort(key=lambda line: str(line.name).casefold().translate(_AFTER_Z))
+        return sorted(found, key=lambda line: line.points) if self.by_strength else found
+
+    def best(self, rows: QuerySet[Monster], count: int) -> list[Line]:
+        """A few to pick from: those whose name begins with the words first, and the campaign's own."""
+        lines = [*map(Line.of, self.own(rows).defer("stored_block", "original")[:count]), *self.included()]
+        start = self.words.upper()
+        return sorted(lines, key=lambda line: not str(line.name).upper().startswith(start))[:count]
