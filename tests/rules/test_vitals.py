@@ -184,8 +184,10 @@ def test_the_state_is_told_in_words(damage, words):
     assert after(hit(damage)).in_words.sv == words
 
 
+# A condition that the GM sets outright is bound by no rule.
+_KINDS = [kind for kind in Kind if kind is not Kind.SET_CONDITION]
 _EVENTS = st.lists(
-    st.builds(Event, st.sampled_from(Kind), st.integers(1, 14), st.integers(1, 20)), max_size=25
+    st.builds(Event, st.sampled_from(_KINDS), st.integers(1, 14), st.integers(1, 20)), max_size=25
 )
 
 
