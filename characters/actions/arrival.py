@@ -3,7 +3,7 @@
 from base64 import b64decode
 from dataclasses import asdict
 
-from campaign.actions.house_rules import add_house_rule
+from campaign.actions.house_rules import store
 from campaign.change import Deed
 from campaign.models import LogEntry, Member, Undo
 from characters.actions import ledger
@@ -26,8 +26,7 @@ _REVERSIBLE_IMPROVEMENTS = 100
 
 
 def bring_in(deed: Deed, review: Review, uploader: Member, private_notes: str) -> Character:
-    for definition in review.new_definitions:
-        add_house_rule(deed, definition.table, definition.fields, definition.claimed.key)
+    _add_house_rules(deed, review)
     claim, details = review.claim, review.claim.details
     character = _created(deed, claim, uploader)
     text = Text(
@@ -52,6 +51,15 @@ def bring_in(deed: Deed, review: Review, uploader: Member, private_notes: str) -
     character.seen_entry, character.seen_level = character.history.first(), claim.build.level
     character.save(update_fields=["approved", "seen_entry", "seen_level"])
     return character
+
+
+def _add_house_rules(deed: Deed, review: Review) -> None:
+    if new := review.new_definitions:
+        for definition in new:
+            store(deed, definition.table, definition.claimed)
+        text = Text("New house rules, with {name}: {rules}", "Nya husregler, med {name}: {rules}")
+        names = Text.join(definition.claimed.name for definition in new)
+        deed.log("house_rule", text.format(name=review.claim.name, rules=names))
 
 
 def _created(deed: Deed, claim: Portable, uploader: Member) -> Character:

@@ -10,7 +10,9 @@ from campaign.access import require_player
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import Campaign, LogEntry, Member
 from characters.actions import ledger
+from characters.actions.adjustments import MAX_ADJUSTMENTS
 from characters.actions.arrival import bring_in
+from characters.actions.stacks import MAX_STACKS
 from characters.models import Character
 from characters.models.uploads import Upload
 from characters.pictures import portrait_from
@@ -61,6 +63,15 @@ def _checked(content: bytes) -> Portable:
         if amount > ledger.MAX_POINTS:
             reason = Text("may be at most {limit} in a campaign.", "får vara högst {limit} i en kampanj.")
             raise Refused(at((key,), reason.format(limit=ledger.MAX_POINTS)))
+    for key, rows, limit in (
+        ("gear", claim.stacks, MAX_STACKS),
+        ("bonuses", claim.build.bonuses, MAX_ADJUSTMENTS),
+    ):
+        if len(rows) > limit:
+            reason = Text(
+                "may have at most {limit} entries in a campaign.", "får ha högst {limit} poster i en kampanj."
+            )
+            raise Refused(at((key,), reason.format(limit=limit)))
     for table, key in entries_used(claim):
         if house.is_own(table, key):
             with within("house_rules", table, key):

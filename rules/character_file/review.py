@@ -53,7 +53,7 @@ class Review:
 
     @property
     def new_definitions(self) -> list[Definition]:
-        """The campaign gets these. Actions come first, since other entries may name them."""
+        """The campaign gets these, since the character cannot do without them."""
         return [each for each in self._definitions if not each.here]
 
     @property

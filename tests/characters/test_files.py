@@ -148,6 +148,7 @@ def test_an_upload_is_no_character_and_no_house_rule_until_it_is_approved(cast):
         (b"{", "not valid JSON"),
         (character_file(points_received=1), "cost 2 FP"),
         (character_file(points_received=5001), "at most 5000"),
+        (character_file(gear=[{"name": "Kotte"}] * 300), "gear: may have at most 300"),
         (character_file(portrait="AAAA"), "portrait: The picture cannot be read"),
         (
             character_file(
