@@ -6,10 +6,12 @@ from campaign.actions.campaigns import create_campaign
 from characters.actions.adjustments import add_adjustment
 from characters.actions.reversals import undo_entry
 from characters.models import Item
+from monsters.actions.bestiary import create_monster
 from overview.house_rules.forms import EntryForm
 from overview.house_rules.layouts import VARIANT
 from rules import facts, house
 from rules.book import BOOK, TABLES
+from rules.monsters.block import StatBlock
 from rules.text import Refused, Text
 from tests.cast import client_of, text_of
 
@@ -234,6 +236,9 @@ USES = {
     "adjusted": lambda cast, desk: add_adjustment(cast.gm, cast.character, "action.house_simma", 1, "Gälar"),
     "dropped ring": lambda cast, desk: Item.objects.create(
         creature=cast.character, table="items", name="Ring", quantity=0, bonuses={"action.house_simma": 1}
+    ),
+    "monster": lambda cast, desk: create_monster(
+        cast.gm, StatBlock(name=Text.same("Näck"), stated={"action.house_simma": 9})
     ),
     "in a feat": lambda cast, desk: desk.save(
         "new/feats/", name="Säl", bonus0="action.house_simma", bonus0_amount=2
