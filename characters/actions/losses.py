@@ -47,8 +47,8 @@ def lapse(
     with change(actor, token) as deed:
         character = load(deed, character, Right.OVERRULE)
         if not losses.is_believer(character.build):
-            reason_ = Text("{name} has no powers of faith.", "{name} har inga krafter från tron.")
-            raise Refused(reason_.format(name=character.name))
+            refusal = Text("{name} has no powers of faith.", "{name} har inga krafter från tron.")
+            raise Refused(refusal.format(name=character.name))
         note = (
             Text("The powers are suspended until an atonement", "Krafterna vilar tills sveket är sonat")
             if suspend

@@ -7,7 +7,6 @@ from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character, Creature
-from characters.models.magic import AvailableSpell
 from rolls.actions import throw
 from rules import learning
 from rules.checks import succeeds
@@ -82,11 +81,11 @@ def provide_spell(
 def withdraw_spell(actor: Member, character: Character, key: str, token: FormToken = None) -> LogEntry:
     with change(actor, token) as deed:
         character, effect = load(deed, character, Right.OVERRULE), effect_named(deed, key)
-        available = _available(character, key)
+        _check_available(character, key)
         text = Text("{name} can no longer study {spell}", "{name} kan inte längre studera {spell}")
         text = text.format(name=character.name, spell=effect.name)
         entry = record(deed, character, "spell_withdrawn", text, undo=Undo.GM, same_sheet=True)
-        available.settle(entry)
+        character.available_spells.open().filter(key=key).update(settled_in=entry)
         return entry
 
 
@@ -97,7 +96,7 @@ def study_spell(
         character, effect = load(deed, character), effect_named(deed, key)
         sheet = character.sheet
         learning.check(sheet, effect, known_spells(character), failed_today=key in failed_today(character))
-        _available(character, key)
+        _check_available(character, key)
         if reason := helpless(character.vitals):
             raise Refused(reason)
         thrown = throw(deed, D20, [face] if face else ())
@@ -121,15 +120,13 @@ def study_spell(
         return entry
 
 
-def _available(character: Character, key: str) -> AvailableSpell:
-    if available := character.available_spells.open().filter(key=key).first():
-        return available
-    raise Refused(
-        Text(
+def _check_available(character: Character, key: str) -> None:
+    if not character.available_spells.open().filter(key=key).exists():
+        reason = Text(
             "There is no text or teacher for that spell. Ask the GM.",
             "Det finns varken text eller lärare för den formeln. Fråga SL.",
         )
-    )
+        raise Refused(reason)
 
 
 def _come_to_know(

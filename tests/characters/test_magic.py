@@ -261,3 +261,9 @@ def test_only_casters_have_the_tab_and_a_reader_gets_no_buttons(cast, mage):
     seen = page(cast.other, "magic", mage)
     assert "Magic missile" in seen
     assert "/magic/cast/" not in seen
+
+
+def test_an_effect_links_to_its_rule(cast, mage):
+    link = reverse("reference:term", args=["effects.sleep"])
+    assert link in page(cast.owner, "magic", mage)
+    assert "sleep" in client_of(cast.owner).get(link).url

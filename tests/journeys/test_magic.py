@@ -34,7 +34,8 @@ def test_a_mage_chooses_casts_and_learns_and_is_drained(open_page, look, dice):
     gm.click("#drain .primary")
     phone.click("#due-loss a")
     look(phone, "magic-due-loss")
-    phone.click("#due [value=spell_point]")
+    phone.check("#due [value=spell_point]")
+    phone.click("#due .primary")
     expect(gm.locator("#missing-spell_point")).to_be_visible()
 
 
