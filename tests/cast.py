@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from html import unescape
 
+import pytest
 from django.db import connection
 from django.test import Client
 
@@ -18,6 +19,7 @@ from characters.models import Character, Currency
 from overview.actions import change_settings
 from rules.build import Choice
 from rules.terms import ATTRIBUTES
+from rules.text import Refused
 
 PASSWORD = "lindormens pappa"
 
@@ -99,3 +101,10 @@ def at_once(*attempts):
 
     with ThreadPoolExecutor(len(attempts)) as pool:
         return list(pool.map(run, attempts))
+
+
+def refusal(action, *args, **options):
+    """The English reason with which the action is refused."""
+    with pytest.raises(Refused) as refused:
+        action(*args, **options)
+    return refused.value.reason.en

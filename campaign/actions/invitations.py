@@ -1,5 +1,6 @@
 """Inviting people, and their joining."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.shortcuts import get_object_or_404
@@ -39,12 +40,23 @@ def join(user: User, invitation: Invitation) -> Member:
     with locked(invitation.campaign_id) as campaign:
         if member := campaign.members.filter(user=user).first():
             return member
-        invitation.refresh_from_db()
-        if not invitation.is_open:
-            raise Refused(Text("The invitation is no longer valid.", "Inbjudan gäller inte längre."))
+        _check_open(invitation)
         member = campaign.members.create(user=user, role=invitation.role)
         with change(member) as deed:
             text = Text("Joined as a {role}", "Gick med som {role}")
             deed.log("joined", text.format(role=_ROLES[member.role]))
             deed.touch("members")
         return member
+
+
+def join_as_newcomer(sign_up: Callable[[], User], invitation: Invitation) -> Member:
+    """The account is made only while the invitation holds."""
+    with locked(invitation.campaign_id):
+        _check_open(invitation)
+        return join(sign_up(), invitation)
+
+
+def _check_open(invitation: Invitation) -> None:
+    invitation.refresh_from_db()
+    if not invitation.is_open:
+        raise Refused(Text("The invitation is no longer valid.", "Inbjudan gäller inte längre."))

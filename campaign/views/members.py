@@ -17,6 +17,7 @@ from accounts.forms import SignUpForm
 from accounts.models import User
 from campaign.access import gm_of, member_of
 from campaign.actions import invitations
+from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.forms import InvitationForm
 from campaign.models import Invitation, Member, Role
@@ -89,10 +90,16 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "errors/page.html", page, status=404)
 
     sign_up_form = SignUpForm(posted(request))
+
+    def act(data: object, token: FormToken) -> Member:
+        if user:
+            return invitations.join(user, invitation)
+        return invitations.join_as_newcomer(lambda: sign_up(request, sign_up_form), invitation)
+
     return submit(
         request,
         Form(posted(request)) if user else sign_up_form,
-        lambda data, token: invitations.join(user or sign_up(request, sign_up_form), invitation),
+        act,
         title=invitation.campaign.name,
         back="/",
         then=_first_page,

@@ -1,18 +1,15 @@
-"""Real browsers on the real server, which runs in a thread of the test so that it shares its dice."""
+"""Real browsers on the real server."""
 
 import os
 import shutil
-import socket
-import threading
 from pathlib import Path
 
 import pytest
-import uvicorn
 from django.conf import settings
-from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from tests.cast import client_of
+from tests.server import serving
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
@@ -35,21 +32,8 @@ def browser():
 
 @pytest.fixture
 def server(browser, transactional_db):
-    from dunkel.asgi import build_application
-
-    listener = socket.create_server(("127.0.0.1", 0))
-    config = uvicorn.Config(build_application(), lifespan="off", log_config=None, timeout_graceful_shutdown=2)
-    running = uvicorn.Server(config)
-    thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
-    thread.start()
-    yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-    running.should_exit = True
-    thread.join(20)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
-            "WHERE datname = current_database() AND pid <> pg_backend_pid()"
-        )
+    with serving() as address:
+        yield address
 
 
 @pytest.fixture
