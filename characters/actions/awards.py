@@ -67,6 +67,12 @@ def dismiss_news(actor: Member, character: Character, entry_id: int, token: Form
         character = load(deed, character)
         if character.owner_id != deed.actor.pk:
             raise PermissionDenied
-        character.seen_entry = character.history.filter(pk__lte=entry_id).first()
-        character.seen_level = character.build.level
+        seen = max(entry_id, character.seen_entry_id or 0)
+        standing = character.ledger.filter(
+            currency=Currency.IMPROVEMENT, is_award=True, reverses=None, reversal=None
+        )
+        # An award that came after the page was drawn may bring a level that is still news.
+        unseen_points = sum(line.amount for line in standing.filter(entry__gt=seen))
+        character.seen_entry = character.history.filter(pk__lte=seen).first()
+        character.seen_level = level_of(character.points_received - unseen_points)
         character.save(update_fields=["seen_entry", "seen_level"])

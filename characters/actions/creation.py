@@ -15,7 +15,7 @@ from characters.actions.history import record
 from characters.actions.improvements import add_archetype
 from characters.models import Character, Currency
 from rules.advancement import check_creation_values
-from rules.terms import ATTRIBUTES
+from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
 from rules.text import Refused, Text, signed
 
 MAX_PER_PLAYER = 50
@@ -137,6 +137,8 @@ def correct_attributes(
         changed = [key for key in ATTRIBUTES if attributes[key] != before[key]]
         if not changed:
             raise Refused(Text("No value was changed.", "Inget värde är ändrat."))
+        if deed.campaign.options.attribute_cap:
+            _check_cap(character, {key: attributes[key] - before[key] for key in changed})
         text = Text(
             "Corrected the starting values from {old} to {new}", "Rättade startvärdena från {old} till {new}"
         )
@@ -144,6 +146,16 @@ def correct_attributes(
         character.attributes = {key: attributes[key] for key in ATTRIBUTES}
         character.save(update_fields=["attributes"])
         return record(deed, character, "corrected", text.format(old=old, new=new), reason=reason)
+
+
+def _check_cap(character: Character, steps: Mapping[str, int]) -> None:
+    for key, step in steps.items():
+        if step > 0 and (value := character.build.attribute(key) + step) > ATTRIBUTE_LIMIT:
+            reason = Text(
+                "With what is bought, {name} would be {value}, but it stops at +{limit}.",
+                "Med det som är köpt skulle {name} bli {value}, men gränsen är +{limit}.",
+            )
+            raise Refused(reason.format(name=ATTRIBUTES[key], value=signed(value), limit=ATTRIBUTE_LIMIT))
 
 
 def assign(

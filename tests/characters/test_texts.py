@@ -1,0 +1,49 @@
+"""Two tabs save the same text."""
+
+import pytest
+from django.urls import reverse
+
+from characters.actions.texts import TEXTS, read_text, version_of
+from tests.cast import client_of, text_of
+
+
+def save(cast, text, which="background", **button):
+    url = reverse("characters:write_text", args=[cast.character.pk, which])
+    return client_of(cast.owner).post(url, {"text": text, "version": version_of(""), **button})
+
+
+@pytest.mark.parametrize("which", TEXTS)
+def test_the_second_tab_sees_both_versions_and_neither_is_lost(cast, which):
+    save(cast, "Född i norr", which)
+    conflict = save(cast, "Född i söder", which)
+    assert conflict.status_code == 422
+    assert "Född i norr" in text_of(conflict)
+    assert "Född i söder" in text_of(conflict)
+    assert read_text(cast.owner, cast.fresh(), which) == "Född i norr"
+
+
+@pytest.mark.parametrize(("button", "result"), [("keep_both", "Norr\n\nSöder"), ("replace", "Söder")])
+def test_the_writer_settles_the_conflict(cast, button, result):
+    save(cast, "Norr")
+    save(cast, "Söder", **{button: version_of("Norr")})
+    assert cast.fresh().background == result
+
+
+@pytest.mark.parametrize("button", ["keep_both", "replace"])
+def test_a_third_version_that_came_meanwhile_is_a_new_conflict(cast, button):
+    save(cast, "Väster")
+    assert save(cast, "Söder", **{button: version_of("Norr")}).status_code == 422
+    assert cast.fresh().background == "Väster"
+
+
+def test_keeping_both_never_makes_a_text_too_long_to_be_saved_again(cast):
+    save(cast, "a" * 15_000)
+    reply = save(cast, "b" * 15_000, keep_both=version_of("a" * 15_000))
+    assert "20000 characters" in text_of(reply)
+    assert "b" * 15_000 in text_of(reply)
+    assert cast.fresh().background == "a" * 15_000
+
+
+def test_the_same_text_from_both_tabs_is_no_conflict(cast):
+    save(cast, "Rad ett\r\nRad två")
+    assert save(cast, "Rad ett\nRad två").status_code == 303
