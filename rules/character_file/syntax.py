@@ -62,10 +62,10 @@ def _parsed(content: bytes) -> object:
         ) from error
     except json.JSONDecodeError as error:
         reason = Text(
-            "The file is not valid JSON at line {line}, column {column}: {cause}.",
-            "Filen är inte giltig JSON. Felet finns på rad {line}, kolumn {column}.",
+            "The file is not valid JSON at line {line}, column {column}{cause}.",
+            "Filen är inte giltig JSON. Felet finns på rad {line}, kolumn {column}{cause}.",
         )
-        cause = error.msg.removesuffix(" at")
+        cause = Text(": " + error.msg.removesuffix(" at"), "")  # The parser speaks only English.
         raise Refused(reason.format(line=error.lineno, column=error.colno, cause=cause)) from error
     except RecursionError as error:
         raise Refused(_TOO_DEEP) from error
