@@ -2,6 +2,9 @@
 
 import secrets
 from dataclasses import dataclass
+from uuid import UUID
+
+from django.contrib.auth.models import Group
 
 from accounts.models import User, fold
 from campaign.actions import invitations
@@ -14,6 +17,9 @@ from rules.options import Options
 from rules.terms import ATTRIBUTES
 
 NAME = "Lindormens torn"
+# Names prove nothing, since anyone may take them. These marks can be had in no other way.
+TOKEN = UUID("00000000-0000-4000-8000-00000000de30")
+GROUP = "demo"
 _DESCRIPTION = "En demokampanj. Något har vaknat under det gamla tornet, och bönderna i Mörkdalen saknar får."
 
 
@@ -44,7 +50,8 @@ def player_of(character: Character) -> Member:
 
 
 def set_table() -> Table:
-    campaign = create_campaign(_user("demo-sl"), NAME, _DESCRIPTION, Options(hero_points=True, dying=True))
+    options = Options(hero_points=True, dying=True)
+    campaign = create_campaign(_user("demo-sl"), NAME, _DESCRIPTION, options, TOKEN)
     gm = campaign.members.get()
     invitation = invitations.invite(gm, Role.PLAYER, days=7)
 
@@ -65,4 +72,6 @@ def _user(name: str) -> User:
     """Never someone's real account, even if the name is taken."""
     if User.objects.filter(folded_name=fold(name)).exists():
         name += f"-{secrets.token_hex(2)}"
-    return User.objects.create_user(name)
+    user = User.objects.create_user(name)
+    user.groups.add(Group.objects.get_or_create(name=GROUP)[0])
+    return user
