@@ -58,6 +58,15 @@ class FileContent(forms.FileField):
         return file.read(self.limit + 1)
 
 
+class Ticks(forms.CheckboxSelectMultiple):
+    """A box's id names its value, not its place, so a tick stays put when a live update adds a choice."""
+
+    def create_option(self, name: str, value: Any, *args: Any, **options: Any) -> dict[str, Any]:
+        option = super().create_option(name, value, *args, **options)
+        option["attrs"]["id"] = f"{option['attrs']['id'].rpartition('_')[0]}_{value}"
+        return option
+
+
 class Reason(forms.CharField):
     def __init__(self, **options: Any) -> None:
         defaults: dict[str, Any] = {"label": _("Why (optional)"), "required": False, "max_length": MAX_REASON}

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText, Reason, WholeNumber
+from campaign.fields import Form, LongText, Reason, Ticks, WholeNumber
 from characters.models import Character, Currency
 
 MAX_AWARD = 600
@@ -15,7 +15,7 @@ class AwardForm(Form):
     characters = forms.TypedMultipleChoiceField(
         label=_("To"),
         coerce=int,
-        widget=forms.CheckboxSelectMultiple,
+        widget=Ticks,
         error_messages={"required": _("Choose who gets the points.")},
     )
     improvement = WholeNumber(

@@ -1,12 +1,15 @@
 // Every reply is the whole page, morphed into place without disturbing what is being typed.
 (() => {
   const DOUBLE_TAP_MS = 400;
+  const LEAVING_MS = 3000;
   const TOAST_MS = 6000;
   const toasts = document.getElementById("toasts");
   const unsaved = new WeakSet(); // Forms whose fields, token included, must survive a morph.
   const typedSinceSent = new WeakSet();
+  const leftAt = new WeakMap();
   const lastSent = new WeakMap();
   let saved = null; // The form whose reply is being swapped in.
+  let savedIn = []; // The panel and fold around it, since the reply may remove the form itself.
   let problemCount = 0;
 
   const parse = (html) => new DOMParser().parseFromString(html, "text/html");
@@ -67,7 +70,8 @@
       else form.insertBefore(problem, [...form.children].find((child) => child.contains(button)) ?? null);
       for (let fold = problem; (fold = fold.parentElement.closest("details")); ) fold.open = true;
     }
-    form.querySelector("[data-problem]")?.scrollIntoView({ block: "nearest" });
+    // As many as fit come into view, and the first for certain.
+    for (const problem of [...form.querySelectorAll("[data-problem]")].reverse()) problem.scrollIntoView({ block: "nearest" });
   }
 
   function showProblem(form, text) {
@@ -78,6 +82,15 @@
     if (!form) return;
     unsaved.add(form);
     typedSinceSent.add(form);
+    leftAt.delete(form);
+  });
+
+  // Sent twice, a plain form would drop its first reply, and with it a new account's session.
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (event.defaultPrevented || form.method !== "post") return;
+    if (event.timeStamp - leftAt.get(form) < LEAVING_MS) event.preventDefault();
+    else leftAt.set(form, event.timeStamp);
   });
 
   document.addEventListener("htmx:beforeRequest", (event) => {
@@ -103,6 +116,7 @@
     clearProblems(form);
     if (detail.shouldSwap) {
       saved = form;
+      savedIn = [form.closest("[popover]"), form.closest("details[data-closes]")];
       lastSent.get(form).succeeded = true;
       if (!typedSinceSent.has(form)) unsaved.delete(form);
     } else if (xhr.status === 422) {
@@ -117,8 +131,9 @@
   document.addEventListener("htmx:afterSwap", () => {
     if (saved && !unsaved.has(saved)) {
       saved.reset();
-      saved.closest(":popover-open")?.hidePopover();
-      saved.closest("details[data-closes]")?.removeAttribute("open");
+      const [panel, fold] = savedIn;
+      if (panel?.matches(":popover-open")) panel.hidePopover();
+      fold?.removeAttribute("open");
     }
     saved = null;
   });
