@@ -1,4 +1,4 @@
-"""From any uploaded picture to one that is safe to serve: upright, and with none of the original's metadata."""
+"""From any uploaded picture to one that is safe to serve: upright, and without its metadata."""
 
 from io import BytesIO
 

@@ -12,6 +12,8 @@ from django.utils import formats, timezone, translation
 from django.utils.text import capfirst
 from jinja2 import Environment, StrictUndefined
 
+from journal.links import backlinks
+from journal.markdown import safe_markdown
 from rules.text import signed, unsigned
 
 
@@ -22,13 +24,16 @@ def environment(**options: Any) -> Environment:
     env.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     env.globals.update(
         url=_url,
+        backlinks=backlinks,
         static=static,
         new_token=uuid4,
         get_messages=get_messages,
         get_language=translation.get_language,
         languages=settings.LANGUAGES,
     )
-    env.filters.update(signed=signed, unsigned=unsigned, capfirst=capfirst, moment=_moment)
+    env.filters.update(
+        signed=signed, unsigned=unsigned, capfirst=capfirst, moment=_moment, markdown=safe_markdown
+    )
     return env
 
 

@@ -2,9 +2,11 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from django.db import models
+from django.db.models.fields.json import KT
 from django.urls import reverse
 
 from accounts.models import SWEDISH
+from campaign.fulltext import words_index
 from campaign.models import Campaign
 from characters.models import Creature
 from monsters.remarks import Remark, load_remarks, stored_remarks
@@ -16,6 +18,9 @@ from rules.monsters.worth import worth_of
 from rules.text import Text
 
 MAX_REF = 60
+PROSE = ("description", "motive", "treasure")
+"""The fields of a stat block that search reads."""
+PROSE_COLUMNS = [KT(f"stored_block__{field}__{language}") for field in PROSE for language in ("sv", "en")]
 
 
 class Named(models.Model):
@@ -64,6 +69,9 @@ class Monster(Named):
     keep = models.BooleanField(default=True)
     version = models.PositiveIntegerField(default=1)
     removed = models.BooleanField(default=False)
+
+    class Meta:
+        indexes = [words_index("monster_words", "name_sv", "name_en", *PROSE_COLUMNS)]
 
     def get_absolute_url(self) -> str:
         return reverse("monsters:monster", args=[self.campaign_id, self.pk])

@@ -1,7 +1,8 @@
 from django.urls import path
 
 from characters.actions import rests
-from overview import views
+from overview import more, views
+from overview.search.views import search
 
 app_name = "overview"
 urlpatterns = [
@@ -12,4 +13,6 @@ urlpatterns = [
     path("campaigns/<int:campaign_id>/new-day/", views.pass_time, {"action": rests.new_day}, name="new_day"),
     path("campaigns/<int:campaign_id>/settings/", views.settings, name="settings"),
     path("campaigns/<int:campaign_id>/log/", views.log, name="log"),
+    path("campaigns/<int:campaign_id>/search/", search, name="search"),
+    path("campaigns/<int:campaign_id>/more/", more.more, name="more"),
 ]

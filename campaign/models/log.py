@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import F
 from django.utils import timezone
 
+from campaign.fulltext import words_index
 from campaign.models.campaigns import Campaign
 from campaign.models.members import Member
 from rules.text import Text
@@ -34,7 +35,10 @@ class LogEntry(models.Model):
 
     class Meta:
         ordering = ["-id"]
-        indexes = [models.Index(fields=["campaign", "-id"])]
+        indexes = [
+            models.Index(fields=["campaign", "-id"]),
+            words_index("log_words", "text_sv", "text_en", "reason"),
+        ]
 
     def __str__(self) -> str:
         return str(self.text)

@@ -1,0 +1,72 @@
+"""Who may read and change a page. A page that is not for you does not exist."""
+
+from enum import IntEnum
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.models import Member
+from journal.models import RESTORABLE_FOR, Audience, Page, Picture, Version
+
+
+class Right(IntEnum):
+    READ = 1
+    EDIT = 2
+    MANAGE = 3  # share, delete and restore
+
+
+def right_to(member: Member, page: Page) -> Right:
+    """For a page that the member can read."""
+    if member.is_spectator:
+        return Right.READ
+    if member.is_gm or page.author_id == member.pk:
+        return Right.MANAGE
+    return Right.EDIT if page.readers_may_edit else Right.READ
+
+
+def _meant_for(member: Member) -> QuerySet[Page]:
+    pages = Page.objects.filter(campaign=member.campaign_id)
+    if member.is_gm:
+        return pages
+    chosen = Page.readers.through.objects.filter(member=member).values("page")
+    return pages.filter(Q(audience=Audience.ALL) | Q(pk__in=chosen))
+
+
+def pages_of(member: Member) -> QuerySet[Page]:
+    """The rows still hold the GM's part: hand a template a `journal.reading.Reading` instead."""
+    return _meant_for(member).filter(deleted_at=None)
+
+
+def deleted_pages_of(member: Member) -> QuerySet[Page]:
+    return _meant_for(member).filter(deleted_at__gt=timezone.now() - RESTORABLE_FOR).order_by("-deleted_at")
+
+
+def restorable_by(member: Member) -> list[Page]:
+    pages = deleted_pages_of(member).defer("text", "gm_text")
+    return [page for page in pages if right_to(member, page) >= Right.MANAGE]
+
+
+def page_of(member: Member, page_id: int, needed: Right = Right.READ) -> Page:
+    return checked(member, get_object_or_404(pages_of(member), pk=page_id), needed)
+
+
+def checked(member: Member, page: Page, needed: Right) -> Page:
+    if right_to(member, page) < needed:
+        raise PermissionDenied(_("Only the page's author or a game master may do this."))
+    return page
+
+
+def versions_of(member: Member) -> QuerySet[Version]:
+    versions = Version.objects.filter(page__in=pages_of(member))
+    if member.is_gm:
+        return versions
+    shown = Version.shown_to.through.objects.filter(member=member).values("version")
+    return versions.filter(Q(shown_to_all=True) | Q(pk__in=shown))
+
+
+def pictures_of(member: Member, page: Page) -> QuerySet[Picture]:
+    pictures = page.pictures.defer("image")
+    return pictures if member.is_gm else pictures.filter(gm_only=False)

@@ -1,0 +1,16 @@
+"""Telling the log and the open pages that the journal has changed."""
+
+from campaign.change import Deed
+from campaign.models import LogEntry
+from journal.models import Audience, Page
+from rules.text import Text
+
+
+def touch(deed: Deed, page: Page, *, gm_only: bool = False) -> None:
+    deed.touch("journal", secret=gm_only or page.audience == Audience.GM)
+
+
+def record(deed: Deed, page: Page, text: Text, *, gm_only: bool = False) -> LogEntry:
+    """The entry is secret whoever may read the page today, since it names the page for good."""
+    touch(deed, page, gm_only=gm_only)
+    return deed.log("journal", text.format(title=page.title), secret=True)

@@ -1,0 +1,47 @@
+"""Whom a page is for."""
+
+from campaign.change import Deed, FormToken, change
+from campaign.models import LogEntry, Member
+from journal.access import Right, page_of
+from journal.actions.news import record, touch
+from journal.drafts import Sharing
+from journal.models import Audience, Page
+from rules.text import Refused, Text
+
+_SHARED = {
+    Audience.GM: Text("{title} is now only for the GM", "{title} är nu bara för SL"),
+    Audience.CHOSEN: Text("{title} is now for chosen players", "{title} är nu för utvalda spelare"),
+    Audience.ALL: Text("{title} is now for everyone", "{title} är nu för alla"),
+}
+
+
+def share_page(actor: Member, page: Page, sharing: Sharing, token: FormToken = None) -> LogEntry:
+    with change(actor, token) as deed:
+        page = page_of(deed.actor, page.pk, Right.MANAGE)
+        touch(deed, page)  # Those who lose the page must hear of it too.
+        set_sharing(deed, page, sharing)
+        show_latest_version(page)
+        return record(deed, page, _SHARED[Audience(page.audience)])
+
+
+def set_sharing(deed: Deed, page: Page, sharing: Sharing) -> None:
+    """A player is always among the readers of their own choosing."""
+    audience = sharing.audience
+    readers = set(sharing.readers) if audience == Audience.CHOSEN else set()
+    if not deed.actor.is_gm and audience != Audience.ALL:
+        audience, readers = Audience.CHOSEN, readers | {deed.actor.pk}
+    members = list(deed.campaign.members.filter(pk__in=readers))
+    if audience == Audience.CHOSEN and not members:
+        raise Refused(Text("Choose who may read the page.", "Välj vilka som får läsa sidan."))
+    page.audience, page.readers_may_edit = audience, sharing.readers_may_edit
+    page.save(update_fields=["audience", "readers_may_edit"])
+    page.readers.set(members)
+
+
+def show_latest_version(page: Page) -> None:
+    """Open to the page's readers the version that they now read, and none before it."""
+    latest = page.versions.filter(only_gm_text_changed=False).latest("id")
+    if page.audience == Audience.ALL:
+        latest.shown_to_all = True
+        latest.save(update_fields=["shown_to_all"])
+    latest.shown_to.add(*page.readers.all())

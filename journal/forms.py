@@ -1,0 +1,88 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaign import pictures
+from campaign.fields import FileContent, Form, LongText
+from campaign.models import Member, Role
+from journal.drafts import Draft, Sharing
+from journal.models import MAX_CAPTION, MAX_TITLE, Audience, Kind
+
+
+class _MemberForm(Form):
+    """Has the fields `gm_fields` only for a GM."""
+
+    gm_fields: tuple[str, ...] = ()
+
+    def __init__(self, *args: Any, member: Member, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if not member.is_gm:
+            self.fields = {name: field for name, field in self.fields.items() if name not in self.gm_fields}
+
+
+class TextsForm(_MemberForm):
+    text = LongText(label=_("Text"), rows=12)
+    gm_text = LongText(
+        label=_("Only for the GM"), help_text=_("No player sees this part, whoever the page is for.")
+    )
+    gm_fields = ("gm_text",)
+
+
+class _WritingForm(TextsForm):
+    title = forms.CharField(label=_("Title"), max_length=MAX_TITLE)
+    kind = forms.ChoiceField(label=_("Kind of page"), choices=Kind.choices)
+
+    def clean_title(self) -> str:
+        title = " ".join(self.cleaned_data["title"].split())
+        if set(title) & set("[]|"):
+            raise forms.ValidationError(
+                _("A title cannot have [, ] or |, since links are written with them.")
+            )
+        return title
+
+    @property
+    def draft(self) -> Draft:
+        data = self.cleaned_data
+        return Draft(data["title"], data["kind"], data["text"], data.get("gm_text", ""))
+
+
+class EditForm(_WritingForm):
+    version = forms.CharField(widget=forms.HiddenInput)
+
+
+class SharingForm(_MemberForm):
+    audience = forms.ChoiceField(
+        label=_("Who may read it?"), choices=Audience.choices, widget=forms.RadioSelect
+    )
+    readers = forms.TypedMultipleChoiceField(
+        label=_("Chosen players"), coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    readers_may_edit = forms.BooleanField(label=_("Players who read it may also edit it"), required=False)
+
+    def __init__(self, *args: Any, member: Member, **options: Any) -> None:
+        super().__init__(*args, member=member, **options)
+        audience, readers = self.fields["audience"], self.fields["readers"]
+        assert isinstance(audience, forms.ChoiceField)
+        assert isinstance(readers, forms.ChoiceField)
+        others = member.campaign.members.exclude(role=Role.GM).exclude(pk=member.pk).select_related("user")
+        readers.choices = [(each.pk, each.name) for each in others.order_by("user__username")]
+        if not member.is_gm:
+            chosen = (Audience.CHOSEN.value, _("The GM, me and those I choose"))
+            audience.choices = [chosen, (Audience.ALL.value, Audience.ALL.label)]
+
+    @property
+    def sharing(self) -> Sharing:
+        data = self.cleaned_data
+        return Sharing(data["audience"], frozenset(data["readers"]), data["readers_may_edit"])
+
+
+class NewPageForm(_WritingForm, SharingForm):
+    pass
+
+
+class PictureForm(_MemberForm):
+    picture = FileContent(label=_("Photo, map or drawing"), limit=pictures.MAX_BYTES, accept="image/*")
+    caption = forms.CharField(label=_("Caption (optional)"), max_length=MAX_CAPTION, required=False)
+    gm_only = forms.BooleanField(label=_("Only for the GM"), required=False)
+    gm_fields = ("gm_only",)

@@ -1,0 +1,127 @@
+"""What a [[name]] leads to. It is looked up among what the viewer may see, and nowhere else."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import urlencode
+
+from django.db.models import F, Q
+from django.urls import reverse
+
+from accounts.models import fold
+from campaign.models import Member
+from characters.access import Right, right_to
+from characters.models import Character
+from journal.access import pages_of, versions_of
+from journal.models import Link
+from monsters.access import saved_monsters
+from monsters.models import Individual
+from rules.monsters.bestiary import bestiary
+
+
+@dataclass(frozen=True)
+class Target:
+    key: str
+    """Its sort and its id: page:7, character:3, revealed:vatte, monster:vatte or npc:9."""
+    names: tuple[str, ...]
+    route: str
+    arguments: tuple[object, ...]
+
+    @property
+    def url(self) -> str:
+        return reverse(self.route, args=self.arguments)
+
+
+class Directory:
+    """All that one viewer can link to. It is read at the first link, so share one between many texts."""
+
+    def __init__(self, viewer: Member) -> None:
+        self.viewer = viewer
+
+    def find(self, name: str, meant: str = "") -> Target | None:
+        """`meant` is the key that the name had when it was written."""
+        return self._by_key.get(meant) or self._by_name.get(fold(name))
+
+    def names_of(self, key: str) -> list[str]:
+        return [name for name, target in self._by_name.items() if target.key == key]
+
+    def new_page_url(self, title: str) -> str:
+        if self.viewer.is_spectator:
+            return ""
+        return f"{reverse('journal:new', args=[self.viewer.campaign_id])}?{urlencode({'title': title})}"
+
+    @cached_property
+    def _by_key(self) -> dict[str, Target]:
+        return {target.key: target for target in (*self._pages(), *self._characters(), *self._monsters())}
+
+    @cached_property
+    def _by_name(self) -> dict[str, Target]:
+        found: dict[str, Target] = {}
+        for target in self._by_key.values():
+            for name in target.names:
+                found.setdefault(fold(name), target)
+        renamed = versions_of(self.viewer).exclude(title=F("page__title"))
+        for title, page_id in renamed.order_by("page_id").values_list("title", "page_id").distinct():
+            if page := self._by_key.get(f"page:{page_id}"):
+                found.setdefault(fold(title), page)
+        return found
+
+    def _pages(self) -> Iterator[Target]:
+        for pk, title in pages_of(self.viewer).order_by("id").values_list("pk", "title"):
+            yield Target(f"page:{pk}", (title,), "journal:page", (self.viewer.campaign_id, pk))
+
+    def _characters(self) -> Iterator[Target]:
+        campaign_id = self.viewer.campaign_id
+        for character in Character.objects.filter(campaign=campaign_id).only("name", "owner").order_by("id"):
+            key, names = f"character:{character.pk}", (character.name,)
+            if right_to(self.viewer, character) >= Right.READ:
+                yield Target(key, names, "characters:sheet", (character.pk,))
+            else:
+                yield Target(key, names, "overview:party", (campaign_id,))
+
+    def _monsters(self) -> Iterator[Target]:
+        # A revealed monster has a key of its own: a link by its true name must not lead a player to it.
+        viewer, campaign_id = self.viewer, self.viewer.campaign_id
+        for ref, *names in viewer.campaign.revelations.values_list("ref", "name_sv", "name_en"):
+            if viewer.is_gm:
+                yield Target(f"revealed:{ref}", tuple(names), "monsters:monster", (campaign_id, ref))
+            else:
+                yield Target(f"revealed:{ref}", tuple(names), "overview:party", (campaign_id,))
+        if not viewer.is_gm:
+            return
+        npcs = Individual.objects.filter(campaign=campaign_id, is_npc=True, removed=False)
+        for pk, name in npcs.values_list("pk", "name"):
+            yield Target(f"npc:{pk}", (name,), "monsters:individual", (campaign_id, pk))
+        own = saved_monsters(viewer).order_by("id").values_list("pk", "name_sv", "name_en")
+        included = ((key, each.block.name.sv, each.block.name.en) for key, each in bestiary().items())
+        for entry, swedish, english in (*own, *included):
+            yield Target(f"monster:{entry}", (swedish, english), "monsters:monster", (campaign_id, entry))
+
+
+@dataclass(frozen=True)
+class Mention:
+    title: str
+    url: str
+
+
+def backlinks(viewer: Member | Directory, *keys: str) -> list[Mention]:
+    """The pages in which the viewer finds a link to any of `keys`."""
+    directory = directory_of(viewer)
+    member = directory.viewer
+    links = Link.objects.filter(page__in=pages_of(member))
+    if not member.is_gm:
+        links = links.filter(in_gm_text=False)
+    if not links.exists():
+        return []
+    names = [name for key in keys for name in directory.names_of(key)]
+    candidates = links.filter(Q(target__in=keys) | Q(name__in=names)).order_by("page__title", "page_id")
+    found = {
+        page_id: Mention(title, reverse("journal:page", args=[member.campaign_id, page_id]))
+        for page_id, title, name, meant in candidates.values_list("page_id", "page__title", "name", "target")
+        if (target := directory.find(name, meant)) and target.key in keys and f"page:{page_id}" not in keys
+    }
+    return list(found.values())
+
+
+def directory_of(viewer: Member | Directory) -> Directory:
+    return viewer if isinstance(viewer, Directory) else Directory(viewer)

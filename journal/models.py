@@ -1,0 +1,111 @@
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from accounts.models import SWEDISH
+from campaign.fulltext import words_index
+from campaign.models import Campaign, Member
+
+MAX_TITLE = 100
+MAX_CAPTION = 200
+RESTORABLE_FOR = timedelta(days=30)
+
+
+class Kind(models.TextChoices):
+    PLACE = "place", _("Place")
+    PERSON = "person", _("Person")
+    QUEST = "quest", _("Quest")
+    HANDOUT = "handout", _("Handout")
+    NOTE = "note", pgettext_lazy("kind of page", "Note")
+
+
+class Audience(models.TextChoices):
+    GM = "gm", _("Only the GM")
+    CHOSEN = "chosen", _("Chosen players")
+    ALL = "all", _("Everyone")
+
+
+class Writing(models.Model):
+    title = models.CharField(max_length=MAX_TITLE, db_collation=SWEDISH)
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField(blank=True)
+    gm_text = models.TextField(blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Page(Writing):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages")
+    author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    audience = models.CharField(max_length=10, choices=Audience)
+    # Empty unless the audience is chosen.
+    readers = models.ManyToManyField(Member, related_name="+")
+    readers_may_edit = models.BooleanField(default=False)
+    deleted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["title", "id"]
+        indexes = [
+            words_index("page_words", "title", "text"),
+            words_index("page_gm_words", "title", "text", "gm_text"),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("journal:page", args=[self.campaign_id, self.pk])
+
+    @property
+    def restorable_until(self) -> datetime | None:
+        return self.deleted_at and self.deleted_at + RESTORABLE_FOR
+
+
+class Version(Writing):
+    """A page as it was saved. It is for those who could read the page while it stood so."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="versions")
+    author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    saved_at = models.DateTimeField(default=timezone.now)
+    only_gm_text_changed = models.BooleanField(default=False)
+    shown_to_all = models.BooleanField(default=False)
+    shown_to = models.ManyToManyField(Member, related_name="+")
+
+    class Meta:
+        ordering = ["-id"]
+
+
+class Link(models.Model):
+    """A [[name]] in a page, and what it meant when it was written, so that it survives renaming."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="links")
+    in_gm_text = models.BooleanField()
+    name = models.TextField()
+    # A `journal.links.Target.key`, or empty if the writer knew nothing of that name.
+    target = models.CharField(max_length=80, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["target"]), models.Index(fields=["name"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Picture(models.Model):
+    page = models.ForeignKey(Page, models.CASCADE, related_name="pictures")
+    image = models.BinaryField()
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    caption = models.CharField(max_length=MAX_CAPTION, blank=True)
+    gm_only = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.caption

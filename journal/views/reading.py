@@ -1,0 +1,106 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from campaign.access import member_of
+from campaign.models import Member
+from journal.access import Right, page_of, pages_of, pictures_of, restorable_by, right_to, versions_of
+from journal.drafts import Draft
+from journal.forms import PictureForm, SharingForm
+from journal.links import Directory, backlinks
+from journal.models import RESTORABLE_FOR, Audience, Kind, Page
+from journal.reading import ICONS, reading_of
+
+PAGES_AT_ONCE = 100
+VERSIONS_AT_ONCE = 50
+
+
+@require_safe
+def index(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    pages = pages_of(member)
+    in_use = set(pages.order_by().values_list("kind", flat=True).distinct())
+    kind = request.GET.get("kind", "")
+    kind = kind if kind in Kind.values else ""
+    listed = (pages.filter(kind=kind) if kind else pages).values("pk", "title", "kind", "audience")
+    context = {
+        "member": member,
+        "pages": Paginator(listed, PAGES_AT_ONCE).get_page(request.GET.get("page")),
+        "kind": kind,
+        "kinds": {each.value: each for each in Kind if each in in_use},
+        "icons": ICONS,
+        "has_deleted": bool(restorable_by(member)),
+    }
+    return render(request, "journal/index.html", context)
+
+
+def _about(member: Member, page: Page) -> dict[str, object]:
+    """What templates/journal/base_page.html needs."""
+    right = right_to(member, page)
+    return {
+        "member": member,
+        "page_id": page.pk,
+        "page_title": page.title,
+        "may_edit": right >= Right.EDIT,
+        "may_manage": right >= Right.MANAGE,
+    }
+
+
+@require_safe
+def page(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    page = page_of(member, page_id)
+    directory = Directory(member)
+    context = _about(member, page) | {
+        "reading": reading_of(Draft.of(page, member), directory, page),
+        "audience": Audience(page.audience),
+        "pictures": list(pictures_of(member, page).values("pk", "caption", "width", "height", "gm_only")),
+        "mentions": backlinks(directory, f"page:{page.pk}"),
+        "picture_form": PictureForm(member=member),
+        "readers": [],
+    }
+    if context["may_manage"]:
+        readers = list(page.readers.select_related("user").order_by("user__username"))
+        initial = {
+            "audience": page.audience,
+            "readers": [each.pk for each in readers],
+            "readers_may_edit": page.readers_may_edit,
+        }
+        context["readers"] = [each.name for each in readers]
+        context["sharing_form"] = SharingForm(member=member, initial=initial)
+    return render(request, "journal/page.html", context)
+
+
+@require_safe
+def history(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    page = page_of(member, page_id)
+    versions = versions_of(member).filter(page=page).select_related("author__user").defer("text", "gm_text")
+    shown = Paginator(versions, VERSIONS_AT_ONCE).get_page(request.GET.get("page"))
+    return render(request, "journal/history.html", _about(member, page) | {"versions": shown})
+
+
+@require_safe
+def version(request: HttpRequest, campaign_id: int, page_id: int, version_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    page = page_of(member, page_id)
+    version = get_object_or_404(versions_of(member), page=page, pk=version_id)
+    draft = Draft.of(version, member)
+    was_public = page.versions.filter(shown_to_all=True, title=version.title, text=version.text).exists()
+    context = _about(member, page) | {
+        "reading": reading_of(draft, Directory(member), page),
+        "version": {"pk": version.pk, "by": version.author.name, "saved_at": version.saved_at},
+        "is_current": draft == Draft.of(page, member),
+        "would_reveal": member.is_gm and page.audience != Audience.GM and not was_public,
+    }
+    return render(request, "journal/version.html", context)
+
+
+@require_safe
+def deleted(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    pages = [(each.pk, each.title, each.restorable_until) for each in restorable_by(member)]
+    return render(
+        request, "journal/deleted.html", {"member": member, "pages": pages, "days": RESTORABLE_FOR.days}
+    )

@@ -1,0 +1,123 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from selectolax.lexbor import LexborHTMLParser
+
+from characters.models import Character
+from journal.actions.deletion import delete_page
+from journal.links import Directory
+from journal.markdown import safe_markdown
+from monsters.actions.bestiary import reveal
+from rules.monsters.bestiary import bestiary
+from rules.text import Text
+
+MONSTER, ENTRY = next(iter(bestiary().items()))
+TRUE_NAME = ENTRY.block.name.sv
+
+
+def test_links_lead_to_pages_and_characters_in_any_letter_case(cast, desk):
+    tower = desk.write("Örnens torn")
+    page = desk.write("Byn", "[[ÖRNENS  torn|tornet]], [[aslaug]] och `[[Aslaug]]`")
+    sheet = cast.character.get_absolute_url()
+    assert desk.links(cast.owner, page) == {"tornet": tower.get_absolute_url(), "aslaug": sheet}
+    assert desk.links(cast.spectator, page)["aslaug"] == cast.campaign.get_absolute_url()
+    assert desk.mentions(cast.owner, tower.get_absolute_url()) == ["Byn"]
+    assert desk.mentions(cast.owner, sheet) == ["Byn"]
+
+
+def test_links_survive_renaming_even_if_another_takes_the_name(cast, desk):
+    tower = desk.write("Tornet")
+    page = desk.write("Byn", "[[Tornet]] [[Aslaug]]")
+    desk.edit(tower, title="Ruinen")
+    Character.objects.update(name="Kraka")
+    usurper = desk.write("Tornet")
+    desk.edit(page, text="[[Tornet]] och [[Aslaug]]")
+    expected = {"Tornet": tower.get_absolute_url(), "Aslaug": cast.character.get_absolute_url()}
+    assert desk.links(cast.owner, page) == expected
+    assert desk.mentions(cast.owner, tower.get_absolute_url()) == ["Byn"]
+    assert desk.mentions(cast.owner, usurper.get_absolute_url()) == []
+
+
+def test_a_link_written_before_its_page_finds_it_also_after_renaming(cast, desk):
+    page = desk.write("Byn", "[[Tornet]]")
+    tower = desk.write("Tornet")
+    desk.edit(tower, title="Ruinen")
+    assert desk.links(cast.owner, page) == {"Tornet": tower.get_absolute_url()}
+    assert desk.mentions(cast.owner, tower.get_absolute_url()) == ["Byn"]
+    assert tower.get_absolute_url() in safe_markdown("[[Tornet]]", cast.owner)
+
+
+def test_a_link_to_a_secret_or_deleted_page_looks_like_one_to_no_page(cast, desk):
+    text = f"[[Kryptan]] [[Graven]] [[{TRUE_NAME}]]"
+    unwritten = safe_markdown(text, cast.owner)
+    desk.write("Kryptan", to="gm")
+    delete_page(cast.gm, desk.write("Graven"))
+    page = desk.write("Byn", text)
+    shown = desk.open(cast.owner, page.get_absolute_url()).css_first(".markdown p").html
+    assert shown == unwritten.strip()
+    assert set(desk.links(cast.gm, page)) == {"Kryptan", TRUE_NAME}
+
+
+def test_a_secret_title_cannot_be_guessed_before_or_after_the_page_is_shared(cast, desk):
+    page = desk.write("Mördaren", to="gm")
+    guess = desk.write("Gissning", "[[Mördaren]]", by=cast.owner)
+    desk.edit(page, title="Bagaren")
+    desk.share(page, "all")
+    assert desk.links(cast.owner, guess) == {}
+    assert desk.mentions(cast.owner, page.get_absolute_url()) == []
+
+
+def test_backlinks_leave_out_secret_pages_and_the_gms_part(cast, desk):
+    tower = desk.write("Tornet")
+    desk.write("Byn", "", "[[Tornet]]")
+    desk.write("Kryptan", "[[Tornet]]", to="gm")
+    assert desk.mentions(cast.owner, tower.get_absolute_url()) == []
+    assert desk.mentions(cast.gm, tower.get_absolute_url()) == ["Byn", "Kryptan"]
+
+
+def test_a_monsters_true_name_does_not_lead_players_to_its_disguise(cast, desk):
+    reveal(cast.gm, MONSTER, Text.same("Främlingen"), Text.same("Blek"))
+    page = desk.write("Byn", f"[[{TRUE_NAME}]] [[Främlingen]]")
+    entry = desk.url("monsters:monster", MONSTER)
+    assert desk.links(cast.owner, page) == {"Främlingen": cast.campaign.get_absolute_url()}
+    assert desk.links(cast.gm, page) == {TRUE_NAME: entry, "Främlingen": entry}
+    assert desk.mentions(cast.gm, entry) == ["Byn"]
+
+
+def test_markdown_gives_headings_lists_tables_and_line_breaks(cast):
+    html = safe_markdown(
+        "# A\n**b**\n[[c]]\n\n- d\n\n|e|\n|--:|\n|1|\n\n[f](https://example.org)", cast.spectator
+    )
+    for expected in ("<h2>A</h2>", "<strong>b</strong><br>\nc", "<li>d</li>", "<td>1</td>", "example.org"):
+        assert expected in html
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<script>alert(1)</script>",
+        "<img src=x onerror=alert(1)>",
+        "[tryck](javascript:alert(1))",
+        "[tryck](JaVaScRiPt:alert(1))",
+        "<javascript:alert(1)>",
+        "{{ 7 * 7 }}",
+    ],
+)
+def test_script_and_html_stay_text(cast, text):
+    paragraph = LexborHTMLParser(safe_markdown(text, cast.owner)).css_first("p")
+    assert paragraph.text() == text
+    assert not list(paragraph.iter())
+
+
+PIECES = ["[[", "]]", "|", "[", "](", ")", "![", "<", ">", '"', "\n", "`", "*", "&#106;", "\\", " ", "Aslaug"]
+PIECES += ["javascript:", "data:image/png,", "<script>", " onclick=", "<img src=x>", "# ", "> "]
+HARMLESS = {"body", "p", "a", "br", "em", "strong", "code", "pre", "ul", "li", "blockquote", "hr", "h2"}
+
+
+@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.sampled_from(PIECES), max_size=16).map("".join))
+def test_no_text_gives_an_element_or_address_that_runs(cast, text):
+    for node in LexborHTMLParser(safe_markdown(text, Directory(cast.owner))).body.traverse():
+        assert node.tag in HARMLESS
+        assert set(node.attributes) <= {"href", "class", "rel", "title"}
+        assert not (node.attributes.get("href") or "").lower().startswith(("javascript:", "data:"))
