@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from journal.actions.pictures import remove_picture, show_picture
 from journal.views import pictures, reading, writing
@@ -24,7 +24,7 @@ _IN_PAGE = [
         name="remove_picture",
     ),
 ]
-_IN_CAMPAIGN = [
+_IN_CAMPAIGN: list[URLPattern | URLResolver] = [
     path("", reading.index, name="index"),
     path("new/", writing.new, name="new"),
     path("preview/", writing.preview, name="preview"),
