@@ -19,7 +19,12 @@ class AwardForm(Form):
         error_messages={"required": _("Choose who gets the points.")},
     )
     improvement = WholeNumber(
-        label=_("Improvement points"), min_value=0, max_value=MAX_AWARD, initial=0, required=False
+        label=_("FP"),
+        help_text=_("Improvement points"),
+        min_value=0,
+        max_value=MAX_AWARD,
+        initial=0,
+        required=False,
     )
     fate = WholeNumber(label=_("Fate points"), min_value=0, max_value=MAX_AWARD, initial=0, required=False)
     hero = WholeNumber(label=_("Hero points"), min_value=0, max_value=MAX_AWARD, initial=0, required=False)
