@@ -1,5 +1,6 @@
 """Who the heroes are, and what two evenings of play have done to them."""
 
+from campaign.conflicts import version_of
 from characters.actions import awards, creation, rests, texts, wounds
 from characters.actions.improvements import buy_improvement
 from characters.actions.reversals import undo_entry
@@ -37,7 +38,7 @@ def begin(table: Table) -> None:
     """What is settled before the first adventure."""
     for character, life in zip(table.party, _LIVES, strict=True):
         for which, text in zip(texts.TEXTS, life, strict=True):
-            texts.write_text(player_of(character), character, which, text, texts.version_of(""))
+            texts.write_text(player_of(character), character, which, text, version_of(""))
     _buy(table.scout, "stamina", "defence", "combat_value", "weapon_training:shortbow")
     _buy(table.scout, "action:hide", "action:spot")
 

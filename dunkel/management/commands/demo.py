@@ -6,10 +6,19 @@ from django.utils.crypto import get_random_string
 
 from accounts import throttle
 from campaign.models import Campaign, Member
-from dunkel.demo import file, gear, house_rules, magic, story
+from dunkel.demo import file, gear, house_rules, journal, magic, monsters, story
 from dunkel.demo.table import GROUP, TOKEN, set_table
 
-_CHAPTERS = (story.begin, gear.add, house_rules.add, story.add, magic.add, file.add)
+_CHAPTERS = (
+    story.begin,
+    gear.add,
+    house_rules.add,
+    story.add,
+    magic.add,
+    monsters.add,
+    journal.add,
+    file.add,
+)
 _EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
