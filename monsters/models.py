@@ -21,6 +21,7 @@ MAX_REF = 60
 PROSE = ("description", "motive", "treasure")
 """The fields of a stat block that search reads."""
 PROSE_COLUMNS = [KT(f"stored_block__{field}__{language}") for field in PROSE for language in ("sv", "en")]
+MAX_STORED_POINTS = 2**31 - 1
 
 
 class Named(models.Model):
@@ -88,7 +89,7 @@ class Monster(Named):
         self.stored_block = block.model_dump(mode="json")
         self.stored_remarks = stored_remarks(remarks)
         self.name_en, self.name_sv, self.kind = block.name.en, block.name.sv, block.kind
-        self.points = worth_of(block, book).points
+        self.points = min(worth_of(block, book).points, MAX_STORED_POINTS)
         return self
 
 

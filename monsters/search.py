@@ -5,7 +5,7 @@ from functools import cache
 
 from django.db.models import Q, QuerySet
 
-from monsters.models import Monster
+from monsters.models import MAX_STORED_POINTS, Monster
 from rules.build import level_of
 from rules.monsters.bestiary import bestiary
 from rules.monsters.terms import KINDS
@@ -67,7 +67,8 @@ class Search:
     def _points(self) -> range:
         lowest, highest = LEVELS.get(self.levels, (0, None))
         return range(
-            lowest * POINTS_PER_LEVEL, 2**31 if highest is None else (highest + 1) * POINTS_PER_LEVEL
+            lowest * POINTS_PER_LEVEL,
+            MAX_STORED_POINTS + 1 if highest is None else (highest + 1) * POINTS_PER_LEVEL,
         )
 
     def narrow(self, rows: QuerySet[Monster]) -> QuerySet[Monster]:

@@ -26,12 +26,25 @@ def _create(deed: Deed, name: str) -> PreparedEncounter:
     return PreparedEncounter.objects.create(campaign=deed.campaign, name=name)
 
 
+def _merged(saved: str, before: str, typed: str) -> str:
+    """If someone else has changed the notes since `before`, both versions are kept."""
+    if saved in (before, typed):
+        return typed
+    return saved if typed == before else f"{saved}\n\n{typed}".strip()
+
+
 def change_encounter(
-    actor: Member, encounter_id: int, name: str, notes: str, token: FormToken = None
+    actor: Member,
+    encounter_id: int,
+    token: FormToken = None,
+    *,
+    name: str,
+    notes: str,
+    notes_before: str = "",
 ) -> LogEntry:
     with gm_change(actor, token) as deed:
         encounter = encounter_of(deed.actor, encounter_id)
-        encounter.name, encounter.notes = name, notes
+        encounter.name, encounter.notes = name, _merged(encounter.notes, notes_before, notes)
         encounter.save(update_fields=["name", "notes"])
         return log(deed, "encounter", Text("Changed the encounter {name}", "Ändrade mötet {name}"), name=name)
 
@@ -106,7 +119,14 @@ def take_out(actor: Member, encounter_id: int, individual_id: int, token: FormTo
 
 
 def change_individual(
-    actor: Member, individual_id: int, token: FormToken = None, *, name: str, life: int, notes: str
+    actor: Member,
+    individual_id: int,
+    token: FormToken = None,
+    *,
+    name: str,
+    life: int,
+    notes: str,
+    notes_before: str = "",
 ) -> LogEntry:
     """`life` is its full life. Being given a name makes it an NPC."""
     with gm_change(actor, token) as deed:
@@ -115,7 +135,7 @@ def change_individual(
             bonuses = sum(each.amount for each in individual.build.bonuses if each.number == "life")
             individual.stated["life"] = life - bonuses
         individual.is_npc |= name != individual.name
-        individual.name, individual.notes = name, notes
+        individual.name, individual.notes = name, _merged(individual.notes, notes_before, notes)
         individual.save(update_fields=["name", "notes", "is_npc", "stated"])
         return record(
             deed, individual, "individual", Text("Changed {name}", "Ändrade {name}").format(name=name)

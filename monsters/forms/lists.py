@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText, WholeNumber
+from campaign.fields import MAX_TEXT, Form, LongText, WholeNumber
 from campaign.models import Member
 from monsters.access import other_seats
 from monsters.actions.encounters import MAX_INDIVIDUALS
@@ -113,8 +113,17 @@ class IndividualIdForm(Form):
     individual = WholeNumber(min_value=1, max_value=MAX_ID, widget=forms.HiddenInput)
 
 
+class _NotesBefore(LongText):
+    """The notes as the page showed them, so that another's edit meanwhile is noticed."""
+
+    def __init__(self) -> None:
+        super().__init__(limit=10 * MAX_TEXT)
+        self.widget = forms.HiddenInput()
+
+
 class EncounterForm(NameForm):
     notes = LongText(label=_("Notes"))
+    notes_before = _NotesBefore()
 
 
 class IndividualForm(Form):
@@ -125,3 +134,4 @@ class IndividualForm(Form):
     )
     life = WholeNumber(label=_("Full life"), min_value=1, max_value=MAX_STATED)
     notes = LongText(label=_("Notes"))
+    notes_before = _NotesBefore()

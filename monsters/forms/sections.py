@@ -119,7 +119,7 @@ class Purchases(Section):
             if choices.is_retired(choice, book) and choice.code not in held:
                 continue
             section, price = choices.section_of(choice, book), choices.list_price(choice, book)
-            label = Text.same("{name} ({price} FP)").format(
+            label = Text.same("{name} ({price}\u00a0FP)").format(
                 name=choices.short_name(choice, book), price=price
             )
             if choice.key in choices.ONCE_ONLY:
@@ -180,7 +180,7 @@ class Spells(Section):
     def build(self) -> None:
         names = _available(self.book.effects, self.block.spells)
         effects = sorted((self.book.effects[key] for key in names), key=lambda effect: effect.grade)
-        graded = Text("{name}, grade {grade}", "{name}, grad {grade}")
+        graded = Text("{name}, grade\u00a0{grade}", "{name}, grad\u00a0{grade}")
         labels = {effect.key: graded.format(name=effect.name, grade=effect.grade) for effect in effects}
         self.add("", "spells", ticks(_("Spells and miracles"), labels), list(self.block.spells))
 

@@ -63,7 +63,9 @@ def encounter(request: HttpRequest, campaign_id: int, encounter_id: int) -> Http
         "search": search,
         "suggestions": search.search.best(saved_monsters(gm), SUGGESTIONS),
         "npcs": npcs.exclude(prepared_encounters=prepared).defer("stored_block"),
-        "form": forms.EncounterForm(initial={"name": prepared.name, "notes": prepared.notes}),
+        "form": forms.EncounterForm(
+            initial={"name": prepared.name, "notes": prepared.notes, "notes_before": prepared.notes}
+        ),
         "most": actions.MAX_INDIVIDUALS,
     }
     return render(request, "monsters/encounter.html", context | STAT_BLOCK)
@@ -75,7 +77,7 @@ def change(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpRes
     return submit(
         request,
         forms.EncounterForm(request.POST),
-        lambda data, token: actions.change_encounter(gm, encounter_id, data["name"], data["notes"], token),
+        lambda data, token: actions.change_encounter(gm, encounter_id, token, **data),
         title=_("Name and notes"),
         back=encounter_of(gm, encounter_id).get_absolute_url(),
     )
@@ -169,7 +171,12 @@ def individual(request: HttpRequest, campaign_id: int, individual_id: int) -> Ht
     gm = gm_of(request, campaign_id)
     found = individual_of(gm, individual_id)
     form = forms.IndividualForm(
-        initial={"name": found.name, "life": found.sheet.life.total, "notes": found.notes}
+        initial={
+            "name": found.name,
+            "life": found.sheet.life.total,
+            "notes": found.notes,
+            "notes_before": found.notes,
+        }
     )
     context = {"member": gm, "individual": found, "sheet": found.sheet, "form": form}
     return render(request, "monsters/individual.html", context | STAT_BLOCK)

@@ -47,7 +47,7 @@ def save(request: HttpRequest, campaign_id: int, table: str) -> HttpResponse:
         form,
         lambda data, token: adopt_rule(gm, table, form.rule, token),
         title=_("A spell or feat from 3.5"),
-        back=reverse("monsters:convert", args=[campaign_id]),
+        back=reverse("house_rules:index", args=[campaign_id]),
         template="monsters/review_rule.html",
         context=_review(gm, table),
     )

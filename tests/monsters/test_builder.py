@@ -107,3 +107,14 @@ def test_a_ticked_attack_is_removed(cast):
     assert [attack.name for attack in cast.campaign.monsters.get().block.attacks] == [
         Text("Rock", "Stenbumling")
     ]
+
+
+def test_an_absurdly_strong_monster_can_be_saved_found_and_met(cast):
+    client = client_of(cast.gm)
+    client.post(
+        url(cast, "new"),
+        {"name": "Ragnarök", "attacks-0-name": "Slut", "attacks-0-damage": "100d1000x1000000"},
+    )
+    assert "Ragnarök" in text_of(client.get(url(cast, "bestiary"), {"levels": "11"}))
+    met = client.post(url(cast, "enlist", cast.campaign.monsters.get().pk), {"count": 1}, follow=True)
+    assert texts(met, "#foes li b") == ["Ragnarök 1"]

@@ -1,12 +1,17 @@
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from monsters.actions import bestiary, conversions
 from monsters.adoption import adopt
 from monsters.conversion import MAX_BYTES, convert
 from rules.monsters.creature import MonsterSheet
+from rules.monsters.worth import worth_of
 from rules.text import Refused
 from tests.cast import client_of, text_of
 from tests.monsters import foes
@@ -146,3 +151,15 @@ def test_text_that_is_no_spell_is_refused_and_kept(cast):
     reply = client_of(cast.gm).post(url(cast, "paste_rule"), {"table": "effects", "text": "Dear diary"})
     assert "No spell was found" in text_of(reply)
     assert "Dear diary" in text_of(reply)
+
+
+@settings(max_examples=60)
+@given(st.randoms(use_true_random=True))
+def test_whatever_figures_a_source_has_it_becomes_a_playable_monster(random):
+    def odd(number):
+        return random.choice(["0", "100", "999", "12345", "9" * 12, *[number[0]] * 15])
+
+    for converted in convert(re.sub(r"\d+", odd, MOSS_BRUTE)):
+        block, _ = adopt(converted)
+        assert block.name.en == "Moss Brute"
+        assert worth_of(block).points >= 1
