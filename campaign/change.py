@@ -37,12 +37,21 @@ class Deed:
         *,
         reason: str = "",
         secret: bool = False,
+        confidant: Member | None = None,
         undo: Undo = Undo.NOBODY,
         in_play: bool = False,
+        at_table: bool = False,
+        link: str = "",
         reverses: LogEntry | None = None,
     ) -> LogEntry:
-        """`in_play` marks use at the table, after which earlier purchases are no longer slips."""
+        """A `secret` entry is for the GMs and its `confidant`.
+
+        `in_play` marks use in the game, after which earlier purchases are no longer slips. `at_table` puts it
+        in the table's feed for everyone, whoever may read the sheets, with any `link` beside it.
+        """
         self.touch("log", secret=True)
+        if at_table or in_play:
+            self.touch("table", secret=secret and not confidant)
         return LogEntry.objects.create(
             campaign=self.campaign,
             actor=self.actor,
@@ -51,6 +60,9 @@ class Deed:
             text_sv=text.sv,
             reason=reason,
             secret=secret,
+            confidant=confidant,
+            at_table=at_table,
+            link=link,
             undo=undo,
             in_play=in_play,
             reverses=reverses,
@@ -64,9 +76,13 @@ class Deed:
         """Run `step` just before the commit, once per `key`."""
         self._last_steps[key] = step
 
+    def run_last_steps(self) -> None:
+        """Run them now, for an action that goes on to read what they write."""
+        while self._last_steps:
+            self._last_steps.pop(next(iter(self._last_steps)))()
+
     def _finish(self) -> None:
-        for step in self._last_steps.values():
-            step()
+        self.run_last_steps()
         if self._topics or self._secret_topics:
             signals.announce(self.campaign, self._topics, self._secret_topics)
 

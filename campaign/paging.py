@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from campaign.fields import Form, WholeNumber
 from campaign.models import LogEntry, Member
+from campaign.models.log import seen_by
 
 PAGE_SIZE = 50
 
@@ -26,7 +27,6 @@ def log_page(request: HttpRequest, viewer: Member, log: QuerySet[LogEntry]) -> L
     position = _Position(request.GET)
     if position.is_valid():
         log = log.filter(pk__lt=position.cleaned_data["before"])
-    if not viewer.is_gm:
-        log = log.filter(secret=False)
+    log = log.filter(seen_by(viewer))
     entries = list(log.select_related("actor__user", "reversal")[: PAGE_SIZE + 1])
     return LogPage(entries[:PAGE_SIZE], position.is_valid(), len(entries) > PAGE_SIZE)

@@ -36,6 +36,7 @@ INSTALLED_APPS = [
     "rolls",
     "characters",
     "monsters",
+    "sessions",
     "journal",
     "overview",
 ]

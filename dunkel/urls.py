@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("characters.urls")),
     path("", include("monsters.urls")),
+    path("", include("sessions.urls")),
     path("", include("journal.urls")),
     path("", include("overview.urls")),
     path("", include("overview.house_rules.urls")),

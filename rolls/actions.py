@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from campaign.change import Deed
 from campaign.models import LogEntry
-from rolls.models import Attempt, Roll
+from rolls.models import Attempt, Audience, Roll, State
 from rules.dice import Dice, Roller, secure_roller
+from rules.play.questions import Question, is_decided_by_die
 from rules.text import Refused, Text
 
 roller: Roller = secure_roller
@@ -42,3 +43,37 @@ def throw(deed: Deed, dice: Dice, typed_faces: Sequence[int] = ()) -> Throw:
         raise Refused(Text("This campaign lets the server roll.", "I den här kampanjen slår servern."))
     faces = list(typed_faces) or dice.roll(roller)
     return Throw(dice, faces, dice.total(faces), bool(typed_faces))
+
+
+def pose(entry: LogEntry, question: Question, audience: str = Audience.ALL) -> Roll:
+    """A roll that waits for its dice."""
+    roll = Roll(
+        entry=entry,
+        step=question.step,
+        purpose=question.purpose,
+        label_en=question.label.en,
+        label_sv=question.label.sv,
+        dice=str(question.dice),
+        dc=question.dc,
+        dc_secret=question.dc_secret,
+        is_test=question.is_test,
+        perfect_from=question.perfect_from,
+        audience=Audience.GM if question.gm_only else audience,
+        state=State.UNROLLED,
+    )
+    roll.set_parts(question.parts)
+    roll.save()
+    return roll
+
+
+def attempt(deed: Deed, roll: Roll, typed_faces: Sequence[int] = (), *, may_boost: bool = False) -> Throw:
+    """Answer the roll, or answer it anew. If the roller `may_boost`, a secret DC holds the outcome back."""
+    thrown = throw(deed, roll.notation, typed_faces)
+    Attempt.objects.create(roll=roll, faces=thrown.faces, typed=thrown.typed, by=deed.actor)
+    waits = may_boost and roll.dc_secret and not roll.boost and not is_decided_by_die(thrown.faces[0])
+    roll.state = State.UNDECIDED if waits else State.DONE
+    roll.scene = deed.campaign.scene
+    roll.overruled_total = roll.overruled_success = None
+    roll.save(update_fields=["state", "scene", "overruled_total", "overruled_success"])
+    roll.refresh_from_db()
+    return thrown

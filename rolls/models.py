@@ -1,28 +1,115 @@
+from collections.abc import Iterable
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from campaign.models import LogEntry
+from campaign.models import Consequence, LogEntry, Member
+from rules.checks import PERFECT
+from rules.dice import Dice, parse
+from rules.numbers import Part
+from rules.play.questions import Result, judge, overruled
+from rules.text import Text
 
 
-class Roll(models.Model):
-    """The question: which dice, with what added, against what. Whoever may see its entry may see it."""
+class Audience(models.TextChoices):
+    """Who sees a roll, besides the GM."""
+
+    ALL = "all"
+    ROLLER = "roller"
+    BLIND = "blind"  # The roller knows only that it was rolled.
+    GM = "gm"
+
+
+class State(models.TextChoices):
+    UNROLLED = "unrolled"
+    UNDECIDED = "undecided"  # The die is seen, and the outcome waits for "boost" or "keep".
+    DONE = "done"
+    SUSPENDED = "suspended"  # Void for now: it hangs on a roll that is undecided.
+
+
+class Roll(Consequence):
+    """The question: which dice, with what added, against what. It is void once it no longer follows."""
 
     entry = models.ForeignKey(LogEntry, models.CASCADE, related_name="rolls")
     purpose = models.CharField(max_length=30)
+    label_en = models.TextField(blank=True)
+    label_sv = models.TextField(blank=True)
     dice = models.CharField(max_length=200)
     modifier = models.IntegerField(default=0)
+    stored_parts = models.JSONField(default=list)
     dc = models.IntegerField(null=True)
+    dc_secret = models.BooleanField(default=False)
+    is_test = models.BooleanField(default=False)
+    perfect_from = models.PositiveSmallIntegerField(default=PERFECT)
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.ALL)
+    state = models.CharField(max_length=10, choices=State, default=State.DONE)
+    # Open to fate while this is the campaign's scene. Rolls made away from the table have none.
+    scene = models.PositiveIntegerField(null=True)
+    offered_to_fate = models.BooleanField(default=False)
+    # A boost stays if fate rolls again.
+    boost = models.PositiveSmallIntegerField(default=0)
+    boost_faces = ArrayField(models.PositiveSmallIntegerField(), default=list)
+    overruled_total = models.IntegerField(null=True)
+    overruled_success = models.BooleanField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(
+                fields=["entry"],
+                condition=models.Q(void=False) & (~models.Q(state="done") | models.Q(offered_to_fate=True)),
+                name="rolls_that_wait",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.purpose}: {self.dice}"
 
+    @property
+    def label(self) -> Text:
+        return Text(self.label_en, self.label_sv)
+
+    @property
+    def notation(self) -> Dice:
+        return parse(self.dice)
+
+    @property
+    def parts(self) -> list[Part]:
+        return [Part(Text(en, sv), amount) for en, sv, amount in self.stored_parts]
+
+    def set_parts(self, parts: Iterable[Part]) -> None:
+        self.stored_parts = [[part.label.en, part.label.sv, part.amount] for part in parts]
+        self.modifier = sum(part.amount for part in self.parts)
+
+    @property
+    def latest(self) -> "Attempt | None":
+        attempts = list(self.attempts.all())
+        return attempts[-1] if attempts else None
+
+    def judged(self, dc: int | None) -> Result | None:
+        if not (attempt := self.latest):
+            return None
+        modifier = self.modifier + self.boost
+        result = judge(
+            self.notation, attempt.faces, modifier, dc, is_test=self.is_test, perfect_from=self.perfect_from
+        )
+        return overruled(result, dc, self.overruled_total, self.overruled_success)
+
+    @property
+    def result(self) -> Result | None:
+        return self.judged(self.dc) if self.state == State.DONE else None
+
 
 class Attempt(models.Model):
-    """One answer to a roll."""
+    """One answer to a roll. The latest stands."""
 
     roll = models.ForeignKey(Roll, models.CASCADE, related_name="attempts")
     faces = ArrayField(models.PositiveSmallIntegerField())
     typed = models.BooleanField(default=False)
+    by = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.faces))

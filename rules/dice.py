@@ -3,6 +3,7 @@
 import re
 import secrets
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
@@ -120,6 +121,15 @@ def parse(text: str) -> Dice:
     if len(str(dice)) > MAX_LENGTH:  # What is stored must be readable again.
         raise _too_many(Text("characters when written out", "tecken när det skrivs ut"), MAX_LENGTH)
     return dice
+
+
+def parse_leading(text: str) -> tuple[Dice, str]:
+    """The dice that a line starts with, and the words after them."""
+    words = text.split()
+    for count in range(min(len(words), MAX_LENGTH), 1, -1):
+        with suppress(Refused):
+            return parse(" ".join(words[:count])), " ".join(words[count:])
+    return parse("".join(words[:1])), " ".join(words[1:])
 
 
 def _too_many(what: Text, limit: int) -> Refused:

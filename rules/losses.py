@@ -102,3 +102,15 @@ def listed(losses: list[Loss]) -> Text:
         name if count == 1 else Text.join([name, Text.same(f"×{count}")], " ")
         for name, count in counts.items()
     )
+
+
+def drainable(build: Build, book: Rulebook, takes: str) -> list[Loss]:
+    """What a monster can take whose drain `takes` one of `rules.monsters.terms.DRAINED`."""
+    kinds = {"effect_points": ("spell_point", "miracle_point"), "grade": ("spell_grade", "miracle_grade")}
+    return [
+        loss
+        for loss in possible(build, book)
+        if takes in ("chosen", "random")
+        or loss.choice.key in kinds.get(takes, ())
+        or loss.choice == ("attribute", takes)
+    ]

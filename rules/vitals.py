@@ -91,10 +91,6 @@ class Vitals:
     def may_try_waking(self) -> bool:
         return self.condition is Condition.DYING and not self.tried_waking and not self.saves_due
 
-    def save_modifier(self, fortitude: int) -> int:
-        """What is added to the die of the next save against death."""
-        return fortitude + (self.saves_due[0] if self.saves_due else self.life)
-
     def effect_points_left(self, maximum: int) -> int:
         return max(0, maximum - self.effect_points_spent)
 
@@ -153,7 +149,9 @@ def apply(now: Vitals, event: Event) -> Vitals:
         case Kind.SET_STAMINA:
             return replace(now, stamina=max(0, min(amount, now.maximum_stamina)), stamina_owed=0)
         case Kind.SET_CONDITION:
-            return replace(now, condition=Condition(event.key), saves_due=())
+            condition = Condition(event.key)
+            life = max(1, now.life) if condition is Condition.AWAKE else now.life
+            return replace(now, condition=condition, life=life, saves_due=())
         case _ if now.is_dead:
             return now
         case Kind.DAMAGE:

@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from campaign.fulltext import words_index
@@ -18,6 +18,11 @@ class Undo(models.TextChoices):
     AUTHOR = "author"  # as a slip; the GM always
 
 
+def seen_by(viewer: Member) -> Q:
+    """The entries that are no secret to the viewer."""
+    return Q() if viewer.is_gm else Q(secret=False) | Q(confidant=viewer)
+
+
 class LogEntry(models.Model):
     """Who did what, when and why. It is worded when it happens, so later renaming never rewrites it."""
 
@@ -28,6 +33,9 @@ class LogEntry(models.Model):
     text_sv = models.TextField()
     reason = models.TextField(blank=True)
     secret = models.BooleanField(default=False)
+    confidant = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+    at_table = models.BooleanField(default=False)
+    link = models.CharField(max_length=200, blank=True)
     undo = models.CharField(max_length=10, choices=Undo, default=Undo.NOBODY)
     in_play = models.BooleanField(default=False)
     reverses = models.OneToOneField("self", models.RESTRICT, null=True, related_name="reversal")
@@ -48,6 +56,10 @@ class LogEntry(models.Model):
         return Text(self.text_en, self.text_sv)
 
     @property
+    def is_for_gm_alone(self) -> bool:
+        return self.secret and not self.confidant_id
+
+    @property
     def is_reversed(self) -> bool:
         return hasattr(self, "reversal")
 
@@ -61,6 +73,8 @@ class Consequence(models.Model):
 
     entry = models.ForeignKey(LogEntry, models.CASCADE, related_name="+")
     void = models.BooleanField(default=False)
+    # The step of a script that it follows from, if any: a re-roll may undo it alone.
+    step = models.CharField(max_length=80, blank=True)
 
     class Meta:
         abstract = True

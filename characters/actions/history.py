@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 
 from campaign.change import Deed
-from campaign.models import LogEntry, Undo
-from characters.models import Creature, VitalEvent
+from campaign.models import LogEntry, Member, Undo
+from characters.actions.replay import replay
+from characters.models import Creature, Ongoing, VitalEvent
 from rolls.models import Roll
 from rules.text import Text
 from rules.vitals import Event, Kind, fold
@@ -19,43 +20,76 @@ def record(
     reason: str = "",
     undo: Undo = Undo.NOBODY,
     in_play: bool = False,
+    at_table: bool = False,
+    secret: bool | None = None,
+    confidant: Member | None = None,
     reverses: LogEntry | None = None,
     same_sheet: bool = False,
 ) -> LogEntry:
-    """Log a change to creatures, and tell the pages that show them. What concerns only monsters is secret.
+    """Log a change to creatures, and tell the pages that show them. See `Deed.log` for the flags.
 
-    Unless `same_sheet`, maximum life and stamina are brought up to date before the commit.
+    What concerns only monsters is secret unless stated otherwise. Unless `same_sheet`, maximum life and
+    stamina are brought up to date before the commit.
     """
     creatures = [about] if isinstance(about, Creature) else list(about)
-    secret = bool(creatures) and all(creature.is_monster for creature in creatures)
-    entry = deed.log(kind, text, reason=reason, secret=secret, undo=undo, in_play=in_play, reverses=reverses)
+    if secret is None:
+        secret = bool(creatures) and all(creature.is_monster for creature in creatures)
+    entry = deed.log(
+        kind,
+        text,
+        reason=reason,
+        secret=secret,
+        confidant=confidant,
+        undo=undo,
+        in_play=in_play,
+        at_table=at_table,
+        reverses=reverses,
+    )
     lines = Creature.history.through
     lines.objects.bulk_create(lines(creature_id=creature.pk, logentry=entry) for creature in creatures)
     for creature in creatures:
-        touch(deed, creature)
+        touch(deed, creature, secret=entry.is_for_gm_alone)
     if not same_sheet:
-        ids = tuple(creature.pk for creature in creatures)
-        deed.finish_with(("maxima", ids), lambda: settle_maxima(entry, ids))
+        _settle_later(deed, creatures)
     return entry
 
 
-def touch(deed: Deed, creature: Creature) -> None:
-    deed.touch(creature.topic, "monsters" if creature.is_monster else "party", secret=creature.is_monster)
+def touch(deed: Deed, creature: Creature, *, secret: bool = False) -> None:
+    group = "monsters" if creature.is_monster else "party"
+    deed.touch(creature.topic, group, secret=secret or creature.is_monster)
 
 
-def befall(creature: Creature, entry: LogEntry, *events: Event, roll: Roll | None = None) -> None:
-    """Add vital events. `creature` must have been read inside the change."""
-    VitalEvent.objects.bulk_create(
-        VitalEvent(
-            creature=creature, entry=entry, kind=e.kind, amount=e.amount, face=e.face, key=e.key, roll=roll
-        )
-        for e in events
-    )
-    creature.cache_vitals(fold(events, creature.vitals))
+def reshape(deed: Deed, creatures: list[Creature]) -> None:
+    """These creatures' numbers have changed."""
+    for creature in creatures:
+        touch(deed, creature)
+    _settle_later(deed, creatures)
 
 
-def replay(creature: Creature) -> None:
-    creature.cache_vitals(fold(row.as_rule() for row in creature.vital_events.filter(void=False)))
+def _settle_later(deed: Deed, creatures: list[Creature]) -> None:
+    def settle() -> None:
+        # On the newest entry, so that the replay meets the events in the order that they were applied.
+        settle_maxima(deed.campaign.log.all()[0], ids)
+
+    if ids := frozenset(creature.pk for creature in creatures):
+        deed.finish_with(("maxima", ids), settle)
+
+
+def befall(
+    creature: Creature,
+    entry: LogEntry,
+    *events: Event,
+    roll: Roll | None = None,
+    cause: Ongoing | None = None,
+) -> None:
+    """Add vital events to the newest entry. `creature` must have been read inside the change."""
+    VitalEvent.objects.bulk_create(VitalEvent.of(creature, entry, e, roll=roll, cause=cause) for e in events)
+    before = creature.vitals
+    after = fold(events, before)
+    if before.saves_due or after.saves_due:
+        replay(creature, entry)
+    else:
+        creature.cache_vitals(after)
 
 
 def settle_maxima(entry: LogEntry, creature_ids: Iterable[int]) -> None:

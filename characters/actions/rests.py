@@ -1,10 +1,18 @@
-"""The party's rests, which move the campaign's time."""
+"""The passing of game time, and what it does to creatures."""
+
+from collections import defaultdict
+
+from django.db.models import Q
 
 from campaign.actions.campaigns import advance_clock
 from campaign.change import Deed, FormToken, gm_change
 from campaign.models import LogEntry, Member, Undo
-from characters.actions.history import befall, record, touch
+from characters.actions.history import befall, record, reshape, touch
+from characters.actions.ongoing import end_until
+from characters.models import Creature, Ongoing
 from rules import clock
+from rules.figures import duration_text
+from rules.play.lasting import ATTACHED
 from rules.text import Refused, Text
 from rules.vitals import REST_MINUTES, ROUNDS_PER_MINUTE, Event, Kind, fold
 
@@ -12,32 +20,79 @@ from rules.vitals import REST_MINUTES, ROUNDS_PER_MINUTE, Event, Kind, fold
 def rest(actor: Member, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
     with gm_change(actor, token) as deed:
         text = Text("The party rested for ten minutes", "Sällskapet vilade i tio minuter")
-        return _pass_time(deed, REST_MINUTES * ROUNDS_PER_MINUTE, Kind.REST, text, let_die)
+        return _jump(deed, REST_MINUTES * ROUNDS_PER_MINUTE, "rest", text, let_die, Event(Kind.REST))
 
 
 def new_day(actor: Member, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
     with gm_change(actor, token) as deed:
         text = Text("Day {day} dawned", "Dag {day} grydde").format(day=deed.campaign.day + 1)
-        rounds = clock.rounds_until_next_day(deed.campaign.rounds_passed)
-        return _pass_time(deed, rounds, Kind.NEW_DAY, text, let_die)
+        return _jump(deed, clock.rounds_until_next_day(deed.campaign.rounds_passed), "new_day", text, let_die)
 
 
-def _pass_time(deed: Deed, rounds: int, kind: Kind, text: Text, let_die: bool) -> LogEntry:
-    events = Event(Kind.MINUTES, rounds // ROUNDS_PER_MINUTE), Event(kind)
-    creatures = list(deed.campaign.creatures.all())
-    party = [creature for creature in creatures if not creature.is_monster]
-    doomed = [each.name for each in party if each.vitals.is_dying and fold(events, each.vitals).is_dead]
-    if doomed and not let_die:
+def let_time_pass(actor: Member, rounds: int, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
+    with gm_change(actor, token) as deed:
+        text = Text("Time passed: {time}", "Tiden gick: {time}").format(time=duration_text(rounds))
+        return _jump(deed, rounds, "time", text, let_die)
+
+
+def _jump(deed: Deed, rounds: int, kind: str, text: Text, let_die: bool, *also: Event) -> LogEntry:
+    passage = Passage(deed, rounds, *also)
+    if passage.doomed and not let_die:
         reason = Text(
-            "{names} would die meanwhile. Give first aid first, or tick the box to let it happen.",
-            "{names} skulle dö under tiden. Ge första hjälpen, eller kryssa i rutan för att låta det ske.",
+            "{names} may die meanwhile. Help them first, or tick the box to let it happen.",
+            "{names} kan dö under tiden. Hjälp först, eller kryssa i rutan för att låta det ske.",
         )
-        raise Refused(reason.format(names=", ".join(doomed)))
-    entry = record(deed, party, kind, text, undo=Undo.GM, in_play=True, same_sheet=True)
-    advance_clock(deed, entry, rounds)
-    for creature in creatures:
-        # A bestiary's worth of waiting monsters would otherwise each get a row for every rest.
-        if not creature.is_monster or fold(events, creature.vitals) != creature.vitals:
-            befall(creature, entry, *events)
-            touch(deed, creature)
+        raise Refused(reason.format(names=", ".join(creature.name for creature in passage.doomed)))
+    party = [creature for creature in passage.creatures if not creature.is_monster]
+    entry = record(deed, party, kind, text, undo=Undo.GM, in_play=True, at_table=True, same_sheet=True)
+    passage.happen(entry)
+    end_until(deed, entry, [creature.pk for creature in passage.creatures], "turn")
     return entry
+
+
+class Passage:
+    """What a stretch of time would do, worked out before it is let happen."""
+
+    def __init__(self, deed: Deed, rounds: int, *also: Event) -> None:
+        self._deed, self._rounds = deed, rounds
+        now = deed.campaign.rounds_passed
+        minutes = clock.minutes_passed(now, rounds)
+        nights = [Event(Kind.NEW_DAY)] * (clock.day_of(now + rounds) - clock.day_of(now))
+        self._events = [*([Event(Kind.MINUTES, minutes)] if minutes else []), *also, *nights]
+        self._ongoing = list(
+            Ongoing.objects.active().filter(creature__campaign=deed.campaign).select_related("creature")
+        )
+        # Monsters that were never hurt, which may be hundreds, have nothing for time to change.
+        touched = deed.campaign.creatures.filter(Q(is_monster=False) | Q(history__in_play=True)).distinct()
+        self.creatures = list(touched) if self._events else []
+        self._drains: defaultdict[str, list[tuple[Ongoing, Event]]] = defaultdict(list)
+        for row in {row.creature_id: row for row in self._ongoing if row.lasting.key == ATTACHED}.values():
+            if minutes and row.creature.vitals.can_act:
+                event = Event(Kind.LIFE_DAMAGE, row.lasting.amount * minutes)
+                self._drains[row.lasting.other].append((row, event))
+
+    @property
+    def doomed(self) -> list[Creature]:
+        """The characters who would die, or have to save against it."""
+        found = []
+        for creature in self.creatures:
+            before = creature.vitals
+            drained = fold((event for _row, event in self._drains[str(creature.uid)]), before)
+            dies = fold(self._events, drained).is_dead or len(drained.saves_due) > len(before.saves_due)
+            if dies and not before.is_dead and not creature.is_monster:
+                found.append(creature)
+        return found
+
+    def happen(self, entry: LogEntry) -> None:
+        deed = self._deed
+        advance_clock(deed, entry, self._rounds)
+        for creature in self.creatures:
+            for row, event in self._drains[str(creature.uid)]:
+                befall(creature, entry, event, cause=row)
+            if not creature.is_monster or fold(self._events, creature.vitals) != creature.vitals:
+                befall(creature, entry, *self._events)
+                touch(deed, creature)
+        now = deed.campaign.rounds_passed
+        reshape(
+            deed, [row.creature for row in self._ongoing if row.ends_at is not None and row.ends_at <= now]
+        )

@@ -8,12 +8,14 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.change import Deed, FormToken, change
-from campaign.models import Consequence, LogEntry, Member, Undo
+from campaign.models import Consequence, LogEntry, Member, TimePassed, Undo
+from campaign.models.log import seen_by
 from characters.access import characters_of, load
 from characters.actions import ledger
 from characters.actions.hero import settle_hero_points
-from characters.actions.history import last_played, record, replay, touch
-from characters.models import Character, Creature, Currency, Improvement, VitalEvent
+from characters.actions.history import last_played, record, reshape, touch
+from characters.actions.replay import befallen_by, replay
+from characters.models import Character, Currency, Improvement
 from rules.prerequisites import check_nothing_breaks
 from rules.text import Refused, Text
 
@@ -65,8 +67,7 @@ def undo_entry(
 ) -> LogEntry:
     with change(actor, token) as deed:
         character = load(deed, character)
-        history = character.history.all() if deed.actor.is_gm else character.history.filter(secret=False)
-        entry = get_object_or_404(history, pk=entry_id)
+        entry = get_object_or_404(character.history.filter(seen_by(deed.actor)), pk=entry_id)
         if not deed.actor.is_gm and not entry.is_reversed:
             _check_is_slip(deed.actor, character, entry)
         return reverse(deed, entry, reason)
@@ -95,14 +96,28 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
     concerned = characters_of(deed.campaign).filter(history=entry)
     before = {character.pk: character.build for character in concerned}
     text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
-    reversal = record(deed, entry.creatures.all(), "reversal", text, reason=reason, reverses=entry)
+    reversal = record(
+        deed,
+        entry.creatures.all(),
+        "reversal",
+        text,
+        reason=reason,
+        at_table=entry.at_table,
+        secret=entry.secret,
+        confidant=entry.confidant,
+        reverses=entry,
+    )
+    if TimePassed.objects.filter(entry=entry).exists():
+        # Effects that ran out are back.
+        deed.touch("campaign")
+        reshape(deed, list(deed.campaign.creatures.filter(ongoing__ends_at__isnull=False).distinct()))
     _pay_back(entry, reversal)
     for model in apps.get_models():
         if issubclass(model, Consequence):
             for consequence in model._default_manager.filter(entry=entry, void=False).order_by("-id"):
                 consequence.undo()
-    for creature in Creature.objects.filter(pk__in=VitalEvent.objects.filter(entry=entry).values("creature")):
-        replay(creature)
+    for creature in befallen_by(entry):
+        replay(creature, entry)
         touch(deed, creature)
     for character in concerned.all():
         check_nothing_breaks(before[character.pk], character.build, deed.campaign.book)

@@ -89,6 +89,13 @@ def withdraw_spell(actor: Member, character: Character, key: str, token: FormTok
         return entry
 
 
+def check_may_study(mage: Creature, effect: Effect) -> None:
+    learning.check(mage.sheet, effect, known_spells(mage), failed_today=effect.key in failed_today(mage))
+    _check_available(mage, effect.key)
+    if reason := helpless(mage.vitals):
+        raise Refused(reason)
+
+
 def study_spell(
     actor: Member, character: Character, key: str, face: int | None = None, token: FormToken = None
 ) -> LogEntry:
@@ -120,7 +127,7 @@ def study_spell(
         return entry
 
 
-def _check_available(character: Character, key: str) -> None:
+def _check_available(character: Creature, key: str) -> None:
     if not character.available_spells.open().filter(key=key).exists():
         reason = Text(
             "There is no text or teacher for that spell. Ask the GM.",

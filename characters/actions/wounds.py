@@ -27,7 +27,8 @@ def record_damage(
 
 def save_modifier(character: Character) -> int:
     """What is added to the die of the next save against death."""
-    return character.vitals.save_modifier(character.sheet.saves["fortitude"].total)
+    vitals = character.vitals
+    return character.sheet.saves["fortitude"].total + (vitals.saves_due or [vitals.life])[0]
 
 
 def make_death_save(

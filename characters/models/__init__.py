@@ -4,6 +4,8 @@ from characters.models.creatures import Character, Creature, PrivateNotes
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ledger import Currency, LedgerEntry
+from characters.models.ongoing import Ending, Ongoing
+from characters.models.stakes import DeathSave, Stake
 from characters.models.vitals import VitalEvent
 
 __all__ = [
@@ -11,10 +13,14 @@ __all__ = [
     "Character",
     "Creature",
     "Currency",
+    "DeathSave",
+    "Ending",
     "Improvement",
     "Item",
     "LedgerEntry",
+    "Ongoing",
     "PrivateNotes",
+    "Stake",
     "VitalEvent",
     "losses",
     "magic",

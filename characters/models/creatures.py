@@ -1,6 +1,7 @@
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from typing import ClassVar, Self, TypeVar
+from uuid import uuid4
 
 from django.db import models
 from django.db.models import OuterRef, Prefetch, Subquery
@@ -14,7 +15,9 @@ from characters.models.adjustments import Adjustment
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ledger import Currency, LedgerEntry
-from rules.build import Build, Faith
+from characters.models.ongoing import Ongoing
+from rules.build import Build, Choice, Faith
+from rules.play.lasting import Lasting, in_force
 from rules.sheet import Sheet
 from rules.vitals import Vitals
 
@@ -31,7 +34,7 @@ def _latest(currency: Currency, column: str = "balance_after") -> Coalesce:
 
 class CreatureManager(models.Manager[AnyCreature]):
     def with_sheets(self) -> models.QuerySet[AnyCreature]:
-        """With all that `sheet` and the balances need, in four queries however many there are."""
+        """With all that `sheet` and the balances need, in a few queries however many there are."""
         creatures: models.QuerySet[AnyCreature] = self.annotate(
             points_received=_latest(Currency.IMPROVEMENT, "received_after"),
             fate_points=_latest(Currency.FATE),
@@ -42,6 +45,7 @@ class CreatureManager(models.Manager[AnyCreature]):
             Prefetch("improvements", Improvement.objects.filter(void=False), "bought"),
             Prefetch("items", Item.objects.filter(quantity__gt=0), "carried"),
             Prefetch("adjustments", Adjustment.objects.filter(void=False), "adjusted"),
+            Prefetch("ongoing", Ongoing.objects.active(), "affected"),
         )
 
 
@@ -50,11 +54,16 @@ class Creature(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="creatures")
     name = models.CharField(max_length=MAX_NAME, db_collation=SWEDISH)
+    # Names it in scripts and at the table: unlike an id it survives an export, and cannot be counted.
+    uid = models.UUIDField(default=uuid4)
     is_monster = models.BooleanField(default=False)
     attributes = models.JSONField()
     stated = models.JSONField(default=dict)
     faith = models.CharField(max_length=10, default=Faith.GOOD.value)
     cached_vitals = models.JSONField(default=dict)
+    # The vitals before the entry with this id, so that a replay need not start from birth.
+    checkpoint_before = models.BigIntegerField(default=0)
+    checkpoint = models.JSONField(default=dict)
     history = models.ManyToManyField(LogEntry, related_name="creatures")
 
     objects: ClassVar[CreatureManager[Self]] = CreatureManager()
@@ -67,9 +76,11 @@ class Creature(models.Model):
     bought: list[Improvement]
     carried: list[Item]
     adjusted: list[Adjustment]
+    affected: list[Ongoing]
 
     class Meta:
         ordering = ["name", "id"]
+        constraints = [models.UniqueConstraint(fields=["campaign", "uid"], name="one_creature_per_uid")]
 
     def __str__(self) -> str:
         return self.name
@@ -79,7 +90,22 @@ class Creature(models.Model):
         return f"creature-{self.pk}"
 
     @cached_property
+    def lastings(self) -> list[Lasting]:
+        return in_force([row.lasting for row in self.affected])
+
+    @cached_property
     def build(self) -> Build:
+        """As it is right now, under whatever effects."""
+        if not self.lastings:
+            return self.own_build
+        return replace(
+            self.own_build,
+            bonuses=(*self.own_build.bonuses, *(bonus for each in self.lastings for bonus in each.bonuses)),
+            borrowed_feats=tuple(Choice("feat", each.feat) for each in self.lastings if each.feat),
+        )
+
+    @cached_property
+    def own_build(self) -> Build:
         return Build(
             attributes=self.attributes,
             points_received=self.points_received,
@@ -100,7 +126,15 @@ class Creature(models.Model):
 
     def cache_vitals(self, vitals: Vitals) -> None:
         self.cached_vitals = asdict(vitals)
-        self.save(update_fields=["cached_vitals"])
+        self.save(update_fields=["cached_vitals", "checkpoint", "checkpoint_before"])
+
+    @property
+    def checkpoint_vitals(self) -> Vitals:
+        return _VITALS.validate_python(self.checkpoint)
+
+    def set_checkpoint(self, entry: LogEntry | None) -> None:
+        """Before the newest entry has any events, or with None back at the start. It is saved with the vitals."""
+        self.checkpoint, self.checkpoint_before = (self.cached_vitals, entry.pk) if entry else ({}, 0)
 
 
 class Character(Creature):

@@ -1,8 +1,13 @@
+from typing import Any
+
 from django.db import models
 
-from campaign.models import Consequence
+from campaign.models import Consequence, LogEntry
+from characters.models.ongoing import Ongoing
 from rolls.models import Roll
 from rules.vitals import Event, Kind
+
+_AFTER_THE_SCRIPT = 10_000
 
 
 class VitalEvent(Consequence):
@@ -14,12 +19,21 @@ class VitalEvent(Consequence):
     face = models.PositiveSmallIntegerField(default=0)
     key = models.CharField(max_length=60, blank=True)
     roll = models.ForeignKey(Roll, models.RESTRICT, null=True, related_name="+")
+    cause = models.ForeignKey(Ongoing, models.CASCADE, null=True, related_name="caused")
+    position = models.PositiveSmallIntegerField(default=_AFTER_THE_SCRIPT)
 
     class Meta:
-        ordering = ["id"]
+        # By entry, so that what a re-roll brings about takes the place of the original.
+        ordering = ["entry_id", "position", "id"]
+        indexes = [models.Index(fields=["creature", "entry"])]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.amount}"
+
+    @classmethod
+    def of(cls, creature: models.Model, entry: LogEntry, event: Event, **more: Any) -> "VitalEvent":
+        fields = {"kind": event.kind, "amount": event.amount, "face": event.face, "key": event.key}
+        return cls(creature_id=creature.pk, entry=entry, **fields, **more)
 
     def as_rule(self) -> Event:
         return Event(Kind(self.kind), self.amount, self.face, self.key)

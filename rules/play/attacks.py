@@ -61,7 +61,7 @@ def assault(
                 "Choose a target, and at most one for each attack.", "Välj ett mål, och högst ett per anfall."
             )
         )
-    blows = []
+    blows: list[Blow] = []
     for (attacker, strike), target in zip(strikes, cycle(targets)):
         if any(each.target == target.who for each in blows):
             # An untrained shield stops only the first.

@@ -84,7 +84,8 @@ class Casting:
 
     def _take_effect(self, stage: Stage, place: int, who: Who, saved: bool) -> None:
         if saved and not self.save_halves:
-            return stage.tell(Text("{name} resists", "{name} står emot"), who)
+            stage.tell(Text("{name} resists", "{name} står emot"), who)
+            return
         for each in self.yields:
             if each.what == "count" or (amount := self._roll(stage, each, place, saved)) is None:
                 continue

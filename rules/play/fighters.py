@@ -10,7 +10,8 @@ from rules.magic import helpless
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.numbers import Number, Part
-from rules.play.lasting import DODGE, Lasting
+from rules.play.harm import BREATH
+from rules.play.lasting import DODGE, DRIVEN_OFF, Lasting
 from rules.play.questions import Who
 from rules.sheet import Sheet
 from rules.text import Refused, Text
@@ -52,27 +53,30 @@ class Fighter:
         if reason := self.hindrance:
             raise Refused(Text.join([self.who.name, reason], ": "))
 
+    @property
+    def can_be_turned(self) -> bool:
+        return bool(self.evil_value) and self.vitals.can_act and not self.lasting(DRIVEN_OFF)
+
+    @property
+    def breaths_left(self) -> int | None:
+        """None: as often as it likes."""
+        a_day = self.block.breath.uses_per_day if self.block and self.block.breath else 0
+        return None if a_day is None else max(0, a_day - self.vitals.ability_uses.get(BREATH, 0))
+
     @cached_property
-    def routines(self) -> list[tuple[Strike, ...]]:
-        """All the attacks that it can make with one action."""
+    def routines(self) -> dict[str, tuple[Strike, ...]]:
+        """All the attacks that it can make with one action, by a key that stays when gear changes hands."""
         sheet = self.sheet
-        if isinstance(sheet, MonsterSheet):
-            own = sheet.routines
-        else:
-            own = [(strike_with(attack, sheet.book),) for attack in sheet.attacks]
-        conjured = [
-            (
-                Strike(
-                    each.name,
-                    "missile",
-                    Number.of("attack", each.name, Part(each.name, each.amount)),
-                    parse(each.strike),
-                ),
-            )
-            for each in self.lastings
-            if each.strike
-        ]
-        return own + conjured
+        stated = sheet.stated_routines if isinstance(sheet, MonsterSheet) else []
+        found = {f"stated/{place}": routine for place, routine in enumerate(stated)}
+        for attack in sheet.attacks:
+            key = f"{attack.use}/{attack.gear.key}/{attack.gear.label(sheet.book).en}"
+            found.setdefault(key, (strike_with(attack, sheet.book),))
+        for each in self.lastings:
+            if each.strike:
+                bonus = Number.of("attack", each.name, Part(each.name, each.amount))
+                found[f"conjured/{each.key}"] = (Strike(each.name, "missile", bonus, parse(each.strike)),)
+        return found
 
     @cached_property
     def tests(self) -> dict[str, Number]:

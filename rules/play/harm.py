@@ -5,19 +5,21 @@ from typing import Literal
 
 from rules.build import Bonus
 from rules.checks import PERFECT
-from rules.dice import D6, Dice, Group, parse
+from rules.dice import D6, D20, Dice, Group, parse
 from rules.entries import DiceNotation
 from rules.monsters.terms import ATTACHED_DEFENCE_PENALTY
 from rules.numbers import Number, Part
 from rules.play.lasting import ATTACHED, Lasting
 from rules.play.questions import Question, Result, Who, a_test
 from rules.play.stage import Drain, End, Stage
-from rules.terms import BASE_DC
+from rules.terms import BASE_DC, NUMBERS
 from rules.text import Text
 from rules.vitals import ROUNDS_PER_MINUTE
 
 METRES_PER_FALL_DIE = 6
 LEAST_DAMAGE = 1
+BREATH = "breath"
+"""The key under which a monster's breaths are counted among the day's abilities."""
 DAMAGE = Text("Damage", "Skada")
 _PERCENTILE = parse("1t100")
 
@@ -154,6 +156,13 @@ class Danger:
             if damage and save:
                 amount = area_damage(damage.total, bool(save.success), self.half_on_save)
                 stage.harm(f"{who.uid}/wound", who, amount)
+
+
+def death_save(who: Who, fortitude: Number, life: int) -> Question:
+    """Its last part is always the life left."""
+    parts = (*fortitude.parts, Part(NUMBERS["life"], life))
+    label = Text("Save against death", "Slag mot döden")
+    return Question("", "death_save", label, D20, who, parts, dc=BASE_DC, is_test=True)
 
 
 def area_damage(rolled: int, saved: bool, half_on_save: bool) -> int:

@@ -39,6 +39,7 @@ class Drain:
 class Learn:
     who: Who
     key: str
+    success: bool
 
 
 Outcome = Befall | Afflict | End | Drain | Learn

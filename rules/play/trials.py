@@ -76,7 +76,8 @@ class Opposed:
                 return
             if first.total != second.total:
                 winner = self.first if first.total > second.total else self.second
-                return stage.tell(Text("{name} wins", "{name} vinner"), winner.who)
+                stage.tell(Text("{name} wins", "{name} vinner"), winner.who)
+                return
 
     @staticmethod
     def _question(step: str, one: Try, opponent: Who) -> Question:
@@ -123,9 +124,10 @@ class Learning:
         who = self.attempt.who
         result = stage.ask(a_test("test", "learning", who, self.attempt.number, self.dc))
         if result and result.success:
-            stage.outcomes["learnt"] = Learn(who, self.effect)
+            stage.outcomes["learnt"] = Learn(who, self.effect, success=True)
             stage.tell(Text("The spell is learnt", "Formeln sitter"))
         elif result:
+            stage.outcomes["failed"] = Learn(who, self.effect, success=False)
             stage.tell(Text("No luck today", "Det går inte i dag"))
 
 

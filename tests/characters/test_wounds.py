@@ -119,7 +119,7 @@ def test_the_dying_need_first_aid_before_a_rest_and_the_gm_is_warned(cast, first
     cast.set_options(dying=True)
     hit(cast, 13)
     save(cast, 7)
-    assert "Aslaug would die meanwhile" in refusal(rests.rest, cast.gm)
+    assert "Aslaug may die meanwhile" in refusal(rests.rest, cast.gm)
     if first_aid:
         wounds.stabilise(cast.gm, cast.character)
     rests.rest(cast.gm, let_die=not first_aid)

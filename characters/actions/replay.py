@@ -1,0 +1,79 @@
+"""Folding a creature's vital events anew, and keeping its death saves in step with its wounds."""
+
+from collections.abc import Iterable
+
+from django.db.models import Q
+
+from campaign.models import LogEntry
+from characters.models import Creature, DeathSave, Ongoing, Stake, VitalEvent
+from rolls.actions import pose
+from rolls.models import Audience, Roll
+from rules.numbers import Part
+from rules.play.harm import death_save
+from rules.play.questions import Who
+from rules.terms import NUMBERS
+from rules.text import Text
+from rules.vitals import Kind, Vitals, apply, decided
+
+
+def replay(creature: Creature, since: LogEntry | None = None) -> None:
+    """`since` is the earliest entry whose events have changed; with none, all is folded from the start.
+
+    A save that is no longer called for is voided, one that still is keeps its die, and a new one waits.
+    """
+    if not since or since.pk < creature.checkpoint_before:
+        creature.set_checkpoint(None)
+    start = creature.checkpoint_before
+    standing = DeathSave.objects.filter(wound__creature=creature, wound__entry__gte=start, roll__void=False)
+    saves = {
+        save.wound_id: save for save in standing.select_related("roll").prefetch_related("roll__attempts")
+    }
+    vitals = creature.checkpoint_vitals
+    waiting: list[tuple[VitalEvent, int]] = []
+    made = set()
+    for row in creature.vital_events.filter(void=False, entry__gte=start):
+        due_before, vitals = len(vitals.saves_due), apply(vitals, row.as_rule())
+        if len(vitals.saves_due) > due_before:
+            saved = _make(saves.get(row.pk), vitals)
+            if saved:
+                made.add(row.pk)
+            else:
+                waiting.append((row, vitals.saves_due[-1]))
+            vitals = saved or vitals
+        waiting = waiting[len(waiting) - len(vitals.saves_due) :]
+    for wound, life in waiting:
+        if wound.pk not in saves:
+            _call_for(creature, wound, life)
+    needed = made | {wound.pk for wound, _life in waiting}
+    if moot := [save.roll_id for wound, save in saves.items() if wound not in needed]:
+        Roll.objects.filter(pk__in=moot).update(void=True)
+    creature.cache_vitals(vitals)
+
+
+def _make(save: DeathSave | None, wounded: Vitals) -> Vitals | None:
+    """The vitals after the save, if its die has been rolled."""
+    if not save:
+        return None
+    roll, life = save.roll, wounded.saves_due[-1]
+    *fortitude, life_then = roll.parts
+    if life_then.amount != life:
+        roll.set_parts([*fortitude, Part(NUMBERS["life"], life)])
+        roll.save(update_fields=["stored_parts", "modifier"])
+    result = roll.result
+    return apply(wounded, decided(Kind(save.kind), bool(result.success))) if result else None
+
+
+def _call_for(creature: Creature, wound: VitalEvent, life: int) -> None:
+    whole = Creature.objects.with_sheets().select_related("campaign").get(pk=creature.pk)
+    who = Who(str(creature.uid), Text.same(creature.name))
+    question = death_save(who, whole.sheet.saves["fortitude"], life)
+    roll = pose(wound.entry, question, Audience.GM if creature.is_monster else Audience.ALL)
+    Stake.objects.create(roll=roll, creature=creature, is_roller=True)
+    kind = Kind.DYING_SAVE if whole.campaign.options.dying else Kind.DEATH_SAVE
+    DeathSave.objects.create(wound=wound, roll=roll, kind=kind)
+
+
+def befallen_by(entry: LogEntry) -> Iterable[Creature]:
+    """Those with vital events that came of the entry, also by way of a condition that it caused."""
+    events = VitalEvent.objects.filter(Q(entry=entry) | Q(cause__in=Ongoing.objects.filter(entry=entry)))
+    return Creature.objects.filter(pk__in=events.values("creature"))

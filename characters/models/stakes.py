@@ -1,0 +1,33 @@
+from django.db import models
+
+from characters.models.vitals import VitalEvent
+from rolls.models import Roll
+
+
+class Stake(models.Model):
+    """A roll affects this creature, so its fate may have the roll made again."""
+
+    roll = models.ForeignKey(Roll, models.CASCADE, related_name="stakes")
+    creature = models.ForeignKey("Creature", models.CASCADE, related_name="stakes")
+    is_roller = models.BooleanField(default=False)
+    asks_for_fate = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        indexes = [
+            models.Index(fields=["creature"], condition=models.Q(asks_for_fate=True), name="fate_asked")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.creature_id} in {self.roll_id}"
+
+
+class DeathSave(models.Model):
+    """The save that one wound calls for. `kind` follows the dying option as it was then."""
+
+    wound = models.ForeignKey(VitalEvent, models.CASCADE, related_name="+")
+    roll = models.OneToOneField(Roll, models.CASCADE, related_name="death_save")
+    kind = models.CharField(max_length=30)
+
+    def __str__(self) -> str:
+        return f"Save for {self.wound_id}"

@@ -1,0 +1,1 @@
+"""Game sessions: the live table, fights, re-rolls and chat."""

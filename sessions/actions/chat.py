@@ -1,0 +1,94 @@
+"""Talking at the table, and being there."""
+
+import re
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from campaign.access import require_player
+from campaign.change import Deed, FormToken, change
+from campaign.models import LogEntry, Member
+from rolls.models import Audience
+from rules import dice
+from rules.play.trials import FreeRoll
+from rules.text import Refused, Text
+from sessions.actions.plays import Hands, open_play, run
+from sessions.models import Message, Presence
+from sessions.roster import Roster, Uid, who
+
+PRESENT_FOR = timedelta(seconds=75)
+_ROLL = re.compile(r"/(?:r|roll|slå)(?![^\W\d])\s*(.*)", re.IGNORECASE | re.DOTALL)
+
+
+def say(
+    actor: Member, text: str, token: FormToken = None, *, to_id: int | None = None, creature: Uid = ""
+) -> LogEntry:
+    """With `to_id` it is a whisper. `/r 2t6+1` rolls, for `creature` if given."""
+    with change(actor, token) as deed:
+        require_player(deed.actor)
+        to = get_object_or_404(deed.campaign.members, pk=to_id) if to_id else None
+        if command := _ROLL.fullmatch(text):
+            rolled, label = dice.parse_leading(command[1])
+            if to and not to.is_gm:
+                raise Refused(
+                    Text("A roll can only be whispered to the GM.", "Ett slag kan bara viskas till SL.")
+                )
+            return _roll(deed, creature, rolled, label, Audience.ROLLER if to else Audience.ALL)
+        said = Text("Whispered", "Viskade") if to else Text("Wrote in the chat", "Skrev i chatten")
+        entry = deed.log(
+            "message", said, at_table=True, secret=bool(to), confidant=_player_in(deed.actor, to)
+        )
+        Message.objects.create(entry=entry, text=text, to=to)
+        return entry
+
+
+def _player_in(speaker: Member, listener: Member | None) -> Member | None:
+    """Whose page must wake for a whisper, besides the GMs'."""
+    return next((each for each in (listener, speaker) if listener and each and not each.is_gm), None)
+
+
+def roll_dice(
+    actor: Member,
+    rolled: dice.Dice,
+    label: str = "",
+    token: FormToken = None,
+    *,
+    creature: Uid = "",
+    audience: str = Audience.ALL,
+    faces: Sequence[int] = (),
+) -> LogEntry:
+    with change(actor, token) as deed:
+        require_player(deed.actor)
+        if audience == Audience.GM and not deed.actor.is_gm:
+            audience = Audience.BLIND
+        return _roll(deed, creature, rolled, label, audience, faces)
+
+
+def _roll(
+    deed: Deed, creature: Uid, rolled: dice.Dice, label: str, audience: str, faces: Sequence[int] = ()
+) -> LogEntry:
+    roster = Roster(deed.actor)
+    rollers = [roster.commanded(creature)] if creature else []
+    script = FreeRoll(
+        str(rolled), Text.same(label) or Text("Dice", "Tärningar"), who(rollers[0]) if rollers else None
+    )
+    title = Text.join([*(Text.same(roller.name) for roller in rollers), script.label], ": ")
+    return run(
+        deed, open_play(deed, roster, script, title, rollers, audience=audience), Hands.of(rollers, faces)
+    )
+
+
+def show_up(member: Member) -> None:
+    """The table's page says so every half minute. Only an arrival is news to the others."""
+    now = timezone.now()
+    if not Presence.objects.filter(member=member, seen_at__gt=now - PRESENT_FOR).update(seen_at=now):
+        with change(member) as deed:
+            Presence.objects.update_or_create(member=member, defaults={"seen_at": now})
+            deed.touch("presence")
+
+
+def present(member: Member) -> list[Member]:
+    members = member.campaign.members.filter(presence__seen_at__gt=timezone.now() - PRESENT_FOR)
+    return list(members.select_related("user").order_by("user__username"))

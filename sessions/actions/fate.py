@@ -1,0 +1,92 @@
+"""Fate points: having a roll made again."""
+
+from collections.abc import Sequence
+
+from campaign.access import require_gm
+from campaign.change import FormToken, change
+from campaign.models import Member
+from characters.actions import ledger
+from characters.actions.history import record
+from characters.models import Currency
+from rolls.actions import attempt
+from rolls.models import Audience
+from rules.text import Refused, Text
+from sessions.actions.answers import sight_of
+from sessions.actions.hero_points import waits_for_boost
+from sessions.actions.plays import NOBODY, follow_through
+from sessions.roster import Uid, player_of
+
+_CLOSED = Text(
+    "That roll is no longer open to fate. No point was spent.",
+    "Ödet rår inte längre på det slaget. Inget poäng gick åt.",
+)
+
+
+def reroll(
+    actor: Member,
+    roll_id: int,
+    creature: Uid,
+    attempts_seen: int,
+    faces: Sequence[int] = (),
+    token: FormToken = None,
+) -> None:
+    """If the roll also affects another player's character this only asks; the GM's own call is the nod."""
+    with change(actor, token) as deed:
+        sight = sight_of(deed, roll_id)
+        roll, character = sight.roll, sight.roster.commanded(creature)
+        if character not in sight.fated:
+            raise Refused(_CLOSED)
+        if len(roll.attempts.all()) != attempts_seen:
+            raise Refused(
+                Text(
+                    "It has already been rolled again. No point was spent.",
+                    "Det är redan omslaget. Inget poäng gick åt.",
+                )
+            )
+        if faces and not (sight.is_mine and sight.is_seen):
+            raise Refused(Text("Those dice are not yours to roll.", "De tärningarna är inte dina att slå."))
+        if sight.needs_nod and character.fate_points:
+            roll.stakes.filter(creature=character).update(asks_for_fate=True)
+            deed.touch("table")
+            return
+        is_public = roll.audience == Audience.ALL and not roll.entry.secret
+        text = Text("{name} spent a fate point on {roll}", "{name} offrade ett ödespoäng på {roll}")
+        what = Text("a hidden roll", "ett dolt slag") if roll.audience == Audience.GM else sight.name
+        entry = record(
+            deed,
+            character,
+            "fate",
+            text.format(name=character.name, roll=what),
+            in_play=True,
+            at_table=True,
+            secret=not is_public,
+            confidant=None if is_public else player_of(character),
+            same_sheet=True,
+        )
+        ledger.post(character, entry, Currency.FATE, -1)
+        roll.stakes.update(asks_for_fate=False)
+        attempt(deed, roll, faces, may_boost=waits_for_boost(deed, roll))
+        follow_through(deed, roll, NOBODY)
+
+
+def decline(actor: Member, roll_id: int, token: FormToken = None) -> None:
+    """The GM shakes their head, or the player takes the request back."""
+    with change(actor, token) as deed:
+        sight = sight_of(deed, roll_id)
+        sight.roll.stakes.filter(creature__in=sight.fated).update(asks_for_fate=False)
+        deed.touch("table")
+
+
+def offer(actor: Member, roll_id: int, offered: bool = True, token: FormToken = None) -> None:
+    """Let the players whom a hidden roll affects have it made again, still unseen."""
+    with change(actor, token) as deed:
+        require_gm(deed.actor)
+        sight = sight_of(deed, roll_id)
+        if offered and not sight.is_open:
+            raise Refused(_CLOSED)
+        sight.roll.offered_to_fate = offered
+        sight.roll.save(update_fields=["offered_to_fate"])
+        text = Text("Offered fate a hidden roll: {roll}", "Erbjöd ödet ett dolt slag: {roll}")
+        if offered:
+            deed.log("fate_offer", text.format(roll=sight.name), secret=True)
+        deed.touch("table")

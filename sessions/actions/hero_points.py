@@ -1,0 +1,51 @@
+"""Spending a hero point, at most one a turn."""
+
+from campaign.change import Deed
+from campaign.models import Campaign, LogEntry, Role
+from characters.actions import ledger
+from characters.actions.ongoing import afflict
+from characters.models import Character, Creature, Currency
+from rolls.models import Audience, Roll
+from rules.play.lasting import Lasting
+from rules.text import Refused, Text
+from sessions.models import Combatant
+
+SPENT = "hero_point_spent"
+
+
+def hero_obstacle(campaign: Campaign, creature: Creature) -> Text | None:
+    """Why the creature, loaded with its sheet, cannot spend a hero point now."""
+    if not campaign.options.hero_points:
+        return Text("Hero points are switched off.", "Hjältepoäng är avstängda.")
+    if not creature.hero_points:
+        return Text("{name} has no hero points.", "{name} har inga hjältepoäng.").format(name=creature.name)
+    if any(lasting.key == SPENT for lasting in creature.lastings):
+        reason = Text(
+            "One hero point a turn: {name} can spend the next on their own turn.",
+            "Ett hjältepoäng per drag: {name} kan använda nästa i sitt eget drag.",
+        )
+        return reason.format(name=creature.name)
+    return None
+
+
+def spend_hero_point(deed: Deed, creature: Creature, entry: LogEntry) -> None:
+    if reason := hero_obstacle(deed.campaign, creature):
+        raise Refused(reason)
+    ledger.post(creature, entry, Currency.HERO, -1)
+    if Combatant.objects.filter(creature=creature).exists():
+        afflict(
+            deed,
+            creature,
+            entry,
+            Lasting(Text("Hero point spent", "Hjältepoäng använt"), SPENT, until="turn"),
+        )
+
+
+def waits_for_boost(deed: Deed, roll: Roll) -> bool:
+    """Only a player waits: a GM knows every DC."""
+    is_seen = roll.audience in (Audience.ALL, Audience.ROLLER)
+    if not (roll.is_test and roll.dc_secret and is_seen and deed.campaign.options.hero_points):
+        return False
+    rollers = Character.objects.with_sheets().filter(stakes__roll=roll, stakes__is_roller=True)
+    roller = rollers.filter(owner__role=Role.PLAYER).first()
+    return bool(roller and not hero_obstacle(deed.campaign, roller))

@@ -1,0 +1,96 @@
+"""Making what is stored agree with what a script says follows."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from campaign.change import Deed
+from campaign.models import Consequence
+from characters.access import characters_of
+from characters.actions import losses as loss_actions
+from characters.actions.history import reshape
+from characters.actions.ongoing import afflict, end
+from characters.actions.reversals import reverse
+from characters.models import Creature, Ending, Ongoing, VitalEvent
+from characters.models.losses import DueLoss
+from characters.models.magic import FailedStudy, KnownSpell
+from rules import clock, losses
+from rules.play.stage import Afflict, Befall, Drain, End, Learn, Outcome
+from sessions.models import Play
+
+_STORED_AS: tuple[type[Consequence], ...] = (VitalEvent, Ongoing, Ending, DueLoss, KnownSpell, FailedStudy)
+
+
+def reconcile(
+    deed: Deed,
+    play: Play,
+    outcomes: Mapping[str, Outcome],
+    creatures: Mapping[str, Creature],
+    *,
+    is_new: bool,
+) -> None:
+    stored: defaultdict[str, list[Consequence]] = defaultdict(list)
+    for model in () if is_new else _STORED_AS:
+        for row in model._default_manager.filter(entry=play.entry, void=False).exclude(step=""):
+            stored[row.step].append(row)
+    for step, rows in stored.items():
+        outcome = outcomes.get(step)
+        for row in rows:
+            if not outcome:
+                _take_back(deed, row)
+            elif isinstance(outcome, Befall):
+                # In place, so that the wound keeps its death save's die.
+                VitalEvent.objects.filter(pk=row.pk).update(
+                    amount=outcome.event.amount, face=outcome.event.face
+                )
+    for step, outcome in outcomes.items():
+        if step not in stored:
+            _bring_about(deed, play, step, outcome, creatures[outcome.who.uid])
+
+
+def _take_back(deed: Deed, row: Consequence) -> None:
+    match row:
+        case DueLoss() if row.settled_in and not row.settled_in.is_reversed:
+            reverse(deed, row.settled_in)
+            row.refresh_from_db()
+        case KnownSpell():
+            row.creature.available_spells.filter(settled_in=row.entry).update(settled_in=None)
+        case Ongoing():
+            reshape(deed, [row.creature])
+        case Ending():
+            reshape(deed, [row.ongoing.creature])
+    row.undo()
+
+
+def _bring_about(deed: Deed, play: Play, step: str, outcome: Outcome, creature: Creature) -> None:
+    entry = play.entry
+    match outcome:
+        case Befall():
+            VitalEvent.of(creature, entry, outcome.event, step=step, position=outcome.position).save()
+        case Afflict():
+            afflict(deed, creature, entry, outcome.lasting, step=step, start=play.at_round)
+        case End():
+            rows = Ongoing.objects.active().filter(
+                creature=creature, stored__key=outcome.key, entry__lt=entry
+            )
+            end(deed, entry, rows, step=step)
+        case Drain():
+            _drain(deed, play, step, creature, outcome.takes)
+        case Learn(success=False):
+            creature.failed_studies.create(
+                entry=entry, step=step, key=outcome.key, day=clock.day_of(play.at_round)
+            )
+        case Learn() if not creature.known_spells.filter(key=outcome.key, void=False).exists():
+            creature.known_spells.create(entry=entry, step=step, key=outcome.key, from_master=False)
+            creature.available_spells.open().filter(key=outcome.key).update(settled_in=entry)
+
+
+def _drain(deed: Deed, play: Play, step: str, creature: Creature, takes: str) -> None:
+    """A monster's losses are left to the GM."""
+    victim = characters_of(deed.campaign).filter(pk=creature.pk).first()
+    possible = losses.drainable(victim.build, deed.campaign.book, takes) if victim else []
+    if not victim or not possible:
+        return
+    due = victim.due_losses.create(entry=play.entry, step=step, cause=losses.Cause.DRAIN)
+    if takes != "chosen":
+        what = loss_actions.BY_CHANCE if takes == "random" else possible[0].choice.code
+        due.settle(loss_actions.inflict(deed, victim, losses.Cause.DRAIN, what))

@@ -1,0 +1,200 @@
+"""Running a script against its stored rolls: the first time, and again whenever one of them changes."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from campaign.change import Deed
+from campaign.models import LogEntry, Undo
+from characters.actions.history import record, touch
+from characters.actions.replay import befallen_by, replay
+from characters.models import Creature, Stake
+from rolls.actions import attempt, pose
+from rolls.models import Audience, Roll, State
+from rules.play import scripts
+from rules.play.questions import Question, Result
+from rules.play.stage import Stage
+from rules.text import Refused, Text
+from sessions.actions.hero_points import waits_for_boost
+from sessions.actions.outcomes import reconcile
+from sessions.models import Play
+from sessions.roster import Roster, player_of
+
+
+@dataclass(frozen=True)
+class Hands:
+    """Whose new rolls are made at once. All others wait for someone to answer them."""
+
+    creatures: Collection[str] = ()
+    monsters: bool = False
+    faces: Sequence[int] = ()
+    """What real dice showed for the first sort of roll in these hands. Their other rolls then wait."""
+
+    @classmethod
+    def of(cls, creatures: Iterable[Creature], faces: Sequence[int] = ()) -> "Hands":
+        return cls({str(creature.uid) for creature in creatures}, monsters=True, faces=faces)
+
+
+NOBODY = Hands()
+
+
+def open_play(
+    deed: Deed,
+    roster: Roster,
+    script: scripts.Script,
+    title: Text,
+    creatures: Iterable[Creature],
+    *,
+    audience: str = Audience.ALL,
+    reason: str = "",
+    undo: Undo = Undo.GM,
+) -> Play:
+    """Log the deed. Add whatever it costs to its entry, and then `run` it."""
+    about = list({creature.pk: creature for creature in creatures}.values())
+    if about and not any(map(roster.is_in_sight, about)):
+        audience = Audience.GM
+    if audience != Audience.GM and (hidden := [each.name for each in about if roster.is_hidden(each)]):
+        refusal = Text(
+            "{names}: hidden from the players. Reveal first, or roll apart.",
+            "{names}: dold för spelarna. Visa den först, eller slå för sig.",
+        )
+        raise Refused(refusal.format(names=", ".join(hidden)))
+    confidant = None
+    if audience in (Audience.ROLLER, Audience.BLIND):
+        confidant = next(filter(None, map(player_of, about)), None if deed.actor.is_gm else deed.actor)
+    entry = record(
+        deed,
+        about,
+        script.kind,
+        title,
+        reason=reason,
+        undo=undo,
+        in_play=audience != Audience.GM or all(each.is_monster for each in about),
+        at_table=True,
+        secret=audience != Audience.ALL,
+        confidant=confidant,
+        same_sheet=True,
+    )
+    return Play.objects.create(
+        entry=entry,
+        script=scripts.stored(script),
+        audience=audience,
+        title_en=title.en,
+        title_sv=title.sv,
+        at_round=deed.campaign.rounds_passed,
+    )
+
+
+def run(deed: Deed, play: Play, hands: Hands, *, is_new: bool = True) -> LogEntry:
+    entry = play.entry
+    creatures = {str(creature.uid): creature for creature in entry.creatures.all()}
+    dice = _Dice(deed, play, hands, creatures, is_new)
+    stage = Stage(dice.ask)
+    scripts.restored(play.script).run(stage)
+    dice.put_away()
+    reconcile(deed, play, stage.outcomes, creatures, is_new=is_new)
+    if stage.outcomes or not is_new:
+        _refold(deed, entry, befallen_by(entry), hands)
+    if stage.news != play.told:
+        play.news = [[text.en, text.sv] for text in stage.news]
+        play.save(update_fields=["news"])
+        text = Text.join([play.title, *stage.news], ". ")
+        entry.text_en, entry.text_sv = text.en, text.sv
+        entry.save(update_fields=["text_en", "text_sv"])
+    return entry
+
+
+def follow_through(deed: Deed, roll: Roll, hands: Hands) -> None:
+    """A roll has been answered or changed: bring all that hangs on it up to date."""
+    entry = roll.entry
+    concerned = list(Creature.objects.filter(stakes__roll=roll))
+    if roll.step:
+        run(deed, entry.play, hands, is_new=False)
+    else:
+        _refold(deed, entry, concerned, hands)
+    unseen = entry.is_for_gm_alone and not roll.offered_to_fate
+    deed.touch("table", secret=unseen)
+    for creature in concerned:
+        touch(deed, creature, secret=unseen)
+
+
+def _refold(deed: Deed, entry: LogEntry, creatures: Iterable[Creature], hands: Hands) -> None:
+    for creature in creatures:
+        replay(creature, entry)
+        touch(deed, creature)
+        while hands.monsters and creature.is_monster and creature.vitals.saves_due:
+            due = Roll.objects.filter(death_save__wound__creature=creature, void=False, state=State.UNROLLED)[
+                0
+            ]
+            attempt(deed, due)
+            replay(creature, due.entry)
+
+
+class _Dice:
+    """Answers a script's questions from the rolls that stand, and poses the others."""
+
+    def __init__(self, deed: Deed, play: Play, hands: Hands, creatures: dict[str, Creature], is_new: bool):
+        self._deed, self._play, self._hands, self._creatures = deed, play, hands, creatures
+        earlier = () if is_new else play.entry.rolls.exclude(step="").prefetch_related("attempts")
+        self._unasked = {
+            roll.step: roll for roll in earlier if not roll.void or roll.state == State.SUSPENDED
+        }
+        self._faces = list(hands.faces)
+        self._typed_purpose = ""
+        self._undecided: set[str] = set()
+
+    def ask(self, question: Question) -> Result | None:
+        roll = self._unasked.get(question.step)
+        if roll and roll.dice == str(question.dice):
+            del self._unasked[question.step]
+            if roll.void or roll.dc != question.dc:
+                state = (State.DONE if roll.latest else State.UNROLLED) if roll.void else roll.state
+                roll.void, roll.state, roll.dc = False, state, question.dc
+                roll.save(update_fields=["void", "state", "dc"])
+        else:
+            roll = self._pose(question)
+        if roll.state == State.UNDECIDED:
+            self._undecided.add(_branch(roll))
+        return roll.result
+
+    def _pose(self, question: Question) -> Roll:
+        roll = pose(self._play.entry, question, self._play.audience)
+        roller = question.roller
+        concerned = {each.uid for each in (roller, *question.affects) if each}
+        Stake.objects.bulk_create(
+            Stake(roll=roll, creature=creature, is_roller=bool(roller and uid == roller.uid))
+            for uid, creature in self._creatures.items()
+            if uid in concerned
+        )
+        if (faces := self._faces_for(question)) is not None:
+            may_boost = bool(roller) and waits_for_boost(self._deed, roll)
+            attempt(self._deed, roll, faces, may_boost=may_boost)
+        return roll
+
+    def _faces_for(self, question: Question) -> Sequence[int] | None:
+        """Empty for the server to roll, None to wait."""
+        hands, roller, count = self._hands, question.roller, len(question.dice.sides)
+        if not count:
+            return ()
+        if not (roller.uid in hands.creatures if roller else hands.monsters):
+            return () if roller and roller.is_monster and hands.monsters else None
+        if not hands.faces:
+            return ()
+        self._typed_purpose = self._typed_purpose or question.purpose
+        if question.purpose != self._typed_purpose or not self._faces:
+            return None
+        faces, self._faces = self._faces[:count], self._faces[count:]
+        return faces
+
+    def put_away(self) -> None:
+        if self._faces:
+            raise Refused(
+                Text("More dice were given than are rolled.", "Du skrev fler tärningar än vad som slås.")
+            )
+        for roll in self._unasked.values():
+            # Whether it still follows is not known until the roll that it hangs on is decided.
+            roll.void, roll.state = True, State.SUSPENDED if _branch(roll) in self._undecided else State.DONE
+            roll.save(update_fields=["void", "state"])
+
+
+def _branch(roll: Roll) -> str:
+    return roll.step.partition("/")[0]

@@ -1,0 +1,99 @@
+from django.db import models
+from django.db.models import Q
+
+from campaign.models import Campaign, LogEntry, Member
+from rolls.models import Audience
+from rules.text import Text
+
+MAX_TITLE = 100
+MAX_MESSAGE = 2000
+
+
+class GameSessionManager(models.Manager["GameSession"]):
+    def running(self) -> models.QuerySet["GameSession"]:
+        return self.filter(started_at__isnull=False, ended_at=None)
+
+
+class GameSession(models.Model):
+    """One evening of play: planned, running or over."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="game_sessions")
+    title = models.CharField(max_length=MAX_TITLE, blank=True)
+    number = models.PositiveIntegerField(null=True)
+    scheduled_at = models.DateTimeField(null=True)
+    started_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True)
+    first_entry = models.ForeignKey(LogEntry, models.RESTRICT, null=True, related_name="+")
+    last_entry = models.ForeignKey(LogEntry, models.RESTRICT, null=True, related_name="+")
+    recap = models.TextField(blank=True)
+
+    objects = GameSessionManager()
+
+    class Meta:
+        ordering = ["started_at", "scheduled_at", "id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign"], condition=Q(started_at__isnull=False, ended_at=None), name="one_running"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.name)
+
+    @property
+    def name(self) -> Text:
+        numbered = (
+            Text("Game session {number}", "Spelmöte {number}")
+            if self.number
+            else Text("Game session", "Spelmöte")
+        )
+        return Text.same(self.title) if self.title else numbered.format(number=self.number)
+
+    def entries(self) -> models.QuerySet[LogEntry]:
+        if not self.first_entry_id:
+            return LogEntry.objects.none()
+        log = LogEntry.objects.filter(campaign_id=self.campaign_id, pk__gte=self.first_entry_id)
+        return log.filter(pk__lte=self.last_entry_id) if self.last_entry_id else log
+
+
+class Play(models.Model):
+    """A log entry whose rolls and consequences follow from a `rules.play.scripts.Script`."""
+
+    entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="play")
+    script = models.JSONField()
+    audience = models.CharField(max_length=10, choices=Audience)
+    # The entry's own text is this title with whatever has come of it so far.
+    title_en = models.TextField()
+    title_sv = models.TextField()
+    news = models.JSONField(default=list)
+    at_round = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return self.title_en
+
+    @property
+    def title(self) -> Text:
+        return Text(self.title_en, self.title_sv)
+
+    @property
+    def told(self) -> list[Text]:
+        return [Text(*pair) for pair in self.news]
+
+
+class Message(models.Model):
+    """Its words stay out of the log entry, since a whisper is not even for the GM."""
+
+    entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="message")
+    text = models.TextField()
+    to = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Message {self.pk}"
+
+
+class Presence(models.Model):
+    member = models.OneToOneField(Member, models.CASCADE, related_name="presence")
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.member_id} at {self.seen_at}"

@@ -1,0 +1,114 @@
+"""The creatures at a campaign's table, and who may command or aim at which."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from campaign.models import Member
+from characters.access import Right, characters_of, right_to
+from characters.models import Character, Creature
+from monsters.models import Individual
+from rules.play.fighters import Fighter
+from rules.play.questions import Who
+from rules.text import Refused, Text
+from sessions.models import Fight, Slot
+
+Uid = str | UUID
+
+
+def who(creature: Creature) -> Who:
+    return Who(str(creature.uid), Text.same(creature.name), creature.is_monster)
+
+
+def fighter(creature: Creature) -> Fighter:
+    return Fighter(who(creature), creature.sheet, creature.vitals, creature.lastings)
+
+
+def commands(member: Member, creature: Creature) -> bool:
+    return member.is_gm or (isinstance(creature, Character) and right_to(member, creature) >= Right.EDIT)
+
+
+def player_of(creature: Creature) -> Member | None:
+    """Its player, unless that is a GM, from whom nothing is secret."""
+    owner = creature.owner if isinstance(creature, Character) else None
+    return owner if owner and not owner.is_gm else None
+
+
+class Roster:
+    """As one member sees them. Make a new one after a change."""
+
+    def __init__(self, member: Member) -> None:
+        self.member, self.campaign = member, member.campaign
+        self._monsters: dict[str, Individual] = {}
+
+    @cached_property
+    def characters(self) -> list[Character]:
+        return list(characters_of(self.campaign))
+
+    @property
+    def party(self) -> list[Character]:
+        """Those who may join the table."""
+        return [character for character in self.characters if character.approved]
+
+    @cached_property
+    def fight(self) -> Fight | None:
+        return Fight.objects.filter(campaign=self.campaign).first()
+
+    def require_fight(self) -> Fight:
+        if not self.fight:
+            raise Refused(Text("No fight is going on.", "Ingen strid pågår."))
+        return self.fight
+
+    def slot_of(self, creature: Creature) -> Slot | None:
+        return self.fight.slot_of(creature) if self.fight else None
+
+    def is_hidden(self, creature: Creature) -> bool:
+        slot = self.slot_of(creature)
+        return bool(slot and slot.hidden)
+
+    def is_in_sight(self, creature: Creature) -> bool:
+        """The players know that it is there."""
+        return not creature.is_monster or (bool(self.slot_of(creature)) and not self.is_hidden(creature))
+
+    def load(self, uids: Iterable[Uid]) -> list[Creature]:
+        """With their sheets, and with no regard to secrecy."""
+        wanted = list(dict.fromkeys(map(str, uids)))
+        found: dict[str, Creature] = {str(character.uid): character for character in self.characters}
+        if missing := [uid for uid in wanted if uid not in found and uid not in self._monsters]:
+            monsters = Individual.objects.with_sheets().filter(campaign=self.campaign, uid__in=missing)
+            self._monsters |= {str(monster.uid): monster for monster in monsters.select_related("campaign")}
+        found |= self._monsters
+        if not found.keys() >= set(wanted):
+            raise Http404
+        return [found[uid] for uid in wanted]
+
+    def known(self, uids: Iterable[Uid]) -> list[Creature]:
+        """A monster that the member cannot see is as missing as one that never was."""
+        creatures = self.load(uids)
+        if not self.member.is_gm and not all(map(self.is_in_sight, creatures)):
+            raise Http404
+        return creatures
+
+    def commanded(self, uid: Uid, *, seated: bool = True) -> Creature:
+        """With `seated` false, also a character that awaits the GM's approval."""
+        [creature] = self.known([uid])
+        if not commands(self.member, creature):
+            raise PermissionDenied(_("Only the character's player or a game master may do this."))
+        if seated and isinstance(creature, Character) and not creature.approved:
+            reason = Text(
+                "{name} can join the table once the GM has approved the character.",
+                "{name} kan vara med vid bordet när SL har godkänt figuren.",
+            )
+            raise Refused(reason.format(name=creature.name))
+        return creature
+
+    def in_fight(self) -> list[Creature]:
+        """All combatants that the member can see, in order."""
+        slots = [
+            slot for slot in (self.fight.order if self.fight else ()) if self.member.is_gm or not slot.hidden
+        ]
+        return self.load(member.creature.uid for slot in slots for member in slot.members)
