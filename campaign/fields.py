@@ -1,5 +1,6 @@
 """The form base and fields that all apps share."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -31,6 +32,16 @@ class WholeNumber(forms.IntegerField):
         # A phone's numeric keypad has no minus.
         never_negative = isinstance(self.min_value, int) and self.min_value >= 0
         return super().widget_attrs(widget) | ({"inputmode": "numeric"} if never_negative else {})
+
+
+class Faces(forms.CharField):
+    """What several real dice showed: "3 4", "3, 4" or "3+4"."""
+
+    def clean(self, value: Any) -> list[int]:
+        words = [word for word in re.split(r"[\s,;+.]+", super().clean(value)) if word]
+        if not all(word.isdecimal() for word in words):
+            raise forms.ValidationError(_("Write the numbers that the dice showed, such as 3 4."))
+        return [int(word) for word in words]
 
 
 class LongText(forms.CharField):

@@ -1,10 +1,9 @@
-import re
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, Reason, WholeNumber
+from campaign.fields import Faces, Form, Reason, WholeNumber
 from characters.models.magic import MAX_WISH
 from rules.effects import MAX_GRADE
 from rules.magic import BOOSTS, METAMAGIC, Manner
@@ -20,16 +19,6 @@ class RowId(WholeNumber):
 class Key(forms.CharField):
     def __init__(self, **options: Any) -> None:
         super().__init__(max_length=60, widget=forms.HiddenInput, **options)
-
-
-class Faces(forms.CharField):
-    """What several real dice showed: "3 4", "3, 4" or "3+4"."""
-
-    def clean(self, value: Any) -> list[int]:
-        words = [word for word in re.split(r"[\s,;+.]+", super().clean(value)) if word]
-        if not all(word.isdecimal() for word in words):
-            raise forms.ValidationError(_("Write the numbers that the dice showed, such as 3 4."))
-        return [int(word) for word in words]
 
 
 class CastForm(Form):
