@@ -6,14 +6,20 @@ from uuid import UUID
 
 from django.db import transaction
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from campaign.access import require_gm
 from campaign.live import signals
 from campaign.models import Campaign, LogEntry, Member, Undo, UsedToken
-from rules.text import Text
+from rules.text import Refused, Text
 
 FormToken = UUID | None
 """Names one submission, so that a double tap or a retry acts once. None asks for no such check."""
+
+_ARCHIVED = Text(
+    "The campaign is archived, so nothing in it can change. A GM can reopen it under Settings.",
+    "Kampanjen är arkiverad, så inget i den kan ändras. SL kan öppna den igen under Inställningar.",
+)
 
 
 class AlreadyDone(Exception):
@@ -91,11 +97,11 @@ class Deed:
 def locked(campaign_id: int) -> Iterator[Campaign]:
     """A transaction in which nobody else changes the campaign."""
     with transaction.atomic():
-        yield Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
+        yield get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign_id)
 
 
 @contextmanager
-def change(actor: Member, token: FormToken = None) -> Iterator[Deed]:
+def change(actor: Member, token: FormToken = None, *, even_archived: bool = False) -> Iterator[Deed]:
     """All of the block happens, or none of it. Read state inside it: what was read before may be stale."""
     with locked(actor.campaign_id) as campaign:
         current = campaign.members.select_related("user").filter(pk=actor.pk).first()
@@ -105,13 +111,15 @@ def change(actor: Member, token: FormToken = None) -> Iterator[Deed]:
             if UsedToken.objects.filter(campaign=campaign, token=token).exists():
                 raise AlreadyDone
             UsedToken.objects.create(campaign=campaign, token=token)
+        if campaign.archived_at and not even_archived:
+            raise Refused(_ARCHIVED)
         deed = Deed(current)
         yield deed
         deed._finish()
 
 
 @contextmanager
-def gm_change(actor: Member, token: FormToken = None) -> Iterator[Deed]:
-    with change(actor, token) as deed:
+def gm_change(actor: Member, token: FormToken = None, *, even_archived: bool = False) -> Iterator[Deed]:
+    with change(actor, token, even_archived=even_archived) as deed:
         require_gm(deed.actor)
         yield deed

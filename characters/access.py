@@ -14,13 +14,15 @@ from campaign.change import Deed
 from campaign.models import Campaign, Member
 from characters.models import Character
 from characters.news import news_of
+from rules.text import Refused, Text
 
 
 class Right(IntEnum):
     GLANCE = 1  # name, portrait, level and state in words
     READ = 2
-    EDIT = 3
-    OVERRULE = 4
+    EDIT = 3  # play it, as a borrower may
+    OWN = 4  # decide what becomes of it
+    OVERRULE = 5
 
 
 def right_to(member: Member, character: Character) -> Right:
@@ -29,30 +31,44 @@ def right_to(member: Member, character: Character) -> Right:
     if member.is_spectator:
         return Right.GLANCE
     if character.owner_id == member.pk:
+        return Right.OWN
+    if character.borrower_id == member.pk:
         return Right.EDIT
     return Right.READ if member.campaign.options.open_sheets else Right.GLANCE
 
 
-def characters_of(campaign: Campaign) -> QuerySet[Character]:
-    characters = Character.objects.with_sheets().filter(campaign=campaign)
-    return characters.select_related("campaign", "owner__user")
+def characters_of(campaign: Campaign, *, retired_too: bool = False) -> QuerySet[Character]:
+    """Those in play, and on request those in the hall of memory."""
+    manager = Character.with_retired if retired_too else Character.objects
+    characters = manager.with_sheets().filter(campaign=campaign)
+    return characters.select_related("campaign", "owner__user", "borrower__user")
 
 
 def _checked(member: Member, character_id: int, needed: Right) -> Character:
-    character = get_object_or_404(characters_of(member.campaign), pk=character_id)
+    character = get_object_or_404(characters_of(member.campaign, retired_too=True), pk=character_id)
     if right_to(member, character) < needed:
         advice = {
             Right.READ: _("This character's sheet is not open to you."),
             Right.EDIT: _("Only the character's player or a game master may do this."),
+            Right.OWN: _("Only the character's own player or a game master may do this."),
             Right.OVERRULE: _("Only a game master may do this."),
         }
         raise PermissionDenied(advice[needed])
     return character
 
 
-def load(deed: Deed, character: Character, needed: Right = Right.EDIT) -> Character:
+def load(
+    deed: Deed, character: Character, needed: Right = Right.EDIT, *, retired_too: bool = False
+) -> Character:
     """For an action: the character as it is under the lock, if the actor has the right."""
-    return _checked(deed.actor, character.pk, needed)
+    character = _checked(deed.actor, character.pk, needed)
+    if character.retired_at and not retired_too:
+        reason = Text(
+            "{name} is in the hall of memory, and cannot change until the GM brings them back.",
+            "{name} är i minnets sal och kan inte ändras förrän SL tar tillbaka figuren.",
+        )
+        raise Refused(reason.format(name=character.name))
+    return character
 
 
 @dataclass(frozen=True)
@@ -64,7 +80,8 @@ class Visit:
 
     @property
     def may_edit(self) -> bool:
-        return right_to(self.member, self.character) >= Right.EDIT
+        at_rest = self.character.retired_at or self.member.campaign.archived_at
+        return not at_rest and right_to(self.member, self.character) >= Right.EDIT
 
     @property
     def is_owner(self) -> bool:

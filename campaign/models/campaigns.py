@@ -1,3 +1,4 @@
+from datetime import timedelta
 from functools import cached_property, lru_cache
 from uuid import UUID, uuid4
 
@@ -10,6 +11,7 @@ from rules.book import BOOK, Rulebook
 from rules.options import Options
 
 MAX_NAME = 80
+RESTORABLE_FOR = timedelta(days=30)
 
 
 class Campaign(models.Model):
@@ -25,6 +27,8 @@ class Campaign(models.Model):
     house_rules_version = models.UUIDField(null=True)
     creation_token = models.UUIDField(null=True, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    archived_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["name", "id"]

@@ -15,11 +15,25 @@ class Role(models.TextChoices):
     GM = "gm", _("Game master")
 
 
+class _Present(models.Manager["Member"]):
+    def get_queryset(self) -> models.QuerySet["Member"]:
+        return super().get_queryset().filter(left_at=None, campaign__deleted_at=None)
+
+
 class Member(models.Model):
+    """A seat at a campaign's table. The row outlasts its member's leaving, since history points to it."""
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role)
     joined_at = models.DateTimeField(auto_now_add=True)
+    left_at = models.DateTimeField(null=True)
+    # No invitation made before this moment lets the user back in.
+    removed_at = models.DateTimeField(null=True)
+
+    # The first also serves `campaign.members` and `user.memberships`, so that forgetting to ask is safe.
+    objects = _Present()
+    with_former = models.Manager["Member"]()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_per_user")]
@@ -55,6 +69,7 @@ class Invitation(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     code = models.CharField(max_length=32, unique=True, default=_new_code)
     role = models.CharField(max_length=10, choices=Role)
+    created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
     revoked = models.BooleanField(default=False)
 

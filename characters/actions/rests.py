@@ -10,6 +10,7 @@ from campaign.models import LogEntry, Member, Undo
 from characters.actions.history import befall, record, reshape, touch
 from characters.actions.ongoing import end_until
 from characters.models import Creature, Ongoing
+from characters.models.creatures import IN_PLAY
 from rules import clock
 from rules.figures import duration_text
 from rules.play.lasting import ATTACHED
@@ -59,11 +60,10 @@ class Passage:
         minutes = clock.minutes_passed(now, rounds)
         nights = [Event(Kind.NEW_DAY)] * (clock.day_of(now + rounds) - clock.day_of(now))
         self._events = [*([Event(Kind.MINUTES, minutes)] if minutes else []), *also, *nights]
-        self._ongoing = list(
-            Ongoing.objects.active().filter(creature__campaign=deed.campaign).select_related("creature")
-        )
+        in_play = deed.campaign.creatures.filter(IN_PLAY)
+        self._ongoing = list(Ongoing.objects.active().filter(creature__in=in_play).select_related("creature"))
         # Monsters that were never hurt, which may be hundreds, have nothing for time to change.
-        touched = deed.campaign.creatures.filter(Q(is_monster=False) | Q(history__in_play=True)).distinct()
+        touched = in_play.filter(Q(is_monster=False) | Q(history__in_play=True)).distinct()
         self.creatures = list(touched) if self._events else []
         self._drains: defaultdict[str, list[tuple[Ongoing, Event]]] = defaultdict(list)
         for row in {row.creature_id: row for row in self._ongoing if row.lasting.key == ATTACHED}.values():

@@ -93,7 +93,7 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         raise Refused(Text("That is already undone.", "Det är redan ångrat."))
     if entry.undo == Undo.NOBODY:
         raise Refused(Text("This entry cannot be undone.", "Den här händelsen går inte att ångra."))
-    concerned = characters_of(deed.campaign).filter(history=entry)
+    concerned = characters_of(deed.campaign, retired_too=True).filter(history=entry)
     before = {character.pk: character.build for character in concerned}
     text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
     reversal = record(

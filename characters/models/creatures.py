@@ -4,7 +4,7 @@ from typing import ClassVar, Self, TypeVar
 from uuid import uuid4
 
 from django.db import models
-from django.db.models import OuterRef, Prefetch, Subquery
+from django.db.models import OuterRef, Prefetch, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from pydantic import TypeAdapter
@@ -22,6 +22,7 @@ from rules.sheet import Sheet
 from rules.vitals import Vitals
 
 MAX_NAME = 100
+IN_PLAY = Q(retired_at=None, deleted_at=None)
 
 AnyCreature = TypeVar("AnyCreature", bound="Creature", covariant=True)
 _VITALS = TypeAdapter(Vitals)
@@ -65,6 +66,9 @@ class Creature(models.Model):
     checkpoint_before = models.BigIntegerField(default=0)
     checkpoint = models.JSONField(default=dict)
     history = models.ManyToManyField(LogEntry, related_name="creatures")
+    # Only characters are retired or deleted. `campaign.creatures` has them all: filter it by `IN_PLAY`.
+    retired_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)
 
     objects: ClassVar[CreatureManager[Self]] = CreatureManager()
 
@@ -133,20 +137,33 @@ class Creature(models.Model):
         return _VITALS.validate_python(self.checkpoint)
 
     def set_checkpoint(self, entry: LogEntry | None) -> None:
-        """Before the newest entry has any events, or with None back at the start. It is saved with the vitals."""
+        """Before the newest entry has any events, or with None at the start. Saved with the vitals."""
         self.checkpoint, self.checkpoint_before = (self.cached_vitals, entry.pk) if entry else ({}, 0)
+
+
+class _InPlay(CreatureManager[AnyCreature]):
+    def get_queryset(self) -> models.QuerySet[AnyCreature]:
+        return super().get_queryset().filter(IN_PLAY)
+
+
+class _NotDeleted(CreatureManager[AnyCreature]):
+    def get_queryset(self) -> models.QuerySet[AnyCreature]:
+        return super().get_queryset().filter(deleted_at=None)
 
 
 class Character(Creature):
     """A player's creature. Without an owner the GM plays it, perhaps for a guest."""
 
     owner = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="characters")
+    # Plays it beside the owner until the game session ends.
+    borrower = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="borrowed")
     guest_name = models.CharField(max_length=MAX_NAME, blank=True)
     claimable = models.BooleanField(default=False)
     approved = models.BooleanField(default=True)
     archetype = models.CharField(max_length=20, blank=True)
     background = models.TextField(blank=True)
     personality = models.TextField(blank=True)
+    epitaph = models.TextField(blank=True)
     portrait_version = models.UUIDField(null=True)
     # Hero points have been granted for starting at the first level, and for each up to the second.
     hero_start_level = models.PositiveIntegerField(null=True)
@@ -155,8 +172,18 @@ class Character(Creature):
     seen_entry = models.ForeignKey(LogEntry, models.SET_NULL, null=True, related_name="+")
     seen_level = models.PositiveIntegerField(default=0)
 
+    # The first also serves `member.characters`.
+    objects: ClassVar[CreatureManager[Self]] = _InPlay()
+    with_retired: ClassVar[CreatureManager[Self]] = _NotDeleted()
+    with_deleted: ClassVar[CreatureManager[Self]] = CreatureManager()
+
     def get_absolute_url(self) -> str:
         return reverse("characters:sheet", args=[self.pk])
+
+    @property
+    def player(self) -> Member | None:
+        """Who speaks for it at the table."""
+        return self.borrower or self.owner
 
     @property
     def player_name(self) -> str:
