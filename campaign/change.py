@@ -8,7 +8,7 @@ from django.db import transaction
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from campaign.access import require_gm
+from campaign.access import require_gm, require_in_person
 from campaign.live import signals
 from campaign.models import Campaign, LogEntry, Member, Undo, UsedToken
 from rules.text import Refused, Text
@@ -103,6 +103,7 @@ def locked(campaign_id: int) -> Iterator[Campaign]:
 @contextmanager
 def change(actor: Member, token: FormToken = None, *, even_archived: bool = False) -> Iterator[Deed]:
     """All of the block happens, or none of it. Read state inside it: what was read before may be stale."""
+    require_in_person(actor)
     with locked(actor.campaign_id) as campaign:
         current = campaign.members.select_related("user").filter(pk=actor.pk).first()
         if not current:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from campaign.views import campaigns, members
+from campaign.views import campaigns, members, view_as
 
 app_name = "campaign"
 urlpatterns = [
@@ -10,5 +10,7 @@ urlpatterns = [
     path(
         "campaigns/<int:campaign_id>/invitations/<int:invitation_id>/revoke/", members.revoke, name="revoke"
     ),
+    path("campaigns/<int:campaign_id>/view-as/", view_as.view_as, name="view_as"),
+    path("campaigns/<int:campaign_id>/view-as/stop/", view_as.stop, name="stop_viewing_as"),
     path("join/<slug:code>/", members.join, name="join"),
 ]

@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from campaign.access import seen_as
 from campaign.change import Deed
 from campaign.models import Campaign, Member
 from characters.models import Character
@@ -84,8 +85,13 @@ class Visit:
         return not at_rest and right_to(self.member, self.character) >= Right.EDIT
 
     @property
-    def is_owner(self) -> bool:
+    def plays_it(self) -> bool:
         return self.may_edit and self.character.owner_id == self.member.pk
+
+    @property
+    def is_owner(self) -> bool:
+        """In person, and so with a right to the private notes."""
+        return self.plays_it and not self.member.viewed_by
 
     def context(self, **more: object) -> dict[str, Any]:
         """What templates/characters/base.html needs."""
@@ -96,7 +102,7 @@ class Visit:
             "vitals": self.character.vitals,
             "may_edit": self.may_edit,
             "is_owner": self.is_owner,
-            "news": news_of([self.character]) if self.is_owner else [],
+            "news": news_of([self.character]) if self.plays_it else [],
             **more,
         }
 
@@ -104,5 +110,6 @@ class Visit:
 def visit(request: HttpRequest, character_id: int, needed: Right) -> Visit:
     """For a view: 404 for an outsider, 403 for a member without the right."""
     members = Member.objects.select_related("campaign", "user")
-    member = get_object_or_404(members, user_id=request.user.pk, campaign__creatures=character_id)
+    seat = get_object_or_404(members, user_id=request.user.pk, campaign__creatures=character_id)
+    member = seen_as(request, seat)
     return Visit(member, _checked(member, character_id, needed))

@@ -35,6 +35,9 @@ class Member(models.Model):
     objects = _Present()
     with_former = models.Manager["Member"]()
 
+    viewed_by: "Member | None" = None
+    """The GM who views the campaign as this member. Then leave out what is private even from a GM."""
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_per_user")]
 

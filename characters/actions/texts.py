@@ -23,7 +23,7 @@ TEXTS = (*_LOGGED, PRIVATE)
 def read_text(reader: Member, character: Character, which: str) -> str:
     if which != PRIVATE:
         return str(getattr(character, which))
-    if character.owner_id != reader.pk:
+    if character.owner_id != reader.pk or reader.viewed_by:
         raise PermissionDenied(_("Private notes are for the character's player alone."))
     notes = PrivateNotes.objects.filter(character=character, author=reader).first()
     return notes.text if notes else ""

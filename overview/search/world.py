@@ -44,7 +44,7 @@ def characters(member: Member, query: Query, wanted: slice) -> list[Hit]:
 
 
 def private_notes(member: Member, query: Query, wanted: slice) -> list[Hit]:
-    if member.is_spectator:
+    if member.is_spectator or member.viewed_by:
         return []
     own = PrivateNotes.objects.filter(author=member, character__owner=member).select_related("character")
     return [

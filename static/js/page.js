@@ -30,6 +30,8 @@
 
   function morph(page, next) {
     showMessages(next);
+    // "View as" began or ended in another tab, and the two viewers' revisions do not compare.
+    if (next.dataset.viewer !== page.dataset.viewer) return [...document.forms].some((form) => unsaved.has(form)) || location.reload();
     if (revision(next) < revision(page)) return; // Overtaken by a newer reply.
     Idiomorph.morph(page, next, {
       callbacks: {

@@ -42,3 +42,25 @@ def test_a_page_is_written_shared_found_and_edited_by_two_at_once(open_page, loo
     look(player, "journal-conflict")
     player.get_by_role("button", name="Keep both").click()
     expect(gm.locator("article > .markdown p")).to_have_text(["SL skrev", "Anna skrev"])
+
+
+def test_the_gm_follows_along_live_as_a_player_and_leaves_again(open_page, look):
+    cast = Cast()
+    desk = Desk(cast)
+    page = desk.write("Tornet", "Högt", "Ihåligt")
+    for number in range(3):
+        desk.write(f"Hemlighet {number}", to="gm")
+    gm = open_page(cast.gm, phone=True)
+    other_tab = gm.context.new_page()
+    other_tab.goto(page.get_absolute_url())
+    gm.goto(desk.url("campaign:view_as"))
+    look(gm, "view-as-choice")
+    gm.click(f"[name=member][value='{cast.owner.pk}']")
+    expect(gm.locator("#viewing-as")).to_contain_text("Anna")
+    gm.goto(page.get_absolute_url())
+    desk.edit(page, text="Rasat")
+    for tab in (gm, other_tab):
+        expect(tab.locator("article .markdown")).to_have_text(["Rasat"])
+    look(gm, "view-as")
+    gm.click("#viewing-as button")
+    expect(gm.locator(".gm-part")).to_contain_text("Ihåligt")

@@ -61,5 +61,8 @@ ROUTES = [
     Route("journal:show_picture", GM, picture, post={}),
     Route("journal:remove_picture", EDITORS, picture, post={}),
     Route("overview:search", MEMBERS, campaign),
+    Route("campaign:view_as", GM, campaign),
+    Route("campaign:view_as", GM, campaign, post=lambda cast: {"member": cast.owner.pk}),
+    Route("campaign:stop_viewing_as", MEMBERS, campaign, post={}),
     Route("overview:more", MEMBERS, campaign),
 ]
