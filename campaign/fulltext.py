@@ -1,10 +1,9 @@
-"""PostgreSQL's full-text search, in Swedish and English at once. Filter by `Words` as it was indexed."""
+"""PostgreSQL's full-text search, in Swedish and English at once."""
 
 from typing import Any
 
-from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
-from django.db.models import Func
+from django.db.models import Func, GeneratedField
 
 from accounts.models import SWEDISH
 
@@ -20,7 +19,7 @@ def words_sql(text_sql: str) -> str:
 
 
 class Words(Func):
-    """The words of some text columns. Changing its SQL calls for a migration that rebuilds the indexes."""
+    """The words of some text columns. Changing its SQL calls for a migration that rebuilds what is stored."""
 
     output_field = SearchVectorField()
 
@@ -31,5 +30,10 @@ class Words(Func):
         return sql, [param for _sql, params in columns for param in params] * sql.count(text)
 
 
-def words_index(name: str, *columns: Any) -> GinIndex:
-    return GinIndex(Words(*columns), name=name)
+def stored_words(*columns: Any) -> GeneratedField:
+    """A column that PostgreSQL keeps current. Give it a `GinIndex`.
+
+    An index on the expression alone is not enough: for a common word PostgreSQL reads the table instead, and
+    would parse every row again.
+    """
+    return GeneratedField(expression=Words(*columns), output_field=SearchVectorField(), db_persist=True)

@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -7,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from accounts.models import SWEDISH
-from campaign.fulltext import words_index
+from campaign.fulltext import stored_words
 from campaign.models import Campaign, Member
 
 MAX_TITLE = 100
@@ -50,13 +51,12 @@ class Page(Writing):
     readers = models.ManyToManyField(Member, related_name="+")
     readers_may_edit = models.BooleanField(default=False)
     deleted_at = models.DateTimeField(null=True)
+    words = stored_words("title", "text")
+    gm_words = stored_words("title", "text", "gm_text")
 
     class Meta:
         ordering = ["title", "id"]
-        indexes = [
-            words_index("page_words", "title", "text"),
-            words_index("page_gm_words", "title", "text", "gm_text"),
-        ]
+        indexes = [GinIndex(fields=["words"]), GinIndex(fields=["gm_words"])]
 
     def get_absolute_url(self) -> str:
         return reverse("journal:page", args=[self.campaign_id, self.pk])

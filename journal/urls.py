@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from journal.actions.pictures import remove_picture, show_picture
-from journal.views import pictures, reading, writing
+from journal.views import chronicle, pictures, reading, writing
 
 app_name = "journal"
 _IN_PAGE = [
@@ -9,6 +9,7 @@ _IN_PAGE = [
     path("edit/", writing.edit, name="edit"),
     path("preview/", writing.preview, name="preview"),
     path("share/", writing.share, name="share"),
+    path("reveal/", writing.reveal, name="reveal"),
     path("delete/", writing.delete, name="delete"),
     path("restore/", writing.restore, name="restore"),
     path("versions/", reading.history, name="history"),
@@ -28,6 +29,7 @@ _IN_CAMPAIGN: list[URLPattern | URLResolver] = [
     path("", reading.index, name="index"),
     path("new/", writing.new, name="new"),
     path("preview/", writing.preview, name="preview"),
+    path("chronicle/", chronicle.chronicle, name="chronicle"),
     path("deleted/", reading.deleted, name="deleted"),
     path("<int:page_id>/", include(_IN_PAGE)),
 ]

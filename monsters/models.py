@@ -1,12 +1,13 @@
 from collections.abc import Iterable
 from functools import cached_property
 
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models.fields.json import KT
 from django.urls import reverse
 
 from accounts.models import SWEDISH
-from campaign.fulltext import words_index
+from campaign.fulltext import stored_words
 from campaign.models import Campaign
 from characters.models import Creature
 from monsters.remarks import Remark, load_remarks, stored_remarks
@@ -20,7 +21,7 @@ from rules.text import Text
 MAX_REF = 60
 PROSE = ("description", "motive", "treasure")
 """The fields of a stat block that search reads."""
-PROSE_COLUMNS = [KT(f"stored_block__{field}__{language}") for field in PROSE for language in ("sv", "en")]
+_PROSE_COLUMNS = [KT(f"stored_block__{field}__{language}") for field in PROSE for language in ("sv", "en")]
 MAX_STORED_POINTS = 2**31 - 1
 
 
@@ -70,9 +71,10 @@ class Monster(Named):
     keep = models.BooleanField(default=True)
     version = models.PositiveIntegerField(default=1)
     removed = models.BooleanField(default=False)
+    words = stored_words("name_sv", "name_en", *_PROSE_COLUMNS)
 
     class Meta:
-        indexes = [words_index("monster_words", "name_sv", "name_en", *PROSE_COLUMNS)]
+        indexes = [GinIndex(fields=["words"])]
 
     def get_absolute_url(self) -> str:
         return reverse("monsters:monster", args=[self.campaign_id, self.pk])

@@ -7,6 +7,7 @@ from html import unescape
 import pytest
 from django.db import connection
 from django.test import Client
+from django.urls import reverse
 
 from accounts.models import User
 from campaign.actions.campaigns import create_campaign
@@ -75,6 +76,14 @@ def client_of(who):
     client = Client(headers={"Accept-Language": "en"})
     if who:
         client.force_login(getattr(who, "user", who), "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def viewing_as(cast, member):
+    """The GM's client, viewing the campaign as the member."""
+    client = client_of(cast.gm)
+    reply = client.post(reverse("campaign:view_as", args=[cast.campaign.pk]), {"member": member.pk})
+    assert reply.status_code == 303
     return client
 
 

@@ -1,8 +1,9 @@
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from campaign.fulltext import words_index
+from campaign.fulltext import stored_words
 from campaign.models.campaigns import Campaign
 from campaign.models.members import Member
 from rules.text import Text
@@ -40,12 +41,13 @@ class LogEntry(models.Model):
     in_play = models.BooleanField(default=False)
     reverses = models.OneToOneField("self", models.RESTRICT, null=True, related_name="reversal")
     created_at = models.DateTimeField(default=timezone.now)
+    words = stored_words("text_sv", "text_en", "reason")
 
     class Meta:
         ordering = ["-id"]
         indexes = [
             models.Index(fields=["campaign", "-id"]),
-            words_index("log_words", "text_sv", "text_en", "reason"),
+            GinIndex(fields=["words"]),
         ]
 
     def __str__(self) -> str:

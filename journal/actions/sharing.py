@@ -1,6 +1,6 @@
 """Whom a page is for."""
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member
 from journal.access import Right, page_of
 from journal.actions.news import record, touch
@@ -22,6 +22,17 @@ def share_page(actor: Member, page: Page, sharing: Sharing, token: FormToken = N
         set_sharing(deed, page, sharing)
         show_latest_version(page)
         return record(deed, page, _SHARED[Audience(page.audience)])
+
+
+def reveal_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
+    """Make the page everyone's, and link to it from the live table's feed."""
+    with gm_change(actor, token) as deed:
+        page = page_of(deed.actor, page.pk)
+        set_sharing(deed, page, Sharing(Audience.ALL, readers_may_edit=page.readers_may_edit))
+        show_latest_version(page)
+        touch(deed, page)
+        text = Text("Showed {title} to everyone", "Visade {title} för alla").format(title=page.title)
+        return deed.log("journal", text, at_table=True, link=page.get_absolute_url())
 
 
 def set_sharing(deed: Deed, page: Page, sharing: Sharing) -> None:

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaign.access import member_of, require_player
+from campaign.access import gm_of, member_of, require_player
 from campaign.change import FormToken
 from campaign.conflicts import Conflict
 from campaign.fields import Form
@@ -93,6 +93,19 @@ def share(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
         request,
         form,
         lambda data, token: sharing.share_page(member, page, form.sharing, token),
+        title=page.title,
+        back=page.get_absolute_url(),
+    )
+
+
+@require_POST
+def reveal(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    page = page_of(gm, page_id)
+    return submit(
+        request,
+        Form(request.POST),
+        lambda data, token: sharing.reveal_page(gm, page, token),
         title=page.title,
         back=page.get_absolute_url(),
     )

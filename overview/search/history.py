@@ -1,41 +1,74 @@
 """Finding what has happened: recaps, the log and the chat. The latest comes first."""
 
-from django.db.models import Exists, OuterRef, Prefetch
+from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from campaign.models import LogEntry, Member
+from campaign.models.log import seen_by
 from characters.access import Right, right_to
 from characters.models import Character, Creature
+from journal.chronicle import chronicle_url, played_sessions
+from journal.markdown import plain_text
 from overview.search.hits import Hit, both_languages
 from overview.search.query import Query
+from sessions.models import Message
 
 
 def log(member: Member, query: Query, wanted: slice) -> list[Hit]:
-    """For a player: the histories of the characters whose sheets are open to them."""
-    entries = member.campaign.log.filter(query.found_in("text_sv", "text_en", "reason"))
+    """For a player: the table's feed, and the histories of the characters whose sheets are open to them."""
+    entries = member.campaign.log.filter(query.matches(), seen_by(member)).exclude(kind="message")
     creatures = Creature.objects.only("name")
     if not member.is_gm:
         party = Character.objects.filter(campaign=member.campaign_id).only("owner")
         readable = [each.pk for each in party if right_to(member, each) >= Right.READ]
         creatures = creatures.filter(pk__in=readable)
         lines = Creature.history.through.objects.filter(logentry=OuterRef("pk"), creature__in=readable)
-        entries = entries.filter(Exists(lines), secret=False)
-    # By id, PostgreSQL would be tempted to walk the whole log instead of using the index of words.
-    latest = list(entries.order_by("-created_at", "-id").values_list("pk", flat=True)[wanted])
-    shown = LogEntry.objects.filter(pk__in=latest).select_related("actor__user")
-    return [_entry_hit(member, entry) for entry in shown.prefetch_related(Prefetch("creatures", creatures))]
+        entries = entries.filter(Exists(lines) | Q(at_table=True))
+    shown = entries.select_related("actor__user").prefetch_related(Prefetch("creatures", creatures))
+    return [_entry_hit(member, entry) for entry in shown[wanted]]
 
 
 def _entry_hit(member: Member, entry: LogEntry) -> Hit:
     about = list(entry.creatures.all())
     if member.is_gm:
-        url = reverse("overview:log", args=[member.campaign_id])
+        url = f"{reverse('overview:log', args=[member.campaign_id])}?before={entry.pk + 1}"
+    elif about:
+        url = f"{reverse('characters:history', args=[about[0].pk])}?before={entry.pk + 1}"
     else:
-        url = reverse("characters:history", args=[about[0].pk])
+        url = entry.link
     return Hit(
         ", ".join(each.name for each in about),
-        f"{url}?before={entry.pk + 1}",
+        url,
         tuple(f"{text} – {entry.reason}" if entry.reason else text for text in both_languages(entry.text)),
         entry.actor.name,
         entry.created_at,
     )
+
+
+def recaps(member: Member, query: Query, wanted: slice) -> list[Hit]:
+    return [
+        Hit(
+            str(session.name),
+            chronicle_url(member, session),
+            (plain_text(session.recap),),
+            when=session.started_at,
+        )
+        for session in played_sessions(member).filter(query.matches()).reverse()[wanted]
+    ]
+
+
+def chat(member: Member, query: Query, wanted: slice) -> list[Hit]:
+    """A whisper is for its two alone."""
+    heard = Q(to=None) if member.viewed_by else Q(to=None) | Q(to=member) | Q(entry__actor=member)
+    messages = Message.objects.filter(heard, query.matches(), entry__campaign=member.campaign_id)
+    return [
+        Hit(
+            message.entry.actor.name,
+            "",
+            (message.text,),
+            _("Whispered to %(name)s") % {"name": message.to.name} if message.to else "",
+            message.entry.created_at,
+        )
+        for message in messages.select_related("entry__actor__user", "to__user").order_by("-id")[wanted]
+    ]

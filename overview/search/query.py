@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from django.db import connection
-from django.db.models import BooleanField, Func
+from django.db.models import BooleanField, F, Func
 from django.db.models.expressions import RawSQL
 
 from campaign.fulltext import Words, words_sql
@@ -32,10 +31,17 @@ class Query:
     def of(cls, typed: str) -> "Query":
         return cls(tuple(dict.fromkeys(WORD.findall(unicodedata.normalize("NFC", typed).lower()))))
 
-    def found_in(self, *columns: Any) -> Func:
-        """A condition for `filter`."""
+    def matches(self, stored_words: str = "words") -> Func:
+        """A condition for `filter`, on a column made by `campaign.fulltext.stored_words`."""
+        return self._condition(F(stored_words))
+
+    def found_in(self, *columns: str) -> Func:
+        """The same for plain text columns, which is slow unless the rows are few or short."""
+        return self._condition(Words(*columns))
+
+    def _condition(self, words: F | Words) -> Func:
         query = RawSQL(*self._sql("&&"))
-        return Func(Words(*columns), query, function="", arg_joiner=" @@ ", output_field=BooleanField())
+        return Func(words, query, function="", arg_joiner=" @@ ", output_field=BooleanField())
 
     def among(self, texts: Sequence[str], *, any_word: bool = False) -> list[int]:
         """The positions of the texts that match, for what is not in a table."""

@@ -25,6 +25,8 @@ _GROUPS: dict[str, tuple[object, Source]] = {
     "notes": (_("Private notes"), world.private_notes),
     "monsters": (_("Monsters"), world.monsters),
     "house-rules": (_("House rules"), world.rules_of_the_house),
+    "recaps": (_("Chronicle"), history.recaps),
+    "chat": (_("Chat"), history.chat),
     "log": (_("Log"), history.log),
 }
 

@@ -9,7 +9,7 @@ from characters.models import Character, PrivateNotes
 from journal.access import pages_of
 from journal.markdown import plain_text
 from monsters.access import saved_monsters
-from monsters.models import PROSE, PROSE_COLUMNS, Individual
+from monsters.models import PROSE, Individual
 from overview.house_rules.listing import HEADINGS, house_rules
 from overview.search.hits import Hit, both_languages
 from overview.search.query import Query
@@ -21,7 +21,7 @@ from rules.text import Text
 def pages(member: Member, query: Query, wanted: slice) -> list[Hit]:
     """Those with the words in their title first."""
     parts = ("text", "gm_text") if member.is_gm else ("text",)
-    found = pages_of(member).filter(query.found_in("title", *parts))
+    found = pages_of(member).filter(query.matches("gm_words" if member.is_gm else "words"))
     return [
         Hit(
             page.title,
@@ -75,7 +75,7 @@ def _behind_the_screen(gm: Member, query: Query, count: int) -> list[Hit]:
 
     npcs = Individual.objects.filter(is_npc=True, campaign=gm.campaign_id, removed=False)
     encounters = gm.campaign.prepared_encounters.filter(removed=False)
-    own = saved_monsters(gm).filter(query.found_in("name_sv", "name_en", *PROSE_COLUMNS))
+    own = saved_monsters(gm).filter(query.matches())
     own = own.order_by(query.found_in("name_sv", "name_en").desc(), "name_sv", "id")
     included = [hit(key, entry.block) for key, entry in bestiary().items()]
     return [

@@ -1,6 +1,8 @@
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
 
+from campaign.fulltext import stored_words
 from campaign.models import Campaign, LogEntry, Member
 from rolls.models import Audience
 from rules.text import Text
@@ -26,6 +28,7 @@ class GameSession(models.Model):
     first_entry = models.ForeignKey(LogEntry, models.RESTRICT, null=True, related_name="+")
     last_entry = models.ForeignKey(LogEntry, models.RESTRICT, null=True, related_name="+")
     recap = models.TextField(blank=True)
+    words = stored_words("title", "recap")
 
     objects = GameSessionManager()
 
@@ -86,6 +89,10 @@ class Message(models.Model):
     entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="message")
     text = models.TextField()
     to = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+    words = stored_words("text")
+
+    class Meta:
+        indexes = [GinIndex(fields=["words"])]
 
     def __str__(self) -> str:
         return f"Message {self.pk}"

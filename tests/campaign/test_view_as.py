@@ -8,7 +8,7 @@ from campaign.actions.campaigns import create_campaign
 from campaign.conflicts import version_of
 from campaign.models import Member
 from characters.actions.texts import read_text, write_text
-from tests.cast import client_of, text_of
+from tests.cast import client_of, text_of, viewing_as
 from tests.journal.desk import Desk
 from tests.permissions.test_every_route import ROUTES
 
@@ -17,13 +17,6 @@ OF_THE_GM_THEMSELVES = ("campaign:view_as", "campaign:stop_viewing_as")
 IN_A_CAMPAIGN = [
     route for route in ROUTES if "outsider" not in route.allowed and route.name not in OF_THE_GM_THEMSELVES
 ]
-
-
-def viewing_as(cast, member):
-    client = client_of(cast.gm)
-    reply = client.post(reverse("campaign:view_as", args=[cast.campaign.pk]), {"member": member.pk})
-    assert reply.status_code == 303
-    return client
 
 
 def test_the_gm_gets_the_players_page_and_revision_and_a_way_out(cast):

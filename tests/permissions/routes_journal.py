@@ -51,6 +51,8 @@ ROUTES = [
     Route("journal:edit", EDITORS, page),
     Route("journal:edit", EDITORS, page, post=EDIT),
     Route("journal:share", EDITORS, page, post={"audience": "all"}),
+    Route("journal:reveal", GM, page, post={}),
+    Route("journal:chronicle", MEMBERS, campaign),
     Route("journal:delete", EDITORS, page, post={}),
     Route("journal:restore", EDITORS, deleted, post={}),
     Route("journal:history", MEMBERS, page),
