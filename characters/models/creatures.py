@@ -17,8 +17,9 @@ from characters.models.improvements import Improvement
 from characters.models.ledger import Currency, LedgerEntry
 from characters.models.ongoing import Ongoing
 from rules.build import Build, Choice, Faith
-from rules.play.lasting import Lasting, in_force
+from rules.play.lasting import SPENT, Lasting, in_force
 from rules.sheet import Sheet
+from rules.text import Text
 from rules.vitals import Vitals
 
 MAX_NAME = 100
@@ -96,6 +97,16 @@ class Creature(models.Model):
     @cached_property
     def lastings(self) -> list[Lasting]:
         return in_force([row.lasting for row in self.affected])
+
+    @cached_property
+    def conditions(self) -> list[tuple[Ongoing, Text]]:
+        """The effects and conditions to show, each with its time left."""
+        now = self.campaign.rounds_passed
+        return [
+            (row, row.lasting.time_left(None if row.ends_at is None else row.ends_at - now))
+            for row in self.affected
+            if row.lasting.key != SPENT and any(row.lasting is each for each in self.lastings)
+        ]
 
     @cached_property
     def build(self) -> Build:

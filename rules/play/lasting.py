@@ -5,6 +5,7 @@ from typing import Literal
 
 from rules.build import Bonus
 from rules.entries import DiceNotation
+from rules.figures import duration_text
 from rules.text import NO_TEXT, Text
 
 ATTACHED = "attached"
@@ -12,6 +13,12 @@ DODGE = "dodge"
 SHIELD_GUARD = "shield_guard"
 PENETRATION = "spell_penetration"
 DRIVEN_OFF = "driven_off"
+SPENT = "hero_point_spent"
+
+_UNTIL = {
+    "turn": Text("until the next turn", "till nästa drag"),
+    "fight": Text("for this fight", "striden ut"),
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,11 @@ class Lasting:
     stops: tuple[str, ...] = ()
     strike: DiceNotation | None = None
     """The damage of an attack that it grants."""
+
+    def time_left(self, rounds_left: int | None) -> Text:
+        if rounds_left is not None:
+            return duration_text(rounds_left)
+        return _UNTIL.get(self.until, NO_TEXT)
 
 
 def in_force(lastings: list[Lasting]) -> list[Lasting]:

@@ -6,11 +6,9 @@ from characters.actions import ledger
 from characters.actions.ongoing import afflict
 from characters.models import Character, Creature, Currency
 from rolls.models import Audience, Roll
-from rules.play.lasting import Lasting
+from rules.play.lasting import SPENT, Lasting
 from rules.text import Refused, Text
 from sessions.models import Combatant
-
-SPENT = "hero_point_spent"
 
 
 def hero_obstacle(campaign: Campaign, creature: Creature) -> Text | None:
