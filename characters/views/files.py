@@ -18,7 +18,8 @@ from campaign.models import LogEntry
 from campaign.submit import posted, submit
 from characters.access import Right, Visit, visit
 from characters.actions import portraits
-from characters.download import known_spells, portable
+from characters.actions.spells import known_spells
+from characters.download import portable
 from characters.forms.files import PortraitForm
 from characters.models.uploads import Portrait
 from characters.views import uploads
