@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -5,6 +7,8 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from characters.actions import gear, shop, wounds
+from rules.book import BOOK
+from rules.reference.chapters import look_up
 from tests.cast import client_of, text_of
 from tests.characters.gear_helpers import buy, carried, fill_purse, friend_of, item_id
 
@@ -141,3 +145,17 @@ def test_queries_do_not_grow_with_things_or_the_party(cast, name):
     friend_of(cast)
     shop.buy_kit(cast.owner, cast.character)
     assert queries() == few
+
+
+def test_every_ware_and_belonging_links_to_a_rule_that_exists(cast):
+    client = client_of(cast.gm)
+    dagger = {"table": "weapons", "key": "dagger", "price": BOOK.weapons["dagger"].price, "quantity": 1}
+    client.post(reverse("characters:buy_item", args=[cast.character.pk]), dagger | {"gift": True})
+    shop, gear = (
+        text_of(client.get(reverse(f"characters:{name}", args=[cast.character.pk])))
+        for name in ("shop", "gear")
+    )
+    assert reverse("reference:term", args=["weapons.dagger"]) in gear
+    for table, key in re.findall(r'id="ware-(\w+)-(\w+)"', shop) or pytest.fail("The shop is empty."):
+        assert reverse("reference:term", args=[f"{table}.{key}"]) in shop
+        assert look_up(f"{table}.{key}")
