@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules.build import Bonus, Choice
-from rules.dice import MAX_DICE, Dice
+from rules.dice import Dice
 from rules.effects import Effect, Rolled, Scaled, Variant
 from rules.figures import Figure, duration_text, figures
 from rules.numbers import Number, Part
@@ -147,10 +147,26 @@ class Cast:
         dice = rolled.at(self.caster_level)
         return Dice(modifier=dice.maximum) if "maximise" in self.metamagic else dice
 
-    def outcome(self, rolled: Rolled, total: int, *, saved: bool = False) -> int:
-        if saved and not self.way.save_halves:
+    def outcome(self, rolled: Rolled, total: int) -> int:
+        return amount_of(total, rolled.at_most, empowered="empower" in self.metamagic, halved=False)
+
+    @property
+    def most_targets(self) -> int | None:
+        """How many targets the caster may choose. None: any number."""
+        if self.way.range == "self" or self.way.strikes:
             return 0
-        return amount_of(total, rolled.at_most, empowered="empower" in self.metamagic, halved=saved)
+        return self.missiles if self.way.missiles else {"none": 0, "one": 1}.get(self.way.targets)
+
+    @property
+    def is_hostile(self) -> bool:
+        return not self.way.harmless and bool(
+            self.way.damage or self.way.condition or self.way.save != "none"
+        )
+
+    @property
+    def only_heals(self) -> bool:
+        way = self.way
+        return bool(way.healing) and not (way.damage or way.bonuses or way.condition)
 
     @property
     def strike_bonus(self) -> int:
@@ -198,12 +214,6 @@ class Cast:
     def rolls(self) -> dict[str, Rolled]:
         found = {"healing": self.way.healing, "damage": self.way.damage, "count": self.way.count}
         return {key: rolled for key, rolled in found.items() if rolled}
-
-    @property
-    def rolled_at_once(self) -> list[tuple[str, Rolled]]:
-        """Each roll made on casting, by its figure's key. What `strikes` rolls only when it hits."""
-        times = {"damage": 0 if self.way.strikes else min(self.missiles, MAX_DICE)}
-        return [(key, rolled) for key, rolled in self.rolls.items() for _ in range(times.get(key, 1))]
 
     def _suits(self, feat: str) -> bool:
         if feat == "spell_focus":

@@ -7,7 +7,7 @@ from typing import Literal
 
 from rules.dice import parse
 from rules.entries import DiceNotation
-from rules.magic import Cast, amount_of
+from rules.magic import Cast, amount_of, can_be_healed
 from rules.numbers import Number, Part
 from rules.play.fighters import Fighter
 from rules.play.harm import DAMAGE
@@ -114,11 +114,12 @@ def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
     way = cast.way
     if way.range == "self" or way.strikes:
         chosen = [caster]
-    elif len(chosen) > (
-        most := cast.missiles if way.missiles else {"none": 0, "one": 1}.get(way.targets, len(chosen))
-    ):
+    elif (most := cast.most_targets) is not None and len(chosen) > most:
         reason = Text("{name} takes at most {most} targets.", "{name} kan ha högst {most} mottagare.")
         raise Refused(reason.format(name=cast.name, most=most))
+    if cast.only_heals and chosen and not any(can_be_healed(each.vitals) for each in chosen):
+        reason = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
+        raise Refused(reason.format(name=Text.join(each.who.name for each in chosen)))
     if way.missiles:
         chosen = list(islice(cycle(chosen), cast.missiles))
     labels = {"healing": Text("Healing", "Läkning"), "damage": DAMAGE, "count": way.counted}
@@ -144,10 +145,7 @@ def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
 
 def _target(cast: Cast, caster: Fighter, target: Fighter) -> Target:
     way = cast.way
-    is_willing = (
-        way.harmless or target.who == caster.who or not (way.damage or way.condition or way.save != "none")
-    )
-    if is_willing:
+    if not cast.is_hostile or target.who == caster.who:
         return Target(target.who)
     return Target(
         target.who,

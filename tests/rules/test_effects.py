@@ -3,7 +3,7 @@ from pydantic import ValidationError
 
 from rules.book import BOOK
 from rules.figures import duration_text, figures
-from rules.magic import Cast
+from rules.magic import Cast, amount_of
 from tests.rules.casters import cast, mage, shown
 
 WAYS = [way for effect in BOOK.effects.values() for way in effect.ways.values()]
@@ -186,7 +186,7 @@ def test_an_own_effect_can_roll_a_die_per_caster_level_and_be_halved_by_a_save()
     fields = {"damage": {"dice": "1d6", "times": {"per_level": 1}}, "save": "reflex", "save_halves": True}
     casting = Cast(mage(3), BOOK.amended([("effects", "own", OWN | fields)]).effects["own"])
     assert shown(casting) == {"damage": "6d6", "save": "Reflex halves, DC 16"}
-    assert casting.outcome(casting.way.damage, 21, saved=True) == 10
+    assert amount_of(21, casting.way.damage.at_most, empowered=False, halved=True) == 10
 
 
 def test_a_house_rule_changes_one_figure_and_keeps_the_rest():
