@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.models import Member
-from journal.models import RESTORABLE_FOR, Audience, Page, Picture, Version
+from campaign.models.campaigns import RESTORABLE_FOR
+from journal.models import Audience, Page, Picture, Version
 
 
 class Right(IntEnum):

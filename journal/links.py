@@ -72,7 +72,8 @@ class Directory:
 
     def _characters(self) -> Iterator[Target]:
         campaign_id = self.viewer.campaign_id
-        for character in Character.objects.filter(campaign=campaign_id).only("name", "owner").order_by("id"):
+        characters = Character.with_retired.filter(campaign=campaign_id).only("name", "owner", "borrower")
+        for character in characters.order_by("id"):
             key, names = f"character:{character.pk}", (character.name,)
             if right_to(self.viewer, character) >= Right.READ:
                 yield Target(key, names, "characters:sheet", (character.pk,))

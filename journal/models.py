@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
@@ -10,10 +10,10 @@ from django.utils.translation import pgettext_lazy
 from accounts.models import SWEDISH
 from campaign.fulltext import stored_words
 from campaign.models import Campaign, Member
+from campaign.models.campaigns import RESTORABLE_FOR
 
 MAX_TITLE = 100
 MAX_CAPTION = 200
-RESTORABLE_FOR = timedelta(days=30)
 
 
 class Kind(models.TextChoices):

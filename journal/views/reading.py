@@ -5,11 +5,12 @@ from django.views.decorators.http import require_safe
 
 from campaign.access import member_of
 from campaign.models import Member
+from campaign.models.campaigns import RESTORABLE_FOR
 from journal.access import Right, page_of, pages_of, pictures_of, restorable_by, right_to, versions_of
 from journal.drafts import Draft
 from journal.forms import PictureForm, SharingForm
 from journal.links import Directory, backlinks
-from journal.models import RESTORABLE_FOR, Audience, Kind, Page
+from journal.models import Audience, Kind, Page
 from journal.reading import ICONS, reading_of
 
 PAGES_AT_ONCE = 100
@@ -37,7 +38,7 @@ def index(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 def _about(member: Member, page: Page) -> dict[str, object]:
     """What templates/journal/base_page.html needs."""
-    right = right_to(member, page)
+    right = Right.READ if member.campaign.archived_at else right_to(member, page)
     return {
         "member": member,
         "page_id": page.pk,

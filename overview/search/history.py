@@ -20,7 +20,7 @@ def log(member: Member, query: Query, wanted: slice) -> list[Hit]:
     entries = member.campaign.log.filter(query.matches(), seen_by(member)).exclude(kind="message")
     creatures = Creature.objects.only("name")
     if not member.is_gm:
-        party = Character.objects.filter(campaign=member.campaign_id).only("owner")
+        party = Character.with_retired.filter(campaign=member.campaign_id).only("owner", "borrower")
         readable = [each.pk for each in party if right_to(member, each) >= Right.READ]
         creatures = creatures.filter(pk__in=readable)
         lines = Creature.history.through.objects.filter(logentry=OuterRef("pk"), creature__in=readable)

@@ -35,7 +35,7 @@ def pages(member: Member, query: Query, wanted: slice) -> list[Hit]:
 
 def characters(member: Member, query: Query, wanted: slice) -> list[Hit]:
     hits = []
-    for each in Character.objects.filter(campaign=member.campaign_id):
+    for each in Character.with_retired.filter(campaign=member.campaign_id):
         if right_to(member, each) >= Right.READ:
             hits.append(Hit(each.name, each.get_absolute_url(), (each.background, each.personality)))
         else:
@@ -46,7 +46,9 @@ def characters(member: Member, query: Query, wanted: slice) -> list[Hit]:
 def private_notes(member: Member, query: Query, wanted: slice) -> list[Hit]:
     if member.is_spectator or member.viewed_by:
         return []
-    own = PrivateNotes.objects.filter(author=member, character__owner=member).select_related("character")
+    own = PrivateNotes.objects.filter(
+        author=member, character__owner=member, character__deleted_at=None
+    ).select_related("character")
     return [
         Hit(notes.character.name, f"{notes.character.get_absolute_url()}#text-notes", (notes.text,))
         for notes in own.filter(query.found_in("text")).order_by("character__name", "id")[wanted]

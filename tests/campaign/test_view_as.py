@@ -8,6 +8,7 @@ from campaign.actions.campaigns import create_campaign
 from campaign.conflicts import version_of
 from campaign.models import Member
 from characters.actions.texts import read_text, write_text
+from sessions.actions.chat import say
 from tests.cast import client_of, text_of, viewing_as
 from tests.journal.desk import Desk
 from tests.permissions.test_every_route import ROUTES
@@ -36,8 +37,9 @@ def test_the_gm_gets_the_players_page_and_revision_and_a_way_out(cast):
     assert "Viewing as" not in text_of(back)
 
 
-def test_every_route_is_the_players_but_read_only_and_without_private_notes(cast):
+def test_every_route_is_the_players_but_read_only_and_without_private_notes_or_whispers(cast):
     write_text(cast.owner, cast.character, "notes", NOTE, version_of(""))
+    say(cast.other, NOTE, to_id=cast.owner.pk)
     client = viewing_as(cast, cast.owner)
     assert len(IN_A_CAMPAIGN) > 50
     for route in IN_A_CAMPAIGN:

@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
@@ -36,6 +37,14 @@ def test_links_survive_renaming_even_if_another_takes_the_name(cast, desk):
     assert desk.links(cast.owner, page) == expected
     assert desk.mentions(cast.owner, tower.get_absolute_url()) == ["Byn"]
     assert desk.mentions(cast.owner, usurper.get_absolute_url()) == []
+
+
+def test_a_retired_character_is_still_linked_and_found_but_not_a_deleted_one(cast, desk):
+    page = desk.write("Byn", "[[Aslaug]]")
+    Character.objects.update(retired_at=timezone.now())
+    assert list(desk.links(cast.other, page)) == desk.search(cast.other, "asl", "characters") == ["Aslaug"]
+    Character.with_retired.update(deleted_at=timezone.now())
+    assert list(desk.links(cast.other, page)) == desk.search(cast.other, "asl", "characters") == []
 
 
 def test_a_link_written_before_its_page_finds_it_also_after_renaming(cast, desk):

@@ -59,6 +59,7 @@ def the_gm_founds_a_campaign_and_invites(gm, look):
     press(gm, "Skapa kampanjen")
     expect(gm.locator("h1")).to_have_text("Lindormens torn")
     look(gm, "empty-party")
+    follow(gm, "Mer")
     follow(gm, "Deltagare")
     press(gm, "Skapa länk")
     link = gm.locator(".invitation input[readonly]").input_value()
