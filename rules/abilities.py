@@ -18,6 +18,10 @@ def uses_left(ability: Ability, vitals: Vitals) -> int | None:
     return max(0, ability.uses_per_day - vitals.ability_uses.get(ability.key, 0))
 
 
+def with_uses_left(sheet: Sheet, vitals: Vitals) -> list[tuple[Ability, int | None]]:
+    return [(ability, uses_left(ability, vitals)) for ability in held(sheet)]
+
+
 def usable(sheet: Sheet, key: str, vitals: Vitals, *, boosted: bool = False) -> Ability:
     """The ability, if it can be used now. A hero point buys a use only when the day's are spent."""
     if not sheet.build.count("ability", key):

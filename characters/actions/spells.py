@@ -7,13 +7,10 @@ from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character, Creature
-from rolls.actions import throw
 from rules import learning
-from rules.checks import succeeds
-from rules.dice import D20
 from rules.effects import Effect
 from rules.magic import helpless
-from rules.text import Refused, Text, signed
+from rules.text import Refused, Text
 
 
 def known_spells(creature: Creature) -> dict[str, bool]:
@@ -94,37 +91,6 @@ def check_may_study(mage: Creature, effect: Effect) -> None:
     _check_available(mage, effect.key)
     if reason := helpless(mage.vitals):
         raise Refused(reason)
-
-
-def study_spell(
-    actor: Member, character: Character, key: str, face: int | None = None, token: FormToken = None
-) -> LogEntry:
-    with change(actor, token) as deed:
-        character, effect = load(deed, character), effect_named(deed, key)
-        sheet = character.sheet
-        learning.check(sheet, effect, known_spells(character), failed_today=key in failed_today(character))
-        _check_available(character, key)
-        if reason := helpless(character.vitals):
-            raise Refused(reason)
-        thrown = throw(deed, D20, [face] if face else ())
-        modifier, dc = learning.modifier(sheet).total, learning.dc(effect)
-        learnt = succeeds(thrown.total, modifier, dc)
-        text = Text(
-            "{outcome} ({dice}, {modifier} against DC {dc})", "{outcome} ({dice}, {modifier} mot SG {dc})"
-        )
-        outcome = (
-            Text("{name} learnt {spell}", "{name} lärde sig {spell}")
-            if learnt
-            else Text("{name} failed to learn {spell}", "{name} lyckades inte lära sig {spell}")
-        ).format(name=character.name, spell=effect.name)
-        text = text.format(outcome=outcome, dice=thrown.text, modifier=signed(modifier), dc=dc)
-        entry = record(deed, character, "study", text, undo=Undo.GM, in_play=True, same_sheet=True)
-        thrown.keep(entry, "study", modifier=modifier, dc=dc)
-        if learnt:
-            _come_to_know(character, effect, entry)
-        else:
-            character.failed_studies.create(entry=entry, key=key, day=deed.campaign.day)
-        return entry
 
 
 def _check_available(character: Creature, key: str) -> None:

@@ -1,14 +1,11 @@
-"""Damage, death saves and healing."""
+"""Damage and healing."""
 
 from campaign.change import FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.actions.history import befall, record
 from characters.models import Character
-from rolls.actions import throw
-from rules.dice import D20
-from rules.terms import BASE_DC
-from rules.text import Refused, Text, signed
+from rules.text import Refused, Text
 from rules.vitals import Event, Kind, apply
 
 
@@ -22,42 +19,6 @@ def record_damage(
         text = text.format(name=character.name, amount=amount)
         entry = record(deed, character, "damage", text, reason=reason, undo=Undo.AUTHOR, in_play=True)
         befall(character, entry, Event(Kind.DAMAGE, amount))
-        return entry
-
-
-def save_modifier(character: Character) -> int:
-    """What is added to the die of the next save against death."""
-    vitals = character.vitals
-    return character.sheet.saves["fortitude"].total + (vitals.saves_due or [vitals.life])[0]
-
-
-def make_death_save(
-    actor: Member, character: Character, face: int | None = None, token: FormToken = None
-) -> LogEntry:
-    """The save that a wound calls for, or else a dying character's one try at waking."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
-        vitals, modifier = character.vitals, save_modifier(character)
-        if vitals.saves_due:
-            kind = Kind.DYING_SAVE if deed.campaign.options.dying else Kind.DEATH_SAVE
-        elif vitals.may_try_waking:
-            kind = Kind.WAKING_SAVE
-        else:
-            raise Refused(Text("No save is needed now.", "Det behövs inget räddningsslag nu."))
-        thrown = throw(deed, D20, [face] if face else ())
-        event = Event(kind, character.sheet.saves["fortitude"].total, thrown.total)
-        text = Text(
-            "Fortitude save for {name} ({dice}, {modifier} against DC {dc}): {state}",
-            "Tålighetsslag för {name} ({dice}, {modifier} mot SG {dc}): {state}",
-        ).format(
-            name=character.name,
-            dice=thrown.text,
-            modifier=signed(modifier),
-            dc=BASE_DC,
-            state=apply(vitals, event).in_words,
-        )
-        entry = record(deed, character, "death_save", text, undo=Undo.GM, in_play=True)
-        befall(character, entry, event, roll=thrown.keep(entry, kind, modifier=modifier, dc=BASE_DC))
         return entry
 
 

@@ -72,12 +72,6 @@ class HealingForm(Form):
     reason = Reason()
 
 
-class DeathSaveForm(Form):
-    face = WholeNumber(
-        label=_("What a real die showed (optional)"), min_value=1, max_value=20, required=False
-    )
-
-
 class RestForm(Form):
     let_die = forms.BooleanField(label=_("Let time pass even if the dying die"), required=False)
 

@@ -7,18 +7,13 @@ from campaign.fields import Form
 from campaign.models import LogEntry
 from characters.access import Right, Visit
 from characters.actions import awards, wounds
-from characters.forms.play import DamageForm, DeathSaveForm, FateForm, HealingForm, NewsForm
+from characters.forms.play import DamageForm, FateForm, HealingForm, NewsForm
 from characters.views.posts import Data, character_post
 
 
 @character_post(Right.EDIT, DamageForm)
 def damage(here: Visit, data: Data, token: FormToken) -> LogEntry:
     return wounds.record_damage(here.member, here.character, data["amount"], data["reason"], token)
-
-
-@character_post(Right.EDIT, DeathSaveForm)
-def death_save(here: Visit, data: Data, token: FormToken) -> LogEntry:
-    return wounds.make_death_save(here.member, here.character, data["face"], token)
 
 
 @character_post(Right.OVERRULE, HealingForm)
@@ -48,7 +43,6 @@ def dismiss_news(here: Visit, data: Data, token: FormToken) -> None:
 
 routes = [
     path("characters/<int:character_id>/damage/", damage, name="damage"),
-    path("characters/<int:character_id>/death-save/", death_save, name="death_save"),
     path("characters/<int:character_id>/heal/", heal, name="heal"),
     path("characters/<int:character_id>/stabilise/", stabilise, name="stabilise"),
     path("characters/<int:character_id>/revive/", revive, name="revive"),

@@ -10,9 +10,10 @@ from campaign.conflicts import Conflict, both, version_of
 from campaign.submit import submit
 from characters.access import Right, Visit, visit
 from characters.actions import texts
-from characters.actions.wounds import save_modifier
-from characters.forms.play import DamageForm, DeathSaveForm, FateForm, HealingForm, TextForm
+from characters.forms.play import DamageForm, FateForm, HealingForm, TextForm
+from characters.models import Character
 from characters.views import magic
+from rolls.models import Roll, State
 from rules import choices
 from rules.checks import odds
 from rules.terms import BASE_DC
@@ -21,7 +22,6 @@ from rules.terms import BASE_DC
 @require_safe
 def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)
-    modifier = save_modifier(here.character)
     context = here.context(
         learnt=choices.learnt(here.character.sheet.build, here.member.campaign.book),
         texts={
@@ -30,15 +30,23 @@ def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
         damage_form=DamageForm(),
         healing_form=HealingForm(),
         fate_form=FateForm(),
-        death_save={
-            "form": DeathSaveForm(),
-            "modifier": modifier,
-            "dc": BASE_DC,
-            "odds": odds(modifier, BASE_DC),
-        },
+        peril=_peril(here.character) if here.may_edit else None,
         **magic.sheet_context(here),
     )
     return render(request, "characters/sheet.html", context)
+
+
+def _peril(character: Character) -> dict[str, int | None] | None:
+    """The save that a wound calls for, or else a dying character's one try at waking."""
+    vitals = character.vitals
+    waiting = Roll.objects.filter(death_save__wound__creature=character, void=False, state=State.UNROLLED)
+    if vitals.saves_due and (roll := waiting.first()):
+        roll_id, modifier = roll.pk, roll.modifier
+    elif vitals.may_try_waking:
+        roll_id, modifier = None, character.sheet.saves["fortitude"].total + vitals.life
+    else:
+        return None
+    return {"roll_id": roll_id, "modifier": modifier, "dc": BASE_DC, "odds": odds(modifier, BASE_DC)}
 
 
 def _text_form(here: Visit, which: str) -> TextForm:

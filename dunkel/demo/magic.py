@@ -1,5 +1,6 @@
 from characters.actions import magic, spells
 from dunkel.demo.table import Table, player_of
+from sessions.actions.casting import cast_effect
 
 
 def add(table: Table) -> None:
@@ -7,5 +8,5 @@ def add(table: Table) -> None:
     spells.choose_starting_spells(player_of(mage), mage, ["sleep", "shield", "magic_missile", "light"])
     spells.provide_spell(table.gm, mage, "hold_door", "Ur tornväktarens svartkonstbok")
     spells.provide_spell(table.gm, mage, "web", "Ur tornväktarens svartkonstbok")
-    magic.cast_effect(player_of(mage), mage, "light")
+    cast_effect(player_of(mage), mage.uid, "light")
     magic.pray(player_of(priest), priest, "Att fåren ska höra min röst och hitta hem")

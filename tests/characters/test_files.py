@@ -19,8 +19,10 @@ from characters.models import Character
 from characters.models.uploads import Upload
 from rules.character_file import read
 from rules.text import Refused
+from sessions.actions.trials import try_waking
 from tests.cast import BJORNULF, Cast, at_once, client_of, text_of
 from tests.characters.files import FLAIL, attached, character_file, picture
+from tests.characters.saves import make_death_save, waiting_save
 
 EVERYTHING = {
     "points_received": 14,
@@ -125,7 +127,10 @@ def test_the_fallen_arrive_as_they_left(cast, dying, faces, state):
     cast.set_options(dying=dying)
     wounds.record_damage(cast.gm, cast.character, 9)
     for face in faces:
-        wounds.make_death_save(cast.gm, cast.character, face)
+        if waiting_save(cast.character):
+            make_death_save(cast.gm, cast.character, face)
+        else:
+            try_waking(cast.gm, cast.character.uid, faces=[face])
     upload = upload_character(cast.other, download(cast.owner, cast.character).content)
     vitals = cast.fresh(approve_upload(cast.gm, upload.pk)).vitals
     assert (vitals.life, vitals.state) == (-2, state)

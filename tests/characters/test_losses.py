@@ -13,10 +13,12 @@ from characters.actions.losses import (
     lapse,
     not_regained,
 )
-from characters.actions.magic import cast_effect, pray, turn_evil
+from characters.actions.magic import pray
 from characters.actions.rests import new_day
 from characters.actions.reversals import undo_entry
 from rules.text import Refused
+from sessions.actions.casting import cast_effect
+from sessions.actions.trials import turn_evil
 from tests.cast import client_of, text_of
 from tests.characters.casters import make_priest
 
@@ -115,7 +117,7 @@ def test_only_the_gm_drains_and_accepts_atonements(cast, priest):
 def test_after_a_lapse_the_power_is_bought_again_only_after_an_atonement(cast, priest):
     lapse(cast.gm, priest, "turning")
     cast.give(fp=1, to=priest)
-    cast_effect(cast.owner, priest, "light")
+    cast_effect(cast.owner, priest.uid, "light")
     with pytest.raises(Refused, match="atonement"):
         cast.buy("turning", character=priest)
     accept_atonement(cast.gm, priest)
@@ -127,11 +129,15 @@ def test_after_a_lapse_the_power_is_bought_again_only_after_an_atonement(cast, p
 def test_suspended_powers_return_with_the_atonement_at_no_cost(cast, priest):
     lapse(cast.gm, priest, NOTHING, suspend=True)
     lapse(cast.gm, priest, NOTHING)
-    for attempt, more in ((cast_effect, ["light"]), (pray, ["Regn"]), (turn_evil, [])):
+    for attempt, more in (
+        (cast_effect, [priest.uid, "light"]),
+        (pray, [priest, "Regn"]),
+        (turn_evil, [priest.uid]),
+    ):
         with pytest.raises(Refused, match="suspended"):
-            attempt(cast.owner, priest, *more)
+            attempt(cast.owner, *more)
     accept_atonement(cast.gm, priest)
-    assert cast_effect(cast.owner, priest, "light").kind == "cast"
+    assert cast_effect(cast.owner, priest.uid, "light").kind == "casting"
 
 
 def test_a_lapse_can_take_every_power_and_is_undone_after_its_atonement_is(cast, priest):

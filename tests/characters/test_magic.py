@@ -2,24 +2,28 @@ from uuid import uuid4
 
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.http import Http404
 from django.urls import reverse
 
 from campaign.actions.campaigns import create_campaign
 from characters.actions import losses
 from characters.actions.creation import create_character
-from characters.actions.magic import cast_effect, drop_prayer, grant_prayer, pray, turn_evil, use_ability
+from characters.actions.magic import drop_prayer, grant_prayer, pray
 from characters.actions.rests import new_day, rest
 from characters.actions.reversals import undo_entry
 from characters.actions.spells import (
     choose_starting_spells,
     known_spells,
     provide_spell,
-    study_spell,
     withdraw_spell,
 )
 from characters.actions.wounds import record_damage
 from rules.magic import Manner
 from rules.text import Refused
+from sessions.actions.answers import answer
+from sessions.actions.casting import cast_effect
+from sessions.actions.heroics import use_ability
+from sessions.actions.trials import study_spell, turn_evil
 from tests.cast import ASLAUG, Cast, at_once, attributes, client_of, make_user, text_of
 from tests.characters.casters import give_rage, make_mage, make_priest
 
@@ -39,25 +43,38 @@ def spent(cast, character):
 
 
 def post(who, name, character, **data):
-    return client_of(who).post(reverse(f"characters:{name}", args=[character.pk]), data)
+    return client_of(who).post(reverse(f"sessions:{name}", args=[character.campaign_id, character.uid]), data)
 
 
 def page(who, name, character):
-    return text_of(client_of(who).get(reverse(f"characters:{name}", args=[character.pk])))
+    route = {"magic": "sessions:magic", "sheet": "characters:sheet"}[name]
+    return text_of(client_of(who).get(reverse(route, args=[character.pk])))
 
 
-def test_casting_pays_its_grade_and_tells_the_figures(cast, mage):
-    entry = cast_effect(cast.owner, mage, "sleep")
-    assert entry.text.en == "Ärla cast Sleep (1 EP). Duration: 2 min. Save: Will negates, DC 12"
+def fail_the_save(cast, entry):
+    save = entry.rolls.get()
+    answer(cast.owner, save.pk, [2])
+    return save
+
+
+def test_casting_pays_its_grade_and_its_effect_is_on_the_targets_sheet_until_it_runs_out(cast, mage):
+    entry = cast_effect(cast.owner, mage.uid, "sleep", [cast.character.uid])
+    assert entry.text.en == "Ärla casts Sleep on Aslaug"
     assert spent(cast, mage) == 1
+    assert "A roll waits at the table" in page(cast.owner, "magic", mage)
+    save = fail_the_save(cast, entry)
+    assert (save.label.en, save.dc) == ("Will", 12)
+    assert "Asleep <small>2 min</small>" in page(cast.owner, "sheet", cast.character)
+    rest(cast.gm)
+    assert "Asleep" not in page(cast.owner, "sheet", cast.character)
 
 
 def test_effect_points_return_with_a_new_day_but_not_with_a_rest(cast, priest):
     for _ in range(2):
-        cast_effect(cast.owner, priest, "light", Manner("darkness"))
+        cast_effect(cast.owner, priest.uid, "light", manner=Manner("darkness"))
     rest(cast.gm)
     with pytest.raises(Refused, match="0 remain today"):
-        cast_effect(cast.owner, priest, "light")
+        cast_effect(cast.owner, priest.uid, "light")
     new_day(cast.gm)
     assert spent(cast, priest) == 0
 
@@ -66,8 +83,10 @@ def test_effect_points_return_with_a_new_day_but_not_with_a_rest(cast, priest):
 def test_the_last_effect_point_is_spent_only_once():
     cast = Cast()
     priest = make_priest(cast)
-    cast_effect(cast.owner, priest, "light")
-    results = at_once(*(lambda who=who: cast_effect(who, priest, "light") for who in (cast.owner, cast.gm)))
+    cast_effect(cast.owner, priest.uid, "light")
+    results = at_once(
+        *(lambda who=who: cast_effect(who, priest.uid, "light") for who in (cast.owner, cast.gm))
+    )
     assert (sum(isinstance(result, Refused) for result in results), spent(cast, priest)) == (1, 2)
 
 
@@ -81,8 +100,9 @@ def test_a_double_tap_casts_once(cast, mage):
 def test_healing_restores_life_and_the_gm_can_take_both_it_and_its_cost_back(cast, priest, dice):
     record_damage(cast.gm, cast.character, 6)
     dice.append(3)
-    entry = cast_effect(cast.owner, priest, "cure_light_wounds", patient_id=cast.character.pk)
-    assert entry.text.sv == "Örjan utförde Läka lätta sår på Aslaug (1 EP). Läker: 5 (1t8+2: 3)"
+    entry = cast_effect(cast.owner, priest.uid, "cure_light_wounds", [cast.character.uid])
+    assert entry.text.sv.startswith("Örjan utför Läka lätta sår på Aslaug")
+    assert "Healing (1d8+2) <b>5</b>" in page(cast.owner, "magic", priest)
     assert cast.fresh().vitals.life == 1 + 3 + 2
     with pytest.raises(Refused, match="Only the GM"):
         undo_entry(cast.owner, priest, entry.pk)
@@ -92,7 +112,7 @@ def test_healing_restores_life_and_the_gm_can_take_both_it_and_its_cost_back(cas
 
 def test_healing_oneself_both_pays_and_heals(cast, priest):
     record_damage(cast.gm, priest, 4)
-    cast_effect(cast.owner, priest, "cure_light_wounds", patient_id=priest.pk, faces=[8])
+    cast_effect(cast.owner, priest.uid, "cure_light_wounds", [priest.uid], faces=[8])
     assert (cast.fresh(priest).vitals.life, spent(cast, priest)) == (5, 1)
 
 
@@ -100,9 +120,10 @@ def test_healing_that_cannot_reach_its_patient_costs_nothing(cast, priest):
     far_gm = create_campaign(make_user("Fjärran"), "Annat").members.get()
     stranger = create_character(far_gm, "Främling", ASLAUG)
     record_damage(far_gm, stranger, 1)
-    for patient, reason in ((stranger, "not in the party"), (cast.character, "no wounds")):
-        with pytest.raises(Refused, match=reason):
-            cast_effect(cast.owner, priest, "cure_light_wounds", patient_id=patient.pk)
+    with pytest.raises(Http404):
+        cast_effect(cast.owner, priest.uid, "cure_light_wounds", [stranger.uid])
+    with pytest.raises(Refused, match="no wounds"):
+        cast_effect(cast.owner, priest.uid, "cure_light_wounds", [cast.character.uid])
     assert spent(cast, priest) == 0
 
 
@@ -110,11 +131,11 @@ def test_an_unapproved_priest_heals_nobody_else(cast):
     second = create_character(cast.owner, "Reserv", attributes(wisdom=3), archetype="priest")
     record_damage(cast.gm, cast.character, 1)
     with pytest.raises(Refused, match="approved"):
-        cast_effect(cast.owner, second, "cure_light_wounds", patient_id=cast.character.pk)
+        cast_effect(cast.owner, second.uid, "cure_light_wounds", [cast.character.uid])
 
 
 def test_a_casting_without_dice_is_a_slip_that_its_player_can_undo(cast, mage):
-    undo_entry(cast.owner, mage, cast_effect(cast.owner, mage, "shield").pk)
+    undo_entry(cast.owner, mage, cast_effect(cast.owner, mage.uid, "shield").pk)
     assert spent(cast, mage) == 0
 
 
@@ -123,11 +144,17 @@ def test_each_missile_has_its_own_die_and_empowering_adds_half(cast, mage, faces
     cast.give(fp=3, to=mage)
     cast.buy("spell_grade", "feat:empower", character=mage)
     cast.set_options(hero_points=True)
-    post(cast.owner, "cast", mage, key="magic_missile", boost="empower", faces=faces)
-    assert mage.history.first().text.en == (
-        "Ärla cast Magic missile (1 EP, Empower effect, 1 hero point). "
-        "Damage each: 3 (1d4+1, real dice: 1), 7 (1d4+1, real dice: 4)"
+    post(
+        cast.owner,
+        "cast",
+        mage,
+        key="magic_missile",
+        boost="empower",
+        faces=faces,
+        targets=[cast.character.uid],
     )
+    assert [roll.latest.faces for roll in mage.history.first().rolls.filter(purpose="damage")] == [[1], [4]]
+    assert (cast.fresh().vitals.life, spent(cast, mage)) == (7 - 3 - 7, 1)
     assert cast.fresh(mage).hero_points == 4
 
 
@@ -137,8 +164,17 @@ def test_metamagic_is_paid_for_and_spell_focus_is_in_the_dc(cast, mage):
         "spell_grade", "spell_grade", "feat:extend", "feat:heighten", "feat:spell_focus/sleep", character=mage
     )
     assert "Extend effect, +1 EP" in page(cast.owner, "magic", mage)
-    post(cast.owner, "cast", mage, key="sleep", metamagic=["extend"], heighten_by=1)
-    assert mage.history.first().text.en.endswith("Duration: 12 min. Save: Will negates, DC 17")
+    post(
+        cast.owner,
+        "cast",
+        mage,
+        key="sleep",
+        metamagic=["extend"],
+        heighten_by=1,
+        targets=[cast.character.uid],
+    )
+    assert fail_the_save(cast, mage.history.first()).dc == 17
+    assert "12 min" in page(cast.owner, "sheet", cast.character)
     assert spent(cast, mage) == 3
 
 
@@ -147,11 +183,12 @@ def test_metamagic_is_paid_for_and_spell_focus_is_in_the_dc(cast, mage):
     [
         ({"key": "fireball"}, "no effect"),
         ({"key": "hold_door"}, "must be learnt"),
+        ({"key": "sleep", "targets": ["Aslaug"]}, "valid UUID"),
         ({"key": "sleep", "variant": "x"}, "in that way"),
         ({"key": "sleep", "metamagic": ["extend"]}, "Requires the feat"),
         ({"key": "sleep", "boost": "no_cost"}, "switched off"),
         ({"key": "magic_missile", "faces": "5"}, "cannot show 5"),
-        ({"key": "magic_missile", "faces": "1 2"}, "each die: 1, not 2"),
+        ({"key": "magic_missile", "faces": "1 2"}, "More dice were given"),
         ({"key": "magic_missile", "faces": "tre"}, "numbers that the dice showed"),
     ],
 )
@@ -175,27 +212,27 @@ def test_the_master_teaches_four_spells_in_all_even_if_the_grade_is_bought_again
 
 def test_a_spell_is_studied_only_while_the_gm_has_it_available(cast, mage):
     with pytest.raises(Refused, match="no text or teacher"):
-        study_spell(cast.owner, mage, "hold_door")
+        study_spell(cast.owner, mage.uid, "hold_door")
     with pytest.raises(PermissionDenied):
         provide_spell(cast.owner, mage, "hold_door")
     provide_spell(cast.gm, mage, "hold_door")
     withdraw_spell(cast.gm, mage, "hold_door")
     with pytest.raises(Refused, match="no text or teacher"):
-        study_spell(cast.owner, mage, "hold_door")
+        study_spell(cast.owner, mage.uid, "hold_door")
 
 
 def test_with_plus_4_against_dc_11_a_6_fails_until_the_next_day_and_a_7_learns(cast, mage, dice):
     provide_spell(cast.gm, mage, "hold_door")
     assert "+4 against DC 11: a 70% chance" in page(cast.owner, "magic", mage)
     dice.extend([6, 7])
-    study_spell(cast.owner, mage, "hold_door")
+    study_spell(cast.owner, mage.uid, "hold_door")
     withdraw_spell(cast.gm, mage, "hold_door")
     provide_spell(cast.gm, mage, "hold_door")
     rest(cast.gm)
     with pytest.raises(Refused, match="next game day"):
-        study_spell(cast.owner, mage, "hold_door")
+        study_spell(cast.owner, mage.uid, "hold_door")
     new_day(cast.gm)
-    entry = study_spell(cast.owner, mage, "hold_door")
+    entry = study_spell(cast.owner, mage.uid, "hold_door")
     assert "hold_door" in known_spells(mage)
     undo_entry(cast.gm, mage, entry.pk)
     assert "hold_door" not in known_spells(mage)
@@ -205,7 +242,7 @@ def test_with_plus_4_against_dc_11_a_6_fails_until_the_next_day_and_a_7_learns(c
 def test_a_found_spell_above_the_grade_waits(cast, mage):
     provide_spell(cast.gm, mage, "web")
     with pytest.raises(Refused, match="Requires highest grade 2"):
-        study_spell(cast.owner, mage, "web")
+        study_spell(cast.owner, mage.uid, "web")
 
 
 def test_magic_and_faith_exclude_each_other(cast, mage, priest):
@@ -235,7 +272,7 @@ def test_a_prayer_is_shown_to_the_gm_and_paid_at_the_grade_that_the_gm_sets(cast
 
 
 def test_turning_is_free_and_tells_its_pool(cast, priest):
-    assert turn_evil(cast.owner, priest, face=12).text.en.endswith("an evil value of 5")
+    assert turn_evil(cast.owner, priest.uid, faces=[12]).text.en.endswith("Drives off 5 points of evil")
     assert spent(cast, priest) == 0
 
 
@@ -243,12 +280,12 @@ def test_an_ability_lasts_its_uses_and_then_takes_a_hero_point_or_a_new_day(cast
     give_rage(cast)
     cast.set_options(hero_points=True)
     with pytest.raises(Refused, match="without a hero point"):
-        use_ability(cast.owner, cast.character, "rage", boosted=True)
-    use_ability(cast.owner, cast.character, "rage")
+        use_ability(cast.owner, cast.character.uid, "rage", boosted=True)
+    use_ability(cast.owner, cast.character.uid, "rage")
     assert "0 of 1 left today" in page(cast.owner, "sheet", cast.character)
     with pytest.raises(Refused, match="No uses left"):
-        use_ability(cast.owner, cast.character, "rage")
-    use_ability(cast.owner, cast.character, "rage", boosted=True)
+        use_ability(cast.owner, cast.character.uid, "rage")
+    use_ability(cast.owner, cast.character.uid, "rage", boosted=True)
     assert cast.fresh().hero_points == 4
     new_day(cast.gm)
     assert "1 of 1 left today" in page(cast.owner, "sheet", cast.character)
@@ -260,7 +297,7 @@ def test_only_casters_have_the_tab_and_a_reader_gets_no_buttons(cast, mage):
     assert "/magic/" in page(cast.owner, "sheet", mage)
     seen = page(cast.other, "magic", mage)
     assert "Magic missile" in seen
-    assert "/magic/cast/" not in seen
+    assert "/cast/" not in seen
 
 
 def test_an_effect_links_to_its_rule(cast, mage):

@@ -2,11 +2,14 @@
 
 import pytest
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from campaign.models import Campaign
 from characters.actions import rests, wounds
 from characters.actions.reversals import undo_entry
+from sessions.actions.trials import try_waking
 from tests.cast import client_of, refusal, text_of
+from tests.characters.saves import make_death_save, waiting_save
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +23,8 @@ def hit(cast, amount):
 
 
 def save(cast, face=None):
-    return wounds.make_death_save(cast.owner, cast.character, face)
+    make_death_save(cast.owner, cast.character, face)
+    return cast.character.history.first()
 
 
 def state(cast):
@@ -51,7 +55,8 @@ def test_at_minus_three_the_death_save_needs_eleven(cast, dice, face, outcome):
     dice.append(face)
     save(cast)
     assert state(cast) == (0, -3, outcome)
-    assert refusal(save, cast) == "No save is needed now."
+    assert not waiting_save(cast.character)
+    assert refusal(try_waking, cast.owner, cast.character.uid) == "No save is needed now."
 
 
 def test_each_new_wound_saves_again_and_a_natural_twenty_always_succeeds(cast):
@@ -124,3 +129,20 @@ def test_the_dying_need_first_aid_before_a_rest_and_the_gm_is_warned(cast, first
         wounds.stabilise(cast.gm, cast.character)
     rests.rest(cast.gm, let_die=not first_aid)
     assert state(cast) == outcome
+
+
+def test_the_sheet_leads_the_dying_through_the_save_waking_and_a_hero_point(cast):
+    cast.set_options(dying=True, hero_points=True)
+    client = client_of(cast.owner)
+
+    def tap(label, **data):
+        sheet = LexborHTMLParser(client.get(cast.character.get_absolute_url()).text)
+        [form] = [form for form in sheet.css("#peril form") if label in form.text()]
+        client.post(form.attributes["action"], data)
+        return state(cast)[2]
+
+    hit(cast, 15)
+    assert tap("Make the save", faces="9") == "dying"
+    assert tap("Make the save", faces="10") == "dying_awake"
+    assert tap("Stabilise for a hero point") not in ("dying", "dying_awake", "dead")
+    assert cast.fresh().hero_points == 4

@@ -15,7 +15,7 @@ def test_a_mage_chooses_casts_and_learns_and_is_drained(open_page, look, dice):
         phone.check(f"[name=spells][value={key}]")
     look(phone, "magic-first-spells")
     phone.click("#first-spells .primary")
-    phone.click("#effect-sleep-row .cast")
+    phone.click("#effect-shield-row .cast")
     expect(phone.locator("[data-number=effect_points] b")).to_have_text("4/5")
 
     gm.goto(phone.url)
@@ -48,6 +48,7 @@ def test_a_priest_heals_prays_and_lapses(open_page, look):
     phone.goto(f"{priest.get_absolute_url()}magic/")
     look(phone, "magic-priest")
     phone.click("#effect-cure_light_wounds-row .cast")
+    phone.check(f"#effect-cure_light_wounds [value='{cast.character.uid}']")
     phone.fill("#effect-cure_light_wounds [name=faces]", "3")
     look(phone, "magic-heal", full_page=False)
     phone.click("#effect-cure_light_wounds .primary")

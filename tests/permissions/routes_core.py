@@ -3,6 +3,7 @@ from characters.actions import creation, texts, wounds
 from characters.models import Currency
 from rules.options import Options
 from tests.cast import ASLAUG, BJORNULF
+from tests.characters.saves import make_death_save
 from tests.permissions.walk import (
     ANYONE,
     EDITORS,
@@ -36,7 +37,7 @@ def fallen(cast):
 def failed_save(cast, dying):
     cast.set_options(dying=dying)
     fallen(cast)
-    wounds.make_death_save(cast.gm, cast.character, 1)
+    make_death_save(cast.gm, cast.character, 1)
     return character(cast)
 
 
@@ -82,7 +83,6 @@ ROUTES = [
     Route("characters:write_text", EDITORS, lambda cast: [cast.character.pk, "background"], TEXT),
     Route("characters:write_text", OWNER, lambda cast: [cast.character.pk, "notes"], TEXT),
     Route("characters:damage", EDITORS, character, {"amount": 1}),
-    Route("characters:death_save", EDITORS, fallen, {}),
     Route("characters:heal", GM, wounded, {"amount": 1}),
     Route("characters:stabilise", GM, lambda cast: failed_save(cast, dying=True), {}),
     Route("characters:revive", GM, lambda cast: failed_save(cast, dying=False), {}),

@@ -1,6 +1,8 @@
 from characters.actions import losses, magic, spells
+from characters.models import Character
 from characters.models.losses import DueLoss
 from characters.models.magic import Prayer
+from sessions.actions.casting import cast_effect
 from tests.characters.casters import give_rage, make_mage, make_priest
 from tests.permissions.walk import EDITORS, GM, PLAYERS, Route, character
 
@@ -49,18 +51,30 @@ def raging(cast):
     return character(cast)
 
 
+def having_cast(cast):
+    cast.set_options(hero_points=True)
+    mage = make_mage(cast)
+    cast_effect(cast.owner, mage.uid, "light")
+    return [mage.pk]
+
+
+def at_table(make):
+    return lambda cast: [cast.campaign.pk, Character.objects.get(pk=make(cast)[0]).uid]
+
+
 ROUTES = [
-    Route("characters:magic", PLAYERS, student),
-    Route("characters:cast", EDITORS, mage, post={"key": "sleep"}),
+    Route("sessions:magic", PLAYERS, student),
+    Route("sessions:cast", EDITORS, at_table(mage), post={"key": "sleep"}),
     Route("characters:starting_spells", EDITORS, apprentice, post={"spells": ["sleep"]}),
     Route("characters:provide_spell", GM, mage, post={"key": "web"}),
     Route("characters:withdraw_spell", GM, student, post={"key": "hold_door"}),
-    Route("characters:study_spell", EDITORS, student, post={"key": "hold_door"}),
+    Route("sessions:study_spell", EDITORS, at_table(student), post={"key": "hold_door"}),
     Route("characters:pray", EDITORS, priest, post={"wish": "Regn"}),
     Route("characters:grant_prayer", GM, praying, post=prayer),
     Route("characters:drop_prayer", EDITORS, praying, post=prayer),
-    Route("characters:turn_evil", EDITORS, priest, post={}),
-    Route("characters:use_ability", EDITORS, raging, post={"key": "rage"}),
+    Route("sessions:turn_evil", EDITORS, at_table(priest), post={}),
+    Route("sessions:regain_effect_points", EDITORS, at_table(having_cast), post={}),
+    Route("sessions:use_ability", EDITORS, at_table(raging), post={"key": "rage"}),
     Route("characters:losses", EDITORS, drained),
     Route("characters:drain", GM, character, post={"what": "by_chance"}),
     Route("characters:lapse", GM, priest, post={"what": "turning"}),

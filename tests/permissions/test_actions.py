@@ -13,6 +13,7 @@ from characters.models import Currency
 from overview.actions import change_settings
 from rules.build import Choice
 from rules.options import Options
+from sessions.actions.trials import try_waking
 from tests.cast import ASLAUG, BJORNULF, client_of, refusal
 
 FP = {Currency.IMPROVEMENT: 6}
@@ -42,7 +43,7 @@ FOR_EDITORS = {
     "rename": lambda who, hero: creation.rename(who, hero, "Ärla"),
     "background": lambda who, hero: texts.write_text(who, hero, "background", "Född", EMPTY),
     "damage": lambda who, hero: wounds.record_damage(who, hero, 1),
-    "death save": lambda who, hero: wounds.make_death_save(who, hero),
+    "waking": lambda who, hero: try_waking(who, hero.uid),
     "fate": lambda who, hero: awards.spend_fate_point(who, hero),
 }
 FOR_THE_OWNER = {
