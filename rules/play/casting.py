@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Literal
 
-from rules.dice import parse
+from rules.dice import MAX_DICE, parse
 from rules.entries import DiceNotation
 from rules.magic import Cast, amount_of, can_be_healed
 from rules.numbers import Number, Part
@@ -47,14 +47,15 @@ class Casting:
     yields: tuple[Yield, ...] = ()
     rolls_for_each: bool = False
     lasting: Lasting | None = None
+    missiles: int = 1
     kind: Literal["casting"] = "casting"
 
     def run(self, stage: Stage) -> None:
         for each in self.yields:
-            if (each.what == "count" or not self.targets) and (
-                amount := self._roll(stage, each, 0)
-            ) is not None:
-                stage.tell(Text.same("{what}: {amount}"), what=each.label, amount=amount)
+            if each.what == "count" or not self.targets:
+                for place in range(self.missiles if each.what == "damage" else 1):
+                    if (amount := self._roll(stage, each, place)) is not None:
+                        stage.tell(Text.same("{what}: {amount}"), what=each.label, amount=amount)
         saves: dict[Who, bool | None] = {}
         for place, target in enumerate(self.targets):
             if target.who not in saves:
@@ -140,6 +141,7 @@ def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
         yields,
         rolls_for_each=bool(way.missiles),
         lasting=_lasting(cast),
+        missiles=min(cast.missiles, MAX_DICE),
     )
 
 

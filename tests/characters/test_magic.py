@@ -158,6 +158,13 @@ def test_each_missile_has_its_own_die_and_empowering_adds_half(cast, mage, faces
     assert cast.fresh(mage).hero_points == 4
 
 
+def test_missiles_at_nobody_in_particular_are_all_rolled(cast, mage):
+    cast.give(fp=3, to=mage)
+    cast.buy("spell_grade", character=mage)
+    entry = cast_effect(cast.owner, mage.uid, "magic_missile", faces=[1, 4])
+    assert entry.text.en.endswith("Damage: 2. Damage: 5")
+
+
 def test_metamagic_is_paid_for_and_spell_focus_is_in_the_dc(cast, mage):
     cast.give(fp=7, to=mage)
     cast.buy(
