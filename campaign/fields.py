@@ -9,6 +9,8 @@ from django.core.validators import MaxLengthValidator
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models.log import MAX_REASON
+from rules import dice
+from rules.text import Refused
 
 MAX_TEXT = 20_000
 
@@ -32,6 +34,16 @@ class WholeNumber(forms.IntegerField):
         # A phone's numeric keypad has no minus.
         never_negative = isinstance(self.min_value, int) and self.min_value >= 0
         return super().widget_attrs(widget) | ({"inputmode": "numeric"} if never_negative else {})
+
+
+class DiceNotation(forms.CharField):
+    """Cleans to `rules.dice.Dice`."""
+
+    def clean(self, value: Any) -> dice.Dice:
+        try:
+            return dice.parse(super().clean(value))
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal.reason)) from refusal
 
 
 class Faces(forms.CharField):

@@ -14,6 +14,7 @@ from jinja2 import Environment, StrictUndefined
 
 from journal.links import backlinks
 from journal.markdown import safe_markdown
+from rules.play.fighters import is_test, routine_key
 from rules.text import signed, unsigned
 
 
@@ -27,18 +28,29 @@ def environment(**options: Any) -> Environment:
         backlinks=backlinks,
         static=static,
         new_token=uuid4,
+        is_test=is_test,
+        routine_key=routine_key,
         get_messages=get_messages,
         get_language=translation.get_language,
         languages=settings.LANGUAGES,
     )
     env.filters.update(
-        signed=signed, unsigned=unsigned, capfirst=capfirst, moment=_moment, markdown=safe_markdown
+        signed=signed,
+        unsigned=unsigned,
+        capfirst=capfirst,
+        moment=_moment,
+        clock=_clock,
+        markdown=safe_markdown,
     )
     return env
 
 
 def _url(name: str, *args: object) -> str:
     return reverse(name, args=args)
+
+
+def _clock(when: datetime) -> str:
+    return formats.time_format(timezone.localtime(when), "H:i")
 
 
 def _moment(when: datetime) -> str:

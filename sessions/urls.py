@@ -1,4 +1,4 @@
-from django.urls import URLPattern
+from sessions.views import gm, magic, play, table
 
 app_name = "sessions"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [route for module in (table, play, magic, gm) for route in module.routes]

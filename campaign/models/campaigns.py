@@ -19,6 +19,7 @@ class Campaign(models.Model):
     description = models.TextField(blank=True)
     stored_options = models.JSONField(default=dict)
     rounds_passed = models.BigIntegerField(default=0)
+    in_session = models.BooleanField(default=False)
     # Rolls stay open to fate until the scene changes.
     scene = models.PositiveIntegerField(default=0)
     # Players count only the changes that they may see, so a secret leaves no gap.

@@ -22,10 +22,15 @@ from rules.terms import BASE_DC
 @require_safe
 def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)
+    may_roll = here.may_edit and here.character.approved
     context = here.context(
         learnt=choices.learnt(here.character.sheet.build, here.member.campaign.book),
         texts={
             which: _text_form(here, which) for which in texts.TEXTS if here.is_owner or which != texts.PRIVATE
+        },
+        rolling={
+            "allowed": may_roll,
+            "at_a_tap": may_roll and here.member.campaign.in_session and "explain" not in request.GET,
         },
         damage_form=DamageForm(),
         healing_form=HealingForm(),

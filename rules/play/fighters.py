@@ -13,12 +13,12 @@ from rules.numbers import Number, Part
 from rules.play.harm import BREATH
 from rules.play.lasting import DODGE, DRIVEN_OFF, Lasting
 from rules.play.questions import Who
-from rules.sheet import Sheet
+from rules.sheet import Attack, Sheet
 from rules.text import Refused, Text
 from rules.vitals import Vitals
 
 SITUATION = Text("The situation", "Omständigheter")
-_ROLLED_FAMILIES = ("attribute", "save", "cover_save", "action")
+_ROLLED_FAMILIES = ("attribute", "save", "cover_save", "action", "initiative")
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,7 @@ class Fighter:
         stated = sheet.stated_routines if isinstance(sheet, MonsterSheet) else []
         found = {f"stated/{place}": routine for place, routine in enumerate(stated)}
         for attack in sheet.attacks:
-            key = f"{attack.use}/{attack.gear.key}/{attack.gear.label(sheet.book).en}"
-            found.setdefault(key, (strike_with(attack, sheet.book),))
+            found.setdefault(routine_key(attack), (strike_with(attack, sheet.book),))
         for each in self.lastings:
             if each.strike:
                 bonus = Number.of("attack", each.name, Part(each.name, each.amount))
@@ -89,6 +88,9 @@ class Fighter:
         }
 
     def test(self, key: str, modifier: int = 0) -> Number:
+        """`key` is one of `tests`, or of `routines` for an attack roll at no target in particular."""
+        if key in self.routines:
+            return self.routines[key][0].bonus.plus(Part(SITUATION, modifier))
         if key not in self.tests:
             raise Refused(
                 Text("{name} cannot roll that.", "{name} kan inte slå det.").format(name=self.who.name)
@@ -107,6 +109,11 @@ class Fighter:
         if family == "defence" and (dodge := self.lasting(DODGE)) and dodge.other == foe.who.uid:
             parts.append(Part(dodge.name, dodge.amount))
         return self.sheet.numbers[key].plus(*parts)
+
+
+def routine_key(attack: Attack) -> str:
+    gear = attack.gear
+    return f"{attack.use}/{gear.key}/{gear.enchantment}/{gear.name}"
 
 
 def is_test(key: str) -> bool:

@@ -32,7 +32,7 @@ def start_session(
             deed, "session", Text("{name} begins", "{name} börjar").format(name=session.name)
         )
         session.save()
-        deed.touch("campaign")
+        _set_in_session(deed, True)
         return session
 
 
@@ -47,8 +47,15 @@ def end_session(actor: Member, token: FormToken = None) -> GameSession:
         )
         session.ended_at = timezone.now()
         session.save()
-        deed.touch("campaign")
+        _set_in_session(deed, False)
         return session
+
+
+def _set_in_session(deed: Deed, in_session: bool) -> None:
+    """Kept on the campaign for the sheets, whose numbers then roll when tapped."""
+    deed.campaign.in_session = in_session
+    deed.campaign.save(update_fields=["in_session"])
+    deed.touch("campaign")
 
 
 def close_scene(actor: Member, token: FormToken = None) -> LogEntry:

@@ -43,7 +43,8 @@ def roll_test(
             raise Refused(Text("A hidden roll is made by the server.", "Ett dolt slag slås av servern."))
         attempt = _try(roller, number, modifier)
         title = _NAMED.format(name=roller.name, what=attempt.number.label)
-        play = open_play(deed, roster, trials.Check((attempt,), dc), title, [roller], audience=audience)
+        script = trials.Initiative((attempt,)) if number == "initiative" else trials.Check((attempt,), dc)
+        play = open_play(deed, roster, script, title, [roller], audience=audience)
         return run(deed, play, Hands.of([roller], faces))
 
 

@@ -1,0 +1,1 @@
+"""The pages of the table. Each module lists its own routes."""

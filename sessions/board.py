@@ -1,0 +1,112 @@
+"""The fight's order and the creatures in it, as one member may see them."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from campaign.models import Undo
+from characters.access import Right, right_to
+from characters.models import Character, Creature
+from rules.play.order import wavers
+from rules.text import Text
+from rules.vitals import Vitals
+from sessions.actions.hero_points import SPENT
+from sessions.actions.turns import round_name
+from sessions.models import Slot
+from sessions.roster import Roster, commands, fighter
+
+_FLED = Text("Fled", "Har flytt")
+
+
+@dataclass(frozen=True)
+class Figure:
+    uid: UUID
+    name: str
+    is_monster: bool
+    state: str
+    in_words: Text
+    conditions: list[Text]
+    is_mine: bool
+    vitals: Vitals | None
+    """None unless the viewer may know its numbers."""
+
+
+@dataclass(frozen=True)
+class Place:
+    uid: UUID
+    name: str
+    figures: list[Figure]
+    initiative: int | None
+    is_acting: bool
+    is_hidden: bool
+
+
+@dataclass(frozen=True)
+class Board:
+    round_name: Text
+    has_begun: bool
+    turn_mark: str
+    places: list[Place]
+    wavering: list[list[Figure]]
+    """For the GM: the rest of each band that has lost half its number."""
+    last_turn: int | None
+    """For the GM: the entry to undo to go back a turn."""
+
+    @property
+    def acting(self) -> Place | None:
+        return next((place for place in self.places if place.is_acting), None)
+
+
+def may_read(roster: Roster, creature: Creature) -> bool:
+    viewer = roster.member
+    return viewer.is_gm or (isinstance(creature, Character) and right_to(viewer, creature) >= Right.READ)
+
+
+def figure_of(roster: Roster, creature: Creature, fled: bool = False) -> Figure:
+    vitals = creature.vitals
+    return Figure(
+        creature.uid,
+        creature.name,
+        creature.is_monster,
+        "fled" if fled else vitals.state,
+        _FLED if fled else vitals.in_words,
+        [lasting.name for lasting in creature.lastings if lasting.key != SPENT],
+        commands(roster.member, creature),
+        vitals if may_read(roster, creature) else None,
+    )
+
+
+def board_for(roster: Roster) -> Board | None:
+    fight, viewer = roster.fight, roster.member
+    if not fight:
+        return None
+    creatures = {creature.pk: creature for creature in roster.in_fight()}
+    acting = fight.acting_for(viewer)
+
+    def place(slot: Slot) -> Place:
+        figures = [figure_of(roster, creatures[each.creature_id], each.fled) for each in slot.members]
+        is_open = viewer.is_gm or not figures[0].is_monster
+        return Place(
+            slot.uid, slot.name, figures, slot.initiative if is_open else None, slot == acting, slot.hidden
+        )
+
+    places = [place(slot) for slot in fight.order if viewer.is_gm or not slot.hidden]
+    wavering = _wavering(roster, places) if viewer.is_gm else []
+    turn = fight.turns.filter(void=False).select_related("entry").last() if viewer.is_gm else None
+    last_turn = turn.entry_id if turn and turn.entry.undo == Undo.GM else None
+    return Board(round_name(fight), fight.has_begun, fight.turn_mark(viewer), places, wavering, last_turn)
+
+
+def _wavering(roster: Roster, places: list[Place]) -> list[list[Figure]]:
+    """A band is those of one sort, whether or not they share a place in the order."""
+    bands: dict[Text, list[Figure]] = {}
+    for figure in (figure for place in places for figure in place.figures):
+        block = fighter(*roster.load([figure.uid])).block
+        if block and block.morale != "fearless":
+            bands.setdefault(block.name, []).append(figure)
+    return [
+        [each for each in band if _stands(each)] for band in bands.values() if wavers([*map(_stands, band)])
+    ]
+
+
+def _stands(figure: Figure) -> bool:
+    return figure.state != "fled" and bool(figure.vitals and figure.vitals.can_act)

@@ -1,0 +1,231 @@
+"""The table's feed, as one member may see it. Templates get these cards, and never the rolls themselves."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from campaign.models import LogEntry, Member, Role
+from campaign.models.log import seen_by
+from characters.models import Character, Creature, Stake
+from rolls.models import Audience, Roll, State
+from rules.checks import odds
+from rules.numbers import Part
+from rules.text import NO_TEXT, Text
+from sessions.roster import Roster, player_of
+from sessions.sight import RollSight, rolls_with_stakes
+
+PAGE_SIZE = 25
+_VERDICTS = {
+    "attack": (Text("Miss", "Miss"), Text("Hit", "Träff")),
+    "miss_chance": (Text("Miss", "Miss"), Text("Finds its mark", "Hittar rätt")),
+}
+_PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
+
+
+def visible_entries(member: Member) -> QuerySet[LogEntry]:
+    """What was said and done at the table, and what befell the characters whose sheets the member may read."""
+    about_sheets = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
+    if not member.is_gm and not (member.role == Role.PLAYER and member.campaign.options.open_sheets):
+        own = Character.objects.filter(history=OuterRef("pk"), owner_id=member.pk)
+        about_sheets = about_sheets & Q(Exists(own)) if member.role == Role.PLAYER else Q(pk__in=())
+    is_whisper = Q(kind="message", secret=True)
+    whispered = is_whisper & (Q(actor_id=member.pk) | Q(message__to_id=member.pk))
+    if member.viewed_by:
+        whispered = Q(pk__in=())
+    log = LogEntry.objects.filter(campaign_id=member.campaign_id)
+    return log.filter(whispered | ~is_whisper & seen_by(member) & (Q(at_table=True) | about_sheets))
+
+
+@dataclass(frozen=True)
+class Fated:
+    uid: str
+    name: str
+    has_asked: bool
+
+
+@dataclass
+class Line:
+    """One roll. What the viewer may not know is left empty."""
+
+    id: int
+    name: Text
+    attempts: int
+    is_unrolled: bool
+    is_undecided: bool
+    is_blind: bool = False
+    is_for_gm: bool = False
+    dice: Text = NO_TEXT
+    faces: Sequence[int] = ()
+    earlier: Sequence[Sequence[int]] = ()
+    typed: bool = False
+    parts: Sequence[Part] = ()
+    boost: int = 0
+    boost_faces: Sequence[int] = ()
+    total: int | None = None
+    dc: int | None = None
+    odds: int | None = None
+    success: bool | None = None
+    verdict: Text = NO_TEXT
+    fumble: bool = False
+    perfect: bool = False
+    overruled: bool = False
+    is_mine: bool = False
+    may_type: bool = False
+    may_boost: bool = False
+    may_offer: bool = False
+    may_overrule: bool = False
+    needs_nod: bool = False
+    fated: Sequence[Fated] = ()
+
+    @property
+    def awaits_viewer(self) -> bool:
+        return self.is_mine and (self.is_unrolled or self.is_undecided)
+
+
+@dataclass
+class Card:
+    id: int
+    kind: str
+    text: Text
+    actor: str
+    at: datetime
+    reason: str = ""
+    link: str = ""
+    news: Sequence[Text] = ()
+    whispered_to: str = ""
+    is_secret: bool = False
+    is_reversed: bool = False
+    may_undo: bool = False
+    lines: list[Line] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Feed:
+    waiting: list[Card]
+    offers: list[Line]
+    """Hidden rolls that the GM has offered to fate."""
+    cards: list[Card]
+    older: int | None
+    is_latest: bool
+
+
+def feed_for(roster: Roster, before: int | None = None) -> Feed:
+    viewer = roster.member
+    visible = visible_entries(viewer).select_related("actor__user", "reversal", "play", "message__to__user")
+    visible = visible.defer("play__script")
+    page = list((visible.filter(pk__lt=before) if before else visible)[: PAGE_SIZE + 1])
+    older, page = (page[-2].pk if len(page) > PAGE_SIZE else None), page[:PAGE_SIZE]
+    pressing = set() if before else _pressing_entries(viewer)
+    rolls = rolls_with_stakes().filter(entry__in=pressing | {entry.pk for entry in page}, void=False)
+    sights = [RollSight(roster, roll) for roll in rolls.exclude(label_en="")]
+    if viewer.is_gm:
+        roster.load(stake.creature.uid for sight in sights for stake in sight.stakes)
+    lines: defaultdict[int, list[Line]] = defaultdict(list)
+    offers, waiting = [], set()
+    for sight in sights:
+        if sight.is_known:
+            line = _line(sight)
+            lines[sight.roll.entry_id].append(line)
+            if line.awaits_viewer or (viewer.is_gm and any(each.has_asked for each in line.fated)):
+                waiting.add(sight.roll.entry_id)
+        elif sight.is_offered and (fated := _fated(sight)):
+            offers.append(
+                Line(sight.roll.pk, NO_TEXT, len(sight.roll.attempts.all()), False, False, fated=fated)
+            )
+    waiting = set() if before else waiting
+    missing = waiting - {entry.pk for entry in page}
+    entries = [*page, *(visible.filter(pk__in=missing) if missing else ())]
+    cards = [_card(viewer, entry, lines[entry.pk]) for entry in entries]
+    first, rest = ([card for card in cards if (card.id in waiting) == wanted] for wanted in (True, False))
+    return Feed(first, offers, rest, older, is_latest=not before)
+
+
+def _pressing_entries(viewer: Member) -> set[int]:
+    """Those with a roll that waits for someone, however far down the feed they have sunk."""
+    waits = ~Q(state=State.DONE) | Q(offered_to_fate=True)
+    rolls = Roll.objects.filter(waits, void=False, entry__campaign_id=viewer.campaign_id)
+    asked = Stake.objects.filter(asks_for_fate=True, creature__campaign_id=viewer.campaign_id)
+    return set(
+        rolls.order_by().values_list("entry", flat=True).union(asked.order_by().values_list("roll__entry"))
+    )
+
+
+def _card(viewer: Member, entry: LogEntry, lines: list[Line]) -> Card:
+    card = Card(
+        entry.pk, entry.kind, entry.text, entry.actor.name, entry.created_at, entry.reason, entry.link
+    )
+    card.lines, card.is_secret, card.is_reversed = lines, entry.secret, entry.is_reversed
+    card.may_undo = viewer.is_gm and entry.can_be_undone
+    if play := getattr(entry, "play", None):
+        card.text, card.news = play.title, play.told
+    elif message := getattr(entry, "message", None):
+        card.text, card.whispered_to = Text.same(message.text), message.to.name if message.to else ""
+    return card
+
+
+def _line(sight: RollSight) -> Line:
+    roll, viewer = sight.roll, sight.viewer
+    attempts = list(roll.attempts.all())
+    line = Line(
+        roll.pk, _name(sight), len(attempts), roll.state == State.UNROLLED, roll.state == State.UNDECIDED
+    )
+    line.is_mine, line.is_blind = sight.is_mine, not sight.is_seen
+    line.is_for_gm = roll.audience in (Audience.GM, Audience.BLIND) and viewer.is_gm
+    line.fated, line.needs_nod = _fated(sight), sight.needs_nod
+    if line.is_blind:
+        return line
+    line.dc = sight.known_dc
+    if sight.shows_parts:
+        line.dice, line.parts = roll.notation.text, [part for part in roll.parts if part.amount]
+        if roll.is_test and line.dc is not None and line.is_unrolled:
+            line.odds = odds(roll.modifier, line.dc)
+    may_type = viewer.is_gm or viewer.campaign.options.real_dice
+    line.may_type = may_type and line.is_mine and (not attempts or attempts[-1].typed)
+    line.may_boost = sight.may_boost
+    line.may_overrule = viewer.is_gm and roll.scene in (None, viewer.campaign.scene)
+    is_unseen = line.is_for_gm and not roll.offered_to_fate
+    line.may_offer = is_unseen and sight.is_open and any(map(player_of, sight.concerned))
+    if attempts:
+        _show_dice(line, sight)
+    return line
+
+
+def _show_dice(line: Line, sight: RollSight) -> None:
+    roll = sight.roll
+    *earlier, latest = roll.attempts.all()
+    # Until it is decided, not even judged against its DC.
+    result = roll.result or roll.judged(None)
+    assert result
+    line.overruled = roll.overruled_total is not None or roll.overruled_success is not None
+    line.typed = latest.typed
+    if not sight.is_masked or roll.is_test:
+        line.faces, line.earlier = latest.faces, [attempt.faces for attempt in earlier]
+    if not sight.is_masked or roll.purpose == "damage":
+        line.total = result.total
+    if not sight.is_masked:
+        line.boost, line.boost_faces = roll.boost, roll.boost_faces
+    if not line.is_undecided:
+        line.success, line.fumble, line.perfect = result.success, result.fumble, result.perfect
+    if line.success is not None:
+        line.verdict = _VERDICTS.get(roll.purpose, _PLAIN_VERDICTS)[line.success]
+
+
+def _name(sight: RollSight) -> Text:
+    targets = [each.name for each in sight.concerned if each != sight.roller]
+    is_aimed = sight.roll.purpose in ("attack", "damage", "healing") and len(targets) == 1
+    name = sight.roll.label if sight.roll.purpose in ("damage", "healing") else sight.name
+    return Text.join([name, Text.same(targets[0])], " → ") if is_aimed else name
+
+
+def _fated(sight: RollSight) -> list[Fated]:
+    """A GM is offered the fate only of those who have no player, or who have asked."""
+    asking = {stake.creature_id for stake in sight.stakes if stake.asks_for_fate}
+
+    def is_offered(character: Creature) -> bool:
+        is_someone_elses = sight.viewer.is_gm and player_of(character) and character.pk not in asking
+        return bool(character.fate_points) and not is_someone_elses
+
+    return [Fated(str(each.uid), each.name, each.pk in asking) for each in sight.fated if is_offered(each)]

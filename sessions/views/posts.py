@@ -1,0 +1,53 @@
+"""The shape of a view that takes one form at the table."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.functional import Promise
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from campaign.access import gm_of, member_of, require_player
+from campaign.change import FormToken
+from campaign.submit import posted, submit
+from sessions.forms.gm import TableForm
+from sessions.roster import Roster
+
+Act = Callable[..., object]
+View = Callable[..., HttpResponse]
+
+
+def table_url(campaign_id: int) -> str:
+    return reverse("sessions:table", args=[campaign_id])
+
+
+def _view(
+    act: Act, form_class: type[BaseForm], for_gm: bool, title: Promise | str, button: Promise | str
+) -> View:
+    def view(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponse:
+        member = gm_of(request, campaign_id) if for_gm else require_player(member_of(request, campaign_id))
+        extra = {"roster": Roster(member)} if issubclass(form_class, TableForm) else {}
+        form = form_class(posted(request), initial=request.GET.dict(), **extra)  # type: ignore[arg-type]
+
+        def run(data: dict[str, Any], token: FormToken) -> None:
+            # No receipt: the feed shows what happened.
+            act(member, form, token, **arguments)
+
+        return submit(
+            request, form, run, title=str(title), back=table_url(campaign_id), context={"button": button}
+        )
+
+    return view
+
+
+def table_post(form_class: type[BaseForm], *, for_gm: bool = False) -> Callable[[Act], View]:
+    """Make a view of `act(member, form, token, **path_arguments)`. The action checks whose creature it is."""
+    return lambda act: require_POST(_view(act, form_class, for_gm, _("The table"), _("Save")))
+
+
+def gm_page(form_class: type[BaseForm], title: Promise | str, button: Promise | str) -> Callable[[Act], View]:
+    """As `table_post`, for a GM's form that has a page of its own."""
+    return lambda act: _view(act, form_class, True, title, button)

@@ -1,0 +1,84 @@
+"""The table itself, and its display for a TV."""
+
+from datetime import timedelta
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign.access import member_of
+from campaign.models import Member, Role
+from rules.checks import PERFECT, odds
+from rules.terms import DEFENCES
+from sessions.actions.chat import present, show_up
+from sessions.board import board_for, figure_of
+from sessions.feed import feed_for
+from sessions.forms.play import AUDIENCES, ViewForm
+from sessions.hand import hand_for
+from sessions.roster import Roster, commands
+from sessions.views import magic
+
+# By how far the DC is above the modifier, for the page's script to look up.
+_ODDS = " ".join(str(odds(0, needed)) for needed in range(PERFECT + 1))
+_PLANNED_SOON = timedelta(hours=24)
+
+
+@require_safe
+def table(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    view = ViewForm(request.GET)
+    view.is_valid()
+    roster = Roster(member)
+    board = board_for(roster)
+    hand = None if member.is_spectator else hand_for(roster, board, view.cleaned_data.get("hand"))
+    sessions = member.campaign.game_sessions
+    session, now = sessions.running().first(), timezone.now()
+    planned = sessions.filter(started_at=None, scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON))
+    context = {
+        "member": member,
+        "session": session,
+        "planned": planned.first() if member.is_gm and not session else None,
+        "board": board,
+        "hand": hand,
+        "magic": magic.hand_context(roster, hand.creature) if hand else None,
+        "own": [figure_of(roster, each) for each in roster.party if commands(member, each)],
+        "party": roster.party if member.is_gm else [],
+        "feed": feed_for(roster, view.cleaned_data.get("before")),
+        "present": present(member),
+        "listeners": member.campaign.members.exclude(pk=member.pk).values_list("pk", "user__username"),
+        "audiences": AUDIENCES if member.is_gm else AUDIENCES[:-1],
+        "defences": DEFENCES,
+        "odds": _ODDS,
+    }
+    return render(request, "sessions/table.html", context)
+
+
+@require_safe
+def display(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """Whoever opens it, it shows no more than a player with no character may see."""
+    member = member_of(request, campaign_id)
+    role = Role.SPECTATOR if member.is_spectator else Role.PLAYER
+    roster = Roster(Member(pk=0, campaign=member.campaign, role=role))
+    context = {
+        "member": member,
+        "board": board_for(roster),
+        "party": [figure_of(roster, each) for each in roster.party],
+        "feed": feed_for(roster),
+    }
+    return render(request, "sessions/display.html", context)
+
+
+@require_POST
+def here(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    show_up(member)
+    return render(request, "sessions/present.html", {"present": present(member)})
+
+
+routes = [
+    path("campaigns/<int:campaign_id>/table/", table, name="table"),
+    path("campaigns/<int:campaign_id>/table/display/", display, name="display"),
+    path("campaigns/<int:campaign_id>/table/here/", here, name="here"),
+]

@@ -1,0 +1,46 @@
+// The odds before a roll, looked up in the table that the rules made, and the call when it is one's turn.
+(() => {
+  const title = document.title;
+  let calledFor = document.getElementById("turn")?.dataset.mine;
+
+  function odds(modifier, dc) {
+    const table = document.querySelector("[data-odds]").dataset.odds.split(" ");
+    const chance = table[Math.max(0, Math.min(table.length - 1, dc - modifier))];
+    return chance ? new Intl.NumberFormat(document.documentElement.lang, { style: "percent" }).format(chance / 100) : "";
+  }
+
+  function showOdds() {
+    for (const button of document.querySelectorAll(".tests [data-modifier]")) {
+      const { dc, modifier } = button.form.elements;
+      const total = Number(button.dataset.modifier) + Number(modifier.value);
+      button.querySelector("output").value = dc.value ? odds(total, Number(dc.value)) : "";
+    }
+    const form = document.querySelector("form.attack");
+    if (!form) return;
+    const weapon = form.querySelector("[name=routine]:checked")?.dataset ?? {};
+    const isPlain = ![...form.querySelectorAll("[data-unsure]")].some((field) => Number(field.value));
+    const total = Number(weapon.modifier) + Number(form.elements.modifier.value);
+    for (const target of form.querySelectorAll("[name=targets]")) {
+      const defence = Number(target.dataset["touch" in weapon ? "touch" : form.elements.side.value]);
+      target.parentElement.querySelector("output").value = isPlain ? odds(total, defence) : "";
+    }
+  }
+
+  function callToTurn() {
+    const turn = document.getElementById("turn");
+    const mine = turn?.dataset.mine;
+    document.title = mine ? `${turn.querySelector("b").textContent} · ${title}` : title;
+    if (mine && mine !== calledFor) navigator.vibrate?.([80, 60, 80]);
+    calledFor = mine;
+  }
+
+  document.addEventListener("input", showOdds);
+  document.addEventListener("reset", () => setTimeout(showOdds));
+  document.addEventListener("page:changed", () => (showOdds(), callToTurn()));
+  // What was just rolled is at the top of the feed.
+  document.addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
+    if (successful && elt.tagName === "FORM" && !elt.closest("#feed")) document.getElementById("feed").scrollTop = 0;
+  });
+  showOdds();
+  callToTurn();
+})();
