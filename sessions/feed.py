@@ -26,7 +26,7 @@ _PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
 
 
 def visible_entries(member: Member) -> QuerySet[LogEntry]:
-    """What was said and done at the table, and what befell the characters whose sheets the member may read."""
+    """What was said and done at the table, and what befell those whose sheets the member may read."""
     about_sheets = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
     if not member.is_gm and not (member.role == Role.PLAYER and member.campaign.options.open_sheets):
         own = Character.objects.filter(history=OuterRef("pk"), owner_id=member.pk)
