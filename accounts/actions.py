@@ -1,14 +1,18 @@
 """Making accounts, and the links that set their passwords."""
 
+from uuid import uuid4
+
+from axes.models import AccessLog
 from django.conf import settings
 from django.contrib.auth import login
 from django.contrib.auth.tokens import default_token_generator
 from django.db import IntegrityError, connection, transaction
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.http import urlsafe_base64_encode
 
+from accounts import throttle
 from accounts.forms import NAME_TAKEN, NameForm, SignUpForm
 from accounts.models import User
 from rules.text import Refused, Text
@@ -54,6 +58,17 @@ def password_link(user: User) -> str:
     """It works once: its token is bound to the password that it replaces."""
     secret = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
     return (settings.PUBLIC_URL or LOCAL_URL) + reverse("accounts:set_password", args=secret)
+
+
+def anonymise(user: User) -> None:
+    """The row stays, for history to point to, but says nothing of who it was. The name is free again."""
+    throttle.forgive(user)
+    AccessLog.objects.filter(username=user.folded_name).delete()
+    user.username, user.email, user.language, user.theme = uuid4().hex, "", "", ""
+    user.is_active, user.last_login, user.deleted_at = False, None, timezone.now()
+    user.set_unusable_password()
+    user.save()
+    user.groups.clear()
 
 
 def _save(form: NameForm) -> User:

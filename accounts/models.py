@@ -39,6 +39,7 @@ class User(AbstractUser):
     folded_name = models.TextField(unique=True, editable=False)
     language = models.CharField(max_length=8, blank=True)
     theme = models.CharField(max_length=8, choices=Theme, blank=True)
+    deleted_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -48,4 +49,4 @@ class User(AbstractUser):
 
     @property
     def name(self) -> str:
-        return self.username
+        return str(_("Deleted account")) if self.deleted_at else self.username

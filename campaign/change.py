@@ -49,11 +49,13 @@ class Deed:
         at_table: bool = False,
         link: str = "",
         reverses: LogEntry | None = None,
+        subject: Member | None = None,
     ) -> LogEntry:
         """A `secret` entry is for the GMs and its `confidant`.
 
         `in_play` marks use in the game, after which earlier purchases are no longer slips. `at_table` puts it
         in the table's feed for everyone, whoever may read the sheets, with any `link` beside it.
+        Never put a person's name in `text`: that of the `subject` is added at its end.
         """
         self.touch("log", secret=True)
         if at_table or in_play:
@@ -72,6 +74,7 @@ class Deed:
             undo=undo,
             in_play=in_play,
             reverses=reverses,
+            subject=subject,
         )
 
     def touch(self, *topics: str, secret: bool = False) -> None:
@@ -101,11 +104,14 @@ def locked(campaign_id: int) -> Iterator[Campaign]:
 
 
 @contextmanager
-def change(actor: Member, token: FormToken = None, *, even_archived: bool = False) -> Iterator[Deed]:
+def change(
+    actor: Member, token: FormToken = None, *, even_archived: bool = False, even_deleted: bool = False
+) -> Iterator[Deed]:
     """All of the block happens, or none of it. Read state inside it: what was read before may be stale."""
     require_in_person(actor)
     with locked(actor.campaign_id) as campaign:
-        current = campaign.members.select_related("user").filter(pk=actor.pk).first()
+        seats = campaign.members(manager="with_former" if even_deleted else "objects")
+        current = seats.select_related("user").filter(pk=actor.pk, left_at=None).first()
         if not current:
             raise Http404
         if token:

@@ -28,5 +28,5 @@ def log_page(request: HttpRequest, viewer: Member, log: QuerySet[LogEntry]) -> L
     if position.is_valid():
         log = log.filter(pk__lt=position.cleaned_data["before"])
     log = log.filter(seen_by(viewer))
-    entries = list(log.select_related("actor__user", "reversal")[: PAGE_SIZE + 1])
+    entries = list(log.select_related("actor__user", "subject__user", "reversal")[: PAGE_SIZE + 1])
     return LogPage(entries[:PAGE_SIZE], position.is_valid(), len(entries) > PAGE_SIZE)

@@ -85,8 +85,13 @@ class Visit:
         return not at_rest and right_to(self.member, self.character) >= Right.EDIT
 
     @property
+    def is_keeper(self) -> bool:
+        """Its own player or a GM, but no borrower."""
+        return right_to(self.member, self.character) >= Right.OWN
+
+    @property
     def plays_it(self) -> bool:
-        return self.may_edit and self.character.owner_id == self.member.pk
+        return self.is_keeper and self.character.owner_id == self.member.pk
 
     @property
     def is_owner(self) -> bool:
@@ -101,8 +106,10 @@ class Visit:
             "sheet": self.character.sheet,
             "vitals": self.character.vitals,
             "may_edit": self.may_edit,
+            "is_keeper": self.is_keeper,
+            "may_shape": self.may_edit and self.is_keeper,
             "is_owner": self.is_owner,
-            "news": news_of([self.character]) if self.plays_it else [],
+            "news": news_of([self.character]) if self.plays_it and self.may_edit else [],
             **more,
         }
 

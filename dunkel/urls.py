@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("journal.urls")),
     path("", include("overview.urls")),
     path("", include("overview.house_rules.urls")),
+    path("", include("overview.people.urls")),
     path("rules/", include("rules.reference.urls")),
 ]
 

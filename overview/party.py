@@ -37,6 +37,6 @@ def card_for(viewer: Member, character: Character) -> PartyCard:
         state_in_words=vitals.in_words,
         approved=character.approved,
         claimable=character.claimable,
-        is_mine=character.owner_id == viewer.pk,
+        is_mine=viewer.pk in (character.owner_id, character.borrower_id),
         character=character if right_to(viewer, character) >= Right.READ else None,
     )

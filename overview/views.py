@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.access import gm_of, member_of
+from campaign.actions.shelving import restorable_seats
 from campaign.change import FormToken
 from campaign.forms import CampaignForm
 from campaign.models import LogEntry, Member
@@ -31,9 +32,11 @@ def start(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "overview/welcome.html")
     seats = Member.objects.filter(user=request.user).select_related("campaign").prefetch_related("characters")
-    return render(
-        request, "overview/campaigns.html", {"seats": seats.order_by("campaign__name", "campaign_id")}
-    )
+    context = {
+        "seats": seats.prefetch_related("borrowed").order_by("campaign__name", "campaign_id"),
+        "deleted": [seat.campaign for seat in restorable_seats(request.user)],
+    }
+    return render(request, "overview/campaigns.html", context)
 
 
 @require_safe
@@ -44,7 +47,9 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     context: dict[str, object] = {
         "member": member,
         "cards": sorted(cards, key=lambda card: not card.is_mine),
-        "news": news_of([card.character for card in cards if card.is_mine and card.character]),
+        "news": news_of(
+            [card.character for card in cards if card.character and card.character.owner_id == member.pk]
+        ),
     }
     if member.is_gm:
         context["award_form"] = AwardForm(party=characters, hero_points=member.campaign.options.hero_points)

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Member
 from characters.access import Right, characters_of, right_to
 from characters.models import Character, Creature
+from characters.models.creatures import IN_PLAY
 from monsters.models import Individual
 from rules.play.fighters import Fighter
 from rules.play.questions import Who
@@ -34,8 +35,8 @@ def commands(member: Member, creature: Creature) -> bool:
 
 def player_of(creature: Creature) -> Member | None:
     """Its player, unless that is a GM, from whom nothing is secret."""
-    owner = creature.owner if isinstance(creature, Character) else None
-    return owner if owner and not owner.is_gm else None
+    player = creature.player if isinstance(creature, Character) else None
+    return player if player and not player.is_gm else None
 
 
 class Roster:
@@ -48,6 +49,12 @@ class Roster:
     @cached_property
     def characters(self) -> list[Character]:
         return list(characters_of(self.campaign))
+
+    @cached_property
+    def out_of_play(self) -> dict[int, Character]:
+        """By id, the retired and the deleted: old rolls still name them."""
+        gone = Character.with_deleted.with_sheets().filter(campaign=self.campaign).exclude(IN_PLAY)
+        return {each.pk: each for each in gone.select_related("campaign", "owner__user")}
 
     @property
     def party(self) -> list[Character]:

@@ -27,6 +27,8 @@ class RollSight:
         """A monster's sheet is loaded only for a GM, who may spend its hero points."""
         if stake.creature.is_monster and not self.viewer.is_gm:
             return stake.creature
+        if not stake.creature.is_in_play:
+            return self.roster.out_of_play[stake.creature_id]
         return self.roster.load([stake.creature.uid])[0]
 
     @cached_property

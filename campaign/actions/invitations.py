@@ -8,20 +8,15 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaign.change import FormToken, change, gm_change, locked
-from campaign.models import Invitation, LogEntry, Member, Role
+from campaign.models import Invitation, LogEntry, Member
+from campaign.models.members import ROLE_NAMES
 from rules.text import Refused, Text
-
-_ROLES: dict[str, Text] = {
-    Role.PLAYER: Text("player", "spelare"),
-    Role.SPECTATOR: Text("spectator", "åskådare"),
-    Role.GM: Text("game master", "spelledare"),
-}
 
 
 def invite(actor: Member, role: str, days: int, token: FormToken = None) -> Invitation:
     with gm_change(actor, token) as deed:
         text = Text("Made an invitation to join as a {role}", "Skapade en inbjudan som {role}")
-        deed.log("invitation", text.format(role=_ROLES[role]), secret=True)
+        deed.log("invitation", text.format(role=ROLE_NAMES[role]), secret=True)
         deed.touch("invitations", secret=True)
         return deed.campaign.invitations.create(role=role, expires_at=timezone.now() + timedelta(days=days))
 
@@ -41,10 +36,12 @@ def join(user: User, invitation: Invitation) -> Member:
         if member := campaign.members.filter(user=user).first():
             return member
         _check_open(invitation)
-        member = campaign.members.create(user=user, role=invitation.role)
+        # Someone who comes back gets their old seat, and so their part in history.
+        seat = {"role": invitation.role, "left_at": None}
+        member, _is_new = Member.with_former.update_or_create(campaign=campaign, user=user, defaults=seat)
         with change(member) as deed:
             text = Text("Joined as a {role}", "Gick med som {role}")
-            deed.log("joined", text.format(role=_ROLES[member.role]))
+            deed.log("joined", text.format(role=ROLE_NAMES[member.role]))
             deed.touch("members")
         return member
 

@@ -58,11 +58,16 @@ class LiveSockets:
         while True:
             signal = await inbox.get()
             if not member or not signal or "members" in signal.topics:
+                before = member
                 try:
                     member = await asyncio.wrap_future(self._database.submit(_member, request, campaign_id))
                 except (Http404, DatabaseError) as error:
                     code = NOT_A_MEMBER if isinstance(error, Http404) else _TRY_AGAIN
                     await send({"type": "websocket.close", "code": code})
+                    return
+                if before and before.role != member.role:
+                    # The page is another role's, and counts other revisions: have it loaded anew.
+                    await send({"type": "websocket.close", "code": NOT_A_MEMBER})
                     return
             message = signal.for_viewer(member.is_gm) if signal else {"revision": member.revision}
             if message:

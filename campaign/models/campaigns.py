@@ -1,9 +1,10 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property, lru_cache
 from uuid import UUID, uuid4
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts.models import SWEDISH
 from rules import clock
@@ -12,6 +13,10 @@ from rules.options import Options
 
 MAX_NAME = 80
 RESTORABLE_FOR = timedelta(days=30)
+
+
+def oldest_restorable() -> datetime:
+    return timezone.now() - RESTORABLE_FOR
 
 
 class Campaign(models.Model):

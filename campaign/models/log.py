@@ -29,6 +29,8 @@ class LogEntry(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="log")
     actor = models.ForeignKey(Member, models.RESTRICT, related_name="+")
+    # Whom it was done to. Their name ends the text, but is not stored in it: it goes with their account.
+    subject = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
     kind = models.CharField(max_length=30)
     text_en = models.TextField()
     text_sv = models.TextField()
@@ -55,7 +57,8 @@ class LogEntry(models.Model):
 
     @property
     def text(self) -> Text:
-        return Text(self.text_en, self.text_sv)
+        text = Text(self.text_en, self.text_sv)
+        return Text.join([text, Text.same(self.subject.name)], " ") if self.subject else text
 
     @property
     def is_for_gm_alone(self) -> bool:

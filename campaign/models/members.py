@@ -7,12 +7,20 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models.campaigns import Campaign
+from rules.text import Text
 
 
 class Role(models.TextChoices):
     PLAYER = "player", _("Player")
     SPECTATOR = "spectator", _("Spectator")
     GM = "gm", _("Game master")
+
+
+ROLE_NAMES: dict[str, Text] = {
+    Role.PLAYER: Text("player", "spelare"),
+    Role.SPECTATOR: Text("spectator", "åskådare"),
+    Role.GM: Text("game master", "spelledare"),
+}
 
 
 class _Present(models.Manager["Member"]):
@@ -28,8 +36,6 @@ class Member(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     joined_at = models.DateTimeField(auto_now_add=True)
     left_at = models.DateTimeField(null=True)
-    # No invitation made before this moment lets the user back in.
-    removed_at = models.DateTimeField(null=True)
 
     # The first also serves `campaign.members` and `user.memberships`, so that forgetting to ask is safe.
     objects = _Present()
@@ -72,7 +78,6 @@ class Invitation(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     code = models.CharField(max_length=32, unique=True, default=_new_code)
     role = models.CharField(max_length=10, choices=Role)
-    created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
     revoked = models.BooleanField(default=False)
 
@@ -84,4 +89,5 @@ class Invitation(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return not self.revoked and self.expires_at > timezone.now()
+        is_shut = self.campaign.archived_at or self.campaign.deleted_at
+        return not self.revoked and not is_shut and self.expires_at > timezone.now()

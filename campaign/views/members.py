@@ -39,9 +39,10 @@ class _Link:
 def members(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
     campaign = member.campaign
+    seats = campaign.members.select_related("user").prefetch_related("characters")
     context = {
         "member": member,
-        "members": campaign.members.select_related("user").order_by("role", "user__username"),
+        "members": seats.order_by("role", "user__username"),
     }
     if member.is_gm:
         address = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")

@@ -35,10 +35,10 @@ def create_character(
         options = deed.campaign.options
         check_creation_values(attributes, options.attribute_sum)
         owner = require_player(deed.actor)
-        character = _begin(
+        character = begin(
             deed, name, attributes, {Currency.IMPROVEMENT: options.starting_points}, owner=owner
         )
-        return _with_archetype(deed, character, archetype, picks)
+        return with_archetype(deed, character, archetype, picks)
 
 
 def enter_character(
@@ -57,8 +57,8 @@ def enter_character(
     with change(actor, token) as deed:
         require_gm(deed.actor)
         check_creation_values(attributes, None if any_sum else deed.campaign.options.attribute_sum)
-        character = _begin(deed, name, attributes, points, guest_name=guest_name, claimable=True)
-        return _with_archetype(deed, character, archetype, picks)
+        character = begin(deed, name, attributes, points, guest_name=guest_name, claimable=True)
+        return with_archetype(deed, character, archetype, picks)
 
 
 def new_character(deed: Deed, owner: Member | None = None, **fields: Any) -> Character:
@@ -71,7 +71,8 @@ def new_character(deed: Deed, owner: Member | None = None, **fields: Any) -> Cha
 
 def _seat(character: Character, owner: Member) -> None:
     """A player's second and later characters wait for the GM's approval."""
-    played = owner.characters.count()
+    # Those out of play count too, or each could be retired to make way for more starting gold.
+    played = Character.with_deleted.filter(owner=owner).count()
     if played >= MAX_PER_PLAYER:
         reason = Text(
             "A player can have at most {limit} characters.", "En spelare kan ha högst {limit} figurer."
@@ -80,7 +81,7 @@ def _seat(character: Character, owner: Member) -> None:
     character.owner, character.approved = owner, owner.is_gm or not played
 
 
-def _begin(
+def begin(
     deed: Deed, name: str, attributes: Mapping[str, int], points: Mapping[Currency, int], **fields: Any
 ) -> Character:
     character = new_character(
@@ -98,7 +99,7 @@ def _begin(
     return character
 
 
-def _with_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str, str] | None) -> Character:
+def with_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str, str] | None) -> Character:
     if key:
         add_archetype(deed, character, key, picks or {})
     return character
@@ -110,7 +111,7 @@ def _listed(attributes: Mapping[str, int]) -> Text:
 
 def rename(actor: Member, character: Character, name: str, token: FormToken = None) -> LogEntry:
     with change(actor, token) as deed:
-        character = load(deed, character)
+        character = load(deed, character, Right.OWN)
         text = Text("{old} is now called {new}", "{old} heter nu {new}").format(old=character.name, new=name)
         character.name = name
         character.save(update_fields=["name"])
@@ -171,15 +172,26 @@ def assign(
     with change(actor, token) as deed:
         character = load(deed, character, Right.OVERRULE)
         players = deed.campaign.members.exclude(role=Role.SPECTATOR)
-        character.owner = get_object_or_404(players, pk=owner_id) if owner_id else None
-        character.guest_name = "" if owner_id else guest_name
-        character.claimable = claimable and not owner_id
+        owner = get_object_or_404(players, pk=owner_id) if owner_id else None
         character.approved = True
-        character.save(update_fields=["owner", "guest_name", "claimable", "approved"])
-        text = Text("{name} has a new player", "{name} har en ny spelare")
-        if not owner_id:
-            text = Text("The GM plays {name}", "SL spelar {name}")
-        return record(deed, character, "assigned", text.format(name=character.name), same_sheet=True)
+        return hand_to(deed, character, owner, guest_name=guest_name, claimable=claimable)
+
+
+def hand_to(
+    deed: Deed, character: Character, owner: Member | None, *, guest_name: str = "", claimable: bool = False
+) -> LogEntry:
+    """For good, so any loan ends."""
+    character.owner, character.borrower = owner, None
+    character.guest_name = "" if owner else guest_name
+    character.claimable = claimable and not owner
+    character.save(update_fields=["owner", "borrower", "guest_name", "claimable", "approved"])
+    deed.touch("table")
+    text = Text("Handed {name} to", "Lämnade över {name} till")
+    if not owner:
+        text = Text("The GM plays {name}", "SL spelar {name}")
+    return record(
+        deed, character, "assigned", text.format(name=character.name), subject=owner, same_sheet=True
+    )
 
 
 def claim(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
@@ -189,8 +201,8 @@ def claim(actor: Member, character: Character, token: FormToken = None) -> LogEn
         if not character.claimable:
             raise Refused(Text("That character is not free to claim.", "Den figuren är inte ledig."))
         _seat(character, player)
-        character.claimable, character.guest_name = False, ""
-        character.save(update_fields=["owner", "approved", "claimable", "guest_name"])
+        character.claimable, character.guest_name, character.borrower = False, "", None
+        character.save(update_fields=["owner", "borrower", "approved", "claimable", "guest_name"])
         text = Text("Took over {name}", "Tog över {name}").format(name=character.name)
         return record(deed, character, "claimed", text, same_sheet=True)
 

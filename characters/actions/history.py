@@ -24,6 +24,7 @@ def record(
     secret: bool | None = None,
     confidant: Member | None = None,
     reverses: LogEntry | None = None,
+    subject: Member | None = None,
     same_sheet: bool = False,
 ) -> LogEntry:
     """Log a change to creatures, and tell the pages that show them. See `Deed.log` for the flags.
@@ -44,6 +45,7 @@ def record(
         in_play=in_play,
         at_table=at_table,
         reverses=reverses,
+        subject=subject,
     )
     lines = Creature.history.through
     lines.objects.bulk_create(lines(creature_id=creature.pk, logentry=entry) for creature in creatures)

@@ -25,7 +25,7 @@ def buy_improvement(
 ) -> LogEntry:
     """Only the GM may make it a `gift`, or state the `die`, as from a paper sheet."""
     with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE if gift or die else Right.EDIT)
+        character = load(deed, character, Right.OVERRULE if gift or die else Right.OWN)
         book = deed.campaign.book
         bought = advancement.purchase(choice, character.build, book, deed.campaign.options, gift=gift)
         wording = Text("Was given {what}", "Fick {what}") if gift else Text("Bought {what}", "Köpte {what}")
@@ -37,7 +37,7 @@ def take_archetype(
     actor: Member, character: Character, key: str, picks: Mapping[str, str], token: FormToken = None
 ) -> LogEntry:
     with change(actor, token) as deed:
-        return add_archetype(deed, load(deed, character), key, picks)
+        return add_archetype(deed, load(deed, character, Right.OWN), key, picks)
 
 
 def add_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str, str]) -> LogEntry:

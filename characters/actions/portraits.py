@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from campaign.change import FormToken, change
 from campaign.models import LogEntry, Member
-from characters.access import load
+from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character
 from characters.models.uploads import Portrait
@@ -15,7 +15,7 @@ from rules.text import Refused, Text
 def set_portrait(actor: Member, character: Character, picture: bytes, token: FormToken = None) -> LogEntry:
     image = portrait_from(picture)  # Slow, so before the campaign is locked.
     with change(actor, token) as deed:
-        character = load(deed, character)
+        character = load(deed, character, Right.OWN)
         store_portrait(character, image)
         return record(
             deed, character, "portrait", Text("Changed the portrait", "Bytte porträtt"), same_sheet=True
@@ -30,7 +30,7 @@ def store_portrait(character: Character, image: bytes) -> None:
 
 def remove_portrait(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
     with change(actor, token) as deed:
-        character = load(deed, character)
+        character = load(deed, character, Right.OWN)
         if not character.portrait_version:
             raise Refused(Text("There is no portrait.", "Det finns inget porträtt."))
         Portrait.objects.filter(character=character).delete()

@@ -7,7 +7,7 @@ from campaign.change import FormToken, change
 from campaign.conflicts import Conflict, version_of
 from campaign.fields import MAX_TEXT
 from campaign.models import Member
-from characters.access import load
+from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character, PrivateNotes
 from rules.text import Refused, Text
@@ -34,7 +34,7 @@ def write_text(
 ) -> None:
     """`begun_from` is the version that the writer has seen. Raises `Conflict` if there is a newer."""
     with change(actor, token) as deed:
-        character = load(deed, character)
+        character = load(deed, character, Right.OWN)
         saved = read_text(deed.actor, character, which)
         if text == saved:
             return

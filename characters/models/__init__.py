@@ -6,6 +6,7 @@ from characters.models.improvements import Improvement
 from characters.models.ledger import Currency, LedgerEntry
 from characters.models.ongoing import Ending, Ongoing
 from characters.models.stakes import DeathSave, Stake
+from characters.models.successions import Succession
 from characters.models.vitals import VitalEvent
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "Ongoing",
     "PrivateNotes",
     "Stake",
+    "Succession",
     "VitalEvent",
     "losses",
     "magic",

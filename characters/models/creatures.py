@@ -94,6 +94,10 @@ class Creature(models.Model):
     def topic(self) -> str:
         return f"creature-{self.pk}"
 
+    @property
+    def is_in_play(self) -> bool:
+        return not (self.retired_at or self.deleted_at)
+
     @cached_property
     def lastings(self) -> list[Lasting]:
         return in_force([row.lasting for row in self.affected])
@@ -198,7 +202,7 @@ class Character(Creature):
 
     @property
     def player_name(self) -> str:
-        return self.owner.name if self.owner else self.guest_name
+        return self.player.name if self.player else self.guest_name
 
 
 class PrivateNotes(models.Model):

@@ -22,7 +22,7 @@ from rules.choices import SECTIONS
 
 @require_safe
 def improve(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = visit(request, character_id, Right.OWN)
     campaign, character = here.member.campaign, here.character
     gift = here.member.is_gm and "gift" in request.GET
     is_blank = not character.bought and not last_played(character)
@@ -39,7 +39,7 @@ def improve(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_POST
 def buy(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = visit(request, character_id, Right.OWN)
     return submit(
         request,
         (GmPurchaseForm if here.member.is_gm else PurchaseForm)(request.POST),
@@ -58,7 +58,7 @@ def buy(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_POST
 def archetype(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = visit(request, character_id, Right.OWN)
     form = ArchetypeForm(request.POST, book=here.member.campaign.book)
     return submit(
         request,

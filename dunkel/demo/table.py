@@ -51,12 +51,12 @@ def player_of(character: Character) -> Member:
 
 def set_table() -> Table:
     options = Options(hero_points=True, dying=True)
-    campaign = create_campaign(_user("demo-sl"), NAME, _DESCRIPTION, options, TOKEN)
+    campaign = create_campaign(demo_user("demo-sl"), NAME, _DESCRIPTION, options, TOKEN)
     gm = campaign.members.get()
     invitation = invitations.invite(gm, Role.PLAYER, days=7)
 
     def character(login: str, name: str, values: tuple[int, ...], archetype: str = "") -> Character:
-        player = invitations.join(_user(login), invitation)
+        player = invitations.join(demo_user(login), invitation)
         return create_character(player, name, dict(zip(ATTRIBUTES, values, strict=True)), archetype=archetype)
 
     return Table(
@@ -68,7 +68,7 @@ def set_table() -> Table:
     )
 
 
-def _user(name: str) -> User:
+def demo_user(name: str) -> User:
     """Never someone's real account, even if the name is taken."""
     if User.objects.filter(folded_name=fold(name)).exists():
         name += f"-{secrets.token_hex(2)}"

@@ -25,7 +25,9 @@ def log(member: Member, query: Query, wanted: slice) -> list[Hit]:
         creatures = creatures.filter(pk__in=readable)
         lines = Creature.history.through.objects.filter(logentry=OuterRef("pk"), creature__in=readable)
         entries = entries.filter(Exists(lines) | Q(at_table=True))
-    shown = entries.select_related("actor__user").prefetch_related(Prefetch("creatures", creatures))
+    shown = entries.select_related("actor__user", "subject__user").prefetch_related(
+        Prefetch("creatures", creatures)
+    )
     return [_entry_hit(member, entry) for entry in shown[wanted]]
 
 

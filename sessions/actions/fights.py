@@ -166,20 +166,23 @@ def leave_fight(actor: Member, creature: Uid, token: FormToken = None) -> LogEnt
     """If it was acting, the turn moves on."""
     with gm_change(actor, token) as deed:
         roster = Roster(deed.actor)
-        [leaver], fight = roster.load([creature]), roster.require_fight()
-        slot = _slot(roster, leaver)
-        text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
-        entry = record(deed, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
-        end_until(deed, entry, [leaver.pk], "turn", "fight")
-        Combatant.objects.filter(creature=leaver).delete()
-        if len(slot.members) == 1:
-            was_acting = fight.acting_id == slot.pk
-            slot.delete()
-            fight.reload_order()
-            if was_acting:
-                advance(deed, fight)
-        begin_when_ready(deed)
-        return entry
+        return take_out(deed, roster, *roster.load([creature]))
+
+
+def take_out(deed: Deed, roster: Roster, leaver: Creature) -> LogEntry:
+    fight, slot = roster.require_fight(), _slot(roster, leaver)
+    text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
+    entry = record(deed, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
+    end_until(deed, entry, [leaver.pk], "turn", "fight")
+    Combatant.objects.filter(creature=leaver).delete()
+    if len(slot.members) == 1:
+        was_acting = fight.acting_id == slot.pk
+        slot.delete()
+        fight.reload_order()
+        if was_acting:
+            advance(deed, fight)
+    begin_when_ready(deed)
+    return entry
 
 
 def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormToken = None) -> None:

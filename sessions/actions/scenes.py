@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from campaign.change import Deed, FormToken, gm_change
 from campaign.models import LogEntry, Member
+from characters.actions.loans import end_loans
 from characters.actions.ongoing import end_until
 from characters.models import Creature, Stake
 from rolls.models import Roll, State
@@ -48,6 +49,7 @@ def end_session(actor: Member, token: FormToken = None) -> GameSession:
         session.ended_at = timezone.now()
         session.save()
         _set_in_session(deed, False)
+        end_loans(deed)
         return session
 
 

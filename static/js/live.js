@@ -63,5 +63,9 @@
   addEventListener("online", connect);
   addEventListener("offline", lost);
   document.addEventListener("htmx:afterRequest", ({ detail }) => detail.elt === document.body || setTimeout(catchUp));
+  // What the page shows has been deleted, or is no longer this viewer's to see.
+  document.addEventListener("htmx:responseError", ({ detail }) => {
+    if (detail.elt === document.body && [403, 404].includes(detail.xhr.status)) location.reload();
+  });
   connect();
 })();

@@ -10,11 +10,13 @@ from websockets.sync.client import connect
 
 from campaign.actions.campaigns import create_campaign
 from campaign.actions.invitations import invite
+from campaign.actions.shelving import delete_campaign
 from campaign.change import change
 from campaign.live import hub
 from campaign.live.socket import NOT_A_MEMBER
-from campaign.models import Campaign, Member, Role
+from campaign.models import Campaign, Role
 from characters.actions.awards import spend_fate_point
+from overview.people.membership import change_role, remove
 from tests.cast import Cast, client_of, refusal
 from tests.server import end_other_connections, serving
 
@@ -65,19 +67,17 @@ def test_outsiders_hear_nothing(cast, listen):
     assert close_code(listen(None)) == close_code(listen(cast.outsider)) == NOT_A_MEMBER
 
 
-def test_the_socket_follows_a_members_role_and_closes_when_they_leave(cast, listen):
+def test_the_socket_closes_at_once_on_a_new_role_a_removal_or_a_deleted_campaign(cast, listen):
     member = cast.seat("Gerd", Role.GM)
-    socket, seat = listen(member), Member.objects.filter(pk=member.pk)
-    heard(socket)
-    with change(cast.gm) as deed:
-        seat.update(role=Role.PLAYER)
-        deed.touch("members")
-        deed.touch("monsters", secret=True)
-    assert heard(socket)["topics"] == ["members"]
-    with change(cast.gm) as deed:
-        seat.delete()
-        deed.touch("members")
-    assert close_code(socket) == NOT_A_MEMBER
+    for who, end in (
+        (member, lambda: change_role(cast.gm, member.pk, Role.PLAYER)),
+        (member, lambda: remove(cast.gm, member.pk)),
+        (cast.owner, lambda: delete_campaign(cast.gm)),
+    ):
+        socket = listen(who)
+        heard(socket)
+        end()
+        assert close_code(socket) == NOT_A_MEMBER
 
 
 def test_secret_refused_and_foreign_changes_send_a_player_nothing_and_leave_no_gap(cast, listen):

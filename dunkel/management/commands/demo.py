@@ -6,7 +6,7 @@ from django.utils.crypto import get_random_string
 
 from accounts import throttle
 from campaign.models import Campaign, Member
-from dunkel.demo import file, gear, house_rules, journal, magic, monsters, story
+from dunkel.demo import file, gear, house_rules, journal, magic, monsters, people, story
 from dunkel.demo.table import GROUP, TOKEN, set_table
 
 _CHAPTERS = (
@@ -18,6 +18,7 @@ _CHAPTERS = (
     monsters.add,
     journal.add,
     file.add,
+    people.add,
 )
 _EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
 

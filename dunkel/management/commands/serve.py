@@ -1,6 +1,9 @@
 import contextlib
 import io
+import logging
 import signal
+import threading
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,14 +12,18 @@ import uvicorn
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
-from django.db import connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from dunkel import server
 from dunkel.host import OLDEST_POSTGRESQL, SetupError, make_data_folder
+from overview.people.purging import purge
 
 _SET_UP_LOCK = int.from_bytes(b"dunkel")
+_SECONDS_BETWEEN_PURGES = 24 * 60 * 60
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -36,6 +43,7 @@ class Command(BaseCommand):
             _collect_static_files()
             with _alone_in_database():
                 self._migrate()
+                purge()
                 if demo:
                     call_command("demo")
             config = uvicorn.Config(
@@ -47,6 +55,7 @@ class Command(BaseCommand):
                 timeout_graceful_shutdown=5,
             )
             config.load()
+            threading.Thread(target=_purge_daily, name="purge", daemon=True).start()
             # To be told to stop is how a server ends well. uvicorn repeats the signal once it has finished.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with contextlib.suppress(KeyboardInterrupt):
@@ -71,6 +80,16 @@ class Command(BaseCommand):
             lines.append(code.getvalue())
         self.stdout.write("\n".join([*lines, "Press Ctrl-C to stop."]))
         self.stdout.flush()
+
+
+def _purge_daily() -> None:
+    while True:
+        time.sleep(_SECONDS_BETWEEN_PURGES)
+        try:
+            with _alone_in_database():
+                purge()
+        except DatabaseError:
+            logger.exception("Could not purge what is deleted. The next try is in a day.")
 
 
 def _check_database() -> None:

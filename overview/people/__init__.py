@@ -1,0 +1,1 @@
+"""People and characters coming and going."""
