@@ -61,7 +61,7 @@ def change_role(actor: Member, member_id: int, role: str, token: FormToken = Non
     with gm_change(actor, token, even_archived=True) as deed:
         member = get_object_or_404(deed.campaign.members, pk=member_id)
         if member.role == role:
-            raise Refused(Text("That is their role already.", "Det är redan medlemmens roll."))
+            raise Refused(Text("That is their role already.", "Det är redan deltagarens roll."))
         _keep_a_gm(member)
         _set_role(deed, member, role)
         text = Text("Gave the role of {role} to", "Gav rollen som {role} till").format(role=ROLE_NAMES[role])
