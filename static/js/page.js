@@ -24,6 +24,7 @@
   }
 
   function isKept(node) {
+    if (node.dataset?.fetchesItself !== undefined) return true;
     if (!node.matches?.("input, select, textarea") || !unsaved.has(node.form)) return false;
     return !(node.form === saved && node.type === "hidden");
   }
