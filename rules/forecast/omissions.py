@@ -1,0 +1,72 @@
+"""What these particular combatants have that a forecast does not play."""
+
+from collections.abc import Iterator, Sequence
+
+from rules import abilities
+from rules.choices import feat_of
+from rules.forecast.bodies import Combatant
+from rules.forecast.plans import is_played, routines_of
+from rules.magic import repertoire
+from rules.monsters.terms import MOVEMENTS, RIDERS
+from rules.play.fighters import Fighter
+from rules.text import Text
+
+_PLAYED_FEATS = ("improved_critical", "spell_focus", "spell_penetration")
+"""Besides those that only add to a number."""
+_MOST_EFFECTS_NAMED = 6
+
+
+def left_out(combatants: Sequence[Combatant]) -> list[tuple[Text, list[Text]]]:
+    """A name, and what is left out. Those of one sort of monster are named once, by their sort."""
+    found: dict[Text, dict[Text, None]] = {}
+    for each in combatants:
+        fighter = each.fighter
+        name = fighter.block.name if fighter.block and each.band else fighter.who.name
+        things = [
+            *_effects(each),
+            *_feats(fighter),
+            *(one.name for one in abilities.held(fighter.sheet)),
+            *_powers(fighter),
+        ]
+        found.setdefault(name, {}).update(dict.fromkeys(things))
+    return [(name, list(things)) for name, things in found.items() if things]
+
+
+def unarmed(combatants: Sequence[Combatant]) -> list[Text]:
+    """Those who have nothing to strike with."""
+    return [each.fighter.who.name for each in combatants if not routines_of(each.fighter)]
+
+
+def _effects(combatant: Combatant) -> Iterator[Text]:
+    """Those that could decide a fight come first."""
+    known = repertoire(combatant.fighter.sheet, combatant.spells)
+    for each in filter(is_played, known):
+        if each.condition or each.bonuses:
+            yield Text("what {name} leaves behind", "det som {name} lämnar efter sig").format(name=each.name)
+    effects = [each for each in known if not is_played(each)]
+    effects.sort(key=lambda each: (not (each.helpless or each.damage), not (each.condition or each.bonuses)))
+    rest = len(effects) - _MOST_EFFECTS_NAMED
+    yield from (each.name for each in (effects[:_MOST_EFFECTS_NAMED] if rest > 1 else effects))
+    if rest > 1:
+        yield Text("{count} more effects", "{count} effekter till").format(count=rest)
+
+
+def _feats(fighter: Fighter) -> Iterator[Text]:
+    for choice in fighter.sheet.feats:
+        feat, _target = feat_of(choice, fighter.sheet.book)
+        if not feat.bonuses and feat.key not in _PLAYED_FEATS:
+            yield feat.name
+
+
+def _powers(fighter: Fighter) -> Iterator[Text]:
+    if not (block := fighter.block):
+        return
+    yield from (trait.name for trait in block.traits)
+    yield from (RIDERS[rider] for rider in ("blood_drain", "energy_drain") if getattr(block, rider))
+    if block.paralysis and not any("paralysis" in attack.riders for attack in block.attacks):
+        yield RIDERS["paralysis"]
+    if "fly" in block.speeds:
+        yield MOVEMENTS["fly"]
+    for attack in block.attacks:
+        if attack.note:
+            yield Text("the note on {attack}", "anteckningen om {attack}").format(attack=attack.name)
