@@ -83,8 +83,11 @@ class Party:
     points: int
 
 
+def party_characters(gm: Member) -> QuerySet[Character]:
+    return Character.objects.with_sheets().filter(campaign=gm.campaign, approved=True)
+
+
 def party_of(gm: Member) -> Party:
     """The living characters who may join the table."""
-    characters = Character.objects.with_sheets().filter(campaign=gm.campaign, approved=True)
-    living = [each for each in characters.prefetch_related(None) if not each.vitals.is_dead]
+    living = [each for each in party_characters(gm).prefetch_related(None) if not each.vitals.is_dead]
     return Party(len(living), sum(each.points_received for each in living))

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from monsters.views import bestiary, builder, conversions, encounters, house_rules
+from monsters.views import bestiary, builder, conversions, encounters, forecast, house_rules
 
 app_name = "monsters"
 _IN_CAMPAIGN = [
@@ -20,6 +20,7 @@ _IN_CAMPAIGN = [
     path("encounters/", encounters.encounters, name="encounters"),
     path("encounters/new/", encounters.create, name="create_encounter"),
     path("encounters/<int:encounter_id>/", encounters.encounter, name="encounter"),
+    path("encounters/<int:encounter_id>/forecast/", forecast.forecast, name="forecast"),
     path("encounters/<int:encounter_id>/edit/", encounters.change, name="change_encounter"),
     path("encounters/<int:encounter_id>/remove/", encounters.remove, name="remove_encounter"),
     path("encounters/<int:encounter_id>/add/", encounters.add_monsters, name="add_monsters"),
