@@ -7,7 +7,6 @@ Times are of the processor, and include working out every sheet. docs/forecast.m
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from statistics import median, quantiles
 
 from rules import archetypes, kits
@@ -24,7 +23,7 @@ from rules.play.fighters import Fighter
 from rules.play.questions import Who
 from rules.sheet import Sheet
 from rules.terms import ATTRIBUTES, POINTS_PER_LEVEL
-from rules.text import Refused, Text
+from rules.text import Text
 from rules.vitals import Vitals
 
 PARTY = (
@@ -73,8 +72,7 @@ def report_time(name: str, run: Callable[[], Outlook]) -> None:
     times, played = [], 0
     for _ in range(RUNS):
         start = time.process_time()
-        with suppress(Refused):
-            played = run().fights
+        played = run().fights
         times.append((time.process_time() - start) * 1000)
     print(f"{name}: {played} fights, median {median(times):.0f} ms, slowest {max(times):.0f} ms")
 

@@ -1,6 +1,6 @@
 """What a combatant can do, worked out once for each target that it meets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rules import turning
 from rules.dice import MAX_DICE
@@ -88,8 +88,9 @@ class Plan:
             if not each.obstacle(awake, known) and 0 < each.missiles <= MAX_DICE
         ]
         self.harmful = [spell for spell in spells if spell.cast.way.damage]
+        patient = replace(fighter, vitals=Vitals(maximum_life=1))
         cures = [
-            (spell, casting(spell.cast, fighter, [fighter])) for spell in spells if spell.cast.way.healing
+            (spell, casting(spell.cast, fighter, [patient])) for spell in spells if spell.cast.way.healing
         ]
         self.cures: list[tuple[Spell, Casting]] = sorted(cures, key=lambda cure: -spell_worth(cure[1]))
         """The strongest first. The willing make no save, so one script serves for all."""
