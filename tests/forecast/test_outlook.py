@@ -24,10 +24,11 @@ def monster(key):
     return with_sheet(MonsterSheet(bestiary()[key].block), band=key)
 
 
+SIDES = [monster("zealot"), monster("warlock")], [monster("ork") for _ in range(3)]
+
+
 def skirmish(**how):
-    return forecast(
-        [monster("zealot"), monster("warlock")], [monster("ork") for _ in range(3)], Options(), **how
-    )
+    return forecast(*SIDES, Options(), **how)
 
 
 def test_the_same_seed_gives_the_same_forecast():
