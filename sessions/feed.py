@@ -29,7 +29,9 @@ def visible_entries(member: Member) -> QuerySet[LogEntry]:
     """What was said and done at the table, and what befell those whose sheets the member may read."""
     about_sheets = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
     if not member.is_gm and not (member.role == Role.PLAYER and member.campaign.options.open_sheets):
-        own = Character.objects.filter(history=OuterRef("pk"), owner_id=member.pk)
+        own = Character.with_retired.filter(
+            Q(owner=member.pk) | Q(borrower=member.pk), history=OuterRef("pk")
+        )
         about_sheets = about_sheets & Q(Exists(own)) if member.role == Role.PLAYER else Q(pk__in=())
     is_whisper = Q(kind="message", secret=True)
     whispered = is_whisper & (Q(actor_id=member.pk) | Q(message__to_id=member.pk))

@@ -97,6 +97,8 @@ class RollSight:
     def is_open(self) -> bool:
         """It has been rolled in this scene, and stands as the dice had it."""
         roll = self.roll
+        if not all(stake.creature.is_in_play for stake in self.stakes):
+            return False
         is_overruled = roll.overruled_total is not None or roll.overruled_success is not None
         return not roll.void and roll.scene == self.viewer.campaign.scene and not is_overruled
 

@@ -109,7 +109,7 @@ def _leave_the_table(deed: Deed, character: Character) -> None:
         )
         raise Refused(reason.format(name=character.name))
     waiting.update(void=True)
-    rolls.update(scene=None, offered_to_fate=False)
+    rolls.update(offered_to_fate=False)
     Stake.objects.filter(roll__in=rolls).update(asks_for_fate=False)
     Prayer.objects.open().filter(creature=character).update(void=True)
     if is_fighting:

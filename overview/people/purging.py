@@ -41,5 +41,9 @@ def purge() -> Purged:
 def _erase(character: Character) -> None:
     """The log keeps its lines, which are also others' history. With one side gone, they stand for good."""
     character.history.update(undo=Undo.NOBODY)
-    Roll.objects.filter(entry__creatures=character).update(scene=None, offered_to_fate=False)
+    campaign = character.campaign
+    if Roll.objects.filter(entry__creatures=character, scene=campaign.scene).exists():
+        # Fate or the GM could else have a roll made again whose script names someone who is no more.
+        campaign.scene += 1
+        campaign.save(update_fields=["scene"])
     character.delete()

@@ -84,7 +84,7 @@ def show_up(member: Member) -> None:
     """The table's page says so every half minute. Only an arrival is news to the others."""
     now = timezone.now()
     if not Presence.objects.filter(member=member, seen_at__gt=now - PRESENT_FOR).update(seen_at=now):
-        with change(member) as deed:
+        with change(member, even_archived=True) as deed:
             Presence.objects.update_or_create(member=member, defaults={"seen_at": now})
             deed.touch("presence")
 

@@ -1,5 +1,7 @@
 """Spending a hero point, at most one a turn."""
 
+from django.db.models import Q
+
 from campaign.change import Deed
 from campaign.models import Campaign, LogEntry, Role
 from characters.actions import ledger
@@ -45,5 +47,5 @@ def waits_for_boost(deed: Deed, roll: Roll) -> bool:
     if not (roll.is_test and roll.dc_secret and is_seen and deed.campaign.options.hero_points):
         return False
     rollers = Character.objects.with_sheets().filter(stakes__roll=roll, stakes__is_roller=True)
-    roller = rollers.filter(owner__role=Role.PLAYER).first()
+    roller = rollers.filter(Q(owner__role=Role.PLAYER) | Q(borrower__isnull=False)).first()
     return bool(roller and not hero_obstacle(deed.campaign, roller))

@@ -1,9 +1,12 @@
 """Loans, the hall of memory and replacements."""
 
+from datetime import timedelta
+
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from django.urls import reverse
+from django.utils import timezone
 
 from campaign.conflicts import version_of
 from characters.actions import (
@@ -19,8 +22,9 @@ from characters.actions import (
     wounds,
 )
 from characters.actions.improvements import buy_improvement
-from characters.models import Character, Currency
+from characters.models import Character, Creature, Currency
 from overview.people import hall, membership
+from overview.people.purging import purge
 from rolls.models import Roll
 from rules.build import Choice
 from sessions.actions import fights, scenes
@@ -120,6 +124,11 @@ def test_one_who_leaves_in_their_own_turn_passes_it_on_and_their_rolls_stay_read
     assert (old.roller.name, old.fated) == ("Aslaug", [])
     with pytest.raises(Http404):
         fights.join_fight(cast.gm, fights.Arrivals([cast.character.uid]))
+    table = reverse("sessions:table", args=[cast.campaign.pk])
+    assert "Aslaug is out of the fight" in text_of(client_of(cast.owner).get(table))
+    Creature.objects.exclude(deleted_at=None).update(deleted_at=timezone.now() - timedelta(days=31))
+    assert purge().characters == (send_away is hall.delete_character)
+    assert "Aslaug is out of the fight" in text_of(client_of(cast.gm).get(table))
 
 
 def test_the_hall_is_no_escape_from_a_save_against_death(cast):
