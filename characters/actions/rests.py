@@ -9,8 +9,9 @@ from campaign.change import Deed, FormToken, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.history import befall, record, reshape, touch
 from characters.actions.ongoing import end_until
-from characters.models import Creature, Ongoing
+from characters.models import Creature, Ongoing, Stake
 from characters.models.creatures import IN_PLAY
+from rolls.models import State
 from rules import clock
 from rules.figures import duration_text
 from rules.play.lasting import ATTACHED
@@ -78,7 +79,7 @@ class Passage:
         for creature in self.creatures:
             before = creature.vitals
             drained = fold((event for _row, event in self._drains[str(creature.uid)]), before)
-            dies = fold(self._events, drained).is_dead or len(drained.saves_due) > len(before.saves_due)
+            dies = fold(self._events, drained).is_dead or bool(drained.saves_due)
             if dies and not before.is_dead and not creature.is_monster:
                 found.append(creature)
         return found
@@ -86,10 +87,17 @@ class Passage:
     def happen(self, entry: LogEntry) -> None:
         deed = self._deed
         advance_clock(deed, entry, self._rounds)
+        # A roll that may yet change can leave a monster with something for this time to have done.
+        stakes = Stake.objects.filter(
+            Q(roll__scene=deed.campaign.scene) | Q(roll__state=State.UNROLLED),
+            creature__in=[creature for creature in self.creatures if creature.is_monster],
+        )
+        at_stake = set(stakes.values_list("creature", flat=True))
         for creature in self.creatures:
             for row, event in self._drains[str(creature.uid)]:
                 befall(creature, entry, event, cause=row)
-            if not creature.is_monster or fold(self._events, creature.vitals) != creature.vitals:
+            is_changed = fold(self._events, creature.vitals) != creature.vitals
+            if not creature.is_monster or is_changed or creature.pk in at_stake:
                 befall(creature, entry, *self._events)
                 touch(deed, creature)
         now = deed.campaign.rounds_passed

@@ -47,8 +47,15 @@ def assault(
         for strike in routine
         for _ in range(strike.count)
     ]
+    if tactics.boost and len(attackers) > 1:
+        raise Refused(
+            Text(
+                "A hero point helps one attacker, not a band.",
+                "Ett hjältepoäng hjälper en, inte en hel grupp.",
+            )
+        )
     if tactics.boost == "extra_attack":
-        strikes.append(strikes[0])
+        strikes.append(max(strikes, key=lambda pair: pair[1].bonus.total))
     if len(strikes) > MAX_BLOWS:
         raise Refused(
             Text("At most {limit} attacks at once.", "Högst {limit} anfall på en gång.").format(
@@ -63,10 +70,12 @@ def assault(
         )
     blows: list[Blow] = []
     for (attacker, strike), target in zip(strikes, cycle(targets)):
-        if any(each.target == target.who for each in blows):
+        if any(each.meets_guard and each.target == target.who for each in blows):
             # An untrained shield stops only the first.
             target = replace(target, lastings=[each for each in target.lastings if each.key != SHIELD_GUARD])
         blows.append(blow(attacker, strike, target, tactics, options))
+        if tactics.boost == "blind_fight":
+            tactics = replace(tactics, boost="")
     return Assault(tuple(blows))
 
 
@@ -114,6 +123,7 @@ def blow(attacker: Fighter, strike: Strike, target: Fighter, tactics: Tactics, o
         else None,
         drains_energy=energy.takes if energy else "",
         will_to_hold_on=target.sheet.saves["will"] if target.lasting(ATTACHED) else None,
+        meets_guard=side_of(strike, tactics) == "normal" and bool(target.lasting(SHIELD_GUARD)),
     )
 
 

@@ -91,9 +91,9 @@ class Casting:
             if each.what == "count" or (amount := self._roll(stage, each, place, saved)) is None:
                 continue
             if each.what == "damage":
-                stage.harm(f"{place}/wound", who, amount, place)
+                stage.harm(f"{who.uid}/{place}/wound", who, amount, place)
             else:
-                stage.outcomes[f"{place}/healed"] = Befall(who, Event(Kind.HEAL, amount), place)
+                stage.outcomes[f"{who.uid}/{place}/healed"] = Befall(who, Event(Kind.HEAL, amount), place)
                 stage.tell(Text("{name} is healed", "{name} läks"), who)
         if self.lasting and not saved:
             stage.afflict(f"{who.uid}/lasting", who, self.lasting)
@@ -121,6 +121,8 @@ def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
     if cast.only_heals and chosen and not any(can_be_healed(each.vitals) for each in chosen):
         reason = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
         raise Refused(reason.format(name=Text.join(each.who.name for each in chosen)))
+    if way.targets == "none" and cast.rounds and not cast.rolls:
+        chosen = [caster]  # So that the clock keeps count of it.
     if way.missiles:
         chosen = list(islice(cycle(chosen), cast.missiles))
     labels = {"healing": Text("Healing", "Läkning"), "damage": DAMAGE, "count": way.counted}

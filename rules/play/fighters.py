@@ -106,7 +106,8 @@ class Fighter:
             for bonus in each.against_evil
             if bonus.number in (key, family)
         ]
-        if family == "defence" and (dodge := self.lasting(DODGE)) and dodge.other == foe.who.uid:
+        dodge = self.lasting(DODGE) if family == "defence" and self.has_feat("dodge") else None
+        if dodge and dodge.other == foe.who.uid:
             parts.append(Part(dodge.name, dodge.amount))
         return self.sheet.numbers[key].plus(*parts)
 

@@ -56,6 +56,8 @@ class Blow:
     drains_energy: str = ""
     will_to_hold_on: Number | None = None
     """Set if the target is itself attached to a victim."""
+    meets_guard: bool = False
+    """It uses up the target's untrained shield."""
 
     def run(self, stage: Stage, place: int) -> None:
         question = a_test(f"{place}/attack", "attack", self.attacker, self.bonus, self.defence)
@@ -96,9 +98,10 @@ class Blow:
         )
 
     def _riders(self, stage: Stage, place: int, attack: Result) -> None:
-        def fails(step: str, number: Number, dc: int) -> bool:
+        def fails(step: str, number: Number, dc: int, *affects: Who) -> bool:
             secret = self.attacker.is_monster and not self.target.is_monster
-            result = stage.ask(a_test(f"{place}/{step}", "save", self.target, number, dc, secret=secret))
+            question = a_test(f"{place}/{step}", "save", self.target, number, dc, secret=secret)
+            result = stage.ask(replace(question, affects=affects))
             return bool(result and not result.success)
 
         if (paralysis := self.paralyses) and fails("fortitude", paralysis.fortitude, paralysis.dc):
@@ -115,7 +118,7 @@ class Blow:
         if self.drains_energy:
             stage.outcomes[f"{place}/drained"] = Drain(self.target, self.drains_energy)
             stage.tell(Text("{name} is drained of energy", "{name} drabbas av energisug"), self.target)
-        if self.will_to_hold_on and fails("will", self.will_to_hold_on, BASE_DC):
+        if self.will_to_hold_on and fails("will", self.will_to_hold_on, BASE_DC, self.attacker):
             stage.outcomes[f"{place}/let_go"] = End(self.target, ATTACHED)
             stage.tell(Text("{name} lets go", "{name} släpper taget"), self.target)
 

@@ -22,6 +22,7 @@ from sessions.actions.turns import begin_when_ready
 from sessions.roster import Roster
 from sessions.sight import RollSight, rolls_with_stakes
 
+BY_SERVER = Text("A hidden roll is made by the server.", "Ett dolt slag slås av servern.")
 _STALE = Text("That roll has already moved on.", "Det slaget är redan avgjort.")
 
 
@@ -67,6 +68,8 @@ def answer(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormTo
         sight = _own(deed, roll_id)
         if sight.roll.void or sight.roll.state != State.UNROLLED:
             raise Refused(_STALE)
+        if faces and not sight.is_seen:
+            raise Refused(BY_SERVER)
         roll_now(deed, sight, faces)
         begin_when_ready(deed)
 

@@ -10,7 +10,7 @@ from characters.models import Creature
 from rules.dice import Dice
 from rules.monsters.creature import Strike
 from rules.play import harm
-from rules.play.attacks import Tactics, assault, side_of
+from rules.play.attacks import Tactics, assault
 from rules.play.lasting import SHIELD_GUARD
 from rules.text import Refused, Text
 from rules.vitals import Event, Kind
@@ -61,9 +61,9 @@ def attack(
         play = open_play(deed, roster, script, title, [*attackers, *victims])
         if tactics.boost:
             spend_hero_point(deed, leader, play.entry)
-        if side_of(routines[0][1][0], tactics) == "normal":
-            guards = [row for each in victims for row in each.affected if row.lasting.key == SHIELD_GUARD]
-            end(deed, play.entry, guards)
+        parried = roster.load(blow.target.uid for blow in script.blows if blow.meets_guard)
+        guards = [row for each in parried for row in each.affected if row.lasting.key == SHIELD_GUARD]
+        end(deed, play.entry, guards)
         return run(deed, play, Hands.of(attackers, faces))
 
 

@@ -14,6 +14,7 @@ from rolls.models import Audience
 from rules import dice
 from rules.play.trials import FreeRoll
 from rules.text import Refused, Text
+from sessions.actions.answers import BY_SERVER
 from sessions.actions.plays import Hands, open_play, run
 from sessions.models import Message, Presence
 from sessions.roster import Roster, Uid, who
@@ -63,6 +64,8 @@ def roll_dice(
         require_player(deed.actor)
         if audience == Audience.GM and not deed.actor.is_gm:
             audience = Audience.BLIND
+        if faces and audience == Audience.BLIND and not deed.actor.is_gm:
+            raise Refused(BY_SERVER)
         return _roll(deed, creature, rolled, label, audience, faces)
 
 

@@ -8,13 +8,14 @@ from django.db.models import Max
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.history import record
-from characters.actions.ongoing import end_until
-from characters.models import Creature
+from characters.actions.ongoing import end, end_until
+from characters.models import Creature, Ongoing
 from monsters.access import encounter_of, entry_of
 from monsters.actions.spawning import spawn
 from monsters.models import Individual
-from rolls.models import Audience, Roll
+from rolls.models import Audience, Roll, State
 from rules.numbers import Part
+from rules.play.lasting import ATTACHED
 from rules.play.stances import DELAYED_INITIATIVE
 from rules.play.trials import Initiative, Try
 from rules.terms import NUMBERS
@@ -68,7 +69,8 @@ def join_fight(actor: Member, arrivals: Arrivals, token: FormToken = None) -> No
         fight = roster.require_fight()
         if not deed.actor.is_gm:
             arrivals = Arrivals([roster.commanded(uid).uid for uid in arrivals.creatures])
-        acting = fight.acting_for(deed.actor)
+        # Not a hidden one who is owed a turn: that may be from the round before.
+        acting = next((slot for slot in fight.order if slot.pk == fight.acting_id), None)
         for slot in _seat(deed, fight, arrivals, players_roll=False):
             if acting and slot.place < acting.place:
                 slot.had_round = fight.round
@@ -174,9 +176,11 @@ def take_out(deed: Deed, roster: Roster, leaver: Creature) -> LogEntry:
     text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
     entry = record(deed, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
     end_until(deed, entry, [leaver.pk], "turn", "fight")
+    end(deed, entry, Ongoing.objects.active().filter(creature=leaver, stored__key=ATTACHED))
     Combatant.objects.filter(creature=leaver).delete()
     if len(slot.members) == 1:
         was_acting = fight.acting_id == slot.pk
+        Roll.objects.filter(pk=slot.roll_id, state=State.UNROLLED).update(void=True)
         slot.delete()
         fight.reload_order()
         if was_acting:

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from django.db.models import Exists
+
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.history import befall, last_played, record
@@ -119,9 +121,15 @@ def stabilise(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry
 
 
 def cost_just_paid(creature: Creature) -> int:
-    """The effect points of a casting that was the last thing the creature did, or 0."""
-    paid = VitalEvent.objects.filter(creature=creature, entry=last_played(creature), void=False)
-    return max([0, *paid.filter(kind=Kind.SPEND_EFFECT_POINTS).values_list("amount", flat=True)])
+    """The effect points of a casting that was the last thing the creature did, in this turn, or 0."""
+    latest = last_played(creature)
+    turns_since = LogEntry.objects.filter(
+        campaign=creature.campaign_id, pk__gt=latest, kind="turn", secret=False, reversal=None
+    )
+    paid = VitalEvent.objects.filter(
+        ~Exists(turns_since), creature=creature, entry=latest, void=False, kind=Kind.SPEND_EFFECT_POINTS
+    )
+    return max([0, *paid.exclude(entry__kind="values").values_list("amount", flat=True)])
 
 
 def regain_effect_points(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:

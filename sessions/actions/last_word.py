@@ -10,10 +10,13 @@ from characters.actions import ledger, ongoing
 from characters.actions.history import befall, record
 from characters.actions.reversals import reverse
 from characters.models import Creature, Currency
+from characters.models.losses import DueLoss
 from rules.play.lasting import Lasting
 from rules.terms import NUMBERS
 from rules.text import Refused, Text, unsigned
 from rules.vitals import STATES, Event, Kind
+from sessions.actions.outcomes import give_back
+from sessions.actions.plays import save_if_monster
 from sessions.roster import Roster, Uid
 
 _HERO_POINTS = Text("Hero points", "Hjältepoäng")
@@ -84,6 +87,7 @@ def hurt_or_heal(
         kind = Kind.HEAL if heal else Kind.DAMAGE
         entry = _log(deed, roster, subject, kind, text.format(name=subject.name, amount=amount))
         befall(subject, entry, Event(kind, amount))
+        save_if_monster(deed, subject)
         return entry
 
 
@@ -143,4 +147,6 @@ def undo(actor: Member, entry_id: int, reason: str = "", token: FormToken = None
         roster = Roster(deed.actor)
         shows = not entry.is_for_gm_alone or any(map(roster.is_in_sight, entry.creatures.all()))
         deed.touch("table", secret=not shows)
+        for due in DueLoss.objects.filter(entry=entry, void=False).exclude(step=""):
+            give_back(deed, due)
         return reverse(deed, entry, reason)

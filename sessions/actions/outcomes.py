@@ -1,7 +1,7 @@
 """Making what is stored agree with what a script says follows."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from campaign.change import Deed
 from campaign.models import Consequence
@@ -20,6 +20,11 @@ from sessions.models import Play
 _STORED_AS: tuple[type[Consequence], ...] = (VitalEvent, Ongoing, Ending, DueLoss, KnownSpell, FailedStudy)
 
 
+def branch_of(step: str) -> str:
+    """The blow or the victim that a step belongs to."""
+    return step.partition("/")[0]
+
+
 def reconcile(
     deed: Deed,
     play: Play,
@@ -27,7 +32,9 @@ def reconcile(
     creatures: Mapping[str, Creature],
     *,
     is_new: bool,
+    undecided: Collection[str],
 ) -> None:
+    """In an `undecided` branch the old outcome stands meanwhile, and with it the dice that hang on it."""
     stored: defaultdict[str, list[Consequence]] = defaultdict(list)
     for model in () if is_new else _STORED_AS:
         for row in model._default_manager.filter(entry=play.entry, void=False).exclude(step=""):
@@ -35,7 +42,7 @@ def reconcile(
     for step, rows in stored.items():
         outcome = outcomes.get(step)
         for row in rows:
-            if not outcome:
+            if not outcome and branch_of(step) not in undecided:
                 _take_back(deed, row)
             elif isinstance(outcome, Befall):
                 # In place, so that the wound keeps its death save's die.
@@ -49,9 +56,8 @@ def reconcile(
 
 def _take_back(deed: Deed, row: Consequence) -> None:
     match row:
-        case DueLoss() if row.settled_in and not row.settled_in.is_reversed:
-            reverse(deed, row.settled_in)
-            row.refresh_from_db()
+        case DueLoss():
+            give_back(deed, row)
         case KnownSpell():
             row.creature.available_spells.filter(settled_in=row.entry).update(settled_in=None)
         case Ongoing():
@@ -59,6 +65,12 @@ def _take_back(deed: Deed, row: Consequence) -> None:
         case Ending():
             reshape(deed, [row.ongoing.creature])
     row.undo()
+
+
+def give_back(deed: Deed, due: DueLoss) -> None:
+    if due.settled_in and not due.settled_in.is_reversed:
+        reverse(deed, due.settled_in)
+        due.refresh_from_db()
 
 
 def _bring_about(deed: Deed, play: Play, step: str, outcome: Outcome, creature: Creature) -> None:
@@ -87,7 +99,7 @@ def _bring_about(deed: Deed, play: Play, step: str, outcome: Outcome, creature: 
 def _drain(deed: Deed, play: Play, step: str, creature: Creature, takes: str) -> None:
     """A monster's losses are left to the GM."""
     victim = characters_of(deed.campaign).filter(pk=creature.pk).first()
-    possible = losses.drainable(victim.build, deed.campaign.book, takes) if victim else []
+    possible = losses.drainable(victim.own_build, deed.campaign.book, takes) if victim else []
     if not victim or not possible:
         return
     due = victim.due_losses.create(entry=play.entry, step=step, cause=losses.Cause.DRAIN)

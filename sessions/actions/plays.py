@@ -15,7 +15,7 @@ from rules.play.questions import Question, Result
 from rules.play.stage import Stage
 from rules.text import Refused, Text
 from sessions.actions.hero_points import waits_for_boost
-from sessions.actions.outcomes import reconcile
+from sessions.actions.outcomes import branch_of, reconcile
 from sessions.models import Play
 from sessions.roster import Roster, player_of
 
@@ -91,7 +91,7 @@ def run(deed: Deed, play: Play, hands: Hands, *, is_new: bool = True) -> LogEntr
     stage = Stage(dice.ask)
     scripts.restored(play.script).run(stage)
     dice.put_away()
-    reconcile(deed, play, stage.outcomes, creatures, is_new=is_new)
+    reconcile(deed, play, stage.outcomes, creatures, is_new=is_new, undecided=dice.undecided)
     if stage.outcomes or not is_new:
         _refold(deed, entry, befallen_by(entry), hands)
     if stage.news != play.told:
@@ -121,12 +121,17 @@ def _refold(deed: Deed, entry: LogEntry, creatures: Iterable[Creature], hands: H
     for creature in creatures:
         replay(creature, entry)
         touch(deed, creature)
-        while hands.monsters and creature.is_monster and creature.vitals.saves_due:
-            due = Roll.objects.filter(death_save__wound__creature=creature, void=False, state=State.UNROLLED)[
-                0
-            ]
-            attempt(deed, due)
-            replay(creature, due.entry)
+        if hands.monsters:
+            save_if_monster(deed, creature)
+
+
+def save_if_monster(deed: Deed, creature: Creature) -> None:
+    """A fallen monster's death saves are rolled at once."""
+    due = Roll.objects.filter(death_save__wound__creature=creature, void=False, state=State.UNROLLED)
+    while creature.is_monster and creature.vitals.saves_due:
+        roll = due[0]
+        attempt(deed, roll)
+        replay(creature, roll.entry)
 
 
 class _Dice:
@@ -140,9 +145,15 @@ class _Dice:
         }
         self._faces = list(hands.faces)
         self._typed_purpose = ""
-        self._undecided: set[str] = set()
+        self._asked: dict[str, Result | None] = {}
+        self.undecided: set[str] = set()
 
     def ask(self, question: Question) -> Result | None:
+        if question.step not in self._asked:
+            self._asked[question.step] = self._answer(question)
+        return self._asked[question.step]
+
+    def _answer(self, question: Question) -> Result | None:
         roll = self._unasked.get(question.step)
         if roll and roll.dice == str(question.dice):
             del self._unasked[question.step]
@@ -153,7 +164,7 @@ class _Dice:
         else:
             roll = self._pose(question)
         if roll.state == State.UNDECIDED:
-            self._undecided.add(_branch(roll))
+            self.undecided.add(branch_of(roll.step))
         return roll.result
 
     def _pose(self, question: Question) -> Roll:
@@ -173,7 +184,8 @@ class _Dice:
     def _faces_for(self, question: Question) -> Sequence[int] | None:
         """Empty for the server to roll, None to wait."""
         hands, roller, count = self._hands, question.roller, len(question.dice.sides)
-        if not count:
+        # A wait for a roll that the players do not know of would tell them that it was needed.
+        if not count or question.gm_only:
             return ()
         if not (roller.uid in hands.creatures if roller else hands.monsters):
             return () if roller and roller.is_monster and hands.monsters else None
@@ -192,9 +204,5 @@ class _Dice:
             )
         for roll in self._unasked.values():
             # Whether it still follows is not known until the roll that it hangs on is decided.
-            roll.void, roll.state = True, State.SUSPENDED if _branch(roll) in self._undecided else State.DONE
+            roll.void, roll.state = True, State.SUSPENDED if self.undecided else State.DONE
             roll.save(update_fields=["void", "state"])
-
-
-def _branch(roll: Roll) -> str:
-    return roll.step.partition("/")[0]

@@ -14,6 +14,7 @@ from rules.play.fighters import SITUATION
 from rules.play.trials import Try
 from rules.terms import NUMBERS
 from rules.text import Refused, Text
+from sessions.actions.answers import BY_SERVER
 from sessions.actions.plays import Hands, open_play, run
 from sessions.roster import Roster, Uid, fighter, player_of, who
 
@@ -40,7 +41,7 @@ def roll_test(
         roster = Roster(deed.actor)
         roller = roster.commanded(creature)
         if not deed.actor.is_gm and (audience == Audience.GM or (faces and audience == Audience.BLIND)):
-            raise Refused(Text("A hidden roll is made by the server.", "Ett dolt slag slås av servern."))
+            raise Refused(BY_SERVER)
         attempt = _try(roller, number, modifier)
         title = _NAMED.format(name=roller.name, what=attempt.number.label)
         script = trials.Initiative((attempt,)) if number == "initiative" else trials.Check((attempt,), dc)

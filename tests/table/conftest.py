@@ -1,0 +1,8 @@
+import pytest
+
+from tests.table.evening import Evening
+
+
+@pytest.fixture
+def evening(cast, dice):
+    return Evening(cast, dice)
