@@ -30,4 +30,4 @@ def portable(here: Visit) -> Portable:
         portrait=b64encode(portrait.image).decode() if portrait else "",
     )
     stacks = tuple(Stack(item.as_rule(), item.quantity, item.note) for item in character.carried)
-    return Portable(character.name, character.build, stacks, character.campaign.book, details)
+    return Portable(character.name, character.own_build, stacks, character.campaign.book, details)

@@ -9,8 +9,10 @@ from characters.actions import ledger
 from characters.actions.history import last_played, record
 from characters.models import Character, Currency, Improvement
 from rolls.actions import Throw, throw
+from rolls.models import Attempt
 from rules import advancement, archetypes, build
 from rules.choices import name_of
+from rules.dice import D6
 from rules.text import Refused, Text
 
 
@@ -27,7 +29,7 @@ def buy_improvement(
     with change(actor, token) as deed:
         character = load(deed, character, Right.OVERRULE if gift or die else Right.OWN)
         book = deed.campaign.book
-        bought = advancement.purchase(choice, character.build, book, deed.campaign.options, gift=gift)
+        bought = advancement.purchase(choice, character.own_build, book, deed.campaign.options, gift=gift)
         wording = Text("Was given {what}", "Fick {what}") if gift else Text("Bought {what}", "Köpte {what}")
         text = wording.format(what=name_of(choice, book))
         return _add(deed, character, "gift" if gift else "purchase", text, [bought], die)
@@ -44,7 +46,7 @@ def add_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str
     if last_played(character):
         raise Refused(Text("An archetype is taken before play.", "En arketyp väljs innan spelet börjar."))
     archetype, book = archetypes.ARCHETYPES[key], deed.campaign.book
-    bought = archetypes.purchases(archetype, picks, character.build, book, deed.campaign.options)
+    bought = archetypes.purchases(archetype, picks, character.own_build, book, deed.campaign.options)
     character.archetype = key
     character.save(update_fields=["archetype"])
     names = Text.join(name_of(each.choice, book) for each in bought)
@@ -90,6 +92,43 @@ def _add(
         row.entry = entry
     Improvement.objects.bulk_create(rows)
     return entry
+
+
+def open_stamina_die(character: Character) -> Improvement | None:
+    """The latest stamina die, while fate may still have it rolled again: until the next purchase."""
+    dice = [row for row in character.bought if row.key == "stamina"]
+    if not dice or not dice[-1].roll_id or dice[-1].lost_in_id:
+        return None
+    since = (row for row in character.bought if row.entry_id > dice[-1].entry_id)
+    return None if any(row.paid for row in since) else dice[-1]
+
+
+def reroll_stamina(
+    actor: Member, character: Character, attempt_seen: int, token: FormToken = None
+) -> LogEntry:
+    """`attempt_seen` is the id of the attempt that the player wants replaced, so that a stale tap is free."""
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        row = open_stamina_die(character)
+        roll = row.roll if row else None
+        if not (row and roll and roll.latest and roll.latest.pk == attempt_seen):
+            raise Refused(
+                Text(
+                    "That die is no longer open to fate. No point was spent.",
+                    "Ödet rår inte längre på den tärningen. Inget poäng gick åt.",
+                )
+            )
+        thrown = throw(deed, D6)
+        text = Text(
+            "Spent a fate point on the stamina die: {old} became {new}",
+            "Offrade ett ödespoäng på uthållighetstärningen: {old} blev {new}",
+        )
+        entry = record(deed, character, "fate", text.format(old=row.die, new=thrown.total))
+        ledger.post(character, entry, Currency.FATE, -1)
+        Attempt.objects.create(roll=roll, faces=thrown.faces, by=deed.actor)
+        # Undone purchases of the same die too, or buying it again would bring the old face back.
+        character.improvements.filter(roll=roll).update(die=thrown.total)
+        return entry
 
 
 def _undone_die(character: Character) -> Improvement | None:

@@ -46,7 +46,7 @@ def lapse(
 ) -> LogEntry:
     with change(actor, token) as deed:
         character = load(deed, character, Right.OVERRULE)
-        if not losses.is_believer(character.build):
+        if not losses.is_believer(character.own_build):
             refusal = Text("{name} has no powers of faith.", "{name} har inga krafter från tron.")
             raise Refused(refusal.format(name=character.name))
         note = (
@@ -55,7 +55,7 @@ def lapse(
             else Text("An atonement is needed", "Det krävs en botgöring")
         )
         entry = inflict(deed, character, Cause.LAPSE, what, reason, note)
-        _set_faith(character, entry, losses.faith_after_lapse(character.build.faith, suspend=suspend))
+        _set_faith(character, entry, losses.faith_after_lapse(character.own_build.faith, suspend=suspend))
         return entry
 
 
@@ -112,7 +112,7 @@ def inflict(
 
 
 def _toll(deed: Deed, victim: Creature, cause: Cause, what: str) -> _Toll:
-    build, book = victim.build, deed.campaign.book
+    build, book = victim.own_build, deed.campaign.book
     if cause is Cause.LAPSE and what in (EVERYTHING, NOTHING):
         return _Toll(losses.all_powers(build, book) if what == EVERYTHING else [])
     if what not in (BY_PLAYER, BY_CHANCE):

@@ -15,7 +15,7 @@ from characters.actions import ledger
 from characters.actions.hero import settle_hero_points
 from characters.actions.history import last_played, record, reshape, touch
 from characters.actions.replay import befallen_by, replay
-from characters.models import Character, Currency, Improvement
+from characters.models import Character, Currency, Ending, Improvement
 from rules.prerequisites import check_nothing_breaks
 from rules.text import Refused, Text
 
@@ -94,7 +94,7 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
     if entry.undo == Undo.NOBODY:
         raise Refused(Text("This entry cannot be undone.", "Den här händelsen går inte att ångra."))
     concerned = characters_of(deed.campaign, retired_too=True).filter(history=entry)
-    before = {character.pk: character.build for character in concerned}
+    before = {character.pk: character.own_build for character in concerned}
     text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
     reversal = record(
         deed,
@@ -111,6 +111,8 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         # Effects that ran out are back.
         deed.touch("campaign")
         reshape(deed, list(deed.campaign.creatures.filter(ongoing__ends_at__isnull=False).distinct()))
+    freed = Ending.objects.filter(entry=entry, void=False).select_related("ongoing__creature")
+    reshape(deed, [ending.ongoing.creature for ending in freed])
     _pay_back(entry, reversal)
     for model in apps.get_models():
         if issubclass(model, Consequence):
@@ -120,20 +122,23 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         replay(creature, entry)
         touch(deed, creature)
     for character in concerned.all():
-        check_nothing_breaks(before[character.pk], character.build, deed.campaign.book)
+        check_nothing_breaks(before[character.pk], character.own_build, deed.campaign.book)
         _follow_up(deed, character, entry)
     return reversal
 
 
 def _pay_back(entry: LogEntry, reversal: LogEntry) -> None:
+    overdrafts = []
     for line in entry.ledger_entries.select_related("creature"):
         try:
             ledger.post(
                 line.creature, reversal, line.currency, -line.amount, is_award=line.is_award, reverses=line
             )
         except Refused as refusal:
-            advice = Text("Undo what they were spent on first.", "Ångra först det som de användes till.")
-            raise Refused(Text.join([refusal.reason, advice], " ")) from refusal
+            overdrafts.append(refusal.reason)
+    if overdrafts:
+        advice = Text("Undo what they were spent on first.", "Ångra först det som de användes till.")
+        raise Refused(Text.join([*overdrafts, advice], " "))
 
 
 def _follow_up(deed: Deed, character: Character, entry: LogEntry) -> None:

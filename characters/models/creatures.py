@@ -139,6 +139,11 @@ class Creature(models.Model):
     def sheet(self) -> Sheet:
         return Sheet(self.build, self.campaign.book)
 
+    @cached_property
+    def own_sheet(self) -> Sheet:
+        """Without what will pass: for buying, and for paper."""
+        return Sheet(self.own_build, self.campaign.book) if self.lastings else self.sheet
+
     @property
     def vitals(self) -> Vitals:
         return _VITALS.validate_python(self.cached_vitals)

@@ -74,9 +74,10 @@ def download(request: HttpRequest, character_id: int) -> HttpResponse:
 @require_safe
 def printed_sheet(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)
-    character, sheet = here.character, here.character.sheet
+    character, sheet = here.character, here.character.own_sheet
     effects = magic.repertoire(sheet, known_spells(character))
     context = here.context(
+        sheet=sheet,
         learnt=choices.learnt(sheet.build, sheet.book),
         abilities=[sheet.book.abilities[target] for key, target in sheet.build.held if key == "ability"],
         casts=[magic.Cast(sheet, effect) for effect in effects],

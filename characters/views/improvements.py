@@ -1,3 +1,4 @@
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
@@ -10,7 +11,7 @@ from campaign.paging import log_page
 from campaign.submit import submit
 from characters.access import Right, Visit, visit
 from characters.actions.history import last_played
-from characters.actions.improvements import buy_improvement, take_archetype
+from characters.actions.improvements import buy_improvement, open_stamina_die, reroll_stamina, take_archetype
 from characters.actions.reversals import latest_slip, undo_entry
 from characters.forms.creation import ArchetypeForm
 from characters.forms.play import GmPurchaseForm, PurchaseForm, ReasonForm
@@ -28,11 +29,12 @@ def improve(request: HttpRequest, character_id: int) -> HttpResponse:
     is_blank = not character.bought and not last_played(character)
     context = here.context(
         gift=gift,
-        offers=offers(character.sheet, campaign.options, gift=gift),
+        offers=offers(character.own_sheet, campaign.options, gift=gift),
         section_names=SECTIONS,
         purchase_form=GmPurchaseForm() if here.member.is_gm else PurchaseForm(),
         archetype_form=ArchetypeForm(book=campaign.book) if is_blank else None,
         slip=latest_slip(here.member, character),
+        stamina_die=open_stamina_die(character) if character.fate_points else None,
     )
     return render(request, "characters/improve.html", context)
 
@@ -84,10 +86,16 @@ def undo(here: Visit, data: Data, token: FormToken, entry_id: int) -> LogEntry:
     return undo_entry(here.member, here.character, entry_id, data["reason"], token)
 
 
+@character_post(Right.EDIT, Form)
+def reroll(here: Visit, data: Data, token: FormToken, attempt_id: int) -> LogEntry:
+    return reroll_stamina(here.member, here.character, attempt_id, token)
+
+
 routes = [
     path("characters/<int:character_id>/improve/", improve, name="improve"),
     path("characters/<int:character_id>/improve/buy/", buy, name="buy"),
     path("characters/<int:character_id>/improve/archetype/", archetype, name="archetype"),
+    path("characters/<int:character_id>/improve/reroll/<int:attempt_id>/", reroll, name="reroll_stamina"),
     path("characters/<int:character_id>/history/", history, name="history"),
     path("characters/<int:character_id>/history/<int:entry_id>/undo/", undo, name="undo"),
 ]

@@ -25,7 +25,7 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.EDIT)
     character, book = here.character, here.member.campaign.book
     due = list(character.due_losses.open().select_related("entry"))
-    options = losses.possible(character.build, book, Cause(due[0].cause)) if due else []
+    options = losses.possible(character.own_build, book, Cause(due[0].cause)) if due else []
     context = here.context(
         due=due,
         options=[(loss, changes(character.sheet, Sheet(loss.after, book))) for loss in options],
@@ -33,8 +33,8 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
     )
     if here.member.is_gm:
         context |= {
-            "drainable": losses.possible(character.build, book),
-            "lapsable": losses.possible(character.build, book, Cause.LAPSE),
+            "drainable": losses.possible(character.own_build, book),
+            "lapsable": losses.possible(character.own_build, book, Cause.LAPSE),
             "drain_form": DrainForm(),
             "lapse_form": LapseForm(),
             "atonement_form": AtonementForm(),
@@ -52,7 +52,7 @@ def _buying_back(here: Visit, choice: Choice, count: int) -> dict[str, object]:
         "price": price,
         "is_for_sale": not advancement.is_gift_only(choice, campaign.book),
         "obstacle": advancement.obstacle(
-            choice, here.character.build, campaign.book, campaign.options, price
+            choice, here.character.own_build, campaign.book, campaign.options, price
         ),
     }
 

@@ -41,6 +41,11 @@ def failed_save(cast, dying):
     return character(cast)
 
 
+def stamina_die(cast):
+    cast.give(fate=1)
+    return [cast.character.pk, cast.buy("stamina").rolls.get().latest.pk]
+
+
 def free_character(cast):
     return [creation.enter_character(cast.gm, "Björnulf", BJORNULF, {Currency.IMPROVEMENT: 6}).pk]
 
@@ -73,6 +78,7 @@ ROUTES = [
     Route("characters:improve", EDITORS, character),
     Route("characters:manage", EDITORS, character),
     Route("characters:buy", EDITORS, character, {"choice": "defence"}),
+    Route("characters:reroll_stamina", EDITORS, stamina_die, {}),
     Route("characters:archetype", EDITORS, character, {"archetype": "mage"}),
     Route("characters:undo", EDITORS, lambda cast: [cast.character.pk, cast.buy("life").pk], {}),
     Route("characters:rename", EDITORS, character, {"name": "Aslög"}),
