@@ -124,7 +124,8 @@ def feed_for(roster: Roster, before: int | None = None) -> Feed:
     rolls = rolls_with_stakes().filter(entry__in=pressing | {entry.pk for entry in page}, void=False)
     sights = [RollSight(roster, roll) for roll in rolls.exclude(label_en="")]
     if viewer.is_gm:
-        roster.load(stake.creature.uid for sight in sights for stake in sight.stakes)
+        staked = (stake.creature for sight in sights for stake in sight.stakes)
+        roster.load(creature.uid for creature in staked if creature.is_in_play)
     lines: defaultdict[int, list[Line]] = defaultdict(list)
     offers, waiting = [], set()
     for sight in sights:
