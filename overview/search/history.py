@@ -12,7 +12,7 @@ from journal.chronicle import chronicle_url, played_sessions
 from journal.markdown import plain_text
 from overview.search.hits import Hit, both_languages
 from overview.search.query import Query
-from sessions.models import Message
+from sessions.feed import visible_entries
 
 
 def log(member: Member, query: Query, wanted: slice) -> list[Hit]:
@@ -38,7 +38,7 @@ def _entry_hit(member: Member, entry: LogEntry) -> Hit:
     elif about:
         url = f"{reverse('characters:history', args=[about[0].pk])}?before={entry.pk + 1}"
     else:
-        url = entry.link
+        url = _in_feed(entry)
     return Hit(
         ", ".join(each.name for each in about),
         url,
@@ -61,16 +61,19 @@ def recaps(member: Member, query: Query, wanted: slice) -> list[Hit]:
 
 
 def chat(member: Member, query: Query, wanted: slice) -> list[Hit]:
-    """A whisper is for its two alone."""
-    heard = Q(to=None) if member.viewed_by else Q(to=None) | Q(to=member) | Q(entry__actor=member)
-    messages = Message.objects.filter(heard, query.matches(), entry__campaign=member.campaign_id)
+    said = visible_entries(member).filter(query.matches("message__words"))
+    messages = [entry.message for entry in said.select_related("actor__user", "message__to__user")[wanted]]
     return [
         Hit(
             message.entry.actor.name,
-            "",
+            _in_feed(message.entry),
             (message.text,),
             _("Whispered to %(name)s") % {"name": message.to.name} if message.to else "",
             message.entry.created_at,
         )
-        for message in messages.select_related("entry__actor__user", "to__user").order_by("-id")[wanted]
+        for message in messages
     ]
+
+
+def _in_feed(entry: LogEntry) -> str:
+    return f"{reverse('sessions:table', args=[entry.campaign_id])}?before={entry.pk + 1}"

@@ -11,7 +11,6 @@ from rules.text import Text
 class Hit:
     title: str
     url: str
-    """Empty if the hit has no page of its own."""
     texts: tuple[str, ...] = ()
     """The excerpt comes from the first of these that has any of the words."""
     note: str = ""

@@ -1,7 +1,6 @@
 from urllib.parse import urljoin
 
 import pytest
-from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from journal.actions import pictures
@@ -29,7 +28,9 @@ def test_a_revealed_page_is_for_all_and_is_linked_from_the_table(cast, desk):
     assert "Kom i natt" in desk.open(cast.spectator, entry.link).text()
     assert len(desk.open(cast.spectator, desk.url("journal:history", page.pk)).css("main li")) == 1
     found = desk.open(cast.spectator, desk.url("overview:search"), q="brevet").css_first("#found-log")
-    assert "Brevet" in found.text()
+    feed = text_of(client_of(cast.spectator).get(found.css_first("a").attributes["href"]))
+    assert "Showed Brevet to everyone" in feed
+    assert f'href="{entry.link}"' in feed
 
 
 def test_the_chronicle_has_the_played_sessions_in_order_with_their_recaps(cast, desk):
@@ -95,7 +96,7 @@ def test_a_word_that_stands_only_in_secrets_reaches_no_player(cast, desk, who):
 
     client = client_of(getattr(cast, who))
     searches = [f"{desk.url('overview:search')}?q={words}" for words in ("lugn", "varu", "byn", "krypta")]
-    others = [cast.character.get_absolute_url(), reverse("overview:party", args=[cast.campaign.pk])]
+    others = [cast.character.get_absolute_url(), desk.url("overview:party"), desk.url("sessions:table")]
     replies = crawl(client, desk.url("journal:index"), desk.url("journal:deleted"), *searches, *others)
     assert desk.url("journal:history", village.pk) in replies
     if who != "spectator":
