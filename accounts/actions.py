@@ -64,7 +64,7 @@ def anonymise(user: User) -> None:
     """The row stays, for history to point to, but says nothing of who it was. The name is free again."""
     throttle.forgive(user)
     AccessLog.objects.filter(username=user.folded_name).delete()
-    user.username, user.email, user.language, user.theme = uuid4().hex, "", "", ""
+    user.username, user.email, user.language, user.theme, user.time_zone = uuid4().hex, "", "", "", ""
     user.is_active, user.last_login, user.deleted_at = False, None, timezone.now()
     user.set_unusable_password()
     user.save()

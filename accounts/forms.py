@@ -7,6 +7,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User, fold
+from accounts.zones import zone_choices
 from rules.text import Text
 
 NAME_TAKEN = Text("That name is taken. Choose another.", "Namnet är upptaget. Välj ett annat.")
@@ -65,6 +66,7 @@ class PreferencesForm(forms.Form):
     theme = forms.ChoiceField(
         label=_("Theme"), choices=User.Theme.choices, required=False, widget=forms.RadioSelect
     )
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=zone_choices, required=False)
 
 
 class EmailForm(forms.Form):

@@ -1,10 +1,11 @@
-"""Speak to each person in their own language."""
+"""Speak to each person in their own language, and of their own time of day."""
 
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
-from django.utils import translation
+from django.utils import timezone, translation
 
+from accounts.zones import zone_of
 from rules.text import reader_language
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -19,5 +20,13 @@ def user_language(get_response: Handler) -> Handler:
             return get_response(request)
         finally:
             reader_language.reset(previous)
+
+    return middleware
+
+
+def user_time_zone(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        with timezone.override(zone_of(request)):
+            return get_response(request)
 
     return middleware

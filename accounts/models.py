@@ -39,6 +39,8 @@ class User(AbstractUser):
     folded_name = models.TextField(unique=True, editable=False)
     language = models.CharField(max_length=8, blank=True)
     theme = models.CharField(max_length=8, choices=Theme, blank=True)
+    # Blank follows the device.
+    time_zone = models.CharField(max_length=64, blank=True)
     deleted_at = models.DateTimeField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()

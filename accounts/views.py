@@ -46,7 +46,7 @@ class SignUp(RedirectURLMixin, FormView):  # type: ignore[type-arg]
 
 def preferences(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    shown = {"language": translation.get_language(), "theme": user.theme}
+    shown = {"language": translation.get_language(), "theme": user.theme, "time_zone": user.time_zone}
     form = PreferencesForm(request.POST or None, initial=shown)
     if not form.is_valid():
         return _page(request, "settings", form)

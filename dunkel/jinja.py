@@ -1,6 +1,5 @@
 """The Jinja2 environment of every page."""
 
-from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
@@ -8,10 +7,11 @@ from django.conf import settings
 from django.contrib.messages import get_messages
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import formats, timezone, translation
+from django.utils import translation
 from django.utils.text import capfirst
 from jinja2 import Environment, StrictUndefined
 
+from accounts import dates
 from journal.links import backlinks
 from journal.markdown import safe_markdown
 from rules.play.fighters import is_test, routine_key
@@ -38,8 +38,10 @@ def environment(**options: Any) -> Environment:
         signed=signed,
         unsigned=unsigned,
         capfirst=capfirst,
-        moment=_moment,
-        clock=_clock,
+        moment=dates.moment,
+        day=dates.day,
+        appointment=dates.appointment,
+        clock=dates.clock,
         markdown=safe_markdown,
     )
     return env
@@ -47,12 +49,3 @@ def environment(**options: Any) -> Environment:
 
 def _url(name: str, *args: object) -> str:
     return reverse(name, args=args)
-
-
-def _clock(when: datetime) -> str:
-    return formats.time_format(timezone.localtime(when), "H:i")
-
-
-def _moment(when: datetime) -> str:
-    local = timezone.localtime(when)
-    return formats.date_format(local, "j M H:i" if local.year == timezone.localdate().year else "j M Y H:i")

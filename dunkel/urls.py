@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("characters.urls")),
     path("", include("monsters.urls")),
     path("", include("sessions.urls")),
+    path("", include("sessions.between_urls")),
     path("", include("journal.urls")),
     path("", include("overview.urls")),
     path("", include("overview.house_rules.urls")),

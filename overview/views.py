@@ -24,6 +24,7 @@ from characters.models.magic import Prayer
 from characters.news import news_of
 from overview.actions import change_settings
 from overview.party import card_for
+from sessions.agenda import Agenda
 
 
 @login_not_required
@@ -50,6 +51,7 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "news": news_of(
             [card.character for card in cards if card.character and card.character.owner_id == member.pk]
         ),
+        "agenda": Agenda(member),
     }
     if member.is_gm:
         context["award_form"] = AwardForm(party=characters, hero_points=member.campaign.options.hero_points)

@@ -44,11 +44,11 @@ def post(
             "It takes {needed}, but {name} has {balance}.", "Det krävs {needed}, men {name} har {balance}."
         )
         needed, left = amount_text(-amount, currency), amount_text(balance, currency)
-        raise Refused(reason.format(name=creature.name, needed=needed, balance=left))
+        raise Refused(reason.format(name=creature.called, needed=needed, balance=left))
     limit = MAX_COPPER if currency == Currency.COPPER else MAX_POINTS
     if (received if is_award and currency == Currency.IMPROVEMENT else balance) + amount > limit:
         reason = Text("{name} cannot get more than {limit}.", "{name} kan inte få mer än {limit}.")
-        raise Refused(reason.format(name=creature.name, limit=amount_text(limit, currency)))
+        raise Refused(reason.format(name=creature.called, limit=amount_text(limit, currency)))
     LedgerEntry.objects.create(
         creature=creature,
         entry=entry,

@@ -23,7 +23,7 @@ def held(creature: Creature, item_id: int, quantity: int = 1) -> Item:
         reason = Text("{name} has {left} left, not {wanted}.", "{name} har {left} kvar, inte {wanted}.")
         if not item.quantity:
             reason = Text("{name} no longer has that.", "{name} har inte kvar det.")
-        raise Refused(reason.format(name=creature.name, left=item.quantity, wanted=quantity))
+        raise Refused(reason.format(name=creature.called, left=item.quantity, wanted=quantity))
     return item
 
 
@@ -43,7 +43,7 @@ def add(creature: Creature, entry: LogEntry, like: Item, quantity: int, *, paid:
         reason = Text(
             "{name} can carry at most {limit} kinds of things.", "{name} kan bära högst {limit} slags saker."
         )
-        raise Refused(reason.format(name=creature.name, limit=MAX_STACKS))
+        raise Refused(reason.format(name=creature.called, limit=MAX_STACKS))
     item.quantity += quantity
     check_quantity(item.quantity)
     item.save()

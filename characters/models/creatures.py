@@ -35,6 +35,10 @@ def _latest(currency: Currency, column: str = "balance_after") -> Coalesce:
 
 
 class CreatureManager(models.Manager[AnyCreature]):
+    def get_queryset(self) -> models.QuerySet[AnyCreature]:
+        """Without the party's stash, here and in relations such as `campaign.creatures`."""
+        return super().get_queryset().filter(is_stash=False)
+
     def with_sheets(self) -> models.QuerySet[AnyCreature]:
         """With all that `sheet` and the balances need, in a few queries however many there are."""
         creatures: models.QuerySet[AnyCreature] = self.annotate(
@@ -59,6 +63,8 @@ class Creature(models.Model):
     # Names it in scripts and at the table: unlike an id it survives an export, and cannot be counted.
     uid = models.UUIDField(default=uuid4)
     is_monster = models.BooleanField(default=False)
+    # Only a holder of the party's coins and things. See `sessions.models.Stash`.
+    is_stash = models.BooleanField(default=False)
     attributes = models.JSONField()
     stated = models.JSONField(default=dict)
     faith = models.CharField(max_length=10, default=Faith.GOOD.value)
@@ -85,10 +91,17 @@ class Creature(models.Model):
 
     class Meta:
         ordering = ["name", "id"]
-        constraints = [models.UniqueConstraint(fields=["campaign", "uid"], name="one_creature_per_uid")]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "uid"], name="one_creature_per_uid"),
+            models.UniqueConstraint(fields=["campaign"], condition=models.Q(is_stash=True), name="one_stash"),
+        ]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def called(self) -> Text:
+        return Text("The party", "Sällskapet") if self.is_stash else Text.same(self.name)
 
     @property
     def topic(self) -> str:

@@ -80,7 +80,7 @@ class ItemChange(Consequence):
                 "{name} har inte kvar {what}. Ångra först det som hände sedan.",
             )
             raise Refused(
-                reason.format(name=item.creature.name, what=counted(item.label(book), self.quantity))
+                reason.format(name=item.creature.called, what=counted(item.label(book), self.quantity))
             )
         item.quantity -= self.quantity
         if self.equipped is not None:

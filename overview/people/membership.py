@@ -13,6 +13,7 @@ from characters.actions.loans import end_loan
 from journal.models import Page
 from overview.people.hall import lay_to_rest
 from rules.text import Refused, Text
+from sessions.models import CalendarFeed
 
 _BY_RANK: tuple[str, ...] = (Role.SPECTATOR, Role.PLAYER, Role.GM)
 
@@ -112,6 +113,7 @@ def _unseat(deed: Deed, member: Member, characters: Orphans | Member) -> None:
         _revoke_links(deed, Role.GM)
     # While they are away no GM can see these ticks, and so none could take them back.
     Page.readers.through.objects.filter(member=member).delete()
+    CalendarFeed.objects.filter(member=member).delete()
     member.left_at = timezone.now()
     member.save(update_fields=["left_at"])
     deed.touch("members", "campaign")

@@ -25,7 +25,7 @@ def start_session(
             raise Refused(Text("A game session is already running.", "Ett spelmöte pågår redan."))
         session = GameSession(campaign=deed.campaign)
         if planned_id:
-            session = get_object_or_404(sessions, pk=planned_id, started_at=None)
+            session = get_object_or_404(sessions.planned(), pk=planned_id)
         session.title = title or session.title
         session.number = sessions.aggregate(last=Max("number", default=0))["last"] + 1
         session.started_at = timezone.now()

@@ -1,1 +1,1 @@
-"""The forms of the table."""
+"""The forms of the table, and of the time between games."""

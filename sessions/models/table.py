@@ -1,6 +1,11 @@
+from datetime import datetime, timedelta
+from uuid import uuid4
+
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
 
 from campaign.fulltext import stored_words
 from campaign.models import Campaign, LogEntry, Member
@@ -8,12 +13,16 @@ from rolls.models import Audience
 from rules.text import Text
 
 MAX_TITLE = 100
+MAX_PLACE = 200
 MAX_MESSAGE = 2000
 
 
 class GameSessionManager(models.Manager["GameSession"]):
     def running(self) -> models.QuerySet["GameSession"]:
         return self.filter(started_at__isnull=False, ended_at=None)
+
+    def planned(self) -> models.QuerySet["GameSession"]:
+        return self.filter(started_at=None, cancelled=False)
 
 
 class GameSession(models.Model):
@@ -23,6 +32,13 @@ class GameSession(models.Model):
     title = models.CharField(max_length=MAX_TITLE, blank=True)
     number = models.PositiveIntegerField(null=True)
     scheduled_at = models.DateTimeField(null=True)
+    hours = models.PositiveSmallIntegerField(default=4)
+    place = models.CharField(max_length=MAX_PLACE, blank=True)
+    cancelled = models.BooleanField(default=False)
+    # What calendars know it by, and how they tell that the plan has changed.
+    uid = models.UUIDField(default=uuid4)
+    plan_version = models.PositiveIntegerField(default=0)
+    planned_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
     ended_at = models.DateTimeField(null=True)
     first_entry = models.ForeignKey(LogEntry, models.RESTRICT, null=True, related_name="+")
@@ -31,6 +47,8 @@ class GameSession(models.Model):
     words = stored_words("title", "recap")
 
     objects = GameSessionManager()
+
+    is_wrapped_up: bool  # Set by `sessions.agenda.Agenda`.
 
     class Meta:
         ordering = ["started_at", "scheduled_at", "id"]
@@ -42,6 +60,18 @@ class GameSession(models.Model):
 
     def __str__(self) -> str:
         return str(self.name)
+
+    def get_absolute_url(self) -> str:
+        return reverse("evenings:evening", args=[self.campaign_id, self.pk])
+
+    @property
+    def when(self) -> datetime:
+        return self.started_at or self.scheduled_at or self.planned_at
+
+    @property
+    def is_ahead(self) -> bool:
+        """Not begun, and its planned hours have not run out."""
+        return not self.started_at and self.when + timedelta(hours=self.hours) > timezone.now()
 
     @property
     def name(self) -> Text:

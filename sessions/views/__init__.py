@@ -1,1 +1,1 @@
-"""The pages of the table. Each module lists its own routes."""
+"""The pages of the table, and of the time between games. Each module lists its own routes."""

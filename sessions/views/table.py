@@ -35,7 +35,7 @@ def table(request: HttpRequest, campaign_id: int) -> HttpResponse:
     hand = None if member.is_spectator else hand_for(roster, board, view.cleaned_data.get("hand"))
     sessions = member.campaign.game_sessions
     session, now = sessions.running().first(), timezone.now()
-    planned = sessions.filter(started_at=None, scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON))
+    planned = sessions.planned().filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON))
     context = {
         "member": member,
         "session": session,

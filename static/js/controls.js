@@ -29,6 +29,9 @@
     }
   });
 
+  // Times are shown in the device's zone, unless the account names another.
+  document.cookie = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
   document.addEventListener("input", showSums);
   document.addEventListener("page:changed", showSums);
   showSums();

@@ -1,0 +1,146 @@
+"""Planning game sessions, answering, and the calendar feed."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from campaign.access import require_player
+from campaign.change import Deed, FormToken, change, gm_change
+from campaign.models import LogEntry, Member
+from rules.text import Refused, Text
+from sessions.models import CalendarFeed, GameSession, Reply
+
+MAX_AHEAD = 52
+MAX_YEARS_AHEAD = 3
+TOPIC = "evenings"
+
+
+@dataclass(frozen=True)
+class Plan:
+    start: datetime
+    """In the planner's time zone."""
+    hours: int = 4
+    title: str = ""
+    place: str = ""
+
+
+def schedule(actor: Member, plan: Plan, token: FormToken = None, *, weeks: int = 1) -> list[GameSession]:
+    """For several `weeks` in a row, the time of day stays the same when the clocks change."""
+    with gm_change(actor, token) as deed:
+        sessions = [GameSession(campaign=deed.campaign) for _week in range(weeks)]
+        _check_time(plan.start)
+        _check_room(deed, weeks)
+        for week, session in enumerate(sessions):
+            weekly = replace(plan, start=plan.start + timedelta(weeks=week))
+            _set(session, weekly)
+            _publish(deed, session, Text("{name} is planned for {time}", "{name} är planerat till {time}"))
+        return sessions
+
+
+def move(actor: Member, session_id: int, plan: Plan, token: FormToken = None) -> LogEntry:
+    """A new time asks everyone again."""
+    with gm_change(actor, token) as deed:
+        session = _unplayed(deed, session_id)
+        text = Text("The plan for {name} is changed", "Planen för {name} är ändrad")
+        if plan.start.astimezone(UTC) != session.scheduled_at:
+            _check_time(plan.start)
+            text = Text("{name} is moved to {time}", "{name} är flyttat till {time}")
+        _set(session, plan)
+        return _publish(deed, session, text)
+
+
+def set_cancelled(
+    actor: Member, session_id: int, cancelled: bool, token: FormToken = None
+) -> LogEntry | None:
+    """Gives None if it already was so. The answers stay, in case it comes back."""
+    with gm_change(actor, token) as deed:
+        session = _unplayed(deed, session_id)
+        if session.cancelled == cancelled:
+            return None
+        session.cancelled = cancelled
+        text = Text("{name} ({time}) is cancelled", "{name} ({time}) är inställt")
+        if not cancelled:
+            _check_room(deed, 1)
+            text = Text("{name} ({time}) is on again", "{name} ({time}) blir av ändå")
+        return _publish(deed, session, text)
+
+
+def answer(
+    actor: Member,
+    session_id: int,
+    reply: Reply,
+    token: FormToken = None,
+    *,
+    time_seen: datetime | None = None,
+) -> None:
+    with change(actor, token) as deed:
+        require_player(deed.actor)
+        session = _unplayed(deed, session_id)
+        if session.cancelled:
+            raise Refused(Text("That game session is cancelled.", "Det spelmötet är inställt."))
+        if time_seen and time_seen != session.when:
+            raise Refused(
+                Text(
+                    "It has just been moved. Look at the new time, and answer again.",
+                    "Det har just flyttats. Titta på den nya tiden och svara igen.",
+                )
+            )
+        session.answers.update_or_create(
+            member=deed.actor, defaults={"reply": reply, "given_for": session.when}
+        )
+        deed.touch(TOPIC)
+
+
+def renew_feed(actor: Member, token: FormToken = None) -> CalendarFeed:
+    """Any earlier address stops working."""
+    with change(actor, token, even_archived=True) as deed:
+        CalendarFeed.objects.filter(member=deed.actor).delete()
+        return CalendarFeed.objects.create(member=deed.actor)
+
+
+def revoke_feed(actor: Member, token: FormToken = None) -> None:
+    with change(actor, token, even_archived=True) as deed:
+        CalendarFeed.objects.filter(member=deed.actor).delete()
+
+
+def _unplayed(deed: Deed, session_id: int) -> GameSession:
+    session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
+    if session.started_at:
+        raise Refused(Text("That game session has already begun.", "Det spelmötet har redan börjat."))
+    return session
+
+
+def _check_time(start: datetime) -> None:
+    now = timezone.now()
+    if start < now:
+        raise Refused(Text("That time has passed.", "Den tiden har redan varit."))
+    if start.year > now.year + MAX_YEARS_AHEAD:
+        reason = Text("Choose a date no later than {year}.", "Välj ett datum senast år {year}.")
+        raise Refused(reason.format(year=now.year + MAX_YEARS_AHEAD))
+
+
+def _check_room(deed: Deed, more: int) -> None:
+    ahead = deed.campaign.game_sessions.planned().filter(scheduled_at__gt=timezone.now())
+    if ahead.count() + more > MAX_AHEAD:
+        reason = Text(
+            "At most {limit} game sessions can be planned ahead.",
+            "Högst {limit} spelmöten kan vara planerade.",
+        )
+        raise Refused(reason.format(limit=MAX_AHEAD))
+
+
+def _set(session: GameSession, plan: Plan) -> None:
+    session.scheduled_at = plan.start.astimezone(UTC)
+    session.hours, session.title, session.place = plan.hours, plan.title, plan.place
+
+
+def _publish(deed: Deed, session: GameSession, text: Text) -> LogEntry:
+    session.plan_version += 1
+    session.planned_at = timezone.now()
+    session.save()
+    deed.touch(TOPIC)
+    # The log is worded once for all readers, so it names the zone.
+    time = f"{timezone.localtime(session.when):%Y-%m-%d %H:%M %Z}"
+    return deed.log("plan", text.format(name=session.name, time=time))

@@ -1,0 +1,128 @@
+"""One evening's page, its wrap-up and its recap."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.middleware import HtmxDetails
+
+from campaign.access import gm_of, member_of
+from campaign.change import FormToken
+from campaign.conflicts import Conflict, both, version_of
+from campaign.fields import Form
+from campaign.models import LogEntry, Member
+from campaign.submit import posted, submit
+from characters.access import Right, characters_of, right_to
+from characters.models import Character
+from sessions.actions import wrap_up as actions
+from sessions.agenda import Gathering, answers_to
+from sessions.forms.wrap_up import RecapForm, WrapUpForm
+from sessions.hindsight import suggested_outcome
+from sessions.models import GameSession, WrapUp
+from sessions.progress import progress_of
+from sessions.views.planning import list_url
+
+
+@require_safe
+def evening(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    session = get_object_or_404(member.campaign.game_sessions, pk=session_id)
+    context: dict[str, object] = {"member": member, "session": session, "wrapped_up": False}
+    if not session.started_at:
+        gathering = context["gathering"] = Gathering(session, list(answers_to([session])))
+        members = member.campaign.members.select_related("user").order_by("user__username")
+        asked = (each for each in members if not each.is_gm and not each.is_spectator)
+        context["silent"] = [each.name for each in asked if not gathering.reply_of(each)]
+    elif made := session.wrap_ups.filter(void=False).first():
+        there = Character.with_retired.filter(pk__in=made.shares.filter(present=True).values("character"))
+        context |= {
+            "wrapped_up": True,
+            "attendance": list(there.values_list("name", flat=True)),
+            "handed_out": _handed_out(member, made),
+            "recap_form": RecapForm(initial={"text": session.recap, "version": version_of(session.recap)}),
+        }
+    return render(request, "evenings/evening.html", context)
+
+
+def _handed_out(viewer: Member, made: WrapUp) -> list[LogEntry]:
+    """All players share the loot, but points are part of a sheet."""
+    if viewer.is_spectator:
+        return []
+    characters = Character.with_retired.filter(campaign=viewer.campaign_id).only("owner", "borrower")
+    readable = {each.pk for each in characters if right_to(viewer, each) >= Right.READ}
+    parts = made.parts.select_related("reversal").prefetch_related("creatures").order_by("id")
+    return [e for e in parts if e.kind == "loot" or readable >= {each.pk for each in e.creatures.all()}]
+
+
+def wrap_up(request: HttpRequest, campaign_id: int, session_id: int | None = None) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    session = GameSession(campaign=gm.campaign)
+    if session_id is not None:
+        session = get_object_or_404(gm.campaign.game_sessions, pk=session_id)
+    obstacle = actions.obstacle_to_wrapping_up(session)
+    # A page that is already open keeps its form, and with it whatever has been typed.
+    if obstacle and request.method != "POST" and not HtmxDetails(request):
+        return redirect(session)
+    party = list(characters_of(gm.campaign).filter(approved=True))
+    form = WrapUpForm(posted(request), session=session, party=party, like=suggested_outcome(session, party))
+    return submit(
+        request,
+        form,
+        lambda data, token: actions.wrap_up(gm, session_id, form.outcome, token),
+        title=_("Wrap up the evening"),
+        back=list_url(gm),
+        then=GameSession.get_absolute_url,
+        template="evenings/wrap_up.html",
+        context={"member": gm, "session": session, "obstacle": obstacle, "progress": progress_of(gm, party)},
+    )
+
+
+@require_POST
+def undo(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    return submit(
+        request,
+        Form(request.POST),
+        lambda data, token: actions.undo_wrap_up(gm, session_id, token),
+        title=_("Undo the wrap-up"),
+        back=list_url(gm),
+    )
+
+
+@require_POST
+def write_recap(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    session = get_object_or_404(gm.campaign.game_sessions, pk=session_id)
+    conflict: dict[str, str] = {}
+
+    def act(data: dict[str, Any], token: FormToken) -> None:
+        # After a conflict, the button that was pressed holds the version that the writer was shown.
+        keep_both, replace = request.POST.get("keep_both"), request.POST.get("replace")
+        text = both(session.recap, data["text"]) if keep_both == version_of(session.recap) else data["text"]
+        try:
+            actions.write_recap(gm, session_id, text, keep_both or replace or data["version"], token)
+        except Conflict as clash:
+            conflict.update(text=clash.saved, version=clash.version)
+            raise
+
+    return submit(
+        request,
+        RecapForm(request.POST),
+        act,
+        title=str(session.name),
+        back=session.get_absolute_url(),
+        context={"form_extra": "conflict.html", "conflict": conflict},
+    )
+
+
+_ONE = "campaigns/<int:campaign_id>/evenings/<int:session_id>/"
+routes = [
+    path("campaigns/<int:campaign_id>/evenings/wrap-up/", wrap_up, name="wrap_up_unplanned"),
+    path(_ONE, evening, name="evening"),
+    path(f"{_ONE}wrap-up/", wrap_up, name="wrap_up"),
+    path(f"{_ONE}wrap-up/undo/", undo, name="undo_wrap_up"),
+    path(f"{_ONE}recap/", write_recap, name="write_recap"),
+]
