@@ -2,11 +2,14 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from characters.actions.wounds import make_death_save, record_damage
+from campaign.change import gm_change
+from characters.actions.history import befall, record
 from monsters.actions import encounters
 from monsters.forecast import foe_combatants, party_combatants
 from rules.forecast.omissions import left_out
 from rules.forecast.outlook import forecast
+from rules.text import Text
+from rules.vitals import Event, Kind
 from tests.cast import client_of, text_of
 from tests.characters.casters import make_mage, make_priest
 from tests.monsters.foes import monster, texts, url
@@ -17,6 +20,15 @@ def rat(cast):
     """It has 2 life and no attack, so one missile always fells it."""
     ref = str(monster(cast, "<i>Råtta</i>", stated={"life": 2}).pk)
     return encounters.add_monsters(cast.gm, None, ref, 1)
+
+
+def leave(cast, character, condition):
+    with gm_change(cast.gm) as deed:
+        character = cast.fresh(character)
+        entry = record(deed, character, "damage", Text.same(condition))
+        befall(character, entry, Event(Kind.SET_LIFE, 0))
+        befall(character, entry, Event(Kind.SET_CONDITION, key=condition))
+    assert cast.fresh(character).vitals.condition == condition
 
 
 def page(cast, encounter, **what_if):
@@ -37,8 +49,7 @@ def test_the_page_gives_the_odds_beside_the_books_and_names_what_is_left_out(cas
 
 def test_what_if_someone_is_absent_or_the_party_has_rested(cast, rat):
     mage = make_mage(cast)
-    record_damage(cast.gm, mage, 5)
-    make_death_save(cast.gm, mage, 20)
+    leave(cast, mage, "unconscious")
     alone = {"absent": [cast.character.uid, "someone who has left"]}
     assert texts(page(cast, rat, **alone), "#won b") == ["<1%"]
     rested = page(cast, rat, **alone, rested="on")
@@ -49,8 +60,7 @@ def test_what_if_someone_is_absent_or_the_party_has_rested(cast, rat):
 def test_without_foes_or_living_characters_the_page_says_what_is_missing(cast, rat):
     empty = encounters.create_encounter(cast.gm, "Tomt")
     assert texts(page(cast, empty), "#outlook") == ["Add a monster to get a forecast."]
-    record_damage(cast.gm, cast.character, 20)
-    make_death_save(cast.gm, cast.character, 1)
+    leave(cast, cast.character, "dead")
     assert texts(page(cast, rat), "#outlook") == ["A forecast needs a character to fight."]
 
 
