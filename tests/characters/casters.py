@@ -27,7 +27,7 @@ def make_priest(cast):
 def _approved(cast, name, values, archetype):
     character = create_character(cast.owner, name, values, archetype=archetype)
     character.approved = True
-    character.save()
+    character.save(update_fields=["approved"])
     return character
 
 
