@@ -1,31 +1,17 @@
-from typing import Any
-from uuid import UUID
-
 from django import forms
-from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Faces, Form, WholeNumber
+from campaign.fields import Form, WholeNumber
 from characters.forms.magic import Key, SpellForm
 from rules.effects import MAX_GRADE
 from rules.magic import BOOSTS, METAMAGIC, Manner
+from sessions.forms.play import DiceForm, Uids
 
 
-class _Targets(forms.Field):
-    """The choice of nobody is an empty value."""
-
-    def to_python(self, value: Any) -> list[UUID]:
-        return [forms.UUIDField().clean(uid) for uid in value or () if uid]
-
-
-class RealDiceForm(Form):
-    faces = Faces(label=_("What real dice showed (optional)"), max_length=400, required=False)
-
-
-class CastForm(SpellForm, RealDiceForm):
+class CastForm(SpellForm, DiceForm):
     """The page draws these fields itself, with only the options that suit each effect."""
 
     variant = Key(required=False)
-    targets = _Targets(required=False, widget=forms.MultipleHiddenInput)
+    targets = Uids(required=False)
     metamagic = forms.MultipleChoiceField(
         choices=[(key, key) for key in METAMAGIC], required=False, widget=forms.MultipleHiddenInput
     )
@@ -41,7 +27,7 @@ class CastForm(SpellForm, RealDiceForm):
         return Manner(data["variant"], metamagic, data["heighten_by"] or 1, data["boost"])
 
 
-class StudyForm(SpellForm, RealDiceForm):
+class StudyForm(SpellForm, DiceForm):
     pass
 
 

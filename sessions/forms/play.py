@@ -50,7 +50,7 @@ class Uids(forms.Field):
     widget = forms.MultipleHiddenInput
 
     def to_python(self, value: Any) -> list[UUID]:
-        return [forms.UUIDField().clean(each) for each in value or ()]
+        return [forms.UUIDField().clean(each) for each in value or () if each]
 
 
 class DiceForm(Form):

@@ -1,20 +1,16 @@
 """Casting, turning, studying and abilities: from a character's magic page, and from the table."""
 
-from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path, reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.urls import path
+from django.views.decorators.http import require_safe
 
-from campaign.access import member_of
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.models import LogEntry, Member
-from campaign.submit import submit
 from characters.access import Right, visit
 from characters.actions.reversals import latest_slip
 from characters.models import Creature
@@ -22,9 +18,11 @@ from characters.views.magic import learning_context, prayer_context
 from rolls.models import State
 from sessions.actions import casting, heroics, trials
 from sessions.forms import magic as forms
+from sessions.forms.play import DiceForm
 from sessions.powers import Powers
 from sessions.roster import Roster
 from sessions.sight import RollSight, rolls_with_stakes
+from sessions.views.posts import table_post
 
 _DEEDS_OF_MAGIC = ("casting", "turning", "learning", "prayer_granted", "regained")
 
@@ -58,52 +56,32 @@ def _dice_of(roster: Roster, entry: LogEntry, roller: Creature) -> dict[str, Any
     }
 
 
-def _creature_post(form_class: type[BaseForm]) -> Callable[[Callable[..., LogEntry]], Callable[..., Any]]:
-    """Make a view of `act(member, creature, form, token)`."""
-
-    def decorate(act: Callable[..., LogEntry]) -> Callable[..., HttpResponse]:
-        @require_POST
-        def view(request: HttpRequest, campaign_id: int, creature: UUID) -> HttpResponse:
-            member, form = member_of(request, campaign_id), form_class(request.POST)
-            return submit(
-                request,
-                form,
-                lambda data, token: act(member, creature, form, token),
-                title=Roster(member).commanded(creature, seated=False).name,
-                back=reverse("sessions:table", args=[campaign_id]),
-            )
-
-        return view
-
-    return decorate
-
-
-@_creature_post(forms.CastForm)
-def cast(member: Member, creature: UUID, form: forms.CastForm, token: FormToken) -> LogEntry:
+@table_post(forms.CastForm, receipt=True)
+def cast(member: Member, form: forms.CastForm, token: FormToken, creature: UUID) -> LogEntry:
     data = form.cleaned_data
     return casting.cast_effect(
         member, creature, data["key"], data["targets"], form.manner, token, faces=data["faces"]
     )
 
 
-@_creature_post(Form)
-def regain(member: Member, creature: UUID, form: Form, token: FormToken) -> LogEntry:
+@table_post(Form, receipt=True)
+def regain(member: Member, form: Form, token: FormToken, creature: UUID) -> LogEntry:
     return heroics.regain_effect_points(member, creature, token)
 
 
-@_creature_post(forms.RealDiceForm)
-def turn_evil(member: Member, creature: UUID, form: Form, token: FormToken) -> LogEntry:
+@table_post(DiceForm, receipt=True)
+def turn_evil(member: Member, form: Form, token: FormToken, creature: UUID) -> LogEntry:
     return trials.turn_evil(member, creature, token, faces=form.cleaned_data["faces"])
 
 
-@_creature_post(forms.StudyForm)
-def study(member: Member, creature: UUID, form: Form, token: FormToken) -> LogEntry:
+@table_post(forms.StudyForm, receipt=True)
+def study(member: Member, form: Form, token: FormToken, creature: UUID) -> LogEntry:
     data = form.cleaned_data
     return trials.study_spell(member, creature, data["key"], token, faces=data["faces"])
 
 
-@_creature_post(forms.AbilityForm)
-def use_ability(member: Member, creature: UUID, form: Form, token: FormToken) -> LogEntry:
+@table_post(forms.AbilityForm, receipt=True)
+def use_ability(member: Member, form: Form, token: FormToken, creature: UUID) -> LogEntry:
     data = form.cleaned_data
     return heroics.use_ability(member, creature, data["key"], token, boosted=data["boosted"])
 

@@ -25,16 +25,21 @@ def table_url(campaign_id: int) -> str:
 
 
 def _view(
-    act: Act, form_class: type[BaseForm], for_gm: bool, title: Promise | str, button: Promise | str
+    act: Act,
+    form_class: type[BaseForm],
+    for_gm: bool,
+    title: Promise | str,
+    button: Promise | str,
+    receipt: bool = False,
 ) -> View:
     def view(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponse:
         member = gm_of(request, campaign_id) if for_gm else require_player(member_of(request, campaign_id))
         extra = {"roster": Roster(member)} if issubclass(form_class, TableForm) else {}
         form = form_class(posted(request), initial=request.GET.dict(), **extra)  # type: ignore[arg-type]
 
-        def run(data: dict[str, Any], token: FormToken) -> None:
-            # No receipt: the feed shows what happened.
-            act(member, form, token, **arguments)
+        def run(data: dict[str, Any], token: FormToken) -> object:
+            result = act(member, form, token, **arguments)
+            return result if receipt else None
 
         return submit(
             request, form, run, title=str(title), back=table_url(campaign_id), context={"button": button}
@@ -43,9 +48,14 @@ def _view(
     return view
 
 
-def table_post(form_class: type[BaseForm], *, for_gm: bool = False) -> Callable[[Act], View]:
-    """Make a view of `act(member, form, token, **path_arguments)`. The action checks whose creature it is."""
-    return lambda act: require_POST(_view(act, form_class, for_gm, _("The table"), _("Save")))
+def table_post(
+    form_class: type[BaseForm], *, for_gm: bool = False, receipt: bool = False
+) -> Callable[[Act], View]:
+    """Make a view of `act(member, form, token, **path_arguments)`. The action checks whose creature it is.
+
+    The feed shows what happened, so only a form that also stands on another page needs a `receipt`.
+    """
+    return lambda act: require_POST(_view(act, form_class, for_gm, _("The table"), _("Save"), receipt))
 
 
 def gm_page(form_class: type[BaseForm], title: Promise | str, button: Promise | str) -> Callable[[Act], View]:
