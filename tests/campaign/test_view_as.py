@@ -14,7 +14,7 @@ from tests.journal.desk import Desk
 from tests.permissions.test_every_route import ROUTES
 
 NOTE = "Stal kronjuvelerna"
-OF_THE_GM_THEMSELVES = ("campaign:view_as", "campaign:stop_viewing_as")
+OF_THE_GM_THEMSELVES = ("campaign:view_as", "campaign:stop_viewing_as", "people:restore_campaign")
 IN_A_CAMPAIGN = [
     route for route in ROUTES if "outsider" not in route.allowed and route.name not in OF_THE_GM_THEMSELVES
 ]
