@@ -64,7 +64,7 @@ class Evening:
         """With nothing given: 20 life, defence 15, and a claw at +5 for 1t12."""
         return self.foes(name, 1, **fields)[0]
 
-    def rolling(self, faces, action, *args, **options):
+    def rolling(self, faces, action, /, *args, **options):
         """Do the action, which must roll exactly these dice."""
         self.dice[:] = faces
         outcome = action(*args, **options)
