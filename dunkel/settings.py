@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "sessions",
     "journal",
     "overview",
+    "exchange",
 ]
 
 MIDDLEWARE = [

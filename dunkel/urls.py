@@ -16,6 +16,7 @@ urlpatterns = [
     path("", include("overview.urls")),
     path("", include("overview.house_rules.urls")),
     path("", include("overview.people.urls")),
+    path("", include("exchange.urls")),
     path("rules/", include("rules.reference.urls")),
 ]
 

@@ -1,0 +1,1 @@
+"""How a campaign leaves and enters the server: the archive and the JSON API."""
