@@ -125,7 +125,9 @@ def test_one_who_leaves_in_their_own_turn_passes_it_on_and_their_rolls_stay_read
     with pytest.raises(Http404):
         fights.join_fight(cast.gm, fights.Arrivals([cast.character.uid]))
     table = reverse("sessions:table", args=[cast.campaign.pk])
-    assert "Aslaug is out of the fight" in text_of(client_of(cast.owner).get(table))
+    assert "Aslaug is out of the fight" in text_of(
+        client_of(cast.owner).get(table, {"hand": cast.character.uid})
+    )
     Creature.objects.exclude(deleted_at=None).update(deleted_at=timezone.now() - timedelta(days=31))
     assert purge().characters == (send_away is hall.delete_character)
     assert "Aslaug is out of the fight" in text_of(client_of(cast.gm).get(table))
