@@ -1,0 +1,130 @@
+"""Whatever happens in whatever order, the cached vitals are the replay's and no point is made or lost."""
+
+from contextlib import suppress
+
+from django.db import transaction
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from campaign.models import Undo
+from characters.actions import rests
+from characters.models import Creature, Currency, DeathSave
+from rolls import actions as rolls
+from rolls.models import Attempt, Roll, State
+from rules.dice import seeded_roller
+from rules.text import Refused
+from rules.vitals import Kind, Vitals, apply, decided
+from sessions.actions import last_word, scenes
+
+POINTS = 50
+any_of = st.integers(0, 5)
+
+
+def from_the_start(creature):
+    """Every event that stands, each wound followed by its death save if that has been rolled."""
+    saves = {
+        save.wound_id: save for save in DeathSave.objects.filter(wound__creature=creature, roll__void=False)
+    }
+    vitals = Vitals()
+    for row in creature.vital_events.filter(void=False):
+        vitals = apply(vitals, row.as_rule())
+        if (save := saves.pop(row.pk, None)) and save.roll.result:
+            assert save.roll.parts[-1].amount == vitals.life <= 0
+            vitals = apply(vitals, decided(Kind(save.kind), save.roll.result.success))
+    assert not saves, "A death save stands without its wound"
+    return vitals
+
+
+def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
+    tyra = evening.hero(stamina=[4], using=["dagger"], fate=POINTS, hero=POINTS - 5)
+    evening.cast.set_options(hero_points=True)  # Which brings the other five.
+    troll = evening.foe(life=4, defence=8, damage="1t8", stated={"stamina": 2})
+    leech = evening.foe("Igel", damage="1t2", riders=["blood_drain"], blood_drain={})
+    evening.fight(tyra, troll, leech)
+    gm, creatures, log = evening.gm, [tyra, troll, leech], evening.cast.campaign.log
+    rerolls = []
+
+    class Table(RuleBasedStateMachine):
+        def __init__(self):
+            super().__init__()
+            self.start = transaction.savepoint()
+            self.boosts = 0
+
+        def teardown(self):
+            transaction.savepoint_rollback(self.start)
+
+        @initialize(seed=st.integers(0, 1000), dying=st.booleans())
+        def sit_down(self, seed, dying):
+            monkeypatch.setattr(rolls, "roller", seeded_roller(seed))
+            evening.cast.set_options(dying=dying)
+
+        @rule(pair=st.sampled_from([(troll, tyra), (tyra, troll), (leech, tyra)]), answers=st.booleans())
+        def attack(self, pair, answers):
+            with suppress(Refused):
+                evening.attack(*pair)
+            if answers:
+                self.answer()
+
+        @rule()
+        def answer(self):
+            if evening.waiting():
+                evening.answer()
+            for roll in evening.rolls(state=State.UNDECIDED):
+                evening.keep(roll)
+
+        @rule(back=any_of, boost=st.booleans())
+        def strike_and_reroll(self, back, boost):
+            self.attack((troll, tyra), answers=True)
+            roll = evening.rolls(stakes__creature=tyra)[-1 - back :][0]
+            with suppress(Refused):
+                evening.reroll(tyra, roll)
+                rerolls.append(roll.purpose)
+                if boost:
+                    evening.boost(roll)
+                    self.boosts += 1
+
+        @rule(who=st.sampled_from([tyra, troll]), amount=st.integers(1, 9))
+        def heal(self, who, amount):
+            last_word.hurt_or_heal(gm, who.uid, amount, heal=True)
+
+        @rule(how=st.sampled_from(["rest", "night", "minute", "turn", "scene"]))
+        def move_on(self, how):
+            {
+                "rest": lambda: rests.rest(gm, let_die=True),
+                "night": lambda: rests.new_day(gm, let_die=True),
+                "minute": lambda: rests.let_time_pass(gm, 10, let_die=True),
+                "turn": evening.next_turn,
+                "scene": lambda: scenes.close_scene(gm),
+            }[how]()
+
+        @rule(back=any_of)
+        def undo(self, back):
+            if entries := list(log.filter(undo=Undo.GM, reversal=None, at_table=True)[: back + 1]):
+                with suppress(Refused):
+                    last_word.undo(gm, entries[-1].pk)
+
+        @invariant()
+        def vitals_are_the_replay(self):
+            for creature in Creature.objects.filter(pk__in=[each.pk for each in creatures]):
+                assert creature.vitals == from_the_start(creature)
+                waiting = Roll.objects.filter(death_save__wound__creature=creature, void=False, attempts=None)
+                assert waiting.count() == len(creature.vitals.saves_due)
+
+        @invariant()
+        def each_point_spent_bought_one_thing(self):
+            balances = dict(tyra.ledger.order_by("sequence").values_list("currency", "balance_after"))
+            extra = Attempt.objects.count() - Attempt.objects.values("roll").distinct().count()
+            assert (balances[Currency.FATE], balances[Currency.HERO]) == (
+                POINTS - extra,
+                POINTS - self.boosts,
+            )
+
+    bounds = settings(
+        max_examples=10,
+        stateful_step_count=15,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.generate],
+    )
+    run_state_machine_as_test(Table, settings=bounds)
+    assert {"attack", "damage"} <= set(rerolls)
