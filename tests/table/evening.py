@@ -154,6 +154,12 @@ class Evening:
         seen = roll.attempts.model.objects.filter(roll=roll).count()
         self.rolling(dice, fate.reroll, by or self.player(character), roll.pk, character.uid, seen)
 
+    def mage(self, *spells, **more):
+        """Caster level 2, so DC 12."""
+        made = self.hero("Ärla", "read_spells", "spell_grade", *["spell_point"] * 4, **more)
+        self.teach(made, *spells)
+        return made
+
     def teach(self, mage, *keys):
         for key in keys:
             mage.known_spells.create(entry=mage.history.first(), key=key, from_master=True)

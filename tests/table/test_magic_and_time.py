@@ -8,13 +8,6 @@ from sessions.roster import fighter
 from tests.cast import refusal
 
 
-def mage(evening, *spells, **more):
-    """Caster level 2, so DC 12."""
-    made = evening.hero("Ärla", "read_spells", "spell_grade", *["spell_point"] * 4, **more)
-    evening.teach(made, *spells)
-    return made
-
-
 def priest(evening):
     """Caster level 4, Wisdom +1 and turning +1."""
     return evening.hero("Örjan", *["miracle_grade", "turning"] * 2, *["miracle_point"] * 6, wisdom=1)
@@ -34,7 +27,7 @@ def dying(evening):
 
 
 def test_shield_adds_four_once_stops_missiles_and_runs_out_after_seven_minutes(evening):
-    arla = mage(evening, "shield")
+    arla = evening.mage("shield")
     witch = evening.foe(
         improvements={"read_spells": 1, "spell_grade": 1, "spell_point": 2}, spells=["magic_missile"]
     )
@@ -51,7 +44,7 @@ def test_shield_adds_four_once_stops_missiles_and_runs_out_after_seven_minutes(e
 
 
 def test_a_spell_must_pierce_resistance_and_fate_may_reroll_the_foes_save(evening):
-    arla, troll = mage(evening, "sleep", fate=1), evening.foe(spell_resistance=12)
+    arla, troll = evening.mage("sleep", fate=1), evening.foe(spell_resistance=12)
     evening.fight(arla, troll)
     assert "no hold on Troll 1" in cast_on(evening, arla, "sleep", [troll], [9]).text_en
     resisted = cast_on(evening, arla, "sleep", [troll], [10, 12])
@@ -134,7 +127,7 @@ def test_an_effect_on_several_rolls_its_damage_once_and_a_save_halves_it(evening
     fields = {"name": {"en": "Sparks", "sv": "Gnistor"}, "grade": 1, "spell": True, "targets": "several"}
     with gm_change(evening.gm) as deed:
         add_house_rule(deed, "effects", fields | {"damage": {"dice": "1t8"}, "save_halves": True}, "sparks")
-    arla, band = mage(evening, "sparks"), evening.foes("Vätte", 2)
+    arla, band = evening.mage("sparks"), evening.foes("Vätte", 2)
     evening.fight(arla, *band, dice=[9, 8])
     cast_on(evening, arla, "sparks", band, [11, 7, 12])
     assert [evening.health(each) for each in band] == [(0, 13), (0, 17)]
