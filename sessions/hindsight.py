@@ -23,7 +23,9 @@ _MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&]")
 def suggested_outcome(session: GameSession, party: Sequence[Character]) -> Outcome:
     """After an undone wrap-up, all that stood in it. Otherwise the points are the previous evening's."""
     earlier = WrapUp.objects.filter(session__campaign=session.campaign_id)
-    if session.pk and (undone := earlier.filter(session=session).last()):
+    # One that was undone before the evening was really played says nothing about it.
+    attempts = earlier.filter(session=session.pk, entry__gt=session.first_entry_id or 0)
+    if undone := attempts.last():
         lines = {s.character_id: Line(s.present, s.improvement, s.fate) for s in undone.shares.all()}
         return Outcome(lines, undone.improvement, undone.fate, undone.copper, undone.finds, undone.recap)
     previous = earlier.filter(void=False).last()

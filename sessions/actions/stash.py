@@ -28,7 +28,9 @@ def share_coins(deed: Deed, sharers: Sequence[Character], copper: int, reason: s
         Text("{each} each to {names}", "{each} var till {names}") if each else None,
         Text("{remainder} to the party purse", "{remainder} till gruppkassan") if remainder else None,
     ]
-    text = Text.join([Text("Loot of {sum}", "Byte på {sum}"), Text.join(filter(None, shares))], ": ").format(
+    text = Text.join(
+        [Text("Loot of {sum}", "Byte på {sum}"), Text.join(filter(None, shares), ". ")], ": "
+    ).format(
         sum=money.written(copper),
         each=money.written(each),
         names=", ".join(character.name for character in sharers),

@@ -93,7 +93,7 @@ def wrap_up(actor: Member, session_id: int | None, outcome: Outcome, token: Form
         session.save()
         parts = list(_hand_out(deed, party, outcome, str(session.name)))
         made = session.wrap_ups.create(
-            entry=_log(deed, session, Text("{name} is wrapped up", "{name} är summerat")),
+            entry=_log(deed, session, "wrap_up", Text("{name} is wrapped up", "{name} är summerat")),
             improvement=outcome.improvement,
             fate=outcome.fate,
             copper=outcome.copper,
@@ -169,7 +169,9 @@ def write_recap(
             raise Refused(reason.format(limit=MAX_TEXT))
         session.recap = text
         session.save(update_fields=["recap"])
-        return _log(deed, session, Text("Changed the recap of {name}", "Ändrade referatet från {name}"))
+        return _log(
+            deed, session, "recap", Text("Changed the recap of {name}", "Ändrade referatet från {name}")
+        )
 
 
 def _standing(session: GameSession) -> WrapUp:
@@ -178,6 +180,6 @@ def _standing(session: GameSession) -> WrapUp:
     raise Refused(Text("This game session is not wrapped up.", "Det här spelmötet är inte summerat."))
 
 
-def _log(deed: Deed, session: GameSession, text: Text) -> LogEntry:
+def _log(deed: Deed, session: GameSession, kind: str, text: Text) -> LogEntry:
     deed.touch(TOPIC)
-    return deed.log("wrap_up", text.format(name=session.name))
+    return deed.log(kind, text.format(name=session.name))

@@ -112,6 +112,15 @@ def test_undoing_takes_back_the_whole_and_keeps_the_form_for_another_go(cast):
     assert balances(cast) == (before[0], 123_456)
 
 
+def test_a_game_wrapped_up_by_mistake_can_still_be_played_and_starts_afresh(cast):
+    session = settle(cast, session=plan(cast), copper=5, recap="Fel kväll")
+    undo_wrap_up(cast.gm, session.pk)
+    start_session(cast.gm, planned_id=session.pk)
+    end_session(cast.gm)
+    fresh = suggested(cast, session)
+    assert (session.number, fresh.copper, fresh.recap) == (1, 0, "")
+
+
 def test_nothing_is_undone_while_any_part_has_been_used(cast):
     session = settle(cast, cast.character, fate=1, copper=100, finds="Dolk", recap="Vi vann.")
     dagger = stash.stash_of(cast.campaign).items.get()
