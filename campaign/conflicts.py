@@ -2,6 +2,7 @@
 
 from hashlib import sha256
 
+from campaign.fields import MAX_TEXT
 from rules.text import Refused, Text
 
 
@@ -21,6 +22,15 @@ class Conflict(Refused):
 
 def version_of(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:16]
+
+
+def check_length(text: str) -> None:
+    """Two versions that are kept together may be longer than a form allows."""
+    if len(text) > MAX_TEXT:
+        reason = Text(
+            "The text would be longer than {limit} characters.", "Texten skulle bli längre än {limit} tecken."
+        )
+        raise Refused(reason.format(limit=MAX_TEXT))
 
 
 def both(saved: str, mine: str) -> str:

@@ -37,7 +37,7 @@ class Agenda:
         self.member = member
         own = GameSession.objects.filter(campaign=member.campaign_id)
         is_wrapped_up = Exists(WrapUp.objects.filter(session=OuterRef("pk"), void=False))
-        sessions = own.annotate(is_wrapped_up=is_wrapped_up)
+        sessions = own.annotate(is_wrapped_up=is_wrapped_up)  # type: ignore[no-redef]
         if whole:
             sessions = sessions.defer("recap")
         else:

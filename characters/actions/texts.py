@@ -4,13 +4,12 @@ from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from campaign.change import FormToken, change
-from campaign.conflicts import Conflict, version_of
-from campaign.fields import MAX_TEXT
+from campaign.conflicts import Conflict, check_length, version_of
 from campaign.models import Member
 from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character, PrivateNotes
-from rules.text import Refused, Text
+from rules.text import Text
 
 PRIVATE = "notes"
 _LOGGED = {
@@ -40,12 +39,7 @@ def write_text(
             return
         if version_of(saved) != begun_from:
             raise Conflict(saved, version_of(saved))
-        if len(text) > MAX_TEXT:
-            reason = Text(
-                "The text would be longer than {limit} characters.",
-                "Texten skulle bli längre än {limit} tecken.",
-            )
-            raise Refused(reason.format(limit=MAX_TEXT))
+        check_length(text)
         if which == PRIVATE:
             PrivateNotes.objects.update_or_create(
                 character=character, author=deed.actor, defaults={"text": text}

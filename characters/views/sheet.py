@@ -1,13 +1,12 @@
-from typing import Any
+from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign.change import FormToken
-from campaign.conflicts import Conflict, both, version_of
-from campaign.submit import submit
+from campaign.conflicts import version_of
+from campaign.submit import submit_text
 from characters.access import Right, Visit, visit
 from characters.actions import texts
 from characters.forms.play import DamageForm, FateForm, HealingForm, TextForm
@@ -65,28 +64,9 @@ def write_text(request: HttpRequest, character_id: int, which: str) -> HttpRespo
     if which not in texts.TEXTS:
         raise Http404
     saved = texts.read_text(here.member, here.character, which)
-    conflict: dict[str, str] = {}
-
-    def act(data: dict[str, Any], token: FormToken) -> None:
-        # After a conflict, the button that was pressed holds the version that the writer was shown.
-        keep_both, replace = request.POST.get("keep_both"), request.POST.get("replace")
-        text = both(saved, data["text"]) if keep_both == version_of(saved) else data["text"]
-        try:
-            texts.write_text(
-                here.member, here.character, which, text, keep_both or replace or data["version"], token
-            )
-        except Conflict as clash:
-            conflict.update(text=clash.saved, version=clash.version)
-            raise
-
-    return submit(
-        request,
-        TextForm(request.POST),
-        act,
-        title=here.character.name,
-        back=here.character.get_absolute_url(),
-        context={"form_extra": "conflict.html", "conflict": conflict},
-    )
+    write = partial(texts.write_text, here.member, here.character, which)
+    name, back = here.character.name, here.character.get_absolute_url()
+    return submit_text(request, TextForm(request.POST), saved, write, title=name, back=back)
 
 
 routes = [

@@ -9,8 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.change import Deed, FormToken, gm_change
-from campaign.conflicts import Conflict, version_of
-from campaign.fields import MAX_TEXT
+from campaign.conflicts import Conflict, check_length, version_of
 from campaign.models import LogEntry, Member
 from characters.access import characters_of
 from characters.actions.awards import give_points
@@ -161,12 +160,7 @@ def write_recap(
             return None
         if version_of(session.recap) != begun_from:
             raise Conflict(session.recap, version_of(session.recap))
-        if len(text) > MAX_TEXT:
-            reason = Text(
-                "The text would be longer than {limit} characters.",
-                "Texten skulle bli längre än {limit} tecken.",
-            )
-            raise Refused(reason.format(limit=MAX_TEXT))
+        check_length(text)
         session.recap = text
         session.save(update_fields=["recap"])
         return _log(

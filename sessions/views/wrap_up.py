@@ -1,6 +1,6 @@
 """One evening's page, its wrap-up and its recap."""
 
-from typing import Any
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,11 +10,10 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.middleware import HtmxDetails
 
 from campaign.access import gm_of, member_of
-from campaign.change import FormToken
-from campaign.conflicts import Conflict, both, version_of
+from campaign.conflicts import version_of
 from campaign.fields import Form
 from campaign.models import LogEntry, Member
-from campaign.submit import posted, submit
+from campaign.submit import posted, submit, submit_text
 from characters.access import Right, characters_of, right_to
 from characters.models import Character
 from sessions.actions import wrap_up as actions
@@ -96,26 +95,9 @@ def undo(request: HttpRequest, campaign_id: int, session_id: int) -> HttpRespons
 def write_recap(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
     session = get_object_or_404(gm.campaign.game_sessions, pk=session_id)
-    conflict: dict[str, str] = {}
-
-    def act(data: dict[str, Any], token: FormToken) -> None:
-        # After a conflict, the button that was pressed holds the version that the writer was shown.
-        keep_both, replace = request.POST.get("keep_both"), request.POST.get("replace")
-        text = both(session.recap, data["text"]) if keep_both == version_of(session.recap) else data["text"]
-        try:
-            actions.write_recap(gm, session_id, text, keep_both or replace or data["version"], token)
-        except Conflict as clash:
-            conflict.update(text=clash.saved, version=clash.version)
-            raise
-
-    return submit(
-        request,
-        RecapForm(request.POST),
-        act,
-        title=str(session.name),
-        back=session.get_absolute_url(),
-        context={"form_extra": "conflict.html", "conflict": conflict},
-    )
+    write = partial(actions.write_recap, gm, session_id)
+    name, back = str(session.name), session.get_absolute_url()
+    return submit_text(request, RecapForm(request.POST), session.recap, write, title=name, back=back)
 
 
 _ONE = "campaigns/<int:campaign_id>/evenings/<int:session_id>/"
