@@ -117,7 +117,7 @@ def test_a_whole_fight_with_fate_a_hero_point_and_a_sleeping_phone(open_page, lo
     press(anna, "Klar")
     follow(gm, "Fler i striden")
     gm.get_by_label("Monster ur bestiariet").select_option("vatte")
-    gm.get_by_label("Hur många").fill("6")
+    gm.get_by_label("Antal").fill("6")
     dice += [5] * 6 + [1]
     press(gm, "Slå turordning")
     for acting in "Björnulf", "Vätte ×6":

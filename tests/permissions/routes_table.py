@@ -108,7 +108,7 @@ ROUTES = [
         lambda cast: {"routine": "melee/dagger/0/", "targets": monster(cast).uid},
     ),
     Route(
-        "sessions:breathe", GM, lambda cast: at_monster(cast, "dragon"), lambda cast: {"targets": party(cast)}
+        "sessions:breathe", GM, lambda cast: at_monster(cast, "drake"), lambda cast: {"targets": party(cast)}
     ),
     Route("sessions:defend", EDITORS, in_fight, {}),
     Route(
