@@ -28,6 +28,7 @@ _PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
 def visible_entries(member: Member) -> QuerySet[LogEntry]:
     """What was said and done at the table, and what befell those whose sheets the member may read."""
     about_sheets = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
+    about_sheets &= ~Q(kind="death_save")  # The wound's own card shows it, as it now stands.
     if not member.is_gm and not (member.role == Role.PLAYER and member.campaign.options.open_sheets):
         own = Character.with_retired.filter(
             Q(owner=member.pk) | Q(borrower=member.pk), history=OuterRef("pk")

@@ -1,6 +1,7 @@
 // The odds before a roll, looked up in the table that the rules made, and the call when it is one's turn.
 (() => {
   const title = document.title;
+  let shownForm;
   let calledFor = document.getElementById("turn")?.dataset.mine;
 
   function odds(modifier, dc) {
@@ -34,13 +35,26 @@
     calledFor = mine;
   }
 
+  function showWhatWaits() {
+    const button = document.querySelector("#feed .waiting .primary");
+    const feed = document.getElementById("feed");
+    const below = button ? button.getBoundingClientRect().bottom - feed.getBoundingClientRect().bottom : 0;
+    if (button && button.form.id !== shownForm && below > 0) feed.scrollTop += below + 8;
+    shownForm = button?.form.id;
+  }
+
+  function refresh() {
+    showOdds();
+    callToTurn();
+    showWhatWaits();
+  }
+
   document.addEventListener("input", showOdds);
   document.addEventListener("reset", () => setTimeout(showOdds));
-  document.addEventListener("page:changed", () => (showOdds(), callToTurn()));
+  document.addEventListener("page:changed", refresh);
   // What was just rolled is at the top of the feed.
   document.addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
-    if (successful && elt.tagName === "FORM" && !elt.closest("#feed")) document.getElementById("feed").scrollTop = 0;
+    if (successful && elt.tagName === "FORM" && elt.closest(".side, .chat")) document.getElementById("feed").scrollTop = 0;
   });
-  showOdds();
-  callToTurn();
+  refresh();
 })();

@@ -6,7 +6,7 @@ from django.utils.crypto import get_random_string
 
 from accounts import throttle
 from campaign.models import Campaign, Member
-from dunkel.demo import evenings, file, gear, house_rules, journal, magic, monsters, people, story
+from dunkel.demo import evenings, fight, file, gear, house_rules, journal, magic, monsters, people, story
 from dunkel.demo.table import GROUP, TOKEN, set_table
 
 _CHAPTERS = (
@@ -20,6 +20,7 @@ _CHAPTERS = (
     file.add,
     people.add,
     evenings.add,
+    fight.add,
 )
 _EASY_TO_TYPE = "abcdefghjkmnpqrstuvwxyz23456789"
 
