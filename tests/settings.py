@@ -18,5 +18,8 @@ SECRET_KEY = "only for tests"
 # Argon2 is slow by design.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
+# No test needs its writes to survive a power cut.
+DATABASES["default"].setdefault("OPTIONS", {})["options"] = "-c synchronous_commit=off"
+
 # Two checkouts can be tested at once on the same server.
 DATABASES["default"]["TEST"] = {"NAME": f"test_dunkel_{hashlib.sha256(bytes(BASE_DIR)).hexdigest()[:8]}"}

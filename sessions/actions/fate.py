@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.core.exceptions import PermissionDenied
+
 from campaign.access import require_gm
 from campaign.change import FormToken, change
 from campaign.models import Member
@@ -14,7 +16,7 @@ from rules.text import Refused, Text
 from sessions.actions.answers import sight_of
 from sessions.actions.hero_points import waits_for_boost
 from sessions.actions.plays import NOBODY, follow_through
-from sessions.roster import Uid, player_of
+from sessions.roster import Uid, commands, player_of
 
 _CLOSED = Text(
     "That roll is no longer open to fate. No point was spent.",
@@ -73,7 +75,10 @@ def decline(actor: Member, roll_id: int, token: FormToken = None) -> None:
     """The GM shakes their head, or the player takes the request back."""
     with change(actor, token) as deed:
         sight = sight_of(deed, roll_id)
-        sight.roll.stakes.filter(creature__in=sight.fated).update(asks_for_fate=False)
+        own = [each for each in sight.concerned if commands(deed.actor, each)]
+        if not own:
+            raise PermissionDenied
+        sight.roll.stakes.filter(creature__in=own).update(asks_for_fate=False)
         deed.touch("table")
 
 
