@@ -26,6 +26,14 @@ class AlreadyDone(Exception):
     """The token has been used: this very change is already made."""
 
 
+class Warned(Refused):
+    """The action goes ahead if it is asked again with its argument `insist_with` set."""
+
+    def __init__(self, reason: Text, insist_with: str) -> None:
+        super().__init__(reason)
+        self.insist_with = insist_with
+
+
 class Deed:
     """A change in progress. Its campaign and actor were read after the lock was taken."""
 

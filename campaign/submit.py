@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from campaign.change import AlreadyDone, FormToken
+from campaign.change import AlreadyDone, FormToken, Warned
 from campaign.conflicts import Conflict, both, version_of
 from campaign.models import LogEntry
 from rules.text import Refused
@@ -52,6 +52,8 @@ def submit(
             return go_to(request, origin)
         except Refused as refusal:
             form.add_error(None, str(refusal.reason))
+            if isinstance(refusal, Warned):
+                context = {**(context or {}), "form_extra": "insist.html", "insist_with": refusal.insist_with}
         else:
             if isinstance(result, LogEntry):
                 messages.success(request, str(result.text))

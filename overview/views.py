@@ -57,10 +57,6 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         context["award_form"] = AwardForm(party=characters, hero_points=member.campaign.options.hero_points)
         prayers = Prayer.objects.open().filter(creature__campaign=member.campaign)
         context["prayers"] = prayers.select_related("creature")
-        someone_is_dying = any(character.vitals.is_dying for character in characters)
-        context["rest_forms"] = {
-            name: RestForm(auto_id=f"{name}-%s") for name in ("rest", "new_day") if someone_is_dying
-        }
     return render(request, "overview/party.html", context)
 
 

@@ -6,10 +6,10 @@ from uuid import UUID
 from campaign.models import Undo
 from characters.access import Right, right_to
 from characters.models import Character, Creature
+from rules.play.lasting import SPENT
 from rules.play.order import wavers
 from rules.text import Text
 from rules.vitals import Vitals
-from sessions.actions.hero_points import SPENT
 from sessions.actions.turns import round_name
 from sessions.models import Slot
 from sessions.roster import Roster, commands, fighter

@@ -6,7 +6,6 @@ from campaign.change import Deed
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.replay import replay
 from characters.models import Creature, Ongoing, VitalEvent
-from rolls.models import Roll
 from rules.text import Text
 from rules.vitals import Event, Kind, fold
 
@@ -81,11 +80,10 @@ def befall(
     creature: Creature,
     entry: LogEntry,
     *events: Event,
-    roll: Roll | None = None,
     cause: Ongoing | None = None,
 ) -> None:
     """Add vital events to the newest entry. `creature` must have been read inside the change."""
-    VitalEvent.objects.bulk_create(VitalEvent.of(creature, entry, e, roll=roll, cause=cause) for e in events)
+    VitalEvent.objects.bulk_create(VitalEvent.of(creature, entry, e, cause=cause) for e in events)
     before = creature.vitals
     after = fold(events, before)
     if before.saves_due or after.saves_due:

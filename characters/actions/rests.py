@@ -5,7 +5,7 @@ from collections import defaultdict
 from django.db.models import Q
 
 from campaign.actions.campaigns import advance_clock
-from campaign.change import Deed, FormToken, gm_change
+from campaign.change import Deed, FormToken, Warned, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.history import befall, record, reshape, touch
 from characters.actions.ongoing import end_until
@@ -15,7 +15,7 @@ from rolls.models import State
 from rules import clock
 from rules.figures import duration_text
 from rules.play.lasting import ATTACHED
-from rules.text import Refused, Text
+from rules.text import Text
 from rules.vitals import REST_MINUTES, ROUNDS_PER_MINUTE, Event, Kind, fold
 
 
@@ -41,10 +41,10 @@ def _jump(deed: Deed, rounds: int, kind: str, text: Text, let_die: bool, *also: 
     passage = Passage(deed, rounds, *also)
     if passage.doomed and not let_die:
         reason = Text(
-            "{names} may die meanwhile. Help them first, or tick the box to let it happen.",
-            "{names} kan dö under tiden. Hjälp först, eller kryssa i rutan för att låta det ske.",
+            "{names} may die meanwhile. Help them first, or let it happen.",
+            "{names} kan dö under tiden. Hjälp först, eller låt det ske.",
         )
-        raise Refused(reason.format(names=", ".join(creature.name for creature in passage.doomed)))
+        raise Warned(reason.format(names=", ".join(creature.name for creature in passage.doomed)), "let_die")
     party = [creature for creature in passage.creatures if not creature.is_monster]
     entry = record(deed, party, kind, text, undo=Undo.GM, in_play=True, at_table=True, same_sheet=True)
     passage.happen(entry)

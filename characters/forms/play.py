@@ -73,7 +73,7 @@ class HealingForm(Form):
 
 
 class RestForm(Form):
-    let_die = forms.BooleanField(label=_("Let time pass even if the dying die"), required=False)
+    let_die = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
 
 class NewsForm(Form):

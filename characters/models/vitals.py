@@ -4,7 +4,6 @@ from django.db import models
 
 from campaign.models import Consequence, LogEntry
 from characters.models.ongoing import Ongoing
-from rolls.models import Roll
 from rules.vitals import Event, Kind
 
 _AFTER_THE_SCRIPT = 10_000
@@ -18,7 +17,6 @@ class VitalEvent(Consequence):
     amount = models.IntegerField(default=0)
     face = models.PositiveSmallIntegerField(default=0)
     key = models.CharField(max_length=60, blank=True)
-    roll = models.ForeignKey(Roll, models.RESTRICT, null=True, related_name="+")
     cause = models.ForeignKey(Ongoing, models.CASCADE, null=True, related_name="caused")
     position = models.PositiveSmallIntegerField(default=_AFTER_THE_SCRIPT)
 

@@ -52,7 +52,7 @@ def note(
         deed,
         about,
         kind,
-        text.format(roll=sight.name, name=about[0].name if about else ""),
+        text.format(roll=sight.name, what=roll.label, name=about[0].name if about else ""),
         reason=reason,
         in_play=kind != "overruled",
         at_table=kind != "death_save",
@@ -116,7 +116,7 @@ def boost(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormTok
         roll, roller = sight.roll, sight.roller
         if not roller or not sight.could_be_boosted:
             raise Refused(_STALE)
-        text = Text("{name} spent a hero point on {roll}", "{name} använde ett hjältepoäng på {roll}")
+        text = Text("{name} spent a hero point: {what}", "{name} använde ett hjältepoäng: {what}")
         spend_hero_point(deed, roller, note(deed, sight, [roller], "hero_point", text))
         if roll.purpose == "initiative":
             roll.boost = BOOSTED_INITIATIVE

@@ -132,7 +132,7 @@ class DurationForm(Form):
 
 
 class TimeForm(RestForm, DurationForm):
-    field_order = ["amount", "unit"]
+    pass
 
 
 class ConditionForm(TableForm, DurationForm):

@@ -27,7 +27,7 @@ class Modifier(WholeNumber):
     """Cleans to 0 when left empty."""
 
     def __init__(self, **options: Any) -> None:
-        defaults = {
+        defaults: dict[str, Any] = {
             "label": _("Modifier"),
             "min_value": -MAX_BONUS,
             "max_value": MAX_BONUS,
@@ -41,9 +41,13 @@ class Modifier(WholeNumber):
 
 class Dc(WholeNumber):
     def __init__(self, **options: Any) -> None:
-        super().__init__(
-            **{"label": _("DC"), "min_value": -MAX_DC, "max_value": MAX_DC, "required": False} | options
-        )
+        defaults: dict[str, Any] = {
+            "label": _("DC"),
+            "min_value": -MAX_DC,
+            "max_value": MAX_DC,
+            "required": False,
+        }
+        super().__init__(**defaults | options)
 
 
 class Uids(forms.Field):

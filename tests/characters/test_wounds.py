@@ -146,3 +146,14 @@ def test_the_sheet_leads_the_dying_through_the_save_waking_and_a_hero_point(cast
     assert tap("Make the save", faces="10") == "dying_awake"
     assert tap("Stabilise for a hero point") not in ("dying", "dying_awake", "dead")
     assert cast.fresh().hero_points == 4
+
+
+def test_the_warning_before_a_deadly_rest_offers_to_go_on(cast):
+    cast.set_options(dying=True)
+    hit(cast, 13)
+    save(cast, 1)
+    gm, url = client_of(cast.gm), reverse("overview:rest", args=[cast.campaign.pk])
+    assert '<button name="let_die" value="1">' in text_of(gm.post(url, headers={"HX-Request": "true"}))
+    assert cast.fresh().vitals.is_dying
+    gm.post(url, {"let_die": 1})
+    assert cast.fresh().vitals.is_dead
