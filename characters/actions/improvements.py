@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from django.shortcuts import get_object_or_404
+
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
@@ -109,6 +111,7 @@ def reroll_stamina(
     """`attempt_seen` is the id of the attempt that the player wants replaced, so that a stale tap is free."""
     with change(actor, token) as deed:
         character = load(deed, character)
+        get_object_or_404(Attempt, pk=attempt_seen, roll__entry__creatures=character)
         row = open_stamina_die(character)
         roll = row.roll if row else None
         if not (row and roll and roll.latest and roll.latest.pk == attempt_seen):
