@@ -1,11 +1,10 @@
 from dataclasses import asdict, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar, Self, TypeVar
 from uuid import uuid4
 
 from django.db import models
-from django.db.models import OuterRef, Prefetch, Q, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Prefetch, Q
 from django.urls import reverse
 from pydantic import TypeAdapter
 
@@ -14,7 +13,7 @@ from campaign.models import Campaign, LogEntry, Member
 from characters.models.adjustments import Adjustment
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
-from characters.models.ledger import Currency, LedgerEntry
+from characters.models.ledger import Currency
 from characters.models.ongoing import Ongoing
 from rules.build import Build, Choice, Faith
 from rules.play.lasting import SPENT, Lasting, in_force
@@ -29,9 +28,28 @@ AnyCreature = TypeVar("AnyCreature", bound="Creature", covariant=True)
 _VITALS = TypeAdapter(Vitals)
 
 
-def _latest(currency: Currency, column: str = "balance_after") -> Coalesce:
-    entries = LedgerEntry.objects.filter(creature=OuterRef("pk"), currency=currency).order_by("-sequence")
-    return Coalesce(Subquery(entries.values(column)[:1]), 0, output_field=models.BigIntegerField())
+class _Latest(models.Func):
+    """A column of the last ledger entry. As ORM subqueries these took longer to build than to run."""
+
+    template = (
+        "COALESCE((SELECT %(column)s FROM characters_ledgerentry AS line WHERE"
+        " line.creature_id = %(expressions)s AND line.currency = '%(currency)s'"
+        " ORDER BY line.sequence DESC LIMIT 1), 0)"
+    )
+    output_field = models.BigIntegerField()
+
+    def __init__(self, currency: Currency, column: str = "balance_after") -> None:
+        super().__init__("pk", currency=currency.value, column=column)
+
+
+@cache
+def _parts_of_sheet() -> "tuple[Prefetch[str], ...]":
+    return (
+        Prefetch("improvements", Improvement.objects.filter(void=False), "bought"),
+        Prefetch("items", Item.objects.filter(quantity__gt=0), "carried"),
+        Prefetch("adjustments", Adjustment.objects.filter(void=False), "adjusted"),
+        Prefetch("ongoing", Ongoing.objects.active(), "affected"),
+    )
 
 
 class CreatureManager(models.Manager[AnyCreature]):
@@ -42,17 +60,12 @@ class CreatureManager(models.Manager[AnyCreature]):
     def with_sheets(self) -> models.QuerySet[AnyCreature]:
         """With all that `sheet` and the balances need, in a few queries however many there are."""
         creatures: models.QuerySet[AnyCreature] = self.annotate(
-            points_received=_latest(Currency.IMPROVEMENT, "received_after"),
-            fate_points=_latest(Currency.FATE),
-            hero_points=_latest(Currency.HERO),
-            copper=_latest(Currency.COPPER),
+            points_received=_Latest(Currency.IMPROVEMENT, "received_after"),
+            fate_points=_Latest(Currency.FATE),
+            hero_points=_Latest(Currency.HERO),
+            copper=_Latest(Currency.COPPER),
         )
-        return creatures.prefetch_related(
-            Prefetch("improvements", Improvement.objects.filter(void=False), "bought"),
-            Prefetch("items", Item.objects.filter(quantity__gt=0), "carried"),
-            Prefetch("adjustments", Adjustment.objects.filter(void=False), "adjusted"),
-            Prefetch("ongoing", Ongoing.objects.active(), "affected"),
-        )
+        return creatures.prefetch_related(*_parts_of_sheet())
 
 
 class Creature(models.Model):
