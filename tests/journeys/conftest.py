@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
 from tests.cast import client_of
@@ -24,6 +25,8 @@ def browser():
     if not path:
         notice = "No Chromium on PATH, so the browser tests cannot run."
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(notice)
+    # Under Playwright's event loop Django uses another connection, and would later find this one cut.
+    connection.close()
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright's event loop makes Django take the test's own queries for asynchronous ones.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
