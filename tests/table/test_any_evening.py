@@ -39,7 +39,7 @@ def from_the_start(creature):
 def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
     tyra = evening.hero(stamina=[4], using=["dagger"], fate=POINTS, hero=POINTS - 5)
     evening.cast.set_options(hero_points=True)  # Which brings the other five.
-    troll = evening.foe(life=4, defence=8, damage="1t8", stated={"stamina": 2})
+    troll = evening.foe(life=4, defence=8, bonus=0, damage="1t8", stated={"stamina": 2})
     leech = evening.foe("Igel", damage="1t2", riders=["blood_drain"], blood_drain={})
     evening.fight(tyra, troll, leech)
     gm, creatures, log = evening.gm, [tyra, troll, leech], evening.cast.campaign.log
@@ -58,6 +58,9 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
         def sit_down(self, seed, dying):
             monkeypatch.setattr(rolls, "roller", seeded_roller(seed))
             evening.cast.set_options(dying=dying)
+            # Hypothesis leaves rules out at random, and no evening should be without this one.
+            self.reroll_the_oldest_hit()
+            self.reroll_the_oldest_hit()
 
         @rule(pair=st.sampled_from([(troll, tyra), (tyra, troll), (leech, tyra)]), answers=st.booleans())
         def attack(self, pair, answers):
@@ -83,6 +86,14 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
                 if boost:
                     evening.boost(roll)
                     self.boosts += 1
+
+        @rule()
+        def reroll_the_oldest_hit(self):
+            self.attack((troll, tyra), answers=True)
+            attacks = evening.rolls(purpose="attack", scene=evening.seen_by(gm).campaign.scene)
+            if hit := next((roll for roll in attacks if roll.result and roll.result.success), None):
+                evening.reroll(tyra, hit)
+                rerolls.append("hit" if evening.rolls(hit.entry, "damage") else "hit to miss")
 
         @rule(who=st.sampled_from([tyra, troll]), amount=st.integers(1, 9))
         def heal(self, who, amount):
@@ -127,4 +138,4 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
         phases=[Phase.generate],
     )
     run_state_machine_as_test(Table, settings=bounds)
-    assert {"attack", "damage"} <= set(rerolls)
+    assert "hit to miss" in rerolls
