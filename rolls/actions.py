@@ -70,7 +70,7 @@ def attempt(deed: Deed, roll: Roll, typed_faces: Sequence[int] = (), *, may_boos
     """Answer the roll, or answer it anew. If the roller `may_boost`, a secret DC holds the outcome back."""
     thrown = throw(deed, roll.notation, typed_faces)
     Attempt.objects.create(roll=roll, faces=thrown.faces, typed=thrown.typed, by=deed.actor)
-    waits = may_boost and roll.dc_secret and not roll.boost and not is_decided_by_die(thrown.faces[0])
+    waits = may_boost and roll.dc_secret and not is_decided_by_die(thrown.faces[0])
     roll.state = State.UNDECIDED if waits else State.DONE
     roll.scene = deed.campaign.scene
     roll.overruled_total = roll.overruled_success = None

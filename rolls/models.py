@@ -46,9 +46,6 @@ class Roll(Consequence):
     # Open to fate while this is the campaign's scene. Rolls made away from the table have none.
     scene = models.PositiveIntegerField(null=True)
     offered_to_fate = models.BooleanField(default=False)
-    # A boost stays if fate rolls again.
-    boost = models.PositiveSmallIntegerField(default=0)
-    boost_faces = ArrayField(models.PositiveSmallIntegerField(), default=list)
     overruled_total = models.IntegerField(null=True)
     overruled_success = models.BooleanField(null=True)
 
@@ -89,7 +86,7 @@ class Roll(Consequence):
     def judged(self, dc: int | None) -> Result | None:
         if not (attempt := self.latest):
             return None
-        modifier = self.modifier + self.boost
+        modifier = self.modifier + attempt.boost
         result = judge(
             self.notation, attempt.faces, modifier, dc, is_test=self.is_test, perfect_from=self.perfect_from
         )
@@ -101,11 +98,13 @@ class Roll(Consequence):
 
 
 class Attempt(models.Model):
-    """One answer to a roll. The latest stands."""
+    """One answer to a roll. The latest stands; a boost stays with the one that it was for."""
 
     roll = models.ForeignKey(Roll, models.CASCADE, related_name="attempts")
     faces = ArrayField(models.PositiveSmallIntegerField())
     typed = models.BooleanField(default=False)
+    boost = models.PositiveSmallIntegerField(default=0)
+    boost_faces = ArrayField(models.PositiveSmallIntegerField(), default=list)
     by = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
 
     class Meta:

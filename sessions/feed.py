@@ -210,7 +210,7 @@ def _show_dice(line: Line, sight: RollSight) -> None:
     if not sight.is_masked or roll.purpose == "damage":
         line.total = result.total
     if not sight.is_masked:
-        line.boost, line.boost_faces = roll.boost, roll.boost_faces
+        line.boost, line.boost_faces = latest.boost, latest.boost_faces
     if not line.is_undecided:
         line.success, line.fumble, line.perfect = result.success, result.fumble, result.perfect
     if line.success is not None:

@@ -106,7 +106,10 @@ class RollSight:
     def could_be_boosted(self) -> bool:
         """By a roller with a hero point to spend. Nothing here may depend on an outcome not yet told."""
         roll, roller = self.roll, self.roller
-        if not (roller and self.is_mine and self.is_seen and self.is_open and roll.latest) or roll.boost:
+        if (
+            not (roller and self.is_mine and self.is_seen and self.is_open and roll.latest)
+            or roll.latest.boost
+        ):
             return False
         if roll.purpose == "initiative":
             return fighter(roller).has_feat("improved_initiative")

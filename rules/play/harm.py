@@ -112,7 +112,12 @@ class Blow:
             name = Text("Sucks blood from {name}", "Suger blod av {name}").format(name=self.target.name)
             exposed = (Bonus("defence", ATTACHED_DEFENCE_PENALTY, name),)
             lasting = Lasting(
-                name, ATTACHED, bonuses=exposed, other=self.target.uid, amount=drain.life_per_minute
+                name,
+                ATTACHED,
+                until="fight",
+                bonuses=exposed,
+                other=self.target.uid,
+                amount=drain.life_per_minute,
             )
             stage.afflict(f"{place}/attached", self.attacker, lasting)
         if self.drains_energy:

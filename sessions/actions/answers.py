@@ -113,16 +113,17 @@ def decide(deed: Deed, sight: RollSight) -> None:
 def boost(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormToken = None) -> None:
     with change(actor, token) as deed:
         sight = _own(deed, roll_id)
-        roll, roller = sight.roll, sight.roller
-        if not roller or not sight.could_be_boosted:
+        roll, roller, boosted = sight.roll, sight.roller, sight.roll.latest
+        if not (roller and boosted and sight.could_be_boosted):
             raise Refused(_STALE)
         text = Text("{name} spent a hero point: {what}", "{name} använde ett hjältepoäng: {what}")
         spend_hero_point(deed, roller, note(deed, sight, [roller], "hero_point", text))
         if roll.purpose == "initiative":
-            roll.boost = BOOSTED_INITIATIVE
+            boosted.boost = BOOSTED_INITIATIVE
         else:
-            roll.boost_faces = throw(deed, hero.boost_dice(roller.build.level), faces).faces
-            roll.boost = hero.boost_of(roll.boost_faces)
+            boosted.boost_faces = throw(deed, hero.boost_dice(roller.build.level), faces).faces
+            boosted.boost = hero.boost_of(boosted.boost_faces)
+        boosted.save()
         decide(deed, sight)
 
 

@@ -8,14 +8,13 @@ from django.db.models import Max
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.history import record
-from characters.actions.ongoing import end, end_until
-from characters.models import Creature, Ongoing
+from characters.actions.ongoing import end_until
+from characters.models import Creature
 from monsters.access import encounter_of, entry_of
 from monsters.actions.spawning import spawn
 from monsters.models import Individual
 from rolls.models import Audience, Roll, State
 from rules.numbers import Part
-from rules.play.lasting import ATTACHED
 from rules.play.stances import DELAYED_INITIATIVE
 from rules.play.trials import Initiative, Try
 from rules.terms import NUMBERS
@@ -176,7 +175,6 @@ def take_out(deed: Deed, roster: Roster, leaver: Creature) -> LogEntry:
     text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
     entry = record(deed, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
     end_until(deed, entry, [leaver.pk], "turn", "fight")
-    end(deed, entry, Ongoing.objects.active().filter(creature=leaver, stored__key=ATTACHED))
     Combatant.objects.filter(creature=leaver).delete()
     if len(slot.members) == 1:
         was_acting = fight.acting_id == slot.pk

@@ -52,7 +52,7 @@ def test_nothing_waits_for_a_one_a_twenty_or_an_empty_pool_and_a_told_miss_stays
     assert "moved on" in refusal(evening.boost, kept)
 
 
-def test_against_an_open_dc_only_a_failure_offers_the_boost_which_stays_through_fate(evening):
+def test_against_an_open_dc_only_a_failure_offers_the_boost_which_stays_with_its_attempt(evening):
     tyra = evening.hero(hero=3, fate=2, level=15)
     rolls = [will_save(evening, tyra, face) for face in (1, 10, 5)]
     assert [evening.sight(evening.anna, roll).may_boost for roll in rolls] == [False, False, True]
@@ -60,7 +60,10 @@ def test_against_an_open_dc_only_a_failure_offers_the_boost_which_stays_through_
     assert evening.roll(failed.entry).result.total == 9
     assert "moved on" in refusal(evening.boost, failed)
     evening.reroll(tyra, failed, 6)
-    assert evening.roll(failed.entry).result.success
+    again = evening.roll(failed.entry)
+    assert (again.result.total, again.result.success) == (6, False)
+    assert [attempt.boost for attempt in again.attempts.all()] == [4, 0]
+    assert evening.sight(evening.anna, again).may_boost
 
 
 def test_an_undecided_reroll_is_no_free_reroll_of_the_death_save_that_hangs_on_it(evening):
