@@ -1,4 +1,5 @@
 from pathlib import Path
+from types import ModuleType
 
 from django.apps import AppConfig
 from django.conf import settings
@@ -9,7 +10,9 @@ from dunkel.host import SetupError
 class DunkelConfig(AppConfig):
     name = "dunkel"
 
-    def ready(self) -> None:
+    def __init__(self, app_name: str, app_module: ModuleType | None) -> None:
+        super().__init__(app_name, app_module)
+        # Not in `ready`: loading the models already makes Django read its catalogs, once and for all.
         # A wheel holds only compiled catalogs, so this writes nothing in an installation.
         for source in Path(settings.LOCALE_PATHS[0]).glob("*/LC_MESSAGES/*.po"):
             _compile_if_stale(source)
