@@ -133,7 +133,13 @@ def feed_for(roster: Roster, before: int | None = None) -> Feed:
         if sight.is_known:
             line = _line(sight)
             lines[sight.roll.entry_id].append(line)
-            if line.awaits_viewer or (viewer.is_gm and any(each.has_asked for each in line.fated)):
+            # The GM may answer a request for its player, but is not the one who is being waited for.
+            is_for_player = (
+                viewer.is_gm and sight.roll.purpose == "check" and any(map(player_of, sight.concerned))
+            )
+            if (line.awaits_viewer and not (is_for_player and line.is_unrolled)) or (
+                viewer.is_gm and any(each.has_asked for each in line.fated)
+            ):
                 waiting.add(sight.roll.entry_id)
         elif sight.is_offered and (fated := _fated(sight)):
             offers.append(

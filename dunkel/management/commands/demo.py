@@ -8,6 +8,7 @@ from accounts import throttle
 from campaign.models import Campaign, Member
 from dunkel.demo import evenings, fight, file, gear, house_rules, journal, magic, monsters, people, story
 from dunkel.demo.table import GROUP, TOKEN, set_table
+from rules.text import reader_language
 
 _CHAPTERS = (
     story.begin,
@@ -39,8 +40,12 @@ class Command(BaseCommand):
 
 def _played_campaign() -> Campaign:
     table = set_table()
-    for chapter in _CHAPTERS:
-        chapter(table)
+    previous = reader_language.set("sv")  # Monsters are named in their GM's language.
+    try:
+        for chapter in _CHAPTERS:
+            chapter(table)
+    finally:
+        reader_language.reset(previous)
     return table.campaign
 
 
