@@ -15,6 +15,7 @@ from characters.actions.history import record
 from characters.actions.improvements import add_archetype
 from characters.models import Character, Currency
 from rules.advancement import check_creation_values
+from rules.build import level_of
 from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
 from rules.text import Refused, Text, signed
 
@@ -92,7 +93,7 @@ def begin(
     character.points_received = 0
     if any(points.values()):
         give_points(deed, character, points)
-    settle_hero_points(deed, character, load(deed, character).build.level)
+    settle_hero_points(deed, character, level_of(character.points_received))
     character = load(deed, character)
     character.seen_entry, character.seen_level = character.history.first(), character.build.level
     character.save(update_fields=["seen_entry", "seen_level"])

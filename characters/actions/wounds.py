@@ -17,7 +17,9 @@ def record_damage(
         _check_alive(character)
         text = Text("{name} took {amount} damage", "{name} tog {amount} i skada")
         text = text.format(name=character.name, amount=amount)
-        entry = record(deed, character, "damage", text, reason=reason, undo=Undo.AUTHOR, in_play=True)
+        entry = record(
+            deed, character, "damage", text, reason=reason, undo=Undo.AUTHOR, in_play=True, same_sheet=True
+        )
         befall(character, entry, Event(Kind.DAMAGE, amount))
         return entry
 
@@ -57,7 +59,9 @@ def _tend(
         if apply(vitals, event) == vitals:
             raise Refused(useless.format(name=character.name))
         text = text.format(name=character.name, amount=event.amount)
-        entry = record(deed, character, event.kind, text, reason=reason, undo=Undo.GM, in_play=True)
+        entry = record(
+            deed, character, event.kind, text, reason=reason, undo=Undo.GM, in_play=True, same_sheet=True
+        )
         befall(character, entry, event)
         return entry
 
