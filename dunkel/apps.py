@@ -1,8 +1,9 @@
 from pathlib import Path
 from types import ModuleType
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.conf import settings
+from django.db.models.signals import pre_migrate
 
 from dunkel.host import SetupError
 
@@ -16,6 +17,12 @@ class DunkelConfig(AppConfig):
         # A wheel holds only compiled catalogs, so this writes nothing in an installation.
         for source in Path(settings.LOCALE_PATHS[0]).glob("*/LC_MESSAGES/*.po"):
             _compile_if_stale(source)
+
+    def ready(self) -> None:
+        from dunkel.backup.automatic import back_up_before_migrating
+
+        # It is sent once for each app with models, so any one of them will do.
+        pre_migrate.connect(back_up_before_migrating, sender=apps.get_app_config("campaign"))
 
 
 def _compile_if_stale(source: Path) -> None:

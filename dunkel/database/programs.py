@@ -10,7 +10,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from dunkel.host import OLDEST_POSTGRESQL, SetupError, is_root
+from dunkel.host import OLDEST_POSTGRESQL, SetupError, is_root, make_data_folder
 
 _DOWNLOADED_MAJOR = 17
 # Debian and Red Hat keep the server's programs off PATH, as does Homebrew.
@@ -60,7 +60,7 @@ class Programs:
 def account_for(cluster: Path) -> Account:
     """Ourselves; or for root, whom PostgreSQL refuses, the cluster's owner or an existing plain user."""
     if not is_root():
-        return Account("this user", os.geteuid(), os.getegid())
+        return _ourselves()
     if cluster.exists() and cluster.stat().st_uid != 0:
         return Account("its owner", cluster.stat().st_uid, cluster.stat().st_gid)
     for name in ("postgres", "nobody"):
@@ -75,33 +75,51 @@ def account_for(cluster: Path) -> Account:
 def find_programs(data_folder: Path, account: Account, major: int | None) -> Programs:
     """The programs of the given major version; with none given, the newest at hand."""
     downloads = data_folder / "programs"
-    finished = [marker.parent / "bin" for marker in downloads.glob("*/complete")]
-    # Downloaded ones first: a cluster that began on them keeps their libraries' sort order.
-    found = [
-        programs for folder in [*finished, *installed_folders()] if (programs := _probe(folder, account))
-    ]
+    found = _at_hand(downloads, account, "postgres")
     usable = [each for each in found if (each.major == major if major else each.major >= OLDEST_POSTGRESQL)]
     if usable:
         return max(usable, key=lambda programs: programs.major)
-    return _download(downloads, account, major or _DOWNLOADED_MAJOR)
+    advice = "Check the network, install that version yourself, or set DATABASE_URL."
+    return _download(downloads, account, major or _DOWNLOADED_MAJOR, advice)
 
 
-def installed_folders() -> list[Path]:
-    on_path = [Path(folder, "initdb") for folder in os.get_exec_path()]
+def find_clients(data_folder: Path, major: int, *, or_later: bool) -> Programs:
+    """pg_dump, pg_restore and psql, which may be installed without a server and may run as root."""
+    downloads = data_folder / "programs"
+    found = _at_hand(downloads, _ourselves(), "pg_dump")
+    if usable := [each for each in found if each.major == major or (or_later and each.major > major)]:
+        return max(usable, key=lambda programs: programs.major)
+    make_data_folder(data_folder)
+    return _download(downloads, _ourselves(), major, advice="Check the network, or install that version.")
+
+
+def _ourselves() -> Account:
+    return Account("this user", os.geteuid(), os.getegid())
+
+
+def _at_hand(downloads: Path, account: Account, program: str) -> list[Programs]:
+    finished = [marker.parent / "bin" for marker in downloads.glob("*/complete")]
+    # Downloaded ones first: a cluster that began on them keeps their libraries' sort order.
+    folders = [*finished, *installed_folders(program)]
+    return [programs for folder in folders if (programs := _probe(folder, account, program))]
+
+
+def installed_folders(program: str) -> list[Path]:
+    on_path = [Path(folder, program) for folder in os.get_exec_path()]
     versioned = [folder for pattern in _VERSIONED_FOLDERS for folder in Path("/").glob(pattern)]
-    return [initdb.resolve().parent for initdb in on_path if os.access(initdb, os.X_OK)] + versioned
+    return [file.resolve().parent for file in on_path if os.access(file, os.X_OK)] + versioned
 
 
-def _probe(folder: Path, account: Account) -> Programs | None:
+def _probe(folder: Path, account: Account, program: str) -> Programs | None:
     """Run as the account, which passes over programs that only root can reach."""
     try:
-        version = re.search(r"\(PostgreSQL\) (\d+)", account.run(folder / "postgres", "--version").stdout)
+        version = re.search(r"\(PostgreSQL\) (\d+)", account.run(folder / program, "--version").stdout)
     except OSError:
         return None
     return Programs(folder, int(version[1])) if version else None
 
 
-def _download(downloads: Path, account: Account, major: int) -> Programs:
+def _download(downloads: Path, account: Account, major: int, advice: str) -> Programs:
     prefix = downloads / str(major)
     print(
         f"PostgreSQL {major} is not installed. Downloading it from conda-forge to {prefix} ...",
@@ -114,14 +132,13 @@ def _download(downloads: Path, account: Account, major: int) -> Programs:
             asyncio.run(_install(f"postgresql {major}.*", prefix, Path(cache)))
     except Exception as error:  # rattler's errors have no common base.
         raise SetupError(
-            f"Cannot download PostgreSQL {major}: {' '.join(str(error).split())}. "
-            "Check the network, install that version yourself, or set DATABASE_URL."
+            f"Cannot download PostgreSQL {major}: {' '.join(str(error).split())}. {advice}"
         ) from error
     finally:
         os.umask(umask)
-    programs = _probe(prefix / "bin", account)
+    programs = _probe(prefix / "bin", account, "postgres")
     if programs is None:
-        raise SetupError(f"The PostgreSQL in {prefix} does not run here. Install one, or set DATABASE_URL.")
+        raise SetupError(f"The PostgreSQL in {prefix} does not run here. Install version {major} yourself.")
     (prefix / "complete").touch()
     return programs
 

@@ -116,18 +116,20 @@ def test_a_lived_in_campaign_and_its_characters_can_be_erased_to_the_last_row(ca
     assert changed == {"accounts.User", "auth.Group"}
 
 
-def test_the_server_purges_each_day_even_after_a_day_without_a_database(monkeypatch):
+def test_the_server_purges_an_hour_later_if_the_database_was_down(monkeypatch):
     slept, outcomes = [], [OperationalError, SystemExit]
 
     def fail():
         raise outcomes.pop(0)
 
     monkeypatch.setattr(serve, "time", SimpleNamespace(sleep=slept.append))
-    monkeypatch.setattr(serve, "_alone_in_database", nullcontext)
+    monkeypatch.setattr(serve, "alone_in_database", nullcontext)
+    monkeypatch.setattr(serve, "back_up_daily", lambda: None)
+    monkeypatch.setattr(serve, "connection", SimpleNamespace(close=lambda: None))
     monkeypatch.setattr(serve, "purge", fail)
     with pytest.raises(SystemExit):
-        serve._purge_daily()
-    assert slept == [86_400, 86_400]
+        serve._repeat_daily_chores(done=None)
+    assert slept == [3600, 3600]
 
 
 def test_a_deleted_account_leaves_its_deeds_but_no_trace_of_who_it_was(cast):

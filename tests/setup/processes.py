@@ -1,9 +1,12 @@
 """Runs the real command line in processes of its own, on a data folder of its own."""
 
+import contextlib
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
@@ -76,6 +79,21 @@ class Dunkel:
         for process in self._processes:
             with process:
                 process.terminate()
+
+
+@contextlib.contextmanager
+def on_empty_folder(downloads):
+    """Not in tmp_path: root's is closed to PostgreSQL's user."""
+    folder = Path(tempfile.mkdtemp(dir="/tmp", prefix="dunkel's $dätä "))
+    # On a computer without PostgreSQL, use the one that the tests have already downloaded.
+    if downloads.exists():
+        (folder / "programs").symlink_to(downloads)
+    dunkel = Dunkel(folder)
+    try:
+        yield dunkel
+    finally:
+        dunkel.end_all()
+        shutil.rmtree(folder)
 
 
 def ask(session, sql):

@@ -93,7 +93,7 @@ def installed(monkeypatch, tmp_path):
             program = tmp_path / version / "postgres"
             program.write_text(f"#!/bin/sh\necho 'postgres (PostgreSQL) {version}'\n")
             program.chmod(0o755)
-        monkeypatch.setattr(programs, "installed_folders", lambda: [tmp_path / each for each in versions])
+        monkeypatch.setattr(programs, "installed_folders", lambda _: [tmp_path / each for each in versions])
         account = programs.Account("this user", os.geteuid(), os.getegid())
         return programs.find_programs(tmp_path, account, major).folder.name
 

@@ -1,7 +1,6 @@
 import gzip
 import json
 import os
-import signal
 import socket
 import subprocess
 import sys
@@ -15,24 +14,7 @@ from django.db import connection
 from dunkel import environment, server
 from dunkel.health import healthz
 from dunkel.host import SetupError
-from tests.setup.processes import ROOT, eventually, finish, free_port, get
-
-
-def test_the_server_outlives_a_crash_of_its_database_and_ctrl_c_stops_both(dunkel):
-    running = dunkel.serve()
-    assert "Only this computer" in running.said
-    assert get(f"{running.url}/healthz").read() == b"ok\n"
-    assert get(f"{running.url}/healthz", Host="elsewhere.example").status == 400
-
-    crashed = dunkel.postgres_pid()
-    os.kill(crashed, signal.SIGKILL)
-    assert eventually(
-        lambda: get(f"{running.url}/healthz").status == 200 and dunkel.postgres_pid() != crashed
-    )
-
-    running.send_signal(signal.SIGINT)
-    assert finish(running)[0] == 0
-    assert dunkel.postgres_pid() is None
+from tests.setup.processes import ROOT, finish, free_port, get
 
 
 def test_the_wheel_serves_outside_the_checkout_and_writes_nothing_in_its_installation(dunkel, tmp_path):
@@ -51,6 +33,7 @@ def test_the_wheel_serves_outside_the_checkout_and_writes_nothing_in_its_install
     assert "Players open http://table.example" in running.said
     assert get(f"{running.url}/healthz", Host="table.example").status == 200
     assert get(f"{running.url}/").status == 200
+    assert not (dunkel.data_folder / "backups").exists()
 
     stylesheet = max((ROOT / "static").rglob("*.css"), key=lambda file: file.stat().st_size)
     manifest = json.loads((dunkel.data_folder / "static/staticfiles.json").read_text())

@@ -4,24 +4,27 @@ import logging
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
+import psycopg
 import segno
 import uvicorn
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 from filelock import FileLock
 
 from dunkel import server
-from dunkel.host import OLDEST_POSTGRESQL, SetupError, make_data_folder
+from dunkel.backup.automatic import back_up_daily
+from dunkel.database.state import check_database, needs_migrating
+from dunkel.database.turns import alone_in_database, serving
+from dunkel.host import SetupError, make_data_folder
 from overview.people.purging import purge
 
-_SET_UP_LOCK = int.from_bytes(b"dunkel")
-_SECONDS_BETWEEN_PURGES = 24 * 60 * 60
+_SECONDS_BETWEEN_LOOKS = 60 * 60
 
 logger = logging.getLogger(__name__)
 
@@ -37,13 +40,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, port: int, lan: bool, demo: bool, **options: Any) -> None:
         # The port comes first, so that a second start by mistake changes nothing.
-        with server.listen(port, lan=lan) as listener:
+        with server.listen(port, lan=lan) as listener, serving():
             make_data_folder(settings.DATA_DIR)
-            _check_database()
+            check_database()
             _collect_static_files()
-            with _alone_in_database():
+            with contextlib.closing(connection), alone_in_database():
                 self._migrate()
-                purge()
                 if demo:
                     call_command("demo")
             config = uvicorn.Config(
@@ -55,7 +57,8 @@ class Command(BaseCommand):
                 timeout_graceful_shutdown=5,
             )
             config.load()
-            threading.Thread(target=_purge_daily, name="purge", daemon=True).start()
+            done = _daily_chores()
+            threading.Thread(target=_repeat_daily_chores, args=(done,), name="chores", daemon=True).start()
             # To be told to stop is how a server ends well. uvicorn repeats the signal once it has finished.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with contextlib.suppress(KeyboardInterrupt):
@@ -63,8 +66,7 @@ class Command(BaseCommand):
                 uvicorn.Server(config).run(sockets=[listener])
 
     def _migrate(self) -> None:
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if needs_migrating():
             self.stdout.write("Bringing the database up to date ...")
             call_command("migrate", interactive=False, verbosity=0)
 
@@ -82,42 +84,29 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _purge_daily() -> None:
-    while True:
-        time.sleep(_SECONDS_BETWEEN_PURGES)
+def _daily_chores() -> date | None:
+    """The day for which they are done, or None if they must be tried again. The server runs either way."""
+    today: date | None = timezone.localdate()
+    for chore in (back_up_daily, purge):  # In this order, so that a backup has what is about to be erased.
         try:
-            with _alone_in_database():
-                purge()
-        except DatabaseError:
-            logger.exception("Could not purge what is deleted. The next try is in a day.")
+            with contextlib.closing(connection), alone_in_database():
+                chore()
+        except (DatabaseError, psycopg.Error, SetupError) as error:
+            logger.error(
+                "The daily chore %s failed, and is tried again in an hour: %s", chore.__name__, error
+            )
+            today = None
+    return today
 
 
-def _check_database() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT current_setting('server_version_num')::int / 10000, current_setting('server_encoding'),"
-            " EXISTS (SELECT FROM pg_collation WHERE collname = 'sv-x-icu')"
-        )
-        major, encoding, sorts_swedish = cursor.fetchone()
-    if major < OLDEST_POSTGRESQL:
-        raise SetupError(f"The database is PostgreSQL {major}. Dunkel needs {OLDEST_POSTGRESQL} or later.")
-    if encoding != "UTF8":
-        raise SetupError(f"The database's encoding is {encoding}. Dunkel needs one created as UTF8.")
-    if not sorts_swedish:
-        raise SetupError(
-            "The database lacks the collation sv-x-icu. Dunkel needs a PostgreSQL built with ICU."
-        )
+def _repeat_daily_chores(done: date | None) -> None:
+    # By the calendar: a day's sleep would not count the hours that a laptop is shut.
+    while True:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+        if done != timezone.localdate():
+            done = _daily_chores()
 
 
 def _collect_static_files() -> None:
     with FileLock(settings.DATA_DIR / "static.lock"):
         call_command("collectstatic", interactive=False, verbosity=0)
-
-
-@contextlib.contextmanager
-def _alone_in_database() -> Iterator[None]:
-    """Servers that start together on one database take turns. Closing the connection frees the lock."""
-    with contextlib.closing(connection):
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_SET_UP_LOCK])
-        yield
