@@ -46,14 +46,13 @@ def _write(target: Path, overwrite: bool) -> None:
     # The server's own version: an older one refuses, and a newer writes what the server's own cannot read.
     pg_dump = clients(server_major()) / "pg_dump"
     descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=DRAFT_PREFIX)
+    os.close(descriptor)
     draft = Path(name)
     try:
-        with os.fdopen(descriptor, "wb") as output:
-            try:
-                run_connected(pg_dump, "--format=custom", *PORTABLE, stdout=output)
-            except SetupError as error:
-                raise SetupError(f"The backup failed: {error}") from error
-            os.fsync(output.fileno())
+        try:
+            run_connected(pg_dump, "--format=custom", *PORTABLE, f"--file={draft}")  # It also syncs the file.
+        except SetupError as error:
+            raise SetupError(f"The backup failed: {error}") from error
         if not overwrite:
             target.touch(mode=0o600, exist_ok=False)  # It may have appeared meanwhile.
         draft.replace(target)

@@ -1,6 +1,7 @@
 """Puts a backup in the database's place, wholly or not at all."""
 
 import contextlib
+import fcntl
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -135,6 +136,7 @@ def _script_of(file: Path, pg_restore: Path, *selection: str) -> Iterator[IO[byt
             raise SetupError(
                 f"Cannot unpack {file}. It may be damaged, or from a newer PostgreSQL than any here: {error}"
             ) from error
+        fcntl.fcntl(script, fcntl.F_SETFL, 0)  # Newer versions leave their output in append mode.
         script.seek(0)
         opening = script.read(2000).replace(_NEWER_SETTING, b" " * len(_NEWER_SETTING))
         script.seek(0)

@@ -37,7 +37,9 @@ def _sheet(creature):
         "balances": {name: getattr(creature, name) for name in balances},
         "vitals": asdict(creature.vitals),
         "level": creature.build.level,
-        "gear": sorted(gear.label(creature.campaign.book).sv for gear in creature.build.gear),
+        "gear": sorted(
+            f"{row.quantity} {row.as_rule().name or row.as_rule().key}" for row in creature.carried
+        ),
     }
 
 

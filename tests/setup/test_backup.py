@@ -3,6 +3,7 @@ import secrets
 import signal
 import stat
 import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
@@ -11,7 +12,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaign.actions.campaigns import create_campaign
-from dunkel.backup import dump
+from dunkel.backup import dump, restore
 from dunkel.database import direct, programs, state, turns
 from dunkel.host import SetupError
 from dunkel.management.commands import serve
@@ -197,6 +198,21 @@ def test_a_restore_that_fails_midway_changes_nothing(lived_in, played):
     with pytest.raises(SetupError, match=r"nothing has changed.*django_session"):
         command("restore", lived_in.backup, "--replace")
     assert contents() == before
+
+
+def test_a_newer_pg_restore_serves_an_older_server(lived_in, empty, tmp_path, monkeypatch):
+    """This one stands in for 18, which adds a setting and appends to its output."""
+    real = direct.clients(direct.server_major())
+    (tmp_path / "psql").symlink_to(real / "psql")
+    (tmp_path / "pg_restore").write_text(
+        f"#!{sys.executable}\nimport fcntl, os, sys\nfcntl.fcntl(1, fcntl.F_SETFL, os.O_APPEND)\n"
+        "print('SET transaction_timeout = 0;', flush=True)\n"
+        f"os.execv({str(real / 'pg_restore')!r}, sys.argv)"
+    )
+    (tmp_path / "pg_restore").chmod(0o755)
+    monkeypatch.setattr(restore, "clients", lambda *_, **__: tmp_path)
+    command("restore", lived_in.backup)
+    assert contents() == lived_in.contents
 
 
 def test_an_older_backup_is_migrated_or_else_not_restored(played, tmp_path, monkeypatch):
