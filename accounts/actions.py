@@ -54,6 +54,18 @@ def add_user(form: NameForm) -> User:
     return _save(form)
 
 
+def add_stand_in(name: str | None) -> User:
+    """It cannot sign in, and takes the name from nobody. None stands in for a deleted account."""
+    # The username begins with the name, since lists of members are sorted by it.
+    user = User(
+        username=f"{(name or '')[:20]}#{uuid4().hex}"[:40], stands_in_for=name or "?", is_active=False
+    )
+    user.deleted_at = None if name else timezone.now()
+    user.set_unusable_password()
+    user.save()
+    return user
+
+
 def password_link(user: User) -> str:
     """It works once: its token is bound to the password that it replaces."""
     secret = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]

@@ -42,6 +42,8 @@ class User(AbstractUser):
     # Blank follows the device.
     time_zone = models.CharField(max_length=64, blank=True)
     deleted_at = models.DateTimeField(null=True, editable=False)
+    # Set if this is nobody's account, but keeps an imported seat warm for the person of that name.
+    stands_in_for = models.CharField(max_length=40, blank=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -51,4 +53,4 @@ class User(AbstractUser):
 
     @property
     def name(self) -> str:
-        return str(_("Deleted account")) if self.deleted_at else self.username
+        return str(_("Deleted account")) if self.deleted_at else self.stands_in_for or self.username

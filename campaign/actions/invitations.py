@@ -12,6 +12,8 @@ from campaign.models import Invitation, LogEntry, Member
 from campaign.models.members import ROLE_NAMES
 from rules.text import Refused, Text
 
+SEAT_LINK_LASTS = timedelta(days=30)
+
 
 def invite(actor: Member, role: str, days: int, token: FormToken = None) -> Invitation:
     with gm_change(actor, token) as deed:
@@ -19,6 +21,20 @@ def invite(actor: Member, role: str, days: int, token: FormToken = None) -> Invi
         deed.log("invitation", text.format(role=ROLE_NAMES[role]), secret=True)
         deed.touch("invitations", secret=True)
         return deed.campaign.invitations.create(role=role, expires_at=timezone.now() + timedelta(days=days))
+
+
+def invite_to_seat(actor: Member, member_id: int, token: FormToken = None) -> Invitation:
+    """It replaces any earlier link to the seat."""
+    with gm_change(actor, token) as deed:
+        seat = get_object_or_404(deed.campaign.members, pk=member_id)
+        if not seat.is_unclaimed:
+            raise Refused(Text("That seat is already taken.", "Den platsen är redan tagen."))
+        deed.campaign.invitations.filter(seat=seat).update(revoked=True)
+        text = Text("Made a link to the seat of", "Skapade en länk till platsen för")
+        deed.log("invitation", text, secret=True, subject=seat)
+        deed.touch("invitations", secret=True)
+        expires_at = timezone.now() + SEAT_LINK_LASTS
+        return deed.campaign.invitations.create(role=seat.role, seat=seat, expires_at=expires_at)
 
 
 def revoke(actor: Member, invitation_id: int, token: FormToken = None) -> LogEntry:
@@ -33,6 +49,8 @@ def revoke(actor: Member, invitation_id: int, token: FormToken = None) -> LogEnt
 def join(user: User, invitation: Invitation) -> Member:
     """Someone who is a member already keeps their role."""
     with locked(invitation.campaign_id) as campaign:
+        if invitation.seat_id:
+            return _claim(user, invitation)
         if member := campaign.members.filter(user=user).first():
             return member
         _check_open(invitation)
@@ -44,6 +62,26 @@ def join(user: User, invitation: Invitation) -> Member:
             deed.log("joined", text.format(role=ROLE_NAMES[member.role]))
             deed.touch("members")
         return member
+
+
+def _claim(user: User, invitation: Invitation) -> Member:
+    _check_open(invitation)
+    if Member.with_former.filter(campaign=invitation.campaign_id, user=user).exists():
+        raise Refused(
+            Text(
+                "This account has or has had another seat in the campaign. Sign out and use another one.",
+                "Kontot har eller har haft en annan plats i kampanjen. Logga ut och använd ett annat.",
+            )
+        )
+    seat = get_object_or_404(invitation.campaign.members, pk=invitation.seat_id)
+    stand_in, seat.user = seat.user, user
+    seat.save(update_fields=["user"])
+    stand_in.delete()
+    Invitation.objects.filter(seat=seat).update(revoked=True)
+    with change(seat) as deed:
+        deed.log("joined", Text("Took their seat again", "Tog sin plats igen"))
+        deed.touch("members", "party")
+    return seat
 
 
 def join_as_newcomer(sign_up: Callable[[], User], invitation: Invitation) -> Member:

@@ -55,6 +55,11 @@ class Member(models.Model):
         return self.user.name
 
     @property
+    def is_unclaimed(self) -> bool:
+        """It came with an imported campaign, and waits for its person."""
+        return bool(self.user.stands_in_for)
+
+    @property
     def is_gm(self) -> bool:
         return self.role == Role.GM
 
@@ -80,6 +85,8 @@ class Invitation(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     expires_at = models.DateTimeField()
     revoked = models.BooleanField(default=False)
+    # With an unclaimed seat, it lets one person take that seat.
+    seat = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"{self.role} until {self.expires_at}"

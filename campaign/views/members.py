@@ -47,6 +47,7 @@ def members(request: HttpRequest, campaign_id: int) -> HttpResponse:
     if member.is_gm:
         address = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
         open_ones = campaign.invitations.filter(revoked=False, expires_at__gt=timezone.now()).order_by("-id")
+        open_ones = open_ones.select_related("seat__user")
         context |= {
             "form": InvitationForm(),
             "links": [_Link(invitation, address + invitation.get_absolute_url()) for invitation in open_ones],
@@ -83,7 +84,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     """A newcomer makes an account and joins in one step."""
     invitation = Invitation.objects.select_related("campaign").filter(code=code).first()
     user = request.user if isinstance(request.user, User) else None
-    if invitation and user and invitation.campaign.members.filter(user=user).exists():
+    own = invitation.campaign.members.filter(user=user).first() if invitation and user else None
+    if invitation and own and invitation.seat_id in (None, own.pk):
         return redirect(invitation.campaign)
     if not invitation or not invitation.is_open:
         advice = _("It may have expired or been revoked. Ask your game master for a new one.")
@@ -103,9 +105,13 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         act,
         title=invitation.campaign.name,
         back="/",
-        then=_first_page,
+        then=lambda member: member.campaign.get_absolute_url() if invitation.seat_id else _first_page(member),
         template="campaign/join.html",
-        context={"role": invitation.get_role_display(), "description": invitation.campaign.description},
+        context={
+            "role": invitation.get_role_display(),
+            "description": invitation.campaign.description,
+            "seat": invitation.seat and invitation.seat.name,
+        },
     )
 
 

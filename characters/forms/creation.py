@@ -105,4 +105,7 @@ class PlayerForm(Form):
         players = campaign.members.exclude(role=Role.SPECTATOR).order_by("user__username")
         owner = self.fields["owner"]
         assert isinstance(owner, forms.ChoiceField)
-        owner.choices = [("", _("The GM, or a guest")), *players.values_list("pk", "user__username")]
+        owner.choices = [
+            ("", _("The GM, or a guest")),
+            *((each.pk, each.name) for each in players.select_related("user")),
+        ]

@@ -15,7 +15,7 @@ MAX_EPITAPH = 500
 
 
 def _named(members: QuerySet[Member]) -> list[tuple[int, str]]:
-    return list(members.order_by("user__username").values_list("pk", "user__username"))
+    return [(each.pk, each.name) for each in members.select_related("user").order_by("user__username")]
 
 
 class RoleForm(Form):

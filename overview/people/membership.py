@@ -27,7 +27,8 @@ class Orphans(StrEnum):
 
 
 def is_only_gm(member: Member) -> bool:
-    return member.is_gm and not member.campaign.members.filter(role=Role.GM).exclude(pk=member.pk).exists()
+    gms = member.campaign.members.filter(role=Role.GM, user__stands_in_for="")
+    return member.is_gm and not gms.exclude(pk=member.pk).exists()
 
 
 def leave(actor: Member, token: FormToken = None) -> LogEntry:
@@ -73,6 +74,8 @@ def hand_over(actor: Member, member_id: int, token: FormToken = None) -> LogEntr
     """The actor stays on as a player."""
     with gm_change(actor, token, even_archived=True) as deed:
         member = _another(deed, member_id)
+        if member.is_unclaimed:
+            raise Refused(Text("Nobody has taken that seat yet.", "Ingen har tagit den platsen än."))
         _set_role(deed, member, Role.GM)
         _set_role(deed, deed.actor, Role.PLAYER)
         text = Text("Handed the campaign over to", "Lämnade över kampanjen till")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
+from accounts.models import User
 from campaign.change import locked
 from campaign.models import Campaign, Undo
 from campaign.models.campaigns import oldest_restorable
@@ -35,6 +36,7 @@ def purge() -> Purged:
             if character := characters.filter(pk=pk).first():
                 _erase(character)
                 erased_characters += 1
+    User.objects.exclude(stands_in_for="").filter(memberships=None).delete()
     return Purged(erased_campaigns, erased_characters, purge_deleted(before))
 
 

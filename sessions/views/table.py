@@ -47,7 +47,10 @@ def table(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "party": roster.party if member.is_gm else [],
         "feed": feed_for(roster, view.cleaned_data.get("before")),
         "present": present(member),
-        "listeners": member.campaign.members.exclude(pk=member.pk).values_list("pk", "user__username"),
+        "listeners": [
+            (each.pk, each.name)
+            for each in member.campaign.members.exclude(pk=member.pk).select_related("user")
+        ],
         "audiences": AUDIENCES if member.is_gm else AUDIENCES[:-1],
         "defences": DEFENCES,
         "odds": _ODDS,
