@@ -115,12 +115,12 @@ class Feed:
     is_latest: bool
 
 
-def feed_for(roster: Roster, before: int | None = None) -> Feed:
+def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
     viewer = roster.member
     visible = visible_entries(viewer).select_related("actor__user", "reversal", "play", "message__to__user")
     visible = visible.defer("play__script")
-    page = list((visible.filter(pk__lt=before) if before else visible)[: PAGE_SIZE + 1])
-    older, page = (page[-2].pk if len(page) > PAGE_SIZE else None), page[:PAGE_SIZE]
+    page = list((visible.filter(pk__lt=before) if before else visible)[: size + 1])
+    older, page = (page[-2].pk if len(page) > size else None), page[:size]
     pressing = set() if before else _pressing_entries(viewer)
     rolls = rolls_with_stakes().filter(entry__in=pressing | {entry.pk for entry in page}, void=False)
     sights = [RollSight(roster, roll) for roll in rolls.exclude(label_en="")]

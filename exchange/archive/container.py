@@ -1,0 +1,188 @@
+"""Reading an untrusted zip file. Nothing in it is ever unpacked to disk."""
+
+import os
+import zipfile
+import zlib
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from exchange.archive import format as limits
+from exchange.archive.format import FORMAT, MANIFEST, VERSION, Manifest, Row, file_of
+from rules.character_file.problems import at, cause_of, shortened
+from rules.text import Refused, Text
+
+_NOT_A_ZIP = Text(
+    "The file is not a whole zip file. Download the archive again.",
+    "Filen är inte en hel zip-fil. Ladda ner arkivet igen.",
+)
+_NOT_AN_ARCHIVE = Text(
+    "This is not a campaign archive. A GM downloads one under More, Export.",
+    "Det här är inget kampanjarkiv. SL laddar ner ett under Mer, Exportera.",
+)
+_TOO_MANY_FILES = Text("The archive has more than {limit} files.", "Arkivet har fler än {limit} filer.")
+_UNREADABLE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    NotImplementedError,
+    ValueError,
+    OverflowError,
+)
+_LISTING_BYTES_PER_FILE = 400
+
+
+def damaged(cause: Text) -> Refused:
+    return Refused(Text("The archive is damaged. {cause}", "Arkivet är skadat. {cause}").format(cause=cause))
+
+
+def in_file(name: str, cause: Text, row: int | None = None) -> Refused:
+    place = Text(f"{name}, row {row}", f"{name}, rad {row}") if row else Text.same(name)
+    return damaged(Text.join([place, cause], ": "))
+
+
+def first_problem(invalid: ValidationError) -> Text:
+    error = invalid.errors()[0]
+    return at(error["loc"], cause_of(error))
+
+
+class Container:
+    """Once made, it is of a version that can be read, within the limits, and has the rows that it lists."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._zip = _opened(file)
+        self._files = _by_name(self._zip.infolist())
+        self._taken: set[str] = set()
+        self.manifest = self._manifest()
+        for table, count in self.manifest.rows.items():
+            if sum(1 for _line in self._lines(file_of(table), count + 1)) != count:
+                cause = Text("should have {count} rows.", "ska ha {count} rader.")
+                raise in_file(shortened(file_of(table)), cause.format(count=count))
+
+    def take(self, name: str, limit: int) -> bytes:
+        """A file serves one row only, or a small archive could fill a large database."""
+        if name in self._taken:
+            raise in_file(name, Text("is used twice.", "används två gånger."))
+        self._taken.add(name)
+        with self._open(name) as stream:
+            content = stream.read(limit + 1)
+        if len(content) > limit:
+            raise in_file(name, _larger_than(limit))
+        return content
+
+    def rows(self, table: str) -> Iterator[Row]:
+        name = file_of(table)
+        for number, line in enumerate(self._lines(name, self.manifest.rows[table]), 1):
+            yield _parsed(line, name, number)
+
+    def _lines(self, name: str, most: int) -> Iterator[bytes]:
+        with self._open(name) as stream:
+            for number in range(1, most + 1):
+                line = stream.readline(limits.MAX_ROW_BYTES + 1)
+                if len(line) > limits.MAX_ROW_BYTES:
+                    raise in_file(name, _larger_than(limits.MAX_ROW_BYTES), number)
+                if not line.strip() and not stream.read(limits.MAX_ROW_BYTES).strip():
+                    return
+                yield line
+
+    @contextmanager
+    def _open(self, name: str) -> Iterator[IO[bytes]]:
+        if not (info := self._files.get(name)):
+            raise in_file(shortened(name), Text("is missing.", "saknas."))
+        # The other methods unpack without bound, whatever size the file states.
+        if info.flag_bits & 1 or info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Refused(
+                Text(
+                    "The zip file has a password or an unusual compression. Zip it again without.",
+                    "Zip-filen har lösenord eller en ovanlig komprimering. Packa om den utan.",
+                )
+            )
+        try:
+            with BufferedReader(self._zip.open(info)) as stream:  # type: ignore[type-var]
+                yield stream
+        except _UNREADABLE as error:
+            raise in_file(name, Text("cannot be unpacked.", "går inte att packa upp.")) from error
+
+    def _manifest(self) -> Manifest:
+        stated = _parsed(self.take(MANIFEST, limits.MAX_ROW_BYTES), MANIFEST)
+        if stated.get("format") != FORMAT:
+            raise Refused(_NOT_AN_ARCHIVE)
+        version = stated.get("version")
+        if type(version) is not int or version < 1:
+            raise in_file(MANIFEST, Text("has no version.", "saknar version."))
+        if version > VERSION:
+            reason = Text(
+                "The archive is from a newer Dunkel: its format is {found}, and this server reads up to "
+                "{known}. Upgrade the server first.",
+                "Arkivet kommer från en nyare Dunkel: det har format {found}, och servern läser till och med "
+                "{known}. Uppgradera servern först.",
+            )
+            raise Refused(reason.format(found=version, known=VERSION))
+        try:
+            manifest = Manifest.model_validate(stated)
+        except ValidationError as invalid:
+            raise in_file(MANIFEST, first_problem(invalid)) from invalid
+        if sum(manifest.rows.values()) > limits.MAX_ROWS:
+            reason = Text("The archive has more than {limit} rows.", "Arkivet har fler än {limit} rader.")
+            raise Refused(reason.format(limit=limits.MAX_ROWS))
+        return manifest
+
+
+def _larger_than(limit: int) -> Text:
+    return Text("is larger than {limit} MB.", "är större än {limit} MB.").format(limit=limit // 10**6)
+
+
+def _opened(file: IO[bytes]) -> zipfile.ZipFile:
+    if file.seek(0, os.SEEK_END) > limits.MAX_BYTES:
+        raise Refused(Text.join([Text("The archive", "Arkivet"), _larger_than(limits.MAX_BYTES)], " "))
+    too_many = Refused(_TOO_MANY_FILES.format(limit=limits.MAX_FILES))
+    try:
+        # ZipFile reads the whole list of files at once, and has no public way to ask its size first.
+        end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
+        if end and end[zipfile._ECD_SIZE] > limits.MAX_FILES * _LISTING_BYTES_PER_FILE:  # type: ignore[attr-defined]
+            raise too_many
+        opened = zipfile.ZipFile(file)
+    except _UNREADABLE as error:
+        raise Refused(_NOT_A_ZIP) from error
+    if len(opened.infolist()) > limits.MAX_FILES:
+        raise too_many
+    if sum(info.file_size for info in opened.infolist()) > limits.MAX_UNPACKED:
+        subject = Text("Unpacked, the archive", "Det uppackade arkivet")
+        raise Refused(Text.join([subject, _larger_than(limits.MAX_UNPACKED)], " "))
+    return opened
+
+
+def _by_name(listed: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    """Names count from the manifest's folder. Whatever no row asks for is never read."""
+    paths = [(PurePosixPath(info.filename.replace("\\", "/")), info) for info in listed if not info.is_dir()]
+    roots = [path.parent for path, _info in paths if path.name == MANIFEST]
+    if not roots:
+        raise Refused(_NOT_AN_ARCHIVE)
+    if len(roots) > 1:
+        raise Refused(
+            Text(
+                "The zip file holds more than one archive. Import one at a time.",
+                "Zip-filen innehåller mer än ett arkiv. Importera ett i taget.",
+            )
+        )
+    return {str(path.relative_to(roots[0])): info for path, info in paths if path.is_relative_to(roots[0])}
+
+
+def _parsed(content: bytes, name: str, row: int | None = None) -> Row:
+    try:
+        parsed: Any = from_json(content.removeprefix(BOM_UTF8), allow_inf_nan=False)
+    except ValueError as error:
+        too_deep = Text("is nested more than {limit} deep.", "är nästlad i fler än {limit} nivåer.")
+        invalid = Text("is not valid JSON.", "är inte giltig JSON.")
+        cause = too_deep.format(limit=limits.MAX_NESTING) if "recursion" in str(error) else invalid
+        raise in_file(name, cause, row) from error
+    if not isinstance(parsed, dict):
+        raise in_file(name, Text("must be an object, in braces.", "ska vara ett objekt, inom klamrar."), row)
+    return parsed

@@ -1,0 +1,52 @@
+"""What the archive's format promises: its name, version and limits, and the way up from older versions."""
+
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+FORMAT = "dunkel-campaign"
+VERSION = 1
+MANIFEST = "manifest.json"
+
+MAX_BYTES = 2_000_000_000
+MAX_UNPACKED = 4_000_000_000
+MAX_FILES = 50_000
+MAX_ROWS = 10_000_000
+MAX_ROW_BYTES = 16_000_000
+MAX_SEATS = 1_000
+MAX_NESTING = 200  # The JSON parser's own.
+
+Row = dict[str, Any]
+Rows = Callable[[str], Iterator[Row]]
+"""Gives the rows of the table with that name."""
+Progress = Callable[[str, int, int], None]
+"""Is told the table in hand, the rows done, and the rows in all."""
+
+
+class Manifest(BaseModel):
+    format: str = FORMAT
+    version: int = VERSION
+    exported_at: AwareDatetime
+    exported_by: int
+    """The seat that the importer takes."""
+    rows: dict[str, Annotated[int, Field(ge=0)]]
+    """By table."""
+
+
+UPGRADES: dict[int, Callable[[Manifest, Rows], tuple[Manifest, Rows]]] = {}
+"""By the version that each reads. It gives the same archive as the next version would have written it."""
+
+
+def upgraded(manifest: Manifest, rows: Rows) -> tuple[Manifest, Rows]:
+    for version in range(manifest.version, VERSION):
+        manifest, rows = UPGRADES[version](manifest, rows)
+    return manifest, rows
+
+
+def file_of(table: str) -> str:
+    return f"tables/{table}.jsonl"
+
+
+def in_silence(table: str, done: int, total: int) -> None:
+    """The `Progress` that nobody watches."""

@@ -1,0 +1,10 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaign.fields import Form
+
+
+class ImportForm(Form):
+    file = forms.FileField(
+        label=_("Campaign archive"), widget=forms.FileInput({"accept": ".zip,application/zip"})
+    )

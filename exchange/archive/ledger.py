@@ -1,0 +1,53 @@
+"""The ledger for a spreadsheet."""
+
+import csv
+from codecs import BOM_UTF8
+from io import StringIO
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.models import LogEntry, Member
+from campaign.models.log import seen_by
+from characters.access import Right, right_to
+from characters.models import Character, Currency, LedgerEntry
+
+_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+
+
+def ledger_csv(member: Member) -> bytes:
+    """With the semicolons and the byte-order mark that a Swedish Excel goes by."""
+    units: dict[str, str] = {
+        Currency.IMPROVEMENT: _("FP"),
+        Currency.FATE: _("Fate points"),
+        Currency.HERO: _("Hero points"),
+        Currency.COPPER: _("Copper coins"),
+    }
+    sheet = StringIO()
+    writer = csv.writer(sheet, delimiter=";")
+    writer.writerow(
+        [_("Time"), _("Whose"), _("Currency"), _("Amount"), _("Balance"), _("Event"), _("Why"), _("By whom")]
+    )
+    for row in _rows(member).iterator():
+        entry = row.entry
+        when = f"{timezone.localtime(entry.created_at):%Y-%m-%d %H:%M:%S}"
+        figures = [units[row.currency], row.amount, row.balance_after]
+        words = map(_as_text, (entry.text, entry.reason, entry.actor.name))
+        writer.writerow([when, _as_text(row.creature.called), *figures, *words])
+    return BOM_UTF8 + sheet.getvalue().encode()
+
+
+def _rows(member: Member) -> QuerySet[LedgerEntry]:
+    characters = Character.with_retired.filter(campaign=member.campaign_id)
+    whose = Q(creature__in=[each.pk for each in characters if right_to(member, each) >= Right.READ])
+    if not member.is_spectator:
+        whose |= Q(creature__is_stash=True)
+    seen = LogEntry.objects.filter(seen_by(member), campaign=member.campaign_id)
+    rows = LedgerEntry.objects.filter(whose, entry__in=seen).order_by("id")
+    return rows.select_related("creature", "entry__actor__user", "entry__subject__user")
+
+
+def _as_text(value: object) -> str:
+    text = str(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

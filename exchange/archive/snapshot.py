@@ -1,0 +1,20 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import connection, transaction
+from django.shortcuts import get_object_or_404
+
+from campaign.models import Member
+
+
+@contextmanager
+def snapshot(member: Member) -> Iterator[Member]:
+    """The member, and all that is read in the block, as of one moment. It takes no lock: play goes on."""
+    is_outermost = not connection.in_atomic_block
+    with transaction.atomic():
+        if is_outermost:
+            with connection.cursor() as cursor:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+        current = get_object_or_404(Member.objects.select_related("campaign", "user"), pk=member.pk)
+        current.viewed_by = member.viewed_by
+        yield current

@@ -1,0 +1,102 @@
+from collections.abc import Callable
+from io import BytesIO
+from tempfile import TemporaryFile
+from typing import IO
+
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User
+from campaign.access import gm_of, member_of
+from campaign.actions import invitations
+from campaign.fields import Form
+from campaign.models import Member
+from campaign.submit import posted, submit
+from exchange.archive.chronicle import chronicle_markdown
+from exchange.archive.exporting import export_campaign
+from exchange.archive.format import MAX_BYTES
+from exchange.archive.forms import ImportForm
+from exchange.archive.importing import import_campaign
+from exchange.archive.ledger import ledger_csv
+from exchange.archive.personal import export_own
+from exchange.archive.snapshot import snapshot
+
+
+@require_safe
+def index(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    return render(request, "exchange/export.html", {"member": member_of(request, campaign_id)})
+
+
+@require_safe
+@never_cache
+def campaign(request: HttpRequest, campaign_id: int) -> FileResponse:
+    return _zipped(gm_of(request, campaign_id), export_campaign, "")
+
+
+@require_safe
+@never_cache
+def own(request: HttpRequest, campaign_id: int) -> FileResponse:
+    member = member_of(request, campaign_id)
+    return _zipped(member, export_own, member.name)
+
+
+@require_safe
+@never_cache
+def ledger(request: HttpRequest, campaign_id: int) -> FileResponse:
+    with snapshot(member_of(request, campaign_id)) as member:
+        content = BytesIO(ledger_csv(member))
+    return _download(member, content, _("Ledger"), "csv", "text/csv; charset=utf-8")
+
+
+@require_safe
+@never_cache
+def chronicle(request: HttpRequest, campaign_id: int) -> FileResponse:
+    member = member_of(request, campaign_id)
+    content = BytesIO(chronicle_markdown(member))
+    return _download(member, content, _("Chronicle"), "md", "text/markdown; charset=utf-8")
+
+
+def _zipped(member: Member, write: Callable[[Member, IO[bytes]], object], what: str) -> FileResponse:
+    """Whole before the first byte is sent, so that a slow phone holds no snapshot open."""
+    file = TemporaryFile()  # noqa: SIM115  The response closes it.
+    write(member, file)
+    file.seek(0)
+    return _download(member, file, what, "zip", "application/zip")
+
+
+def _download(member: Member, file: IO[bytes], what: str, suffix: str, content_type: str) -> FileResponse:
+    name = slugify(f"{member.campaign.name} {what} {timezone.localdate()}", allow_unicode=True)
+    return FileResponse(file, as_attachment=True, filename=f"{name}.{suffix}", content_type=content_type)
+
+
+def import_(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    assert isinstance(user, User)
+    return submit(
+        request,
+        ImportForm(posted(request), request.FILES or None),
+        lambda data, token: import_campaign(user, data["file"], token),
+        title=_("Import a campaign"),
+        back="/",
+        then=lambda imported: reverse("campaign:members", args=[imported.pk]),
+        template="exchange/import.html",
+        context={"limit": MAX_BYTES // 10**9},
+    )
+
+
+@require_POST
+def invite_to_seat(request: HttpRequest, campaign_id: int, member_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    return submit(
+        request,
+        Form(request.POST),
+        lambda data, token: invitations.invite_to_seat(gm, member_id, token),
+        title=_("Invite"),
+        back=reverse("campaign:members", args=[campaign_id]),
+    )

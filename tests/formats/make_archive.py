@@ -1,0 +1,93 @@
+"""Writes this format version's archive and character file, and what they must open as. It is run by name:
+
+    pytest tests/formats/make_archive.py
+
+Once a version is released its files are never written again.
+"""
+
+import json
+from pathlib import Path
+
+from campaign.change import gm_change
+from characters.access import Visit, characters_of
+from characters.actions import adjustments, losses, portraits, texts, wounds
+from characters.actions.creation import assign, enter_character
+from characters.actions.history import record
+from characters.download import portable
+from exchange.archive.format import VERSION
+from journal.actions.pictures import add_picture
+from journal.actions.sharing import reveal_page
+from journal.actions.writing import create_page
+from journal.drafts import Draft, Sharing
+from monsters.actions.bestiary import create_monster, reveal
+from monsters.actions.conversions import start_conversion
+from monsters.conversion import convert
+from rules import character_file
+from rules.play.lasting import Lasting
+from rules.text import Text
+from sessions.actions import chat, fights, last_word, turns
+from sessions.roster import Roster
+from tests.cast import ASLAUG
+from tests.characters.files import picture
+from tests.exchange.archives import demo_gm, exported, file_sheet, sheets_of, unzipped
+from tests.monsters.foes import MOSS_BRUTE, block
+
+
+def play_on(gm):
+    """What the demo lacks for every table to have a row."""
+
+    def hero(name):
+        return characters_of(gm.campaign).get(name=name)
+
+    warrior, scout, mage, priest = map(hero, ("Aslaug", "Björnulf", "Ärla", "Broder Örjan"))
+    portraits.set_portrait(gm, warrior, picture())
+    for label in ("Välsignad", "Stukad fot"):
+        adjustments.add_adjustment(gm, warrior, "initiative", 1, label)
+    adjustments.end_adjustment(gm, warrior, warrior.adjustments.last().pk)
+    losses.drain(gm, scout, "attribute:constitution")
+    losses.lapse(gm, priest, losses.BY_PLAYER)
+    with gm_change(gm) as deed:
+        entry = record(deed, mage, "study", Text("Studied in vain", "Studerade förgäves"))
+        mage.failed_studies.create(entry=entry, key="web", day=1)
+    last_word.add_condition(gm, [scout.uid], Lasting(Text("Dazzled", "Bländad")))
+    last_word.end_condition(gm, scout.uid, scout.ongoing.last().pk)
+    chat.say(gm, "Du hör ditt namn.", to_id=scout.owner_id)
+
+    start_conversion(gm, "anteckningar.txt", convert(MOSS_BRUTE))
+    wolf = create_monster(gm, block("Skuggvarg"))
+    reveal(gm, str(wolf.pk), Text.same("Skuggan"), Text.same("Två gula ögon."))
+    fights.join_fight(gm, fights.Arrivals(ref=str(wolf.pk)))
+    draft = Draft(
+        "Kartan", "handout", "[[Aslaug]] såg [[Skuggan]] i [[Mörkdalen]].", "Det är en [[Skuggvarg]]."
+    )
+    page = create_page(gm, draft, Sharing())
+    add_picture(gm, page, picture(), "Tornet uppifrån")
+    reveal_page(gm, page)
+    create_page(
+        gm, Draft("Brevet", "handout", "Kom ensam.", ""), Sharing("chosen", frozenset([scout.owner_id]))
+    )
+
+    turns.next_turn(gm, Roster(gm).fight.turn_mark(gm))
+    wounds.record_damage(gm, scout, hero("Björnulf").vitals.stamina + hero("Björnulf").vitals.life)
+    own = enter_character(gm, "Väpnaren", ASLAUG, {})
+    assign(gm, own, gm.pk)
+    texts.write_text(gm, own, "notes", "Vet mer än han säger.", texts.version_of(""))
+    return hero("Aslaug")
+
+
+def test_write_the_fixtures(db):
+    gm = demo_gm()
+    warrior = play_on(gm)
+    archive, character = exported(gm), character_file.write(portable(Visit(gm, warrior)))
+    rows = json.loads(unzipped(archive)["manifest.json"])["rows"]
+    assert [table for table, count in rows.items() if not count] == [], "Give these a row in play_on."
+
+    def store(version, name, content, expected):
+        folder = Path(__file__).parent / f"v{version}"
+        folder.mkdir(exist_ok=True)
+        (folder / name).write_bytes(content)
+        written = json.dumps(expected, ensure_ascii=False, indent=1) + "\n"
+        (folder / name).with_suffix(".expected.json").write_text(written, encoding="utf-8")
+
+    store(VERSION, "campaign.zip", archive, sheets_of(gm.campaign))
+    store(character_file.shape.VERSION, "character.json", character, file_sheet(warrior))
