@@ -23,6 +23,7 @@ def own_seat(request: HttpRequest, campaign_id: int) -> Member:
 
 def seen_as(request: HttpRequest, seat: Member) -> Member:
     """The user's own seat, or the member whom a GM has chosen to view the campaign as."""
+    request.in_archived_campaign = bool(seat.campaign.archived_at)  # type: ignore[attr-defined]
     viewed_id = request.session.get(_VIEWED.format(seat.campaign_id))
     viewed = viewable_by(seat).filter(pk=viewed_id).first() if viewed_id and seat.is_gm else None
     if not viewed:

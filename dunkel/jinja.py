@@ -12,6 +12,7 @@ from django.utils.text import capfirst
 from jinja2 import Environment, StrictUndefined
 
 from accounts import dates
+from campaign.archived import is_offered
 from journal.links import backlinks
 from journal.markdown import safe_markdown
 from rules.play.fighters import is_test, routine_key
@@ -28,6 +29,7 @@ def environment(**options: Any) -> Environment:
         backlinks=backlinks,
         static=static,
         new_token=uuid4,
+        is_offered=is_offered,
         is_test=is_test,
         routine_key=routine_key,
         get_messages=get_messages,

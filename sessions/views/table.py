@@ -32,7 +32,8 @@ def table(request: HttpRequest, campaign_id: int) -> HttpResponse:
     view.is_valid()
     roster = Roster(member)
     board = board_for(roster)
-    hand = None if member.is_spectator else hand_for(roster, board, view.cleaned_data.get("hand"))
+    only_watches = member.is_spectator or member.campaign.archived_at
+    hand = None if only_watches else hand_for(roster, board, view.cleaned_data.get("hand"))
     sessions = member.campaign.game_sessions
     session, now = sessions.running().first(), timezone.now()
     planned = sessions.planned().filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON))

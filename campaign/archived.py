@@ -1,0 +1,30 @@
+"""An archived campaign offers only the forms that still work in it."""
+
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest
+from django.urls import resolve
+
+_STILL_WORKING = frozenset(
+    {
+        "campaign:view_as",
+        "campaign:stop_viewing_as",
+        "evenings:renew_feed",
+        "evenings:revoke_feed",
+        "monsters:send",
+        "monsters:send_all",
+        "people:change_role",
+        "people:delete_campaign",
+        "people:hand_over",
+        "people:leave",
+        "people:remove",
+        "people:reopen",
+    }
+)
+
+
+def is_offered(request: HttpRequest, action: str) -> bool:
+    """A form that was posted and refused is shown even so, since it holds what was typed."""
+    if request.method != "GET" or not getattr(request, "in_archived_campaign", False):
+        return True
+    return resolve(urlsplit(action).path).view_name in _STILL_WORKING
