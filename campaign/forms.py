@@ -9,7 +9,7 @@ from rules.options import MAX_ATTRIBUTE_SUM, MAX_POINTS, Options
 
 class CampaignForm(Form):
     name = forms.CharField(label=_("Name of the campaign"), max_length=MAX_NAME)
-    description = LongText(label=_("A few words about it (optional)"), limit=2000, rows=2)
+    description = LongText(label=_("A few words about it (optional)"), limit=2000, rows=4)
     hero_points = forms.BooleanField(
         label=_("Hero points"),
         help_text=_("The variant with a pool of points that boost rolls and feats."),

@@ -92,7 +92,7 @@ def wrap_up(actor: Member, session_id: int | None, outcome: Outcome, token: Form
         session.save()
         parts = list(_hand_out(deed, party, outcome, str(session.name)))
         made = session.wrap_ups.create(
-            entry=_log(deed, session, "wrap_up", Text("{name} is wrapped up", "{name} är summerat")),
+            entry=_log(deed, session, "wrap_up", Text("Wrapped up: {name}", "Summerade kvällen: {name}")),
             improvement=outcome.improvement,
             fate=outcome.fate,
             copper=outcome.copper,
