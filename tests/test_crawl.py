@@ -1,0 +1,215 @@
+"""Fault 9, and users' text staying text, on every page that can be reached in a lived-in campaign."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+from django.db import transaction
+from django.urls import resolve, reverse
+from django.utils import timezone
+from selectolax.lexbor import LexborHTMLParser
+
+from campaign.actions import invitations, shelving
+from campaign.conflicts import Conflict
+from campaign.models import Campaign, Role
+from characters.actions import creation, texts
+from characters.models import Character
+from dunkel.management.commands.demo import _played_campaign
+from journal.actions.deletion import delete_page
+from journal.actions.pictures import add_picture
+from journal.actions.writing import create_page, edit_page
+from journal.drafts import Draft, Sharing
+from monsters.actions import bestiary, encounters
+from rolls import actions as rolls
+from rolls.models import Audience, Roll
+from rules import dice
+from rules.monsters.bestiary import bestiary as book
+from rules.play.lasting import Lasting
+from rules.text import Text
+from sessions.actions import answers, chat, fights, last_word, planning, trials
+from tests.cast import client_of, make_user, text_of
+from tests.crawler import crawl, is_html
+from tests.hostile import HOSTILE, LONG_HOSTILE, assert_inert
+from tests.journal.desk import photo
+from tests.monsters import foes
+from tests.permissions.test_every_route import ROUTES, rolled_back
+
+MARKER = "xyzzy"
+# Pages repeat what was searched for, so the search is for a prefix.
+SEARCHES = (MARKER[:-1], HOSTILE)
+MOST = 25
+LIFE, DC, BONUS = 947, 83, 761
+NUMBERS = re.compile(rf"(?<![\w.,#/-])({LIFE}|{DC}|{BONUS}|{BONUS + 1})(?![\w%]|[.,]\d)")
+
+
+class Secrets:
+    """`secrets("kind")` is a word to hide. Each kind has its own, so that a leak names its source."""
+
+    def __init__(self):
+        self.words, self.places = set(), []
+
+    def __call__(self, kind):
+        self.words.add(MARKER + kind)
+        return f"{MARKER}{kind} {HOSTILE}"
+
+
+def hide_monsters(gm, secret):
+    block = book()["troll"].block.changed(
+        name=Text.same(secret("monster")),
+        description=Text.same(secret("looks")),
+        motive=Text.same(secret("motive")),
+    )
+    ref = str(bestiary.create_monster(gm, block).pk)
+    draft = foes.conversion(SimpleNamespace(gm=gm), foes.spreadsheet(secret("draft")))
+    ambush = encounters.create_encounter(gm, "Bakhåll")
+    encounters.change_encounter(gm, ambush.pk, name=secret("encounter"), notes=secret("tactics"))
+    encounters.add_monsters(gm, ambush.pk, ref, 1)
+    lurker, brute = (encounters.create_npc(gm, ref, "Namnlös") for _ in range(2))
+    encounters.change_individual(gm, lurker.pk, name=secret("hidden"), life=9, notes="")
+    encounters.change_individual(gm, brute.pk, name=HOSTILE, life=LIFE, notes=secret("notes"))
+
+    fights.join_fight(gm, fights.Arrivals([brute.uid]))
+    fights.join_fight(gm, fights.Arrivals([lurker.uid], hidden=True))
+    last_word.add_condition(gm, [lurker.uid], Lasting(Text.same(secret("condition"))))
+    last_word.set_values(gm, lurker.uid, life=5, reason=secret("correction"))
+    trials.roll_test(gm, lurker.uid, "action.hide")
+    secret.places += [
+        ambush.get_absolute_url(),
+        reverse("monsters:individual", args=[gm.campaign_id, brute.pk]),
+        reverse("monsters:monster", args=[gm.campaign_id, ref]),
+        reverse("monsters:preview", args=[gm.campaign_id, draft.pk]),
+    ]
+
+
+def hide_rolls(gm, character, other, secret):
+    chat.roll_dice(gm, dice.parse(f"1t2+{BONUS - 1}"), secret("roll"), audience=Audience.GM)
+    trials.request_test(
+        gm, [character.uid], "action.spot", dc=12, audience=Audience.GM, reason=secret("test")
+    )
+    trials.request_test(gm, [character.uid], "save.will", dc=DC, dc_secret=True, reason=HOSTILE)
+    answers.answer(character.owner, Roll.objects.latest("pk").pk, [10])
+    chat.say(gm, secret("whisper"), to_id=other.owner.pk)
+    chat.say(other.owner, secret("confession"), to_id=gm.pk)
+    chat.say(other.owner, f"/r 1t6 {secret('whisperedroll')}", to_id=gm.pk)
+
+
+def hide_pages(gm, other, secret):
+    def edit(page, **changes):
+        saved = Draft.of(page, gm)
+        edit_page(gm, page, replace(saved, **changes), saved.version)
+
+    links = " [[Mörkdalen]] [[Aslaug]]"
+    hidden = create_page(gm, Draft(secret("title"), text=secret("oldtext") + links), Sharing("gm"))
+    edit(hidden, text=secret("text") + links)
+    create_page(gm, Draft(secret("letter"), text=links), Sharing("chosen", frozenset({other.owner.pk})))
+    delete_page(gm, create_page(gm, Draft(secret("deleted")), Sharing("gm")))
+    public = create_page(
+        gm,
+        Draft(HOSTILE, text=LONG_HOSTILE, gm_text=secret("oldpart")),
+        Sharing("all", readers_may_edit=True),
+    )
+    edit(public, text=LONG_HOSTILE + links, gm_text=f"{secret('part')} [[{hidden.title}]]")
+    add_picture(gm, public, photo(), secret("caption"), gm_only=True)
+    add_picture(gm, public, photo(), HOSTILE)
+    for page in hidden, public:
+        oldest = [gm.campaign_id, page.pk, page.versions.earliest("pk").pk]
+        secret.places += [page.get_absolute_url(), reverse("journal:version", args=oldest)]
+
+
+def rewrite(character, which, text):
+    with pytest.raises(Conflict) as clash:
+        texts.write_text(character.owner, character, which, text, "")
+    texts.write_text(character.owner, character, which, text, clash.value.version)
+
+
+@pytest.fixture(scope="module")
+def world(django_db_setup, django_db_blocker):
+    with django_db_blocker.unblock(), transaction.atomic(), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(rolls, "roller", dice.seeded_roller(1))
+        campaign, secret = _played_campaign(), Secrets()
+        gm = campaign.members.get(role=Role.GM)
+        mine, other = (Character.objects.get(name=name) for name in ("Aslaug", "Ärla"))
+        spectator = invitations.join(make_user("Sixten"), invitations.invite(gm, Role.SPECTATOR, 1))
+        creation.rename(other.owner, other, HOSTILE)
+        rewrite(mine, "background", LONG_HOSTILE)
+        rewrite(other, "notes", secret("private"))
+        hide_pages(gm, other, secret)
+        hide_monsters(gm, secret)
+        hide_rolls(gm, mine, other, secret)
+        chat.say(mine.owner, LONG_HOSTILE)
+        yield SimpleNamespace(gm=gm, player=mine.owner, spectator=spectator, **vars(secret))
+        transaction.set_rollback(True)
+
+
+def pages_of(member, *starts, **limits):
+    feed = reverse("evenings:feed", args=[planning.renew_feed(member).code])
+    display = reverse("sessions:display", args=[member.campaign_id])
+    return crawl(member, ["/", feed, display, *starts], SEARCHES, **limits)
+
+
+def secrets_in(reply):
+    sent = reply.getvalue().decode(errors="replace") + str(reply.headers)
+    words = set(re.findall(MARKER + "[a-z]*", sent.lower()))
+    if not is_html(reply):
+        return words
+    # Ids, tokens and drawings are full of numbers, so these are looked for in the text alone.
+    return words | set(NUMBERS.findall(LexborHTMLParser(reply.content).text(separator=" ")))
+
+
+@pytest.mark.parametrize(
+    ("who", "expected"),
+    [
+        ("player", {"characters:download", "characters:print", "characters:history", "journal:version"}),
+        ("spectator", {"journal:version"}),
+    ],
+)
+def test_no_secret_is_in_anything_that_can_be_reached(world, db, who, expected):
+    pages = pages_of(getattr(world, who), per_route=MOST)
+    reached = Counter(resolve(url.partition("?")[0]).view_name for url in pages)
+    # Only the book's terms, of which there are over a hundred, may be cut short.
+    assert {route for route, count in reached.items() if count >= MOST} <= {"house_rules:term"}
+    assert reached.keys() >= expected | {
+        "overview:search",
+        "sessions:table",
+        "journal:picture",
+        "people:hall",
+    }
+    assert {url: found for url, reply in pages.items() if (found := secrets_in(reply))} == {}
+    assert {url: reply.status_code for url, reply in pages.items() if reply.status_code >= 400} == {}
+    for url, reply in pages.items():
+        assert_inert(reply, url)
+
+
+def test_the_same_crawl_finds_every_secret_for_the_gm_except_private_notes(world, db):
+    """It fetches each route once, and starts from the pages of the secrets, to keep the test quick."""
+    pages = pages_of(world.gm, *world.places, per_route=1)
+    found = set().union(*map(secrets_in, pages.values()))
+    assert world.words - found == {MARKER + "private"}
+    assert {str(LIFE), str(DC)} <= found
+    assert found & {str(BONUS), str(BONUS + 1)}
+    assert {url: reply.status_code for url, reply in pages.items() if reply.status_code >= 400} == {}
+    for url, reply in pages.items():
+        assert_inert(reply, url)
+
+
+def test_an_archived_campaign_offers_only_forms_that_still_work(world, cast):
+    shelving.archive(world.gm)
+    offered = {
+        resolve(form.attributes["action"].partition("?")[0]).view_name
+        for reply in pages_of(world.gm, per_route=1).values()
+        if is_html(reply)
+        for form in LexborHTMLParser(reply.content).css("form[method=post]")
+    }
+    assert "people:reopen" in offered
+    posts = {route.name: route for route in ROUTES if route.post is not None}
+    for name in sorted(offered):
+        if name.startswith(("accounts:", "campaign:create", "people:delete_account")):
+            continue
+        with rolled_back():
+            route = posts[name]
+            url = reverse(name, args=route.args(cast))
+            data = route.post(cast) if callable(route.post) else route.post
+            Campaign.objects.filter(pk=cast.campaign.pk).update(archived_at=timezone.now())
+            assert "is archived" not in text_of(client_of(cast.gm).post(url, data)), name
