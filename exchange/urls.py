@@ -1,3 +1,6 @@
 from django.urls import include, path
 
-urlpatterns = [path("", include("exchange.archive.urls"))]
+urlpatterns = [
+    path("", include("exchange.archive.urls")),
+    path("", include("exchange.api.urls")),
+]

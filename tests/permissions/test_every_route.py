@@ -27,7 +27,9 @@ def names_in(patterns, namespace=""):
 
 
 def test_every_route_says_who_may_use_it():
-    assert set(names_in(get_resolver().url_patterns)) == {route.name for route in ROUTES}
+    # The API's are walked in test_every_operation.py.
+    pages = {name for name in names_in(get_resolver().url_patterns) if not name.startswith("api:")}
+    assert pages == {route.name for route in ROUTES}
 
 
 @contextmanager

@@ -1,0 +1,143 @@
+"""What every request passes: language, token, rate limit, one transaction, and the idempotency key."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from hashlib import sha256
+from typing import Any, cast
+from uuid import NAMESPACE_URL, uuid5
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.exceptions import RequestDataTooBig
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone, translation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+
+from accounts.models import User
+from campaign.change import FormToken
+from exchange.api.errors import Invalid, error_reply, reply_to
+from exchange.api.tokens import count_request, token_for
+from exchange.models import ApiToken, KeptReply
+from rules.text import Text, reader_language
+
+MAX_BODY = 1_000_000
+MAX_KEY = 200
+KEY_HEADER = "Idempotency-Key"
+_REPLIES_KEPT = timedelta(hours=24)
+
+View = Callable[..., HttpResponse]
+Step = Callable[[], HttpResponse]
+
+
+class Call(HttpRequest):
+    """A request that has passed the gate."""
+
+    user: User
+    session: SessionBase
+    api_token: ApiToken
+    form_token: FormToken
+
+
+def gated(view: View) -> View:
+    def gate(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+        try:
+            token = token_for(secret.strip()) if scheme.lower() == "bearer" else None
+        except Exception as error:
+            return reply_to(request, error)
+        with _speaking(_language(request, token)):
+            try:
+                reply = _admit(cast(Call, request), token, partial(view, request, **arguments))
+            except Exception as error:
+                reply = reply_to(request, error)
+            reply.headers.setdefault("Content-Language", translation.get_language())
+        return reply
+
+    return login_not_required(csrf_exempt(never_cache(gate)))
+
+
+def _language(request: HttpRequest, token: ApiToken | None) -> str:
+    if request.headers.get("Accept-Language", "*") != "*":
+        return translation.get_language_from_request(request)
+    return (token and token.user.language) or settings.LANGUAGE_CODE
+
+
+@contextmanager
+def _speaking(language: str) -> Iterator[None]:
+    previous = reader_language.set(language)
+    try:
+        with translation.override(language):
+            yield
+    finally:
+        reader_language.reset(previous)
+
+
+def _admit(call: Call, token: ApiToken | None, view: Step) -> HttpResponse:
+    if not token:
+        return _with_header(error_reply("unauthenticated"), "WWW-Authenticate", "Bearer")
+    if wait := count_request(token.user):
+        return _with_header(error_reply("rate_limited"), "Retry-After", str(wait))
+    # A browser's cookie counts for nothing here, nor does whom it views a campaign as.
+    browser, call.session = call.session, SessionStore()
+    call.user, call.api_token, call.form_token = token.user, token, None
+    try:
+        reply = view() if call.method in ("GET", "HEAD", "OPTIONS") else _write(call, view)
+    finally:
+        call.session = browser
+    if reply.status_code == 405:
+        return _with_header(error_reply("method_not_allowed"), "Allow", reply["Allow"])
+    return reply
+
+
+def _with_header(reply: HttpResponse, name: str, value: str) -> HttpResponse:
+    reply[name] = value
+    return reply
+
+
+def _write(call: Call, view: Step) -> HttpResponse:
+    """The reply is made before the commit: it shows just this change, and an error leaves nothing done."""
+    if call.api_token.read_only:
+        return error_reply("read_only")
+    try:
+        body = call.body
+    except RequestDataTooBig:
+        return error_reply("too_large")
+    if len(body) > MAX_BODY:
+        return error_reply("too_large")
+    call._body = body or b"{}"  # No body means no fields.
+    key = call.headers.get(KEY_HEADER, "")
+    if len(key) > MAX_KEY:
+        why = Text("may have at most {limit} characters.", "får ha högst {limit} tecken.")
+        raise Invalid([(KEY_HEADER, why.format(limit=MAX_KEY))])
+    if key:
+        KeptReply.objects.filter(created_at__lt=timezone.now() - _REPLIES_KEPT).delete()
+    with transaction.atomic():
+        reply = _once(call, key, view) if key else view()
+        if reply.status_code >= 400:
+            transaction.set_rollback(True)
+    return reply
+
+
+def _once(call: Call, key: str, view: Step) -> HttpResponse:
+    """A twin that arrives meanwhile waits for this row. The action's form token outlasts it."""
+    call.form_token = uuid5(NAMESPACE_URL, ascii((call.api_token.digest, key)))
+    digest = sha256(ascii((call.method, call.path, call.body)).encode()).hexdigest()
+    kept, is_new = call.api_token.replies.get_or_create(
+        key=call.form_token, defaults={"request_digest": digest, "language": translation.get_language()}
+    )
+    if kept.request_digest != digest:
+        return error_reply("key_reused")
+    if not is_new:
+        headers = {"Idempotent-Replayed": "true", "Content-Language": kept.language}
+        return HttpResponse(kept.body, "application/json; charset=utf-8", kept.status, headers=headers)
+    reply = view()
+    if reply.status_code < 400:
+        kept.status, kept.body = reply.status_code, reply.content.decode()
+        kept.save()
+    return reply

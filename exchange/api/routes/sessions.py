@@ -1,0 +1,136 @@
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router
+from pydantic import AwareDatetime, Field
+
+from campaign.access import gm_of, member_of, require_player
+from characters.actions import rests
+from exchange.api.fields import NO_NUL, Flag, Given, Id, PathId, text, whole
+from exchange.api.gate import Call
+from exchange.api.outcomes import play
+from exchange.api.paging import Page, Paging
+from exchange.api.replies.campaigns import GameSession
+from exchange.api.replies.table import Outcome
+from rules.clock import ROUNDS_PER_DAY
+from sessions.actions import planning, scenes
+from sessions.agenda import answers_to
+from sessions.forms.gm import MAX_UNITS
+from sessions.forms.planning import MAX_HOURS
+from sessions.models import Reply
+from sessions.models.table import MAX_PLACE, MAX_TITLE
+
+router = Router(tags=["Game sessions"])
+_CAMPAIGN = "/campaigns/{campaign_id}"
+_ALL = _CAMPAIGN + "/sessions"
+_ONE = _ALL + "/{session_id}"
+_Title = Annotated[str, text(MAX_TITLE), NO_NUL]
+
+
+class Plan(Given):
+    scheduled_at: AwareDatetime = Field(
+        ge=datetime(2000, 1, 1, tzinfo=UTC), le=datetime(2999, 1, 1, tzinfo=UTC)
+    )
+    hours: Annotated[int, whole(1, MAX_HOURS)] = 4
+    title: _Title = ""
+    place: Annotated[str, text(MAX_PLACE), NO_NUL] = ""
+
+
+class SessionStart(Given):
+    title: _Title = ""
+    session_id: Id | None = Field(None, description="A planned session. Leave it out for a new one.")
+
+
+class NewAnswer(Given):
+    reply: Literal["yes", "maybe", "no"]
+
+
+class Rest(Given):
+    let_die: Flag = Field(False, description="Go on even if the dying then die.")
+
+
+class Time(Rest):
+    rounds: Annotated[int, whole(1, MAX_UNITS * ROUNDS_PER_DAY)]
+
+
+@router.get(_ALL, response=Page[GameSession])
+def list_sessions(request: Call, campaign_id: PathId, paging: Query[Paging]) -> Any:
+    """The most recently made first."""
+    page = paging.of_rows(
+        member_of(request, campaign_id).campaign.game_sessions.all(), lambda e: e, newest=True
+    )
+    answers = list(answers_to(page["items"]))
+    return page | {"items": [GameSession.of(each, answers) for each in page["items"]]}
+
+
+@router.post(_ALL, response={201: GameSession})
+def plan_session(request: Call, campaign_id: PathId, body: Plan) -> GameSession:
+    """For a GM."""
+    plan = planning.Plan(body.scheduled_at, body.hours, body.title, body.place)
+    [session] = planning.schedule(gm_of(request, campaign_id), plan, request.form_token)
+    return get_session(request, campaign_id, session.pk)
+
+
+@router.get(_ONE, response=GameSession)
+def get_session(request: Call, campaign_id: PathId, session_id: PathId) -> GameSession:
+    session = get_object_or_404(member_of(request, campaign_id).campaign.game_sessions, pk=session_id)
+    return GameSession.of(session, list(answers_to([session])))
+
+
+@router.put(_ONE + "/answer", response=GameSession)
+def answer_session(request: Call, campaign_id: PathId, session_id: PathId, body: NewAnswer) -> GameSession:
+    """Say whether you are coming."""
+    member = require_player(member_of(request, campaign_id))
+    planning.answer(member, session_id, Reply(body.reply), request.form_token)
+    return get_session(request, campaign_id, session_id)
+
+
+@router.post(_ONE + "/cancel", response=GameSession)
+def cancel_session(request: Call, campaign_id: PathId, session_id: PathId) -> GameSession:
+    """For a GM."""
+    planning.set_cancelled(gm_of(request, campaign_id), session_id, True, request.form_token)
+    return get_session(request, campaign_id, session_id)
+
+
+@router.post(_CAMPAIGN + "/start-session", response=GameSession)
+def start_session(request: Call, campaign_id: PathId, body: SessionStart) -> GameSession:
+    """For a GM."""
+    gm = gm_of(request, campaign_id)
+    session = scenes.start_session(gm, body.title, request.form_token, planned_id=body.session_id)
+    return get_session(request, campaign_id, session.pk)
+
+
+@router.post(_CAMPAIGN + "/end-session", response=GameSession)
+def end_session(request: Call, campaign_id: PathId) -> GameSession:
+    """For a GM. A fight that is going on waits for the next session."""
+    session = scenes.end_session(gm_of(request, campaign_id), request.form_token)
+    return get_session(request, campaign_id, session.pk)
+
+
+@router.post(_CAMPAIGN + "/close-scene", response=Outcome)
+def close_scene(request: Call, campaign_id: PathId) -> Outcome:
+    """For a GM. Its rolls are then closed to fate."""
+    return play(request, campaign_id, scenes.close_scene)
+
+
+@router.post(_CAMPAIGN + "/rest", response=Outcome)
+def rest(request: Call, campaign_id: PathId, body: Rest) -> Outcome:
+    """For a GM: the party rests for ten minutes."""
+    return play(request, campaign_id, lambda by, token: rests.rest(by, token, let_die=body.let_die))
+
+
+@router.post(_CAMPAIGN + "/new-day", response=Outcome)
+def new_day(request: Call, campaign_id: PathId, body: Rest) -> Outcome:
+    """For a GM."""
+    return play(request, campaign_id, lambda by, token: rests.new_day(by, token, let_die=body.let_die))
+
+
+@router.post(_CAMPAIGN + "/pass-time", response=Outcome)
+def pass_time(request: Call, campaign_id: PathId, body: Time) -> Outcome:
+    """For a GM."""
+    return play(
+        request,
+        campaign_id,
+        lambda by, token: rests.let_time_pass(by, body.rounds, token, let_die=body.let_die),
+    )

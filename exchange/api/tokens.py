@@ -1,0 +1,69 @@
+"""Making, finding and revoking personal tokens, and counting their requests."""
+
+import secrets
+from datetime import timedelta
+from hashlib import sha256
+from math import ceil
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import User
+from exchange.models import ApiToken, RateCount
+from rules.text import Refused, Text
+
+MAX_TOKENS = 20
+_MINUTE = timedelta(minutes=1)
+
+
+def _digest(secret: str) -> str:
+    """A fast hash is enough for 256 random bits."""
+    return sha256(secret.encode()).hexdigest()
+
+
+@transaction.atomic
+def create_token(user: User, name: str, *, read_only: bool = False) -> str:
+    """Gives the secret. Since names differ, a form that is sent twice makes one token."""
+    tokens = User.objects.select_for_update(no_key=True).get(pk=user.pk, is_active=True).api_tokens
+    if tokens.filter(name=name).exists():
+        raise Refused(
+            Text("There is already a token with that name.", "Det finns redan en nyckel med det namnet.")
+        )
+    if tokens.count() >= MAX_TOKENS:
+        reason = Text(
+            "An account can have at most {limit} tokens. Revoke one first.",
+            "Ett konto kan ha högst {limit} nycklar. Återkalla en först.",
+        )
+        raise Refused(reason.format(limit=MAX_TOKENS))
+    secret = f"dunkel_{secrets.token_urlsafe(32)}"
+    tokens.create(name=name, digest=_digest(secret), read_only=read_only)
+    return secret
+
+
+def revoke_token(user: User, token_id: int) -> None:
+    user.api_tokens.filter(pk=token_id).delete()
+
+
+def token_for(secret: str) -> ApiToken | None:
+    token = (
+        ApiToken.objects.select_related("user").filter(digest=_digest(secret), user__is_active=True).first()
+    )
+    now = timezone.now()
+    if token and (not token.last_used_at or token.last_used_at < now - _MINUTE):
+        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)
+    return token
+
+
+@transaction.atomic
+def count_request(user: User) -> int:
+    """Gives the seconds to wait if the account has used up its minute, and else 0."""
+    now = timezone.now()
+    count, _is_new = RateCount.objects.select_for_update().get_or_create(user=user, defaults={"since": now})
+    if count.since + _MINUTE <= now:
+        count.since, count.requests = now, 0
+    if count.requests >= settings.API_REQUESTS_PER_MINUTE:
+        return ceil(min(count.since + _MINUTE - now, _MINUTE).total_seconds())
+    count.requests += 1
+    count.save()
+    return 0

@@ -1,0 +1,65 @@
+"""What the API keeps. It belongs to accounts, and none of it to a campaign."""
+
+from typing import Any
+
+from django.db import models
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+
+from accounts.models import User
+
+MAX_TOKEN_NAME = 60
+
+
+class ApiToken(models.Model):
+    """Its secret is shown once and never stored."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=MAX_TOKEN_NAME)
+    digest = models.CharField(max_length=64, unique=True)
+    read_only = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class RateCount(models.Model):
+    """In the database, so that all of a server's workers count together."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    since = models.DateTimeField()
+    requests = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.requests} since {self.since}"
+
+
+class KeptReply(models.Model):
+    """The reply to a request with an idempotency key, to be given again."""
+
+    token = models.ForeignKey(ApiToken, models.CASCADE, related_name="replies", db_index=False)
+    key = models.UUIDField()
+    request_digest = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField(default=0)
+    language = models.CharField(max_length=8)
+    body = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["token", "key"], name="one_reply_per_key")]
+
+    def __str__(self) -> str:
+        return str(self.key)
+
+
+@receiver(post_save, sender=User)
+def _go_with_the_account(instance: User, **_signal: Any) -> None:
+    """A deleted account keeps its row, so nothing cascades."""
+    if instance.deleted_at:
+        instance.api_tokens.all().delete()
+        RateCount.objects.filter(user=instance).delete()

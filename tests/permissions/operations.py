@@ -1,0 +1,196 @@
+"""Who may use each operation of the API, by its `operationId`.
+
+`args` fill the path in order. They and `body` may be functions of the `Cast`, and must be valid: those who
+are allowed must get past the action.
+"""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+
+from campaign.actions.invitations import invite
+from campaign.models import Invitation, Role
+from characters.actions.creation import create_character
+from characters.actions.shop import buy_item
+from monsters.actions import bestiary, encounters
+from rolls.models import Audience
+from rules.text import Text
+from sessions.actions import chat, planning, scenes
+from sessions.models import Fight
+from tests.cast import ASLAUG
+from tests.monsters.foes import block
+from tests.permissions import routes_magic as magic
+from tests.permissions import routes_table as table
+from tests.permissions.routes_table import asked, aslaug, at_monster, fight_only, in_fight, monster, party
+from tests.permissions.walk import EDITORS, GM, MEMBERS, PLAYERS, SIGNED_IN, campaign
+
+
+class Operation(NamedTuple):
+    allowed: frozenset
+    args: Callable = campaign
+    body: Callable | dict | None = None
+    refused: frozenset = frozenset()
+    """Those of `allowed` whom the rules, not their role, are expected to refuse."""
+
+
+def nothing(cast):
+    return []
+
+
+def within(find):
+    return lambda cast: [cast.campaign.pk, find(cast)]
+
+
+def tomorrow():
+    return timezone.now() + timedelta(days=1)
+
+
+def with_dagger(cast):
+    buy_item(cast.gm, cast.character, "weapons", "dagger", gift=True)
+    return [*aslaug(cast), cast.fresh().carried[0].pk]
+
+
+def revealed(cast):
+    bestiary.reveal(cast.gm, "vatte", Text.same("Småfolk"), Text.same(""))
+    return "vatte"
+
+
+def at_foe(**more):
+    return lambda cast: {"target_id": monster(cast).uid, **more}
+
+
+bertil = within(lambda cast: cast.other.pk)
+invited = within(lambda cast: invite(cast.gm, Role.PLAYER, 1).pk)
+goblin = within(lambda cast: "vatte")
+own_monster = within(lambda cast: bestiary.create_monster(cast.gm, block("Mylingen")).pk)
+encounter = within(lambda cast: encounters.create_encounter(cast.gm, "Bron").pk)
+planned = within(lambda cast: planning.schedule(cast.gm, planning.Plan(tomorrow()))[0].pk)
+BLOCK = {"stat_block": {"name": {"en": "Bog wight", "sv": "Myrvätte"}}}
+
+OPERATIONS = {
+    "get_account": Operation(SIGNED_IN, nothing),
+    "list_campaigns": Operation(SIGNED_IN, nothing),
+    "create_campaign": Operation(SIGNED_IN, nothing, {"name": "Ny"}),
+    "get_campaign": Operation(MEMBERS),
+    "change_campaign": Operation(GM, body={"name": "Ny"}),
+    "list_log": Operation(GM),
+    "list_members": Operation(MEMBERS),
+    "change_member": Operation(GM, bertil, {"role": "spectator"}),
+    "remove_member": Operation(GM, bertil),
+    "list_invitations": Operation(GM, lambda cast: invited(cast)[:1]),
+    "create_invitation": Operation(GM),
+    "revoke_invitation": Operation(GM, invited),
+    "accept_invitation": Operation(
+        SIGNED_IN, lambda cast: invited(cast)[:0], lambda cast: {"code": Invitation.objects.get().code}
+    ),
+    "list_characters": Operation(MEMBERS),
+    "create_character": Operation(PLAYERS, body={"name": "Ny", "attributes": ASLAUG, "archetype": "warrior"}),
+    "get_character": Operation(MEMBERS, aslaug),
+    "get_sheet": Operation(PLAYERS, aslaug),
+    "approve_character": Operation(GM, within(lambda cast: create_character(cast.owner, "Ny", ASLAUG).uid)),
+    "list_history": Operation(PLAYERS, aslaug),
+    "undo_entry": Operation(EDITORS, lambda cast: [*aslaug(cast), cast.buy("combat_value").pk]),
+    "list_offers": Operation(EDITORS, aslaug),
+    "buy_improvement": Operation(EDITORS, aslaug, {"key": "combat_value"}),
+    "choose_starting_spells": Operation(EDITORS, magic.at_table(magic.apprentice), {"keys": ["sleep"]}),
+    "roll_starting_gold": Operation(EDITORS, aslaug),
+    "list_wares": Operation(EDITORS, aslaug),
+    "buy_item": Operation(GM, aslaug, {"table": "weapons", "key": "dagger", "gift": True}),
+    "change_item": Operation(EDITORS, with_dagger, {"equipped": False}),
+    "sell_item": Operation(EDITORS, with_dagger),
+    "award_points": Operation(GM, body=lambda cast: {"character_ids": party(cast), "fate_points": 1}),
+    "list_monsters": Operation(GM),
+    "create_monster": Operation(GM, body=BLOCK),
+    "get_monster": Operation(GM, goblin),
+    "change_monster": Operation(GM, own_monster, BLOCK | {"version": 1}),
+    "remove_monster": Operation(GM, own_monster),
+    "list_revelations": Operation(MEMBERS, lambda cast: within(revealed)(cast)[:1]),
+    "reveal_monster": Operation(GM, goblin, {"name": "Småfolk"}),
+    "conceal_monster": Operation(GM, within(revealed)),
+    "list_encounters": Operation(GM, lambda cast: encounter(cast)[:1]),
+    "create_encounter": Operation(GM, body={"name": "Bron"}),
+    "get_encounter": Operation(GM, encounter),
+    "remove_encounter": Operation(GM, encounter),
+    "add_to_encounter": Operation(GM, encounter, {"monster_id": "vatte"}),
+    "list_sessions": Operation(MEMBERS, lambda cast: planned(cast)[:1]),
+    "plan_session": Operation(GM, body=lambda cast: {"scheduled_at": tomorrow().isoformat()}),
+    "get_session": Operation(MEMBERS, planned),
+    "answer_session": Operation(PLAYERS, planned, {"reply": "yes"}),
+    "cancel_session": Operation(GM, planned),
+    "start_session": Operation(GM),
+    "end_session": Operation(GM, lambda cast: [scenes.start_session(cast.gm).campaign_id]),
+    "close_scene": Operation(GM),
+    "rest": Operation(GM),
+    "new_day": Operation(GM),
+    "pass_time": Operation(GM, body={"rounds": 10}),
+    "get_fight": Operation(MEMBERS, fight_only),
+    "start_fight": Operation(GM, body={"monster_id": "vatte"}),
+    "next_turn": Operation(
+        EDITORS, fight_only, lambda cast: {"turn": Fight.objects.get().turn_mark(cast.gm)}
+    ),
+    "end_fight": Operation(GM, fight_only),
+    "join_fight": Operation(
+        EDITORS, lambda cast: table.before_joining(cast)[:1], lambda cast: {"creature_ids": party(cast)}
+    ),
+    "leave_fight": Operation(GM, at_monster),
+    "flee": Operation(GM, at_monster),
+    "return_to_fight": Operation(GM, at_monster),
+    "hide_creature": Operation(GM, at_monster),
+    "show_creature": Operation(GM, at_monster),
+    "get_creature": Operation(EDITORS, magic.at_table(magic.mage)),
+    "roll_test": Operation(EDITORS, aslaug, {"key": "save.will"}),
+    "attack": Operation(
+        EDITORS, in_fight, lambda cast: {"key": "melee/dagger/0/", "target_ids": [monster(cast).uid]}
+    ),
+    "cast": Operation(EDITORS, magic.at_table(magic.mage), {"key": "sleep"}),
+    "breathe": Operation(
+        GM, lambda cast: at_monster(cast, "drake"), lambda cast: {"target_ids": party(cast)}
+    ),
+    "turn_evil": Operation(EDITORS, magic.at_table(magic.priest)),
+    "use_ability": Operation(EDITORS, magic.at_table(magic.raging), {"key": "rage"}),
+    "defend": Operation(EDITORS, in_fight),
+    "use_expertise": Operation(
+        EDITORS,
+        lambda cast: in_fight(cast, "attribute:intelligence", "combat_value", "feat:combat_expertise"),
+        {"amount": 1},
+    ),
+    "dodge": Operation(EDITORS, lambda cast: in_fight(cast, "attribute:dexterity", "feat:dodge"), at_foe()),
+    "raise_shield": Operation(EDITORS, table.with_shield),
+    "delay": Operation(EDITORS, in_fight),
+    "borrow_feat": Operation(EDITORS, in_fight, {"key": "power_attack"}),
+    "regain_effect_points": Operation(EDITORS, magic.at_table(magic.having_cast)),
+    "stabilise": Operation(EDITORS, table.dying),
+    "try_waking": Operation(EDITORS, table.dying),
+    "give_first_aid": Operation(EDITORS, table.beside_the_dying, at_foe()),
+    "damage": Operation(GM, aslaug, {"amount": 1}),
+    "heal": Operation(GM, table.dying, {"amount": 1}),
+    "end_condition": Operation(EDITORS, table.with_condition, refused=frozenset({"owner"})),
+    "get_roll": Operation(MEMBERS, asked),
+    "roll_dice": Operation(PLAYERS, body={"dice": "2t6"}),
+    "request_test": Operation(GM, body=lambda cast: {"creature_ids": party(cast), "key": "save.will"}),
+    "oppose": Operation(
+        GM,
+        fight_only,
+        lambda cast: {
+            "first": {"creature_id": cast.character.uid, "key": "action.hide"},
+            "second": {"creature_id": monster(cast).uid, "key": "action.spot"},
+        },
+    ),
+    "endanger": Operation(GM, body=lambda cast: {"target_ids": party(cast), "name": "Eld", "damage": "1t4"}),
+    "answer_roll": Operation(EDITORS, asked),
+    "keep_roll": Operation(EDITORS, lambda cast: asked(cast, 5, dc_secret=True)),
+    "boost_roll": Operation(EDITORS, lambda cast: asked(cast, 5)),
+    "reroll": Operation(
+        EDITORS, lambda cast: asked(cast, 5), lambda cast: {"creature_id": cast.character.uid, "attempts": 1}
+    ),
+    "decline_reroll": Operation(EDITORS, lambda cast: asked(cast, 5)),
+    "offer_to_fate": Operation(GM, lambda cast: asked(cast, audience=Audience.GM)),
+    "overrule_roll": Operation(GM, asked, {"success": True}),
+    "list_events": Operation(MEMBERS, fight_only),
+    "get_event": Operation(MEMBERS, within(lambda cast: chat.say(cast.owner, "Hej").pk)),
+    "undo_event": Operation(GM, within(lambda cast: cast.give(fp=1).pk)),
+    "get_waiting": Operation(MEMBERS, lambda cast: asked(cast)[:1]),
+    "say": Operation(PLAYERS, body={"text": "Hej"}),
+}
