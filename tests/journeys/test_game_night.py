@@ -111,19 +111,19 @@ def test_a_whole_fight_with_fate_a_hero_point_and_a_sleeping_phone(open_page, lo
     for page in anna, tv:
         expect(page.locator(".figure", has_text="Troll 1")).to_have_text("Troll 1 Sårad")
 
-    # Bertil's phone sleeps while six vättar arrive, last in the order, and all attack.
+    # Bertil's phone sleeps while six vättar arrive, next after Björnulf in the order, and all attack.
     bertil.context.set_offline(True)
     expect(bertil.locator("#offline")).to_be_visible()
     press(anna, "Klar")
+    expect(gm.locator("#turn")).to_contain_text("Björnulf")
     follow(gm, "Fler i striden")
     gm.get_by_label("Monster ur bestiariet").select_option("vatte")
     gm.get_by_label("Antal").fill("6")
     dice += [5] * 6 + [1]
     press(gm, "Slå turordning")
-    for acting in "Björnulf", "Vätte ×6":
-        expect(gm.locator("#turn")).to_contain_text(acting)
-        if acting == "Björnulf":
-            press(gm, "Nästa drag")
+    expect(gm.locator("#turn")).to_contain_text("Björnulf")
+    press(gm, "Nästa drag")
+    expect(gm.locator("#turn")).to_contain_text("Vätte ×6")
     aim(gm, "Aslaug", "Björnulf")
     dice += [2, 18, 3, 3, 4, 5, 6]
     press(gm, "Alla 6 anfaller")

@@ -90,7 +90,7 @@ def test_three_characters_are_outfitted_played_printed_and_taken_to_another_camp
     player.goto(priest + "magic/")
     player.click("#effect-cure_light_wounds-row .cast")
     panel = player.locator(".panel:popover-open")
-    panel.locator("[name=patient]").select_option(warrior.split("/")[2])
+    panel.get_by_label("Tyra").check()
     dice.append(1)
     panel.locator(".primary").click()
     expect(number(player, "effect_points")).to_have_text("1/2")
