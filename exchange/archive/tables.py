@@ -38,6 +38,9 @@ LEFT_OUT = {
     "accounts.User_user_permissions": "Part of an account.",
     "campaign.Invitation": "Its code is a password.",
     "campaign.UsedToken": "Guards against double taps on pages of the old server.",
+    "exchange.ApiToken": "Part of an account.",
+    "exchange.KeptReply": "Guards against repeated requests to the old server.",
+    "exchange.RateCount": "Part of an account.",
     "game_sessions.CalendarFeed": "Its code is a password.",
     "game_sessions.Presence": "Who has the table open right now.",
 }

@@ -71,7 +71,9 @@ def test_a_fuzzer_gets_no_server_error_and_only_the_replies_described(server, ca
     checks = [not_a_server_error, status_code_conformance, response_schema_conformance]
     described = [
         each.ok()
-        for each in schemathesis.openapi.from_url(f"{server}/api/v1/openapi.json").get_all_operations()
+        for each in schemathesis.openapi.from_url(
+            f"{server}/api/v1/openapi.json", timeout=120
+        ).get_all_operations()
     ]
     statuses = []
 
@@ -85,7 +87,9 @@ def test_a_fuzzer_gets_no_server_error_and_only_the_replies_described(server, ca
                 for values in (case.path_parameters, case.body):
                     if isinstance(values, dict):
                         values.update({name: real[name] for name in values if name in real})
-                statuses.append(case.call_and_validate(headers=headers, checks=checks).status_code)
+                statuses.append(
+                    case.call_and_validate(headers=headers, checks=checks, timeout=120).status_code
+                )
 
             fuzz()
 
