@@ -1,6 +1,7 @@
 """Casting spells and miracles on targets."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from campaign.change import FormToken, change
 from campaign.models import LogEntry, Member, Undo
@@ -65,4 +66,5 @@ def cast_effect(
         if manner.boost == PENETRATION and roster.slot_of(caster):
             afflict(deed, caster, play.entry, stances.keener_penetration(fighter(caster)))
         befall(caster, play.entry, Event(Kind.SPEND_EFFECT_POINTS, cast.cost))
-        return run(deed, play, Hands.of([caster], faces))
+        typed_purpose = script.yields[0].what if script.yields else ""
+        return run(deed, play, replace(Hands.of([caster], faces), typed_purpose=typed_purpose))

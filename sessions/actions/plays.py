@@ -13,7 +13,7 @@ from rolls.models import Audience, Roll, State
 from rules.play import scripts
 from rules.play.questions import Question, Result
 from rules.play.stage import Stage
-from rules.text import Refused, Text
+from rules.text import Refused, Text, unsigned
 from sessions.actions.hero_points import waits_for_boost
 from sessions.actions.outcomes import branch_of, reconcile
 from sessions.models import Play
@@ -28,6 +28,8 @@ class Hands:
     monsters: bool = False
     faces: Sequence[int] = ()
     """What real dice showed for the first sort of roll in these hands. Their other rolls then wait."""
+    typed_purpose: str = ""
+    """The sort of roll that `faces` are for, if it is not the first. The server then rolls the others."""
 
     @classmethod
     def of(cls, creatures: Iterable[Creature], faces: Sequence[int] = ()) -> "Hands":
@@ -97,7 +99,8 @@ def run(deed: Deed, play: Play, hands: Hands, *, is_new: bool = True) -> LogEntr
     if stage.news != play.told:
         play.news = [[text.en, text.sv] for text in stage.news]
         play.save(update_fields=["news"])
-        text = Text.join([play.title, *stage.news], ". ")
+    text = Text.join([play.title, *(stage.news or dice.totals)], ". ")
+    if text != entry.text:
         entry.text_en, entry.text_sv = text.en, text.sv
         entry.save(update_fields=["text_en", "text_sv"])
     return entry
@@ -134,6 +137,15 @@ def save_if_monster(deed: Deed, creature: Creature) -> None:
         replay(creature, roll.entry)
 
 
+def _total_text(question: Question, result: Result, *, named: bool) -> Text:
+    wording = {
+        None: Text("Total {total}", "Summa {total}"),
+        True: Text("Succeeded with {total}", "Lyckades med {total}"),
+        False: Text("Failed with {total}", "Misslyckades med {total}"),
+    }[result.success].format(total=unsigned(result.total))
+    return Text.join([question.roller.name, wording], ": ") if named and question.roller else wording
+
+
 class _Dice:
     """Answers a script's questions from the rolls that stand, and poses the others."""
 
@@ -147,11 +159,21 @@ class _Dice:
         self._typed_purpose = ""
         self._asked: dict[str, Result | None] = {}
         self.undecided: set[str] = set()
+        self.totals: list[Text] = []
+        """For the log: what plain tests and dice came to, where all who see the entry may know."""
 
     def ask(self, question: Question) -> Result | None:
         if question.step not in self._asked:
-            self._asked[question.step] = self._answer(question)
+            result = self._asked[question.step] = self._answer(question)
+            if result and self._may_be_logged(question):
+                self.totals.append(_total_text(question, result, named=len(self._creatures) > 1))
         return self._asked[question.step]
+
+    def _may_be_logged(self, question: Question) -> bool:
+        audience, roller = self._play.audience, question.roller
+        is_secret = question.gm_only or audience == Audience.BLIND or bool(roller and roller.is_monster)
+        is_plain = question.purpose in ("check", "dice", "initiative")
+        return is_plain and (audience == Audience.GM or not is_secret)
 
     def _answer(self, question: Question) -> Result | None:
         roll = self._unasked.get(question.step)
@@ -189,7 +211,7 @@ class _Dice:
             return ()
         if not (roller.uid in hands.creatures if roller else hands.monsters):
             return () if roller and roller.is_monster and hands.monsters else None
-        if not hands.faces:
+        if not hands.faces or hands.typed_purpose not in ("", question.purpose):
             return ()
         self._typed_purpose = self._typed_purpose or question.purpose
         if question.purpose != self._typed_purpose or not self._faces:
@@ -200,7 +222,10 @@ class _Dice:
     def put_away(self) -> None:
         if self._faces:
             raise Refused(
-                Text("More dice were given than are rolled.", "Du skrev fler tärningar än vad som slås.")
+                Text(
+                    "More dice were given than are rolled now. Leave out those that wait on another roll.",
+                    "Du skrev fler tärningar än vad som slås nu. Hoppa över dem som beror på ett annat slag.",
+                )
             )
         for roll in self._unasked.values():
             # Whether it still follows is not known until the roll that it hangs on is decided.

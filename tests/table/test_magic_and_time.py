@@ -131,3 +131,12 @@ def test_an_effect_on_several_rolls_its_damage_once_and_a_save_halves_it(evening
     evening.fight(arla, *band, dice=[9, 8])
     cast_on(evening, arla, "sparks", band, [11, 7, 12])
     assert [evening.health(each) for each in band] == [(0, 13), (0, 17)]
+
+
+def test_real_dice_for_a_spells_damage_are_not_taken_for_the_roll_against_resistance(evening):
+    arla, troll = evening.mage("magic_missile"), evening.foe(spell_resistance=12)
+    evening.fight(arla, troll)
+    evening.rolling(
+        [15], casting.cast_effect, evening.anna, arla.uid, "magic_missile", [troll.uid], faces=[3]
+    )
+    assert evening.now(troll).vitals.life == 20 - (3 + 1)

@@ -154,3 +154,12 @@ def test_the_tables_queries_do_not_grow_with_the_feed_or_the_fight(cast):
     for monster in cast.campaign.creatures.filter(is_monster=True):
         attacks.attack(cast.owner, cast.character.uid, "melee/dagger/0/", [monster.uid])
     assert queries() == before
+
+
+@pytest.mark.parametrize(
+    ("audience", "logged"), [("all", "Aslaug: Climb. Succeeded with 19"), ("blind", "Aslaug: Climb")]
+)
+def test_the_history_tells_what_a_test_came_to_unless_it_was_blind(cast, dice, audience, logged):
+    dice += [17]
+    trials.roll_test(cast.owner, cast.character.uid, "action.climb", dc=15, audience=audience)
+    assert cast.character.history.first().text_en == logged
