@@ -65,3 +65,9 @@ def test_every_icon_that_a_template_names_exists():
     named = named_in_templates(r"""(?:\bicon\(|icon_name=)['"]([\w-]+)['"]""")
     in_tabs = named_in_templates(r"""\btab\(.*\), ['"]([\w-]+)['"](?:, exact=true)?\)""")
     assert (named | in_tabs) - drawn == set()
+
+
+def test_every_app_with_models_has_migrations():
+    """`makemigrations --check` passes over an app that has none at all."""
+    with_models = [Path(app.path) for app in apps.get_app_configs() if list(app.get_models())]
+    assert [app.name for app in with_models if not list(app.glob("migrations/0001_*.py"))] == []
