@@ -1,4 +1,4 @@
-"""Fault 9, and users' text staying text, on every page that can be reached in a lived-in campaign."""
+"""No secret leaking, and users' text staying text, on every page of a lived-in campaign."""
 
 import re
 from collections import Counter
