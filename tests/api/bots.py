@@ -7,6 +7,9 @@ from django.test import Client
 
 from exchange.api.tokens import create_token
 
+# Shared, since each new client loads all the middleware again. The API sets no cookies.
+_CLIENT = Client(enforce_csrf_checks=True)
+
 
 def token_of(who, **options):
     return create_token(getattr(who, "user", who), uuid4().hex, **options)
@@ -18,7 +21,7 @@ class Bot:
     def __init__(self, who, **options):
         self.secret = token_of(who, **options)
         self.campaign_id = getattr(who, "campaign_id", None)
-        self.client = Client(enforce_csrf_checks=True)
+        self.client = _CLIENT
 
     def send(self, method, path, body=None, key=None, **headers):
         path = path if path.startswith("/") else f"/campaigns/{self.campaign_id}/{path}".rstrip("/")

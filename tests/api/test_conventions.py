@@ -13,7 +13,7 @@ from monsters.actions.bestiary import create_monster
 from rules.monsters.bestiary import bestiary
 from sessions.actions import chat, trials
 from tests.api.bots import Bot, error_of
-from tests.cast import at_once
+from tests.cast import at_once, client_of
 from tests.monsters.foes import block
 
 HUGE = 10**30
@@ -121,7 +121,7 @@ def test_twins_act_once_and_all_connections_share_the_limit(cast, settings):
     settings.API_REQUESTS_PER_MINUTE = 4
     bots = [Bot(cast.gm) for _ in range(6)]
     for bot in bots:
-        bot.secret = bots[0].secret
+        bot.secret, bot.client = bots[0].secret, client_of(None)
     replies = at_once(*(lambda bot=bot: bot.send("POST", "awards", fate_for(cast), "a") for bot in bots))
 
     assert sorted(reply.status_code for reply in replies) == [200] * 4 + [429] * 2

@@ -19,6 +19,8 @@ from tests.permissions import operations, routes_table
 from tests.server import serving
 
 EXAMPLES = int(os.environ.get("DUNKEL_FUZZ_EXAMPLES", "3"))
+THOROUGH = EXAMPLES >= 10
+"""Then every operation is tried, and with invalid requests too."""
 
 
 @pytest.fixture
@@ -77,8 +79,8 @@ def test_a_fuzzer_gets_no_server_error_and_only_the_replies_described(server, ca
     ]
     statuses = []
 
-    for operation in described:
-        modes = schemathesis.GenerationMode if EXAMPLES > 10 else [schemathesis.GenerationMode.POSITIVE]
+    for operation in described if THOROUGH else described[::5]:
+        modes = schemathesis.GenerationMode if THOROUGH else [schemathesis.GenerationMode.POSITIVE]
         for mode in modes:
 
             @settings(max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))

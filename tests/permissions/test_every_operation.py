@@ -2,7 +2,6 @@ import re
 
 import pytest
 from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver
 
 from exchange.api.v1 import openapi
@@ -27,14 +26,15 @@ def test_every_operation_says_who_may_use_it():
 
 def tried(bot, *request, twice=False):
     """The reply and its writes outside the API's own tables, which are then rolled back."""
-    with transaction.atomic():
-        with CaptureQueriesContext(connection) as queries:
-            reply = bot.send(*request)
-        writes = [
-            q["sql"]
-            for q in queries
-            if re.match(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!exchange_)', q["sql"])
-        ]
+    writes = []
+
+    def note_writes(execute, sql, *rest):
+        if re.match(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!exchange_)', sql):
+            writes.append(sql)
+        return execute(sql, *rest)
+
+    with transaction.atomic(), connection.execute_wrapper(note_writes):
+        reply = bot.send(*request)
         if twice:
             again = bot.send(*request)
             assert (again.status_code, again.content) == (reply.status_code, reply.content)
