@@ -50,7 +50,7 @@ def test_every_route_is_the_players_but_read_only_and_without_private_notes_or_w
                 reply = client.get(url, {"q": "stal"}) if data is None else client.post(url, data)
             transaction.set_rollback(True)
         assert (reply.status_code < 400) == (data is None and "owner" in route.allowed), route
-        assert b"kronjuvelerna" not in reply.content, route
+        assert b"kronjuvelerna" not in reply.getvalue(), route
         assert not [each for each in queries if each["sql"].startswith(("INSERT", "UPDATE", "DELETE"))], route
 
 
