@@ -30,6 +30,10 @@ def say(
     with change(actor, token) as deed:
         require_player(deed.actor)
         to = get_object_or_404(deed.campaign.members, pk=to_id) if to_id else None
+        if to and to.is_unclaimed:
+            # The GM makes that seat's link, and could so read what waits there.
+            reason = Text("{name} has not taken their seat yet.", "{name} har inte tagit sin plats än.")
+            raise Refused(reason.format(name=to.name))
         if command := _ROLL.fullmatch(text):
             rolled, label = dice.parse_leading(command[1])
             if to and not to.is_gm:

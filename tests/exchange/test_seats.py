@@ -11,6 +11,7 @@ from campaign.models import Campaign, Role
 from campaign.models.campaigns import RESTORABLE_FOR
 from overview.people import membership
 from overview.people.purging import purge
+from sessions.actions.chat import say
 from tests.cast import client_of, make_user, refusal, text_of
 from tests.exchange.archives import exported, gm_in, imported
 
@@ -92,3 +93,7 @@ def test_stand_ins_are_erased_with_their_campaign(gm):
     Campaign.objects.filter(pk=gm.campaign_id).update(deleted_at=timezone.now() - 2 * RESTORABLE_FOR)
     purge()
     assert not User.objects.exclude(stands_in_for="").exists()
+
+
+def test_nothing_can_be_whispered_to_a_seat_that_waits(gm):
+    assert "has not taken their seat" in refusal(say, gm, "Hemligt", to_id=seat_of(gm, "Anna").pk)
