@@ -6,11 +6,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from characters.actions.shop import buy_item
 from monsters.actions.encounters import create_npc
 from rolls.models import Audience, Roll
-from sessions.actions import answers, attacks, chat, fate, fights, last_word, trials, turns
+from sessions.actions import answers, attacks, chat, fate, fights, last_word, scenes, trials, turns
 from sessions.feed import PAGE_SIZE
 from sessions.models import Fight
 from tests.cast import client_of, text_of
@@ -163,3 +164,21 @@ def test_the_history_tells_what_a_test_came_to_unless_it_was_blind(cast, dice, a
     dice += [17]
     trials.roll_test(cast.owner, cast.character.uid, "action.climb", dc=15, audience=audience)
     assert cast.character.history.first().text_en == logged
+
+
+def test_a_sheets_numbers_roll_at_a_tap_only_in_a_session_and_only_for_its_player(cast):
+    cast.buy("turning")
+
+    def rolling(who, **query):
+        sheet = LexborHTMLParser(client_of(who).get(cast.character.get_absolute_url(), query).content)
+        buttons = sheet.css("[data-number][type=submit]")
+        return {each.attributes["data-number"]: each.attributes.get("formaction") for each in buttons}
+
+    assert not rolling(cast.owner)
+    scenes.start_session(cast.gm)
+    rolled = rolling(cast.owner)
+    # Six attributes, three saves and the cover save, initiative, seventeen actions, and turning.
+    assert len(rolled) == 6 + 4 + 1 + 17 + 1
+    assert rolled["turning"] == reverse("sessions:turn_evil", args=[cast.campaign.pk, cast.character.uid])
+    assert not rolling(cast.owner, explain="")
+    assert not rolling(cast.other)
