@@ -33,3 +33,9 @@ def dice(monkeypatch):
 @pytest.fixture
 def cast(db):
     return Cast()
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """The journeys are the longest. Run last, they would leave one worker with nothing to do."""
+    items.sort(key=lambda item: "journeys" not in item.path.parts)

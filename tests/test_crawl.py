@@ -209,7 +209,7 @@ def test_an_archived_campaign_offers_only_forms_that_still_work(world, cast):
             continue
         with rolled_back():
             route = posts[name]
-            url = reverse(name, args=route.args(cast))
+            url = reverse(name, args=route.args(cast) if callable(route.args) else route.args)
             data = route.post(cast) if callable(route.post) else route.post
             Campaign.objects.filter(pk=cast.campaign.pk).update(archived_at=timezone.now())
             assert "is archived" not in text_of(client_of(cast.gm).post(url, data)), name

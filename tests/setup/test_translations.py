@@ -3,7 +3,7 @@ import io
 import os
 
 import pytest
-from django.apps import apps
+from django.apps import AppConfig
 from django.core.management import CommandError, call_command
 
 from dunkel.translations import CATALOG, catalog_problems, extract_messages, update_catalog
@@ -100,7 +100,7 @@ def test_an_edited_catalog_is_compiled_at_the_next_start(project, settings):
     for swedish in ("Sköld", "Bucklare"):
         root = project(catalog=SHIELD.replace("Sköld", swedish))
         settings.LOCALE_PATHS = [root / "locale"]
-        apps.get_app_config("dunkel").ready()
+        AppConfig.create("dunkel")
         compiled = (root / CATALOG).with_suffix(".mo")
         assert gettext.GNUTranslations(io.BytesIO(compiled.read_bytes())).gettext("Shield") == swedish
         os.utime(compiled, (0, 0))
