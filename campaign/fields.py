@@ -13,6 +13,7 @@ from rules import dice
 from rules.text import Refused
 
 MAX_TEXT = 20_000
+MAX_ID = 2**63 - 1
 
 
 class Form(forms.Form):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from campaign.fields import Form, WholeNumber
+from campaign.fields import MAX_ID, Form, WholeNumber
 from campaign.models import LogEntry, Member
 from campaign.models.log import seen_by
 
@@ -13,7 +13,7 @@ PAGE_SIZE = 50
 
 
 class _Position(Form):
-    before = WholeNumber(min_value=1, max_value=2**63 - 1)
+    before = WholeNumber(min_value=1, max_value=MAX_ID)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from rules.dice import Dice
 from rules.effects import Effect, Rolled, Scaled, Variant
 from rules.figures import Figure, duration_text, figures
 from rules.numbers import Number, Part
+from rules.prerequisites import lacks
 from rules.sheet import Casting, Sheet
 from rules.text import Refused, Text
 from rules.vitals import Vitals
@@ -33,6 +34,7 @@ SUSPENDED = Text(
     "The powers of faith are suspended until the GM accepts an atonement.",
     "Trons krafter vilar tills SL har godtagit en botgöring.",
 )
+CANNOT_ACT = Text("{state}, and cannot act.", "{state} och kan inte handla.")
 _HERO_POINT = Text("Hero point", "Hjältepoäng")
 
 
@@ -276,7 +278,7 @@ class Cast:
         boosted = [self.manner.boost] if self.manner.boost in ("spell_focus", "spell_penetration") else []
         for key in (*self.metamagic, *boosted):
             if not self._has(key):
-                return Text("Requires the feat {feat}.", "Kräver knepet {feat}.").format(feat=feats[key].name)
+                return lacks(feats[key])
             if not self._suits(key):
                 reason = Text("{feat} does nothing for this effect.", "{feat} gör ingen nytta här.")
                 return reason.format(feat=feats[key].name)
@@ -297,7 +299,7 @@ def amount_of(total: int, at_most: int | None, *, empowered: bool, halved: bool)
 def helpless(vitals: Vitals) -> Text | None:
     if vitals.can_act:
         return None
-    return Text("{state}, and cannot act.", "{state} och kan inte handla.").format(state=vitals.in_words)
+    return CANNOT_ACT.format(state=vitals.in_words)
 
 
 def can_be_healed(vitals: Vitals) -> bool:

@@ -16,6 +16,10 @@ _BUILDS_ON = {
 }
 
 
+def lacks(feat: Feat) -> Text:
+    return Text("Requires the feat {feat}.", "Kräver knepet {feat}.").format(feat=feat.name)
+
+
 def trained_in(build: Build, weapon: Weapon) -> bool:
     return not weapon.martial or bool(build.count("weapon_training", weapon.key))
 

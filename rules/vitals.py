@@ -110,6 +110,7 @@ class Vitals:
         return STATES[self.state]
 
 
+NOT_DYING = Text("{name} is not dying.", "{name} är inte döende.")
 STATES = {
     "unhurt": Text("Unhurt", "Oskadd"),
     "winded": Text("Winded", "Medtagen"),

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from campaign.models import Undo
-from characters.access import Right, right_to
-from characters.models import Character, Creature
+from characters.models import Creature
 from rules.play.lasting import SPENT
 from rules.play.order import wavers
 from rules.text import Text
@@ -56,11 +55,6 @@ class Board:
         return next((place for place in self.places if place.is_acting), None)
 
 
-def may_read(roster: Roster, creature: Creature) -> bool:
-    viewer = roster.member
-    return viewer.is_gm or (isinstance(creature, Character) and right_to(viewer, creature) >= Right.READ)
-
-
 def figure_of(roster: Roster, creature: Creature, fled: bool = False) -> Figure:
     vitals = creature.vitals
     return Figure(
@@ -71,7 +65,7 @@ def figure_of(roster: Roster, creature: Creature, fled: bool = False) -> Figure:
         _FLED if fled else vitals.in_words,
         [lasting.name for lasting in creature.lastings if lasting.key != SPENT],
         commands(roster.member, creature),
-        vitals if may_read(roster, creature) else None,
+        vitals if roster.may_read(creature) else None,
     )
 
 

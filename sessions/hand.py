@@ -12,7 +12,7 @@ from rules.play.attacks import BOOSTS, defence_against
 from rules.text import Text
 from sessions.actions.hero_points import hero_obstacle
 from sessions.actions.last_word import may_end
-from sessions.board import Board, Figure, figure_of, may_read
+from sessions.board import Board, Figure, figure_of
 from sessions.roster import Roster, Uid, commands, fighter
 
 
@@ -72,7 +72,7 @@ class Hand:
         return [Target(figure_of(roster, each), self._defences(each)) for each in others]
 
     def _defences(self, target: Creature) -> dict[str, int]:
-        sides = terms.DEFENCES if may_read(self._roster, target) else ()
+        sides = terms.DEFENCES if self._roster.may_read(target) else ()
         return {side: defence_against(self.fighter, fighter(target), side) for side in sides}
 
     @property

@@ -73,6 +73,17 @@ class Roster:
     def slot_of(self, creature: Creature) -> Slot | None:
         return self.fight.slot_of(creature) if self.fight else None
 
+    def require_slot(self, creature: Creature) -> Slot:
+        if slot := self.slot_of(creature):
+            return slot
+        reason = Text("{name} is not in a fight.", "{name} är inte med i någon strid.")
+        raise Refused(reason.format(name=creature.name))
+
+    def may_read(self, creature: Creature) -> bool:
+        """The member may know its numbers."""
+        is_open = isinstance(creature, Character) and right_to(self.member, creature) >= Right.READ
+        return self.member.is_gm or is_open
+
     def is_hidden(self, creature: Creature) -> bool:
         slot = self.slot_of(creature)
         return bool(slot and slot.hidden)

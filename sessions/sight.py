@@ -4,7 +4,6 @@ from functools import cached_property
 
 from django.db.models import Prefetch, QuerySet
 
-from characters.access import Right, right_to
 from characters.models import Character, Creature, Stake
 from rolls.models import Audience, Roll, State
 from rules.checks import FUMBLE
@@ -71,10 +70,6 @@ class RollSight:
     def is_offered(self) -> bool:
         return self.roll.offered_to_fate and any(commands(self.viewer, each) for each in self.concerned)
 
-    def _may_read(self, creature: Creature) -> bool:
-        is_open = isinstance(creature, Character) and right_to(self.viewer, creature) >= Right.READ
-        return self.viewer.is_gm or is_open
-
     @property
     def is_masked(self) -> bool:
         """Its dice and modifiers are a monster's, or those of a danger that the GM has made up."""
@@ -83,7 +78,7 @@ class RollSight:
 
     @property
     def shows_parts(self) -> bool:
-        return not self.is_masked and (not self.roller or self._may_read(self.roller))
+        return not self.is_masked and (not self.roller or self.roster.may_read(self.roller))
 
     @property
     def known_dc(self) -> int | None:
@@ -91,7 +86,7 @@ class RollSight:
         if self.viewer.is_gm:
             return self.roll.dc
         others = [each for each in self.concerned if each != self.roller]
-        return None if self.roll.dc_secret or not all(map(self._may_read, others)) else self.roll.dc
+        return None if self.roll.dc_secret or not all(map(self.roster.may_read, others)) else self.roll.dc
 
     @property
     def is_open(self) -> bool:

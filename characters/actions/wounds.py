@@ -6,7 +6,7 @@ from characters.access import Right, load
 from characters.actions.history import befall, record
 from characters.models import Character
 from rules.text import Refused, Text
-from rules.vitals import Event, Kind, apply
+from rules.vitals import NOT_DYING, Event, Kind, apply
 
 
 def record_damage(
@@ -34,7 +34,7 @@ def heal(
 
 def stabilise(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
     text = Text("First aid saved {name}", "Första hjälpen räddade {name}")
-    useless = Text("{name} is not dying.", "{name} är inte döende.")
+    useless = NOT_DYING
     return _tend(actor, character, Event(Kind.STABILISE), text, useless, "", token)
 
 

@@ -3,11 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, Reason, WholeNumber
+from campaign.fields import MAX_ID, Form, Reason, WholeNumber
 from characters.models.magic import MAX_WISH
 from rules.effects import MAX_GRADE
-
-MAX_ID = 2**63 - 1
 
 
 class RowId(WholeNumber):

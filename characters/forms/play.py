@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText, Reason, Ticks, WholeNumber
+from campaign.fields import MAX_ID, Form, LongText, Reason, Ticks, WholeNumber
 from characters.models import Character, Currency
 
 MAX_AWARD = 600
@@ -77,7 +77,7 @@ class RestForm(Form):
 
 
 class NewsForm(Form):
-    entry = WholeNumber(min_value=1, max_value=2**63 - 1, widget=forms.HiddenInput)
+    entry = WholeNumber(min_value=1, max_value=MAX_ID, widget=forms.HiddenInput)
 
 
 class TextForm(Form):

@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
+from campaign.fields import MAX_ID
 from campaign.models import Member
 from campaign.models.log import seen_by
 from characters.access import Right, Visit, characters_of, right_to
@@ -133,7 +134,7 @@ def _private(member: Member) -> _Files:
 
 def _feed(member: Member) -> Iterator[Card]:
     """Newest first. Asking for what is before some entry keeps rolls that wait in their places."""
-    before: int | None = 2**63 - 1
+    before: int | None = MAX_ID
     while before:
         feed = feed_for(Roster(member), before, _FEED_AT_ONCE)
         yield from feed.cards

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText
+from campaign.fields import MAX_ID, Form, LongText
 from monsters.conversion import MAX_BYTES, MAX_MEGABYTES
 
 
@@ -29,7 +29,7 @@ class _Ids(forms.Field):
     widget = forms.MultipleHiddenInput
 
     def to_python(self, value: Any) -> list[int]:
-        one = forms.IntegerField(min_value=1, max_value=2**63 - 1)
+        one = forms.IntegerField(min_value=1, max_value=MAX_ID)
         return [one.clean(each) for each in value or ()]
 
 

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import MAX_TEXT, Form, LongText, WholeNumber
+from campaign.fields import MAX_ID, MAX_TEXT, Form, LongText, WholeNumber
 from campaign.models import Member
 from monsters.access import other_seats
 from monsters.actions.encounters import MAX_INDIVIDUALS
@@ -15,8 +15,6 @@ from monsters.models import MAX_REF
 from monsters.search import LEVELS, Search
 from rules.monsters.block import MAX_NAME, MAX_PROSE, MAX_STATED
 from rules.monsters.terms import KINDS
-
-MAX_ID = 2**63 - 1
 
 
 def _levels() -> list[tuple[str, str]]:

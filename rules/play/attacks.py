@@ -11,6 +11,7 @@ from rules.options import Options
 from rules.play.fighters import SITUATION, Fighter
 from rules.play.harm import Assault, Blow, DrainsBlood, Paralyses
 from rules.play.lasting import ATTACHED, SHIELD_GUARD
+from rules.prerequisites import lacks
 from rules.text import Refused, Text
 
 MAX_BLOWS = 100
@@ -138,9 +139,7 @@ def _check(attacker: Fighter, strike: Strike, tactics: Tactics) -> None:
     needed = [tactics.boost] if tactics.boost in feats else []
     for feat in [*needed, *(["power_attack"] if tactics.power else [])]:
         if not attacker.has_feat(feat) or (feat == "improved_critical" and strike.perfect_from == PERFECT):
-            raise Refused(
-                Text("Requires the feat {feat}.", "Kräver knepet {feat}.").format(feat=feats[feat].name)
-            )
+            raise Refused(lacks(feats[feat]))
     if tactics.power and (strike.use != "melee" or tactics.power > attacker.sheet.combat_value.total):
         reason = Text(
             "Power attack is for melee, and takes at most the combat value, {most}.",

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from rules import terms
 from rules.dice import parse
-from rules.magic import helpless
+from rules.magic import CANNOT_ACT, helpless
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.numbers import Number, Part
@@ -46,8 +46,7 @@ class Fighter:
     def hindrance(self) -> Text | None:
         """Why it cannot act, if it cannot."""
         held = next((each.name for each in self.lastings if each.helpless), None)
-        cannot = Text("{state}, and cannot act.", "{state} och kan inte handla.")
-        return helpless(self.vitals) or (cannot.format(state=held) if held else None)
+        return helpless(self.vitals) or (CANNOT_ACT.format(state=held) if held else None)
 
     def check_can_act(self) -> None:
         if reason := self.hindrance:

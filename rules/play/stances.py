@@ -5,7 +5,7 @@ from rules.build import Bonus, Choice
 from rules.magic import PENETRATION_BONUS
 from rules.play.fighters import Fighter
 from rules.play.lasting import DODGE, PENETRATION, SHIELD_GUARD, Lasting
-from rules.prerequisites import unmet
+from rules.prerequisites import lacks, unmet
 from rules.text import Refused, Text
 
 DEFENSIVE_ATTACK = -4
@@ -86,7 +86,7 @@ def keener_penetration(fighter: Fighter) -> Lasting:
 
 
 def _feat_name(fighter: Fighter, feat: str) -> Text:
-    name = fighter.sheet.book.feats[feat].name
+    row = fighter.sheet.book.feats[feat]
     if not fighter.has_feat(feat):
-        raise Refused(Text("Requires the feat {feat}.", "Kräver knepet {feat}.").format(feat=name))
-    return name
+        raise Refused(lacks(row))
+    return row.name

@@ -138,20 +138,12 @@ def _roll_initiative(
     return rolls
 
 
-def _slot(roster: Roster, creature: Creature) -> Slot:
-    if slot := roster.slot_of(creature):
-        return slot
-    raise Refused(
-        Text("{name} is not in a fight.", "{name} är inte med i någon strid.").format(name=creature.name)
-    )
-
-
 def delay(actor: Member, creature: Uid, token: FormToken = None, *, faces: Sequence[int] = ()) -> None:
     """Give up this round's action for a new initiative at +5, from the next round."""
     with change(actor, token) as deed:
         roster = Roster(deed.actor)
         waiter, fight = roster.commanded(creature), roster.require_fight()
-        slot = _slot(roster, waiter)
+        slot = roster.require_slot(waiter)
         if slot != fight.acting_for(deed.actor) or slot.next_roll_id:
             raise Refused(Text("That is done on one's own turn.", "Det gör man i sitt eget drag."))
         bonus = Part(Text("Gave up the action", "Avstod från handlingen"), DELAYED_INITIATIVE)
@@ -171,7 +163,7 @@ def leave_fight(actor: Member, creature: Uid, token: FormToken = None) -> LogEnt
 
 
 def take_out(deed: Deed, roster: Roster, leaver: Creature) -> LogEntry:
-    fight, slot = roster.require_fight(), _slot(roster, leaver)
+    fight, slot = roster.require_fight(), roster.require_slot(leaver)
     text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
     entry = record(deed, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
     end_until(deed, entry, [leaver.pk], "turn", "fight")
@@ -194,7 +186,7 @@ def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormTok
             Text("{name} flees", "{name} flyr") if fled else Text("{name} returns", "{name} kommer tillbaka")
         )
         for each in roster.load(creatures):
-            secret = _slot(roster, each).hidden
+            secret = roster.require_slot(each).hidden
             record(
                 deed,
                 each,
@@ -212,7 +204,7 @@ def set_hidden(actor: Member, creature: Uid, hidden: bool, token: FormToken = No
     with gm_change(actor, token) as deed:
         roster = Roster(deed.actor)
         [monster], fight = roster.load([creature]), roster.require_fight()
-        slot = _slot(roster, monster)
+        slot = roster.require_slot(monster)
         if not monster.is_monster:
             raise Refused(Text("Only monsters can be hidden.", "Bara monster kan döljas."))
         if not hidden:

@@ -14,7 +14,7 @@ from rules.play import stances
 from rules.play.fighters import Fighter
 from rules.play.lasting import Lasting
 from rules.text import Refused, Text
-from rules.vitals import Event, Kind
+from rules.vitals import NOT_DYING, Event, Kind
 from sessions.actions.hero_points import spend_hero_point
 from sessions.roster import Roster, Uid, fighter
 
@@ -55,10 +55,7 @@ def _take(
     with change(actor, token) as deed:
         roster = Roster(deed.actor)
         taker = roster.commanded(creature)
-        if not roster.slot_of(taker):
-            raise Refused(
-                Text("{name} is not in a fight.", "{name} är inte med i någon strid.").format(name=taker.name)
-            )
+        roster.require_slot(taker)
         fighter(taker).check_can_act()
         lasting = stance(fighter(taker), roster)
         entry = announce(deed, roster, taker, "stance", lasting.name, boosted=boosted)
@@ -112,7 +109,7 @@ def stabilise(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry
         roster = Roster(deed.actor)
         dying = roster.commanded(creature, seated=False)
         if not dying.vitals.is_dying:
-            raise Refused(Text("{name} is not dying.", "{name} är inte döende.").format(name=dying.name))
+            raise Refused(NOT_DYING.format(name=dying.name))
         entry = announce(
             deed, roster, dying, "stabilise", Text("clings to life", "biter sig fast i livet"), boosted=True
         )

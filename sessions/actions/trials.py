@@ -14,6 +14,7 @@ from rules.play.fighters import SITUATION
 from rules.play.trials import Try
 from rules.terms import NUMBERS
 from rules.text import Refused, Text
+from rules.vitals import NOT_DYING
 from sessions.actions.answers import BY_SERVER
 from sessions.actions.plays import Hands, open_play, run
 from sessions.roster import Roster, Uid, fighter, player_of, who
@@ -129,7 +130,7 @@ def give_first_aid(
         healer, [dying] = roster.commanded(creature), roster.known([patient])
         fighter(healer).check_can_act()
         if not dying.vitals.is_dying:
-            raise Refused(Text("{name} is not dying.", "{name} är inte döende.").format(name=dying.name))
+            raise Refused(NOT_DYING.format(name=dying.name))
         script = trials.FirstAid(_try(healer, "action.heal"), who(dying))
         title = Text("{name} gives {patient} first aid", "{name} ger {patient} första hjälpen")
         play = open_play(

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import DiceNotation, Form, Reason, Ticks, WholeNumber
+from campaign.fields import MAX_ID, DiceNotation, Form, Reason, Ticks, WholeNumber
 from characters.forms.gear import Money
 from characters.forms.play import MAX_DAMAGE, RestForm
 from characters.models import Creature
@@ -21,7 +21,7 @@ from rules.terms import BASE_DC
 from rules.text import Text
 from rules.vitals import ROUNDS_PER_MINUTE, STATES, Condition
 from sessions.actions.fights import MAX_COMBATANTS, Arrivals
-from sessions.forms.play import AUDIENCES, MAX_ID, Dc, DiceForm, Modifier
+from sessions.forms.play import AUDIENCES, Dc, DiceForm, Modifier
 from sessions.models.table import MAX_TITLE
 from sessions.roster import Roster
 

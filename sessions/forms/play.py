@@ -6,14 +6,13 @@ from uuid import UUID
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import DiceNotation, Faces, Form, WholeNumber
+from campaign.fields import MAX_ID, DiceNotation, Faces, Form, WholeNumber
 from rolls.models import Audience
 from rules.entries import MAX_BONUS
 from rules.play.attacks import BOOSTS, Tactics
 from rules.terms import DEFENCES
 from sessions.models.table import MAX_MESSAGE
 
-MAX_ID = 2**63 - 1
 MAX_DC = 999
 AUDIENCES = [
     (Audience.ALL, _("Everyone")),
