@@ -50,6 +50,10 @@ class RollSight:
         return self.viewer.is_gm or self.roll.entry.actor_id == self.viewer.pk
 
     @property
+    def is_public(self) -> bool:
+        return self.roll.audience == Audience.ALL and not self.roll.entry.secret
+
+    @property
     def is_known(self) -> bool:
         """The viewer may know that it exists."""
         entry = self.roll.entry

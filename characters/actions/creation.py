@@ -5,8 +5,8 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 
-from campaign.access import require_gm, require_player
-from campaign.change import Deed, FormToken, change
+from campaign.access import require_player
+from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Role
 from characters.access import Right, load
 from characters.actions.awards import give_points
@@ -55,8 +55,7 @@ def enter_character(
     picks: Mapping[str, str] | None = None,
 ) -> Character:
     """The GM copies a character from paper, and plays it until a player claims it."""
-    with change(actor, token) as deed:
-        require_gm(deed.actor)
+    with gm_change(actor, token) as deed:
         check_creation_values(attributes, None if any_sum else deed.campaign.options.attribute_sum)
         character = begin(deed, name, attributes, points, guest_name=guest_name, claimable=True)
         return with_archetype(deed, character, archetype, picks)

@@ -1,6 +1,7 @@
 """The passing of game time, and what it does to creatures."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from django.db.models import Q
 
@@ -72,7 +73,7 @@ class Passage:
                 event = Event(Kind.LIFE_DAMAGE, row.lasting.amount * minutes)
                 self._drains[row.lasting.other].append((row, event))
 
-    @property
+    @cached_property
     def doomed(self) -> list[Creature]:
         """The characters who would die, or have to save against it."""
         found = []

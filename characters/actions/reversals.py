@@ -31,7 +31,11 @@ class Slip:
 
     @property
     def is_recent(self) -> bool:
-        return timezone.now() - self.entry.created_at <= SLIP_WINDOW
+        return _is_recent(self.entry)
+
+
+def _is_recent(entry: LogEntry) -> bool:
+    return timezone.now() - entry.created_at <= SLIP_WINDOW
 
 
 def latest_slip(member: Member, character: Character) -> Slip | None:
@@ -55,7 +59,7 @@ def _slip_obstacle(member: Member, character: Character, entry: LogEntry) -> Tex
         )
     if last_played(character) > entry.pk:
         return Text("It has been used in play. Ask the GM.", "Det har använts i spel. Fråga SL.")
-    if timezone.now() - entry.created_at > SLIP_WINDOW:
+    if not _is_recent(entry):
         return Text(
             "More than ten minutes have passed. Ask the GM.", "Det har gått mer än tio minuter. Fråga SL."
         )

@@ -8,6 +8,9 @@ from characters.models import Character
 from rules.text import Refused, Text
 from rules.vitals import NOT_DYING, Event, Kind, apply
 
+HURT = Text("{name} took {amount} damage", "{name} tog {amount} i skada")
+HEALED = Text("{name} was healed for {amount}", "{name} läktes med {amount}")
+
 
 def record_damage(
     actor: Member, character: Character, amount: int, reason: str = "", token: FormToken = None
@@ -15,8 +18,7 @@ def record_damage(
     with change(actor, token) as deed:
         character = load(deed, character)
         _check_alive(character)
-        text = Text("{name} took {amount} damage", "{name} tog {amount} i skada")
-        text = text.format(name=character.name, amount=amount)
+        text = HURT.format(name=character.name, amount=amount)
         entry = record(
             deed, character, "damage", text, reason=reason, undo=Undo.AUTHOR, in_play=True, same_sheet=True
         )
@@ -27,9 +29,8 @@ def record_damage(
 def heal(
     actor: Member, character: Character, amount: int, reason: str = "", token: FormToken = None
 ) -> LogEntry:
-    text = Text("{name} was healed for {amount}", "{name} läktes med {amount}")
     useless = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
-    return _tend(actor, character, Event(Kind.HEAL, amount), text, useless, reason, token)
+    return _tend(actor, character, Event(Kind.HEAL, amount), HEALED, useless, reason, token)
 
 
 def stabilise(actor: Member, character: Character, token: FormToken = None) -> LogEntry:

@@ -6,8 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from campaign.access import require_gm
-from campaign.change import Deed, FormToken, change
+from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member
 from characters.actions.history import record
 from characters.models import Creature
@@ -47,7 +46,6 @@ def note(
 ) -> LogEntry:
     """Log something done to a roll, as secretly as the roll itself."""
     roll = sight.roll
-    is_public = roll.audience == Audience.ALL and not roll.entry.secret
     return record(
         deed,
         about,
@@ -56,8 +54,8 @@ def note(
         reason=reason,
         in_play=kind != "overruled",
         at_table=kind != "death_save",
-        secret=not is_public,
-        confidant=None if is_public or roll.audience == Audience.GM else roll.entry.confidant,
+        secret=not sight.is_public,
+        confidant=None if sight.is_public or roll.audience == Audience.GM else roll.entry.confidant,
         same_sheet=True,
     )
 
@@ -137,8 +135,7 @@ def overrule(
     reason: str = "",
 ) -> None:
     """With neither `total` nor `success`, the dice stand again."""
-    with change(actor, token) as deed:
-        require_gm(deed.actor)
+    with gm_change(actor, token) as deed:
         sight = sight_of(deed, roll_id)
         roll = sight.roll
         if roll.void:

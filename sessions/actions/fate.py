@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
 
-from campaign.access import require_gm
-from campaign.change import FormToken, change
+from campaign.change import FormToken, change, gm_change
 from campaign.models import Member
 from characters.actions import ledger
 from characters.actions.history import record
@@ -51,7 +50,6 @@ def reroll(
             roll.stakes.filter(creature=character).update(asks_for_fate=True)
             deed.touch("table")
             return
-        is_public = roll.audience == Audience.ALL and not roll.entry.secret
         text = Text("{name} spent a fate point on {roll}", "{name} offrade ett ödespoäng på {roll}")
         what = Text("a hidden roll", "ett dolt slag") if roll.audience == Audience.GM else sight.name
         entry = record(
@@ -61,8 +59,8 @@ def reroll(
             text.format(name=character.name, roll=what),
             in_play=True,
             at_table=True,
-            secret=not is_public,
-            confidant=None if is_public else player_of(character),
+            secret=not sight.is_public,
+            confidant=None if sight.is_public else player_of(character),
             same_sheet=True,
         )
         ledger.post(character, entry, Currency.FATE, -1)
@@ -84,8 +82,7 @@ def decline(actor: Member, roll_id: int, token: FormToken = None) -> None:
 
 def offer(actor: Member, roll_id: int, offered: bool = True, token: FormToken = None) -> None:
     """Let the players whom a hidden roll affects have it made again, still unseen."""
-    with change(actor, token) as deed:
-        require_gm(deed.actor)
+    with gm_change(actor, token) as deed:
         sight = sight_of(deed, roll_id)
         if offered and not sight.is_open:
             raise Refused(_CLOSED)

@@ -9,6 +9,7 @@ from campaign.models import LogEntry, Member, Undo
 from characters.actions import ledger, ongoing
 from characters.actions.history import befall, record
 from characters.actions.reversals import reverse
+from characters.actions.wounds import HEALED, HURT
 from characters.models import Creature, Currency
 from characters.models.losses import DueLoss
 from rules.play.lasting import Lasting
@@ -81,10 +82,7 @@ def hurt_or_heal(
     with gm_change(actor, token) as deed:
         roster = Roster(deed.actor)
         [subject] = roster.load([creature])
-        text = Text("{name} took {amount} damage", "{name} tog {amount} i skada")
-        if heal:
-            text = Text("{name} was healed for {amount}", "{name} läktes med {amount}")
-        kind = Kind.HEAL if heal else Kind.DAMAGE
+        kind, text = (Kind.HEAL, HEALED) if heal else (Kind.DAMAGE, HURT)
         entry = _log(deed, roster, subject, kind, text.format(name=subject.name, amount=amount))
         befall(subject, entry, Event(kind, amount))
         save_if_monster(deed, subject)
