@@ -5,6 +5,8 @@ import socket
 import subprocess
 import sys
 import zipfile
+from argparse import ArgumentParser
+from ipaddress import ip_address
 from pathlib import Path
 
 import ifaddr
@@ -79,9 +81,41 @@ def test_the_health_check_fails_while_the_database_does_not_answer(rf):
     assert healthz(rf.get("/healthz")).status_code == 200
 
 
-def test_the_server_listens_on_loopback_unless_asked_for_more():
-    with server.listen(free_port(), lan=False) as listener:
-        assert listener.getsockname()[0] == "127.0.0.1"
+@pytest.fixture
+def options(monkeypatch):
+    def parse(*arguments, **variables):
+        monkeypatch.setattr(os, "environ", variables)
+        server.add_arguments(parser := ArgumentParser())
+        found = parser.parse_args(arguments)
+        return str(found.address), found.port, found.workers
+
+    return parse
+
+
+def test_one_worker_listens_on_loopback_unless_asked_for_more(options):
+    assert options() == ("127.0.0.1", 8000, 1)
+
+
+def test_a_flag_wins_over_its_variable(options):
+    variables = {"DUNKEL_LISTEN_ADDRESS": "::", "DUNKEL_LISTEN_PORT": "81", "DUNKEL_WORKERS": " 3 "}
+    assert options(**variables) == ("::", 81, 3)
+    assert options("--address=10.0.0.2", "--port=82", "--workers=2", **variables) == ("10.0.0.2", 82, 2)
+
+
+@pytest.mark.parametrize("variable", ["DUNKEL_LISTEN_ADDRESS", "DUNKEL_LISTEN_PORT", "DUNKEL_WORKERS"])
+@pytest.mark.parametrize("value", ["0", "many", "70000"])
+def test_a_bad_variable_for_a_flag_is_refused_by_name(options, variable, value):
+    with pytest.raises(SetupError, match=f"{variable} must be .* not '{value}'"):
+        options(**{variable: value})
+
+
+def test_connections_send_small_replies_at_once():
+    with (
+        server.listen(ip_address("127.0.0.1"), 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 @pytest.mark.parametrize("port", ["0", "65536", "-1", "åtta"])

@@ -1,7 +1,6 @@
 import contextlib
 import io
 import logging
-import signal
 import threading
 import time
 from datetime import date
@@ -9,7 +8,6 @@ from typing import Any
 
 import psycopg
 import segno
-import uvicorn
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandParser
@@ -22,6 +20,7 @@ from dunkel.backup.automatic import back_up_daily
 from dunkel.database.state import check_database, needs_migrating
 from dunkel.database.turns import alone_in_database, serving
 from dunkel.host import SetupError, make_data_folder
+from dunkel.workers import run
 from overview.people.purging import purge
 
 _SECONDS_BETWEEN_LOOKS = 60 * 60
@@ -31,16 +30,18 @@ logger = logging.getLogger(__name__)
 
 class Command(BaseCommand):
     help = "Bring the database up to date and serve Dunkel until stopped."
+    requires_system_checks = ()  # They import every view, which a supervisor has no use for.
 
     def add_arguments(self, parser: CommandParser) -> None:
-        server.add_address_arguments(parser)
+        server.add_arguments(parser)
         parser.add_argument(
             "--demo", action="store_true", help="add an example campaign and print its logins"
         )
 
-    def handle(self, *args: Any, port: int, lan: bool, demo: bool, **options: Any) -> None:
+    def handle(self, *args: Any, port: int, lan: bool, workers: int, demo: bool, **options: Any) -> None:
+        address = server.EVERY_ADDRESS if lan else options["address"]
         # The port comes first, so that a second start by mistake changes nothing.
-        with server.listen(port, lan=lan) as listener, serving():
+        with server.listen(address, port) as listener, serving():
             make_data_folder(settings.DATA_DIR)
             check_database()
             _collect_static_files()
@@ -48,34 +49,23 @@ class Command(BaseCommand):
                 self._migrate()
                 if demo:
                     call_command("demo")
-            config = uvicorn.Config(
-                "dunkel.asgi:application",
-                lifespan="off",
-                log_config=None,
-                access_log=False,  # Paths hold the tokens of invitations and password resets.
-                server_header=False,
-                timeout_graceful_shutdown=5,
-            )
-            config.load()
             done = _daily_chores()
             threading.Thread(target=_repeat_daily_chores, args=(done,), name="chores", daemon=True).start()
-            # To be told to stop is how a server ends well. uvicorn repeats the signal once it has finished.
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-            with contextlib.suppress(KeyboardInterrupt):
-                self._announce(port, lan)
-                uvicorn.Server(config).run(sockets=[listener])
+            run(listener, workers, when_ready=lambda: self._announce(address, port, lan))
 
     def _migrate(self) -> None:
         if needs_migrating():
             self.stdout.write("Bringing the database up to date ...")
             call_command("migrate", interactive=False, verbosity=0)
 
-    def _announce(self, port: int, lan: bool) -> None:
-        lines = [f"Data folder: {settings.DATA_DIR}", f"Dunkel is running at http://localhost:{port}"]
+    def _announce(self, address: server.Address, port: int, lan: bool) -> None:
+        lines = [f"Data folder: {settings.DATA_DIR}", f"Dunkel is running at {server.url(address, port)}"]
         if settings.PUBLIC_URL:
             lines.append(f"Players open {settings.PUBLIC_URL}")
-        else:
+        elif address.is_loopback:
             lines.append("Only this computer can reach it. Add --lan to let phones on your network in.")
+        else:
+            lines.append("It answers only to the name localhost. Set DUNKEL_PUBLIC_URL to let others in.")
         if lan:
             code = io.StringIO()
             segno.make_qr(settings.PUBLIC_URL).terminal(code, compact=True)
