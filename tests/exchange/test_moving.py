@@ -173,5 +173,5 @@ def test_the_page_says_what_is_wrong_and_stores_nothing(cast):
     users = User.objects.count()
     reply = client_of(cast.outsider).post(reverse("archive:import"), {"file": attached(zipped(files))})
     assert reply.status_code == 422
-    assert "Aslaug: the ledger does not add up." in text_of(reply)
+    assert "Aslaug: the ledger does not add up" in text_of(reply)
     assert (Campaign.objects.count(), User.objects.count()) == (1, users)
