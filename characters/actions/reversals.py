@@ -16,6 +16,7 @@ from characters.actions.hero import settle_hero_points
 from characters.actions.history import last_played, record, reshape, touch
 from characters.actions.replay import befallen_by, replay
 from characters.models import Character, Currency, Ending, Improvement
+from characters.models.losses import DueLoss
 from rules.prerequisites import check_nothing_breaks
 from rules.text import Refused, Text
 
@@ -97,6 +98,9 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         raise Refused(Text("That is already undone.", "Det är redan ångrat."))
     if entry.undo == Undo.NOBODY:
         raise Refused(Text("This entry cannot be undone.", "Den här händelsen går inte att ångra."))
+    # What a blow drained goes with the blow. A drain that the GM left to the player is undone step by step.
+    for due in DueLoss.objects.filter(entry=entry, void=False).exclude(step=""):
+        give_back(deed, due)
     concerned = characters_of(deed.campaign, retired_too=True).filter(history=entry)
     before = {character.pk: character.own_build for character in concerned}
     text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
@@ -129,6 +133,13 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         check_nothing_breaks(before[character.pk], character.own_build, deed.campaign.book)
         _follow_up(deed, character, entry)
     return reversal
+
+
+def give_back(deed: Deed, due: DueLoss) -> None:
+    """Reverse the loss that settled it, if one stands."""
+    if due.settled_in and not due.settled_in.is_reversed:
+        reverse(deed, due.settled_in)
+        due.refresh_from_db()
 
 
 def _pay_back(entry: LogEntry, reversal: LogEntry) -> None:

@@ -11,12 +11,10 @@ from characters.actions.history import befall, record
 from characters.actions.reversals import reverse
 from characters.actions.wounds import HEALED, HURT
 from characters.models import Creature, Currency
-from characters.models.losses import DueLoss
 from rules.play.lasting import Lasting
 from rules.terms import NUMBERS
 from rules.text import Refused, Text, unsigned
 from rules.vitals import STATES, Event, Kind
-from sessions.actions.outcomes import give_back
 from sessions.actions.plays import save_if_monster
 from sessions.roster import Roster, Uid
 
@@ -145,6 +143,4 @@ def undo(actor: Member, entry_id: int, reason: str = "", token: FormToken = None
         roster = Roster(deed.actor)
         shows = not entry.is_for_gm_alone or any(map(roster.is_in_sight, entry.creatures.all()))
         deed.touch("table", secret=not shows)
-        for due in DueLoss.objects.filter(entry=entry, void=False).exclude(step=""):
-            give_back(deed, due)
         return reverse(deed, entry, reason)

@@ -9,7 +9,7 @@ from characters.access import characters_of
 from characters.actions import losses as loss_actions
 from characters.actions.history import reshape
 from characters.actions.ongoing import afflict, end
-from characters.actions.reversals import reverse
+from characters.actions.reversals import give_back
 from characters.models import Creature, Ending, Ongoing, VitalEvent
 from characters.models.losses import DueLoss
 from characters.models.magic import FailedStudy, KnownSpell
@@ -65,12 +65,6 @@ def _take_back(deed: Deed, row: Consequence) -> None:
         case Ending():
             reshape(deed, [row.ongoing.creature])
     row.undo()
-
-
-def give_back(deed: Deed, due: DueLoss) -> None:
-    if due.settled_in and not due.settled_in.is_reversed:
-        reverse(deed, due.settled_in)
-        due.refresh_from_db()
 
 
 def _bring_about(deed: Deed, play: Play, step: str, outcome: Outcome, creature: Creature) -> None:

@@ -6,6 +6,7 @@ from django.http import Http404
 
 from characters.actions import rests
 from characters.actions.losses import choose_loss
+from characters.actions.reversals import undo_entry
 from rolls.models import Audience
 from rules.dice import parse
 from sessions.actions import answers, attacks, fate, last_word, scenes, trials
@@ -119,16 +120,20 @@ def test_a_blood_drainer_that_is_hit_saves_or_lets_go(evening):
     assert (evening.defence(leech), evening.health(tyra)) == (15, (0, 4))
 
 
-@pytest.mark.parametrize(("takes", "by_gm"), [("strength", False), ("chosen", False), ("strength", True)])
-def test_drained_energy_comes_back_with_a_reroll_or_an_undo(evening, takes, by_gm):
+@pytest.mark.parametrize(
+    ("takes", "way"), [("strength", "fate"), ("chosen", "fate"), ("strength", "table"), ("chosen", "history")]
+)
+def test_drained_energy_comes_back_with_a_reroll_or_an_undo_from_anywhere(evening, takes, way):
     tyra = evening.hero(fate=1, strength=2)
     wight = evening.foe(riders=["energy_drain"], energy_drain={"takes": takes})
     touch = evening.attack(wight, tyra, 15, 1)
     if takes == "chosen":
         choose_loss(evening.anna, tyra, tyra.due_losses.get().pk, "attribute:strength")
     assert evening.now(tyra).build.attribute("strength") == 1
-    if by_gm:
+    if way == "table":
         last_word.undo(evening.gm, touch.pk)
+    elif way == "history":
+        undo_entry(evening.gm, tyra, touch.pk)
     else:
         evening.reroll(tyra, evening.roll(touch), 2)
     assert (evening.now(tyra).build.attribute("strength"), evening.health(tyra)) == (2, (0, 5))
