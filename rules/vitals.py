@@ -111,6 +111,7 @@ class Vitals:
 
 
 NOT_DYING = Text("{name} is not dying.", "{name} är inte döende.")
+NOTHING_TO_HEAL = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
 STATES = {
     "unhurt": Text("Unhurt", "Oskadd"),
     "winded": Text("Winded", "Medtagen"),

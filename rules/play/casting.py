@@ -15,7 +15,7 @@ from rules.play.lasting import PENETRATION, Lasting
 from rules.play.questions import Question, Who, a_test
 from rules.play.stage import Befall, Stage
 from rules.text import Refused, Text
-from rules.vitals import Event, Kind
+from rules.vitals import NOTHING_TO_HEAL, Event, Kind
 
 
 @dataclass(frozen=True)
@@ -119,8 +119,7 @@ def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
         reason = Text("{name} takes at most {most} targets.", "{name} kan ha högst {most} mottagare.")
         raise Refused(reason.format(name=cast.name, most=most))
     if cast.only_heals and chosen and not any(can_be_healed(each.vitals) for each in chosen):
-        reason = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
-        raise Refused(reason.format(name=Text.join(each.who.name for each in chosen)))
+        raise Refused(NOTHING_TO_HEAL.format(name=Text.join(each.who.name for each in chosen)))
     if way.targets == "none" and cast.rounds and not cast.rolls:
         chosen = [caster]  # So that the clock keeps count of it.
     if way.missiles:

@@ -9,7 +9,7 @@ from campaign.models import LogEntry, Member, Undo
 from characters.actions import ledger, ongoing
 from characters.actions.history import befall, record
 from characters.actions.reversals import reverse
-from characters.actions.wounds import HEALED, HURT
+from characters.actions.wounds import deal_damage, give_healing
 from characters.models import Creature, Currency
 from rules.play.lasting import Lasting
 from rules.terms import NUMBERS
@@ -66,7 +66,10 @@ def set_values(
             raise Refused(Text("No value was changed.", "Inget värde är ändrat."))
         text = Text("The GM set {name}: {values}", "SL satte {name}: {values}")
         text = text.format(name=subject.name, values=Text.join(told for told, _event in changes))
-        entry = _log(deed, roster, subject, "values", text, reason)
+        _show_state(deed, roster, subject)
+        entry = record(
+            deed, subject, "values", text, reason=reason, undo=Undo.GM, in_play=True, same_sheet=True
+        )
         befall(subject, entry, *(event for _told, event in changes if event))
         if hero_points is not None:
             ledger.post(subject, entry, Currency.HERO, hero_points - subject.hero_points)
@@ -80,17 +83,15 @@ def hurt_or_heal(
     with gm_change(actor, token) as deed:
         roster = Roster(deed.actor)
         [subject] = roster.load([creature])
-        kind, text = (Kind.HEAL, HEALED) if heal else (Kind.DAMAGE, HURT)
-        entry = _log(deed, roster, subject, kind, text.format(name=subject.name, amount=amount))
-        befall(subject, entry, Event(kind, amount))
+        _show_state(deed, roster, subject)
+        entry = (give_healing if heal else deal_damage)(deed, subject, amount)
         save_if_monster(deed, subject)
         return entry
 
 
-def _log(deed: Deed, roster: Roster, subject: Creature, kind: str, text: Text, reason: str = "") -> LogEntry:
+def _show_state(deed: Deed, roster: Roster, subject: Creature) -> None:
     """A monster's numbers stay secret, but its state in words may have changed."""
     deed.touch("table", secret=not roster.is_in_sight(subject))
-    return record(deed, subject, kind, text, reason=reason, undo=Undo.GM, in_play=True, same_sheet=True)
 
 
 def add_condition(actor: Member, creatures: Sequence[Uid], lasting: Lasting, token: FormToken = None) -> None:

@@ -181,3 +181,10 @@ def test_the_end_of_a_fight_ends_its_stances_and_closes_its_rolls(evening):
     scenes.end_fight(evening.gm)
     assert (claw.dc, evening.conditions(tyra)) == (12, [])
     assert "no longer open" in refusal(evening.reroll, tyra, claw)
+
+
+def test_the_gm_neither_heals_the_unhurt_nor_wounds_the_dead_at_the_table(evening):
+    tyra = evening.hero()
+    assert "no wounds" in refusal(last_word.hurt_or_heal, evening.gm, tyra.uid, 3, heal=True)
+    last_word.set_values(evening.gm, tyra.uid, condition="dead")
+    assert refusal(last_word.hurt_or_heal, evening.gm, tyra.uid, 3) == "Tyra is dead."
