@@ -97,7 +97,8 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
 
         @rule(who=st.sampled_from([tyra, troll]), amount=st.integers(1, 9))
         def heal(self, who, amount):
-            last_word.hurt_or_heal(gm, who.uid, amount, heal=True)
+            with suppress(Refused):
+                last_word.hurt_or_heal(gm, who.uid, amount, heal=True)
 
         @rule(how=st.sampled_from(["rest", "night", "minute", "turn", "scene"]))
         def move_on(self, how):
