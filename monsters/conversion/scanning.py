@@ -45,6 +45,7 @@ _UNFINISHED = re.compile(
     r"(?:[,;(/+]|[a-z]-|\b(?:and|or|plus|touch|footed|Fort|Ref|Will|Str|Dex|Con|Int|Wis|Cha|SR|resistance))$"
 )
 _CLOSES_PARENTHESIS = re.compile(r"[^(]*\)")
+_BEGINS_WITH_VALUE = re.compile(r"[-+—]? ?\d|[-—](?:,|$)")
 
 
 @dataclass
@@ -55,6 +56,9 @@ class Found:
     end: int
     rows: dict[str, list[str]] = field(default_factory=dict)
     strays: list[Line] = field(default_factory=list)  # lines inside it that belong to no field
+    doubts: dict[str, list[int]] = field(
+        default_factory=dict
+    )  # by row: a value and a page number, or the reverse
 
     def count_right(self, key: str) -> int:
         return sum(looks_right(key, value) for value in self.rows.get(key, ()))
@@ -85,6 +89,9 @@ class _Scanner:
         self._key = ""  # the field that a wrapped line would continue
         self._waiting: list[Line] = []  # unlabelled lines: inside the block only if another label follows
         self._in_tactics = False
+        self._lone: tuple[int, list[str]] | None = (
+            None  # a number just taken as a value, and the row before it
+        )
 
     def read(self, index: int, line: Line, fields: list[Field], following: list[Field]) -> None:
         block = self._block
@@ -106,6 +113,7 @@ class _Scanner:
             self.found.append(self._block)
             check_monster_count(len(self.found))
         self._block, self._key, self._waiting, self._in_tactics = None, "", [], False
+        self._lone = None
 
     def _is_next_name(self, block: Found, line: Line, following: Field) -> bool:
         is_top = following.key in ("kind", "hit_dice") and self._begins_another(block, following)
@@ -152,7 +160,7 @@ class _Scanner:
                 return
             self._key = each.key
         block.strays += self._waiting
-        block.end, self._waiting, self._in_tactics = index + 1, [], False
+        block.end, self._waiting, self._in_tactics, self._lone = index + 1, [], False, None
 
     def _begins_another(self, block: Found, first: Field) -> bool:
         if first.key == "name":
@@ -170,7 +178,10 @@ class _Scanner:
             self.close()
         elif _TACTICS.match(line.text):
             self._in_tactics, self._key = True, ""
+        elif self._corrects_page_number(block, line):
+            block.end = index + 1
         elif self._key and not self._waiting and self._continues(block, line):
+            self._lone = (int(line.text), list(block.rows[self._key])) if self._may_be_value(line) else None
             _continue_row(block.rows[self._key], line)
             block.end = index + 1
         elif not is_furniture(line):
@@ -179,14 +190,29 @@ class _Scanner:
             if len(self._waiting) > patience or "level_adjustment" in block.rows:
                 self.close()
 
+    def _corrects_page_number(self, block: Found, line: Line) -> bool:
+        """If a value follows the lone number that was taken for one, either of them was a page's."""
+        only_running_heads = all(each.text.isupper() for each in self._waiting)
+        if not (self._lone and self._key and only_running_heads and _BEGINS_WITH_VALUE.match(line.text)):
+            return False
+        number, row = self._lone
+        if self._may_be_value(line):
+            block.doubts[self._key] = sorted([number, int(line.text)])
+            if number <= int(line.text):
+                return True
+        elif is_furniture(line):
+            return False
+        _continue_row(row, line)
+        block.rows[self._key], self._lone, self._waiting = row, None, []
+        return True
+
     def _continues(self, block: Found, line: Line) -> bool:
         previous, text = self._last_value(block), line.text
         if self._key == "name" or line.cells[0].endswith(":"):
             return False
         is_unfinished = not previous or bool(_UNFINISHED.search(previous[-20:]))
         if is_furniture(line):  # a lone number is a page's, unless the line before it was left needing one
-            is_plausible = text.isdigit() and (len(text) < 3 or self._key in ("life", "experience"))
-            return is_plausible and is_unfinished and not previous.endswith((",", ";"))
+            return self._may_be_value(line) and is_unfinished and not previous.endswith((",", ";"))
         if not previous or (not line.cells[0] and self._key != "level_adjustment"):
             return True
         if text.isupper() and not any(map(str.isdigit, text)) and len(text) > 5:
@@ -196,6 +222,10 @@ class _Scanner:
         if self._key in ("challenge_rating", "experience", "level_adjustment"):
             return False
         return not text[0].isupper() or (self._key in _LISTS and not line.after_blank)
+
+    def _may_be_value(self, line: Line) -> bool:
+        """A number alone on its line, and short enough for the field in hand."""
+        return line.text.isdecimal() and len(line.text) <= (4 if self._key in ("life", "experience") else 2)
 
     def _last_value(self, block: Found) -> str:
         return next((value for value in reversed(block.rows.get(self._key, [])) if value), "")

@@ -2,6 +2,7 @@
 
 import re
 
+from monsters.conversion.cleaning import joined
 from rules.text import Text
 
 from .cleaning import title_case
@@ -24,6 +25,14 @@ _UNEVEN_ROW = Text(
     "The row “{text}” does not have one value for each creature. Check that the right one was used.",
     "Raden ”{text}” har inte ett värde per varelse. Kontrollera att rätt värde kom med.",
 )
+_NAME_WRAPPED = Text(
+    "The line above the name, “{text}”, may be its beginning.",
+    "Raden ovanför namnet, ”{text}”, kan vara början på det.",
+)
+_PAGE_NUMBER = Text(
+    "{used} and {other} each stand alone on a line. {used} is used, and {other} is taken for a page number.",
+    "{used} och {other} står på var sin rad. {used} används, och {other} tolkas som ett sidnummer.",
+)
 _STRAY = Text(
     "The line “{text}” was not understood. It is kept in the original text.",
     "Raden ”{text}” gick inte att tolka. Den finns kvar i originaltexten.",
@@ -35,6 +44,7 @@ _PROSE_CUT = Text(
 _NOT_A_NAME = re.compile(
     r"(?:combat|value|stat(?:istic)?s?|stat block|details?|description|contents|\W*)", re.I
 )
+_NAME_GOES_ON = re.compile(r"(?:[,-]|\b(?:of|the|and)|\([^()]*)$", re.I)
 _MOST_IN_FAMILY = 12  # creatures that may each get a copy of the same text
 _MOST_TABLE_LINES = 200
 _MOST_STRAY_WARNINGS = 5
@@ -108,15 +118,15 @@ class _Table:
         self._introduction: list[Line] = []
         self._names = found.rows.get("name", [])
         self._name_is_guessed = False
+        self._line_above = ""  # It may be the beginning of the name.
         self._look_above(floor)
+        self._join_wrapped_name(floor)
 
     def _find_lost_columns(self) -> None:
-        joined = {key: " ".join(filter(None, row)) for key, row in self.found.rows.items()}
-        creatures = len(
-            re.split(_NEXT_COLUMN["hit_dice"] + r"(?=[\d/ ]{1,6}d\d)", joined.get("hit_dice", ""))
-        )
+        texts = {key: " ".join(filter(None, row)) for key, row in self.found.rows.items()}
+        creatures = len(re.split(_NEXT_COLUMN["hit_dice"] + r"(?=[\d/ ]{1,6}d\d)", texts.get("hit_dice", "")))
         self.width = min(creatures, _MOST_IN_FAMILY)
-        for key, text in joined.items():
+        for key, text in texts.items():
             can_split = creatures > 1 and key in _NEXT_COLUMN
             self.found.rows[key] = re.split(_NEXT_COLUMN[key], text) if can_split else [text]
 
@@ -146,6 +156,21 @@ class _Table:
             self._names = [(self.heading or lines[titles[0]]).text]
             self._name_is_guessed = heading is None
 
+    def _join_wrapped_name(self, floor: int) -> None:
+        """Only punctuation or a small word tells the first line of a name from a heading above it."""
+        if len(self._names) != 1 or self.width != 1 or self._name_is_guessed or self.top <= floor:
+            return
+        above, own, name = self._lines[self.top - 1], self._lines[self.top], self._names[0]
+        if own.after_blank or own.heading or above.heading or len(above.cells) > 1 or is_furniture(above):
+            return
+        whole = joined(above.text, name)
+        if not (own.text.startswith(name) and _reads_as_name(above.text) and len(whole) <= MAX_NAME_LENGTH):
+            return
+        if _NAME_GOES_ON.search(above.text) or not name[0].isalnum() or name[0].islower():
+            self._names, self.top = [whole], self.top - 1
+        elif above.text.isupper() == name.isupper() and above.text.lower() not in name.lower():
+            self._line_above = above.text
+
     def prose_lines(self, ceiling: int) -> list[Line]:
         following = []
         for line in self._lines[self.found.end : ceiling]:
@@ -174,6 +199,9 @@ class _Table:
 
         listed = f"{block.values.get('special_attacks')} {block.values.get('special_qualities')}".lower()
         block.abilities = [each for each in prose.abilities if not is_shared or _is_listed(each.name, listed)]
+        for key, (used, other) in self.found.doubts.items():
+            if key in _FIELD_OF_ROW:
+                block.warnings.add(_FIELD_OF_ROW[key], _PAGE_NUMBER, used=used, other=other)
         if prose.is_cut:
             block.warnings.add("description", _PROSE_CUT, limit=MAX_PROSE_LENGTH)
         strays = (
@@ -193,6 +221,8 @@ class _Table:
             return f"{title_case(self._names[0])} ({column + 1})"
         if self._name_is_guessed:
             block.warnings.add("name", _NAME_GUESSED)
+        if self._line_above:
+            block.warnings.add("name", _NAME_WRAPPED, text=self._line_above)
         name = title_case(self._names[column].removeprefix("Name: "))
         return f"{self.heading.text}, {name}" if self.heading and name.lower() in SIZES else name
 
@@ -225,6 +255,13 @@ def _is_title(line: Line) -> bool:
     if _NOT_A_NAME.fullmatch(last) or SECTION.fullmatch(last):
         return False
     return bool(line.heading) or len(line.cells) > 1 or not KIND_LINE.fullmatch(last) or last.istitle()
+
+
+def _reads_as_name(text: str) -> bool:
+    """As against the end of a paragraph, or the title of a section."""
+    is_sentence = text.endswith((".", ":", "!", "?", ".)", "”", '"')) or not text[0].isupper()
+    is_column_title = text.lower() in ("creature", "monster", "name")
+    return not (is_sentence or is_column_title or _NOT_A_NAME.fullmatch(text) or SECTION.fullmatch(text))
 
 
 def _is_listed(name: str, listed: str) -> bool:

@@ -273,3 +273,37 @@ def test_the_rules_of_a_template_are_not_a_monster():
     template = "Bogged\nHit Dice: Change all to d12.\nArmor Class: +2 natural.\nAbilities: Str +4, Dex –2.\n"
     assert "No monster was found" in refusal(template)
     assert figures(one(template + WIGHT)) == WIGHT_FIGURES
+
+
+@pytest.mark.parametrize("page_break", ["57", "57\nBOG WIGHT", "CHAPTER 2: THE FEN\n57"])
+@pytest.mark.parametrize("word", ["touch", "Dex", "Con", "Will"])
+def test_a_page_number_before_a_value_is_not_the_value(word, page_break):
+    wight = one(WIGHT.replace(f"{word} ", f"{word}\n{page_break}\n", 1))
+    assert (figures(wight), warned(wight)) == (WIGHT_FIGURES, {"attributes.constitution"})
+
+
+@pytest.mark.parametrize("lines", ["57\n{}", "{}\n57"])
+def test_of_two_lone_numbers_the_lower_is_the_value_and_a_warning_names_both(lines):
+    wight = one(re.sub(r"Cha (\d+)", lambda score: "Cha\n" + lines.format(score[1]), WIGHT, count=1))
+    assert figures(wight) == WIGHT_FIGURES
+    assert any("57 is taken for a page number" in each.message.en for each in wight.warnings)
+
+
+@pytest.mark.parametrize(
+    ("lines", "name", "warns"),
+    [
+        ("Wight of the\nBlack Fen", "Wight of the Black Fen", False),
+        ("Bog Wight,\nElder", "Bog Wight, Elder", False),
+        ("Bog Wight\n(Elder)", "Bog Wight (Elder)", False),
+        ("Ancient Bog\nWight", "Wight", True),
+        ("UNDEAD\nBog Wight", "Bog Wight", False),
+        ("So ends the last entry.\nBog Wight", "Bog Wight", False),
+    ],
+)
+def test_a_name_wrapped_over_two_lines_is_joined_or_warned_of(lines, name, warns):
+    wight = one(re.sub("bog wight", lines, WIGHT, count=1, flags=re.I))
+    assert (wight.name, "name" in warned(wight)) == (name, warns)
+
+
+def test_a_wrapped_name_before_a_challenge_rating_is_joined():
+    assert one("Warden of the\n" + KEEPER).name == "Warden of the Toll Keeper"
