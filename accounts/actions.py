@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.http import urlsafe_base64_encode
 
-from accounts import throttle
+from accounts import rates, throttle
 from accounts.forms import NAME_TAKEN, NameForm, SignUpForm
 from accounts.models import User
 from rules.text import Refused, Text
@@ -31,6 +31,7 @@ def sign_up_is_open() -> bool:
 
 def sign_up(request: HttpRequest, form: SignUpForm) -> User:
     """Create the account of a valid form and sign it in. The caller vouches for the invitation."""
+    rates.SIGN_UPS.count(rates.address_of(request))
     form.instance.language = translation.get_language()
     user = _save(form)
     login(request, user, backend="django.contrib.auth.backends.ModelBackend")

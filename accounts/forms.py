@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -6,6 +8,7 @@ from django.contrib.auth import forms as auth_forms
 from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
+from accounts import rates
 from accounts.models import User, fold
 from accounts.zones import zone_choices
 from rules.text import Text
@@ -18,6 +21,26 @@ _PASSWORD_ADVICE = _("At least 8 characters, and not one of the most common pass
 def _password_field(label: Any, autocomplete: str, help_text: Any = "") -> forms.CharField:
     widget = forms.PasswordInput({"autocomplete": autocomplete})
     return forms.CharField(label=label, strip=False, widget=widget, help_text=help_text)
+
+
+@contextmanager
+def _counting_failures(rate: rates.Rate, who: object) -> Iterator[None]:
+    """Once they are used up the block is not run, so a right guess is refused like a wrong one."""
+    try:
+        rate.check(who)
+        try:
+            yield
+        except forms.ValidationError:
+            rate.count(who)
+            raise
+    except rates.TooOften as refusal:
+        raise forms.ValidationError(str(refusal.reason)) from refusal
+
+
+def check_own_password(user: User, password: str) -> None:
+    with _counting_failures(rates.WRONG_OWN_PASSWORDS, user.pk):
+        if not user.check_password(password):
+            raise forms.ValidationError(_("The password is wrong."))
 
 
 class NameForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -60,6 +83,12 @@ class SignInForm(auth_forms.AuthenticationForm):
         "invalid_login": _("The name or the password is wrong.")
     }
 
+    def clean(self) -> dict[str, Any]:
+        """django-axes counts the tries at one name, and this those at all names."""
+        assert self.request
+        with _counting_failures(rates.WRONG_SIGN_INS, rates.address_of(self.request)):
+            return super().clean()
+
 
 class PreferencesForm(forms.Form):
     language = forms.ChoiceField(label=_("Language"), choices=settings.LANGUAGES, widget=forms.RadioSelect)
@@ -84,8 +113,7 @@ class EmailForm(forms.Form):
         self._user = user
 
     def clean_password(self) -> None:
-        if not self._user.check_password(self.cleaned_data["password"]):
-            raise forms.ValidationError(_("The password is wrong."))
+        check_own_password(self._user, self.cleaned_data["password"])
 
 
 class NewPasswordForm(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
@@ -97,3 +125,7 @@ class ChangePasswordForm(auth_forms.PasswordChangeForm):
     old_password = _password_field(_("Current password"), "current-password")
     new_password1 = _password_field(_("New password"), "new-password", _PASSWORD_ADVICE)
     new_password2 = _password_field(_("New password again"), "new-password")
+
+    def clean_old_password(self) -> str:
+        with _counting_failures(rates.WRONG_OWN_PASSWORDS, self.user.pk):
+            return super().clean_old_password()

@@ -54,3 +54,15 @@ class User(AbstractUser):
     @property
     def name(self) -> str:
         return str(_("Deleted account")) if self.deleted_at else self.stands_in_for or self.username
+
+
+class Tally(models.Model):
+    """A count for `accounts.rates`. In the database, so that all of a server's processes count together."""
+
+    # A keyed hash of the rate and of whom it counts, so that no address is kept.
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveBigIntegerField()
+    ends_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.count} until {self.ends_at}"

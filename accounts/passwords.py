@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import views
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.forms import PasswordResetForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,8 +14,9 @@ from django.urls import reverse_lazy
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
-from accounts import throttle
+from accounts import rates, throttle
 from accounts.forms import ChangePasswordForm, NewPasswordForm
+from accounts.models import fold
 
 _CHANGED = _("Your new password is saved.")
 
@@ -38,6 +40,16 @@ class Forgotten(views.PasswordResetView):
         self.extra_context = {"sent": "sent" in request.GET}
         self.extra_email_context = {"public_url": settings.PUBLIC_URL}
         return super().dispatch(request, *args, **kwargs)  # type: ignore[return-value]
+
+    def form_valid(self, form: PasswordResetForm) -> HttpResponse:
+        """Counted whether or not an account has the address, so that a refusal tells nothing."""
+        try:
+            rates.RESETS_ASKED.count(rates.address_of(self.request))
+            rates.RESETS_MAILED.count(fold(form.cleaned_data["email"]))
+        except rates.TooOften as refusal:
+            form.add_error(None, str(refusal.reason))
+            return self.form_invalid(form)
+        return super().form_valid(form)
 
     def get_success_url(self) -> str:
         return f"{self.request.path}?sent"

@@ -28,17 +28,6 @@ class ApiToken(models.Model):
         return self.name
 
 
-class RateCount(models.Model):
-    """In the database, so that all of a server's workers count together."""
-
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
-    since = models.DateTimeField()
-    requests = models.PositiveIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return f"{self.requests} since {self.since}"
-
-
 class KeptReply(models.Model):
     """The reply to a request with an idempotency key, to be given again."""
 
@@ -62,4 +51,3 @@ def _go_with_the_account(instance: User, **_signal: Any) -> None:
     """A deleted account keeps its row, so nothing cascades."""
     if instance.deleted_at:
         instance.api_tokens.all().delete()
-        RateCount.objects.filter(user=instance).delete()

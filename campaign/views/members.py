@@ -15,6 +15,7 @@ from markupsafe import Markup
 from accounts.actions import sign_up
 from accounts.forms import SignUpForm
 from accounts.models import User
+from accounts.rates import WRONG_INVITATIONS, TooOften, address_of
 from campaign.access import gm_of, member_of
 from campaign.actions import invitations
 from campaign.change import FormToken
@@ -82,7 +83,11 @@ def revoke(request: HttpRequest, campaign_id: int, invitation_id: int) -> HttpRe
 @login_not_required
 def join(request: HttpRequest, code: str) -> HttpResponse:
     """A newcomer makes an account and joins in one step."""
-    invitation = Invitation.objects.select_related("campaign").filter(code=code).first()
+    try:
+        invitation = _invitation(code, address_of(request))
+    except TooOften as refusal:
+        page = {"title": _("Too many tries"), "advice": str(refusal.reason)}
+        return render(request, "errors/page.html", page, status=429)
     user = request.user if isinstance(request.user, User) else None
     own = invitation.campaign.members.filter(user=user).first() if invitation and user else None
     if invitation and own and invitation.seat_id in (None, own.pk):
@@ -113,6 +118,14 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
             "seat": invitation.seat and invitation.seat.name,
         },
     )
+
+
+def _invitation(code: str, address: str) -> Invitation | None:
+    WRONG_INVITATIONS.check(address)
+    invitation = Invitation.objects.select_related("campaign").filter(code=code).first()
+    if not invitation:
+        WRONG_INVITATIONS.count(address)
+    return invitation
 
 
 def _first_page(member: Member) -> str:

@@ -3,12 +3,13 @@
 import logging
 from collections.abc import Iterable
 
-from django.core.exceptions import PermissionDenied, SuspiciousOperation
+from django.core.exceptions import BadRequest, PermissionDenied, SuspiciousOperation
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from ninja.errors import HttpError, ValidationError
 from pydantic import BaseModel, Field
 from pydantic_core import ErrorDetails
 
+from accounts.rates import TooOften
 from campaign.change import AlreadyDone
 from rules.character_file.problems import cause_of, quoted, shortened
 from rules.text import Refused, Text
@@ -107,6 +108,10 @@ def reply_to(request: HttpRequest, error: Exception) -> HttpResponse:
         case Invalid():
             problems = [Problem(field=field, message=str(why)) for field, why in error.causes]
             return error_reply("invalid", " ".join(f"{p.field}: {p.message}" for p in problems), problems)
+        case TooOften():
+            reply = error_reply("rate_limited")
+            reply["Retry-After"] = str(error.seconds)
+            return reply
         case Refused():
             return error_reply("refused", str(error.reason))
         case AlreadyDone():
@@ -115,7 +120,7 @@ def reply_to(request: HttpRequest, error: Exception) -> HttpResponse:
             return error_reply("forbidden", str(error))
         case Http404():
             return error_reply("not_found")
-        case HttpError() | SuspiciousOperation():
+        case HttpError() | BadRequest() | SuspiciousOperation():
             return error_reply("unreadable")
     logging.getLogger("django.request").error("Internal Server Error: %r", request.path, exc_info=error)
     return error_reply("server_error")

@@ -12,7 +12,6 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.exceptions import RequestDataTooBig
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
@@ -20,9 +19,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts.models import User
+from accounts.rates import address_of
+from campaign.bodies import stated_length, takes_body_of
 from campaign.change import FormToken
 from exchange.api.errors import Invalid, error_reply, reply_to
-from exchange.api.tokens import count_request, token_for
+from exchange.api.tokens import WITHOUT_TOKEN, count_request, token_for
 from exchange.models import ApiToken, KeptReply
 from rules.text import Text, reader_language
 
@@ -45,6 +46,7 @@ class Call(HttpRequest):
 
 
 def gated(view: View) -> View:
+    @takes_body_of(None)
     def gate(request: HttpRequest, **arguments: Any) -> HttpResponse:
         scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
         try:
@@ -80,9 +82,9 @@ def _speaking(language: str) -> Iterator[None]:
 
 def _admit(call: Call, token: ApiToken | None, view: Step) -> HttpResponse:
     if not token:
+        WITHOUT_TOKEN.count(address_of(call))
         return _with_header(error_reply("unauthenticated"), "WWW-Authenticate", "Bearer")
-    if wait := count_request(token.user):
-        return _with_header(error_reply("rate_limited"), "Retry-After", str(wait))
+    count_request(token.user)
     # A browser's cookie counts for nothing here, nor does whom it views a campaign as.
     browser, call.session = call.session, SessionStore()
     call.user, call.api_token, call.form_token = token.user, token, None
@@ -104,13 +106,9 @@ def _write(call: Call, view: Step) -> HttpResponse:
     """The reply is made before the commit: it shows just this change, and an error leaves nothing done."""
     if call.api_token.read_only:
         return error_reply("read_only")
-    try:
-        body = call.body
-    except RequestDataTooBig:
+    if stated_length(call) > MAX_BODY:
         return error_reply("too_large")
-    if len(body) > MAX_BODY:
-        return error_reply("too_large")
-    call._body = body or b"{}"  # No body means no fields.
+    call._body = call.body or b"{}"  # No body means no fields.
     key = call.headers.get(KEY_HEADER, "")
     if len(key) > MAX_KEY:
         why = Text("may have at most {limit} characters.", "får ha högst {limit} tecken.")

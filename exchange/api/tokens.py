@@ -3,18 +3,19 @@
 import secrets
 from datetime import timedelta
 from hashlib import sha256
-from math import ceil
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from accounts.models import User
-from exchange.models import ApiToken, RateCount
+from accounts.rates import Rate
+from exchange.models import ApiToken
 from rules.text import Refused, Text
 
 MAX_TOKENS = 20
 _MINUTE = timedelta(minutes=1)
+WITHOUT_TOKEN = Rate("API requests without a token", 30, _MINUTE)
 
 
 def _digest(secret: str) -> str:
@@ -55,15 +56,6 @@ def token_for(secret: str) -> ApiToken | None:
     return token
 
 
-@transaction.atomic
-def count_request(user: User) -> int:
-    """Gives the seconds to wait if the account has used up its minute, and else 0."""
-    now = timezone.now()
-    count, _is_new = RateCount.objects.select_for_update().get_or_create(user=user, defaults={"since": now})
-    if count.since + _MINUTE <= now:
-        count.since, count.requests = now, 0
-    if count.requests >= settings.API_REQUESTS_PER_MINUTE:
-        return ceil(min(count.since + _MINUTE - now, _MINUTE).total_seconds())
-    count.requests += 1
-    count.save()
-    return 0
+def count_request(user: User) -> None:
+    """Raises `TooOften` if the account has used up its minute."""
+    Rate("API requests", settings.API_REQUESTS_PER_MINUTE, _MINUTE).count(user.pk)

@@ -33,6 +33,7 @@ from rules.vitals import Kind, Vitals
 from sessions import models as sessions
 
 LEFT_OUT = {
+    "accounts.Tally": "Counts requests to the old server.",
     "accounts.User": "Accounts belong to a server. A seat takes only its name along.",
     "accounts.User_groups": "Part of an account.",
     "accounts.User_user_permissions": "Part of an account.",
@@ -40,7 +41,6 @@ LEFT_OUT = {
     "campaign.UsedToken": "Guards against double taps on pages of the old server.",
     "exchange.ApiToken": "Part of an account.",
     "exchange.KeptReply": "Guards against repeated requests to the old server.",
-    "exchange.RateCount": "Part of an account.",
     "game_sessions.CalendarFeed": "Its code is a password.",
     "game_sessions.Presence": "Who has the table open right now.",
 }

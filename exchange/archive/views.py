@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from campaign.access import gm_of, member_of
 from campaign.actions import invitations
+from campaign.bodies import takes_body_of
 from campaign.fields import Form
 from campaign.models import Member
 from campaign.submit import posted, submit
@@ -26,6 +27,8 @@ from exchange.archive.importing import import_campaign
 from exchange.archive.ledger import ledger_csv
 from exchange.archive.personal import export_own
 from exchange.archive.snapshot import snapshot
+
+_ROOM_FOR_THE_FORM = 100_000
 
 
 @require_safe
@@ -75,6 +78,7 @@ def _download(member: Member, file: IO[bytes], what: str, suffix: str, content_t
     return FileResponse(file, as_attachment=True, filename=f"{name}.{suffix}", content_type=content_type)
 
 
+@takes_body_of(MAX_BYTES + _ROOM_FOR_THE_FORM)
 def import_(request: HttpRequest) -> HttpResponse:
     user = request.user
     assert isinstance(user, User)

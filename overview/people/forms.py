@@ -4,6 +4,7 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from accounts.forms import check_own_password
 from accounts.models import User
 from campaign.fields import Form, LongText, WholeNumber
 from campaign.models import Campaign, Member, Role
@@ -79,5 +80,4 @@ class AccountDeletionForm(Form):
         self._user = user
 
     def clean_password(self) -> None:
-        if not self._user.check_password(self.cleaned_data["password"]):
-            raise forms.ValidationError(_("The password is wrong."))
+        check_own_password(self._user, self.cleaned_data["password"])

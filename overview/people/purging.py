@@ -10,6 +10,7 @@ from campaign.models import Campaign, Undo
 from campaign.models.campaigns import oldest_restorable
 from characters.models import Character
 from journal.actions import purge_deleted
+from overview.people.pruning import prune
 from rolls.models import Roll
 
 
@@ -37,6 +38,7 @@ def purge() -> Purged:
                 _erase(character)
                 erased_characters += 1
     User.objects.exclude(stands_in_for="").filter(memberships=None).delete()
+    prune()
     return Purged(erased_campaigns, erased_characters, purge_deleted(before))
 
 

@@ -4,11 +4,13 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
+from accounts.models import Tally
 from exchange.api.errors import ERRORS
 from exchange.api.replies.table import Fight
-from exchange.models import KeptReply, RateCount
+from exchange.models import KeptReply
 from monsters.actions.bestiary import create_monster
 from rules.monsters.bestiary import bestiary
 from sessions.actions import chat, trials
@@ -136,5 +138,5 @@ def test_the_limit_is_the_accounts_and_lifts_after_a_minute(cast, settings):
     assert error_of(reply) == (429, "rate_limited")
     assert 0 < int(reply["Retry-After"]) <= 60
     assert Bot(cast.owner).get("/me")
-    RateCount.objects.update(since=timezone.now() - timedelta(minutes=1))
+    Tally.objects.update(ends_at=F("ends_at") - timedelta(minutes=1))
     assert Bot(cast.gm).get("/me")

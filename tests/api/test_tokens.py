@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
-from exchange.models import ApiToken, KeptReply, RateCount
+from exchange.models import ApiToken, KeptReply
 from overview.people.accounts import delete_account
 from tests.api.bots import Bot, error_of, token_of
 from tests.cast import client_of, refusal, text_of, viewing_as
@@ -38,7 +38,7 @@ def test_tokens_and_their_replies_go_with_the_account(cast):
     assert bot.send("POST", "messages", {"text": "Hej"}, "key").status_code == 200
     delete_account(cast.owner.user)
     assert error_of(bot.send("GET", "/me")) == (401, "unauthenticated")
-    assert not any(model.objects.exists() for model in (ApiToken, KeptReply, RateCount))
+    assert not any(model.objects.exists() for model in (ApiToken, KeptReply))
 
 
 def test_an_account_has_at_most_twenty_tokens(cast):

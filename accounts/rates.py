@@ -1,0 +1,83 @@
+"""How often one address or account may do a thing. docs/limits.md lists the rates."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from ipaddress import IPv6Address, IPv6Network, ip_address
+from math import ceil
+
+from django.db import connection
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from accounts.models import Tally
+from rules.text import Refused, Text
+
+_COUNT = """
+INSERT INTO accounts_tally AS tally (key, count, ends_at) VALUES (%(key)s, 1, %(ends_at)s)
+ON CONFLICT (key) DO UPDATE SET
+    count = CASE WHEN tally.ends_at > %(now)s THEN tally.count + 1 ELSE 1 END,
+    ends_at = CASE WHEN tally.ends_at > %(now)s THEN tally.ends_at ELSE excluded.ends_at END
+RETURNING count, ends_at
+"""
+
+
+class TooOften(Refused):
+    def __init__(self, seconds: int) -> None:
+        reason = Text(
+            "That has been tried too often. Try again in {minutes} min.",
+            "Det har gjorts för många försök. Försök igen om {minutes} min.",
+        )
+        super().__init__(reason.format(minutes=ceil(seconds / 60)))
+        self.seconds = seconds
+
+
+@dataclass(frozen=True)
+class Rate:
+    """So many `times` in a period that begins with the first of them."""
+
+    name: str
+    times: int
+    period: timedelta
+
+    def count(self, who: object) -> None:
+        """Raises `TooOften` if this is one too many. A transaction that is rolled back takes it along."""
+        now = timezone.now()
+        with connection.cursor() as cursor:
+            cursor.execute(_COUNT, {"key": self._key(who), "now": now, "ends_at": now + self.period})
+            count, ends_at = cursor.fetchone()
+        if count > self.times:
+            raise self._too_often(ends_at)
+
+    def check(self, who: object) -> None:
+        """Raises `TooOften` if none are left. For a rate that counts only the attempts that fail."""
+        used_up = Tally.objects.filter(count__gte=self.times, ends_at__gt=timezone.now())
+        if tally := used_up.filter(key=self._key(who)).first():
+            raise self._too_often(tally.ends_at)
+
+    def _key(self, who: object) -> str:
+        return salted_hmac(f"rate {self.name}", ascii(who), algorithm="sha256").hexdigest()
+
+    def _too_often(self, ends_at: datetime) -> TooOften:
+        return TooOften(max(1, ceil(min(ends_at - timezone.now(), self.period).total_seconds())))
+
+
+# A whole club may sit behind one address.
+SIGN_UPS = Rate("sign-ups", 30, timedelta(hours=1))
+WRONG_SIGN_INS = Rate("wrong sign-ins", 50, timedelta(minutes=10))
+WRONG_INVITATIONS = Rate("wrong invitations", 20, timedelta(minutes=10))
+RESETS_ASKED = Rate("resets asked", 10, timedelta(hours=1))
+RESETS_MAILED = Rate("resets mailed", 3, timedelta(hours=1))
+WRONG_OWN_PASSWORDS = Rate("wrong own passwords", 5, timedelta(minutes=10))
+
+
+def address_of(request: HttpRequest) -> str:
+    """The client's. With IPv6 its network, since one home has more addresses than can be counted."""
+    given: str = request.META.get("REMOTE_ADDR", "")
+    try:
+        address = ip_address(given)
+    except ValueError:
+        return given
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+    return str(address)

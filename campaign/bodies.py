@@ -1,0 +1,43 @@
+"""How large a request may be. The answer comes before any of its body is read."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+View = TypeVar("View", bound=Callable[..., HttpResponse])
+
+
+def takes_body_of(size: int | None) -> Callable[[View], View]:
+    """For a view that takes more than others from whoever is signed in, or with None has its own check."""
+
+    def mark(view: View) -> View:
+        view.largest_body = size  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def stated_length(request: HttpRequest) -> int:
+    """Django never reads past it."""
+    return int(request.META.get("CONTENT_LENGTH") or 0)
+
+
+class BodyLimitMiddleware(MiddlewareMixin):
+    """Django's own limit leaves files out. This must come before the CSRF check, which reads the body."""
+
+    def process_view(self, request: HttpRequest, view: Any, *_arguments: Any) -> HttpResponse | None:
+        usual = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        own = getattr(view, "largest_body", usual)
+        if own is None or stated_length(request) <= usual:
+            return None
+        limit = own if request.user.is_authenticated else usual
+        if stated_length(request) <= limit:
+            return None
+        advice = _("Nothing was saved, since more than %(size)s MB was sent. Choose a smaller file or text.")
+        page = {"title": _("That is too large"), "advice": advice % {"size": limit // 10**6}}
+        return render(request, "errors/page.html", page, status=413)

@@ -1,0 +1,22 @@
+"""Dropping the bookkeeping that has done its job."""
+
+from datetime import timedelta
+
+from axes.models import AccessAttempt
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from accounts.models import Tally
+from campaign.models import UsedToken
+
+# How long a retry is known for one. No page or bot waits as long to try again.
+TOKENS_KEPT = timedelta(days=30)
+
+
+def prune() -> None:
+    now = timezone.now()
+    UsedToken.objects.filter(used_at__lt=now - TOKENS_KEPT).delete()
+    Session.objects.filter(expire_date__lt=now).delete()
+    Tally.objects.filter(ends_at__lt=now).delete()
+    AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()
