@@ -20,23 +20,33 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="package")
-def browser():
+def chromium():
+    """The options with which to launch it."""
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not path:
         notice = "No Chromium on PATH, so the browser tests cannot run."
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(notice)
+    return {"executable_path": path, "args": _OFFLINE_FLAGS}
+
+
+@pytest.fixture(scope="package")
+def browser(chromium):
     # Under Playwright's event loop Django uses another connection, and would later find this one cut.
     connection.close()
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright's event loop makes Django take the test's own queries for asynchronous ones.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=path, args=_OFFLINE_FLAGS)
+        yield playwright.chromium.launch(**chromium)
 
 
 @pytest.fixture
 def server(browser, transactional_db):
     with serving() as address:
         yield address
+
+
+def _is_our_fault(reply):
+    return reply.status >= 500 and reply.headers.get("server") != "proxy"
 
 
 @pytest.fixture
@@ -59,7 +69,7 @@ def open_page(browser, server):
             context.add_cookies([{"name": session.key, "value": session.value, "url": server}])
         context.on("weberror", lambda error: faults.append(str(error.error)))
         context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-        context.on("response", lambda reply: reply.status >= 500 and faults.append(f"500 from {reply.url}"))
+        context.on("response", lambda reply: _is_our_fault(reply) and faults.append(f"500 from {reply.url}"))
         context.set_default_timeout(15_000)
         return context.new_page()
 
