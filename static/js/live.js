@@ -5,6 +5,7 @@
   const GRACE_MS = 1500;
   const page = () => document.getElementById("page");
   const shown = () => Number(page().dataset.revision);
+  const loadAnew = () => document.dispatchEvent(new Event("page:stale"));
   const offline = document.getElementById("offline");
   let heard = shown();
   let needed = heard;
@@ -51,7 +52,10 @@
     socket = new WebSocket(location.origin.replace("http", "ws") + page().dataset.socket);
     socket.onmessage = hear;
     socket.onclose = ({ code }) => {
-      if (code === NOT_A_MEMBER) return location.reload();
+      if (code === NOT_A_MEMBER) {
+        delete document.body.dataset.live;
+        return loadAnew();
+      }
       lost();
       retry = setTimeout(connect, Math.min(MAX_RETRY_MS, 250 * 2 ** attempts++));
     };
@@ -60,12 +64,18 @@
   // A phone that slept may hold a dead socket that still looks open.
   document.addEventListener("visibilitychange", () => document.hidden || connect());
   addEventListener("pageshow", ({ persisted }) => persisted && connect());
+  document.addEventListener("page:signed-in", connect);
   addEventListener("online", connect);
   addEventListener("offline", lost);
-  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.elt === document.body || setTimeout(catchUp));
+  document.addEventListener("htmx:afterRequest", ({ detail }) => {
+    if (detail.elt === document.body) return;
+    setTimeout(catchUp);
+    // Turned away, and since signed in by some other way.
+    if (detail.successful && socket.readyState === WebSocket.CLOSED) connect();
+  });
   // What the page shows has been deleted, or is no longer this viewer's to see.
   document.addEventListener("htmx:responseError", ({ detail }) => {
-    if (detail.elt === document.body && [403, 404].includes(detail.xhr.status)) location.reload();
+    if (detail.elt === document.body && [403, 404].includes(detail.xhr.status)) loadAnew();
   });
   connect();
 })();

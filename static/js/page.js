@@ -4,7 +4,11 @@
   const LEAVING_MS = 3000;
   const TOAST_MS = 6000;
   const toasts = document.getElementById("toasts");
+  const signedOut = document.getElementById("signed-out");
+  const signIn = signedOut.querySelector("a");
   const unsaved = new WeakSet(); // Forms whose fields, token included, must survive a morph.
+  const withheld = new WeakMap(); // What a hidden field of such a form would have become.
+  const edited = new WeakSet();
   const typedSinceSent = new WeakSet();
   const leftAt = new WeakMap();
   const lastSent = new WeakMap();
@@ -14,18 +18,22 @@
 
   const parse = (html) => new DOMParser().parseFromString(html, "text/html");
   const revision = (page) => Number(page.dataset.revision ?? 0);
+  const paragraph = (className, textContent) => Object.assign(document.createElement("p"), { className, textContent });
+  // Signing in changes the secret, so the one that the page was drawn with may be stale.
+  const csrfSecret = () => document.cookie.match(/csrftoken=(\w+)/)?.[1];
 
-  function showMessages(page) {
-    for (const toast of page.querySelectorAll("#messages > *")) {
-      toasts.append(toast);
-      setTimeout(() => toast.remove(), TOAST_MS);
-    }
+  function showToast(toast) {
+    toasts.append(toast);
+    setTimeout(() => toast.remove(), TOAST_MS);
     while (toasts.children.length > 2) toasts.firstChild.remove();
   }
 
-  function isKept(node) {
+  const showMessages = (page) => page.querySelectorAll("#messages > *").forEach(showToast);
+
+  function isKept(node, next) {
     if (node.dataset?.fetchesItself !== undefined) return true;
     if (!node.matches?.("input, select, textarea") || !unsaved.has(node.form)) return false;
+    if (node.type === "hidden") withheld.set(node, next.value);
     return !(node.form === saved && node.type === "hidden");
   }
 
@@ -34,11 +42,12 @@
     // "View as" began or ended in another tab, and the two viewers' revisions do not compare.
     if (next.dataset.viewer !== page.dataset.viewer) return [...document.forms].some((form) => unsaved.has(form)) || location.reload();
     if (revision(next) < revision(page)) return; // Overtaken by a newer reply.
+    document.dispatchEvent(new CustomEvent("page:changing", { detail: { saved } }));
     Idiomorph.morph(page, next, {
       callbacks: {
-        beforeNodeMorphed: (node) => !isKept(node),
+        beforeNodeMorphed: (node, next) => !isKept(node, next),
         beforeNodeRemoved: (node) => !node.dataset?.problem,
-        beforeAttributeUpdated: (name, node) => !(name === "open" && node.tagName === "DETAILS"),
+        beforeAttributeUpdated: (name, node) => !(name === "open" && node.tagName === "DETAILS") && !(name === "tabindex" && node === document.activeElement),
       },
     });
     document.dispatchEvent(new Event("page:changed"));
@@ -77,13 +86,30 @@
     for (const problem of [...form.querySelectorAll("[data-problem]")].reverse()) problem.scrollIntoView({ block: "nearest" });
   }
 
-  function showProblem(form, text) {
-    showProblems(form, [Object.assign(document.createElement("p"), { className: "problem", textContent: text })]);
+  // Of a request that was not a form's, only one that somebody asked for is worth a word.
+  function showFailure({ elt, triggeringEvent }, text = toasts.dataset.unreachable) {
+    if (lastSent.has(elt)) showProblems(elt, [paragraph("problem", text)]);
+    else if (["click", "change"].includes(triggeringEvent?.type)) showToast(paragraph("toast", text));
+  }
+
+  function showSignedOut(form) {
+    signedOut.hidden = lastSent.has(form) || Boolean(document.querySelector(".problem.signed-out"));
+    if (!lastSent.has(form)) return;
+    const problem = paragraph("problem signed-out");
+    problem.append(...signedOut.cloneNode(true).childNodes);
+    showProblems(form, [problem]);
+  }
+
+  // A refused button has nothing to keep, and would be refused for ever if it kept an old turn or version.
+  function release(form) {
+    unsaved.delete(form);
+    for (const field of form.elements) if (withheld.has(field)) field.value = withheld.get(field);
   }
 
   document.addEventListener("input", ({ target: { form } }) => {
     if (!form) return;
     unsaved.add(form);
+    edited.add(form);
     typedSinceSent.add(form);
     leftAt.delete(form);
   });
@@ -92,8 +118,15 @@
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (event.defaultPrevented || form.method !== "post") return;
+    const { csrfmiddlewaretoken } = form.elements;
+    if (csrfmiddlewaretoken) csrfmiddlewaretoken.value = csrfSecret() ?? csrfmiddlewaretoken.value;
     if (event.timeStamp - leftAt.get(form) < LEAVING_MS) event.preventDefault();
     else leftAt.set(form, event.timeStamp);
+  });
+
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    detail.lacksCookies = !csrfSecret();
+    if (detail.verb === "post" && csrfSecret()) detail.formData.set("csrfmiddlewaretoken", csrfSecret());
   });
 
   document.addEventListener("htmx:beforeRequest", (event) => {
@@ -106,6 +139,7 @@
       return event.preventDefault();
     }
     lastSent.set(form, { button, at: event.timeStamp });
+    if (!unsaved.has(form)) for (const field of form.elements) withheld.delete(field);
     unsaved.add(form);
     typedSinceSent.delete(form);
   });
@@ -113,40 +147,65 @@
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { xhr, requestConfig } = detail;
     const form = requestConfig.elt;
-    const signedOut = xhr.status === 200 && new URL(xhr.responseURL).pathname !== location.pathname;
-    if (signedOut && detail.target.id === "page") detail.shouldSwap = false;
-    if (!lastSent.has(form)) return;
-    clearProblems(form);
+    const { pathname } = new URL(xhr.responseURL);
+    if (lastSent.has(form)) clearProblems(form);
+    if (pathname === signIn.pathname || (xhr.status === 403 && requestConfig.lacksCookies)) {
+      detail.shouldSwap = false;
+      return showSignedOut(form);
+    }
+    if (detail.target.id === "page" && pathname !== location.pathname) detail.shouldSwap = false;
     if (detail.shouldSwap) {
+      if (!lastSent.has(form)) return;
+      signedOut.hidden = true;
       saved = form;
       savedIn = [form.closest("[popover]"), form.closest("details[data-closes]")];
       lastSent.get(form).succeeded = true;
       if (!typedSinceSent.has(form)) unsaved.delete(form);
-    } else if (xhr.status === 422) {
+    } else if (xhr.status === 422 && lastSent.has(form)) {
       detail.isError = false;
+      if (!edited.has(form)) release(form);
       showProblems(form, [...parse(xhr.response).body.children]);
-    } else {
-      const advice = parse(xhr.response).getElementById("advice")?.textContent;
-      showProblem(form, signedOut ? toasts.dataset.signedOut : (advice ?? toasts.dataset.unreachable));
+    } else if (xhr.status !== 204) {
+      showFailure(requestConfig, parse(xhr.response).getElementById("advice")?.textContent);
     }
   });
 
   document.addEventListener("htmx:afterSwap", () => {
     if (saved && !unsaved.has(saved)) {
       saved.reset();
+      edited.delete(saved);
       const [panel, fold] = savedIn;
       if (panel?.matches(":popover-open")) panel.hidePopover();
+      if (fold?.contains(document.activeElement)) fold.querySelector("summary").focus({ preventScroll: true });
       fold?.removeAttribute("open");
     }
     saved = null;
   });
 
   for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-    document.addEventListener(failure, ({ detail: { elt } }) => {
-      if (!lastSent.has(elt)) return;
-      clearProblems(elt);
-      showProblem(elt, toasts.dataset.unreachable);
+    document.addEventListener(failure, ({ detail: { elt, requestConfig } }) => {
+      if (lastSent.has(elt)) clearProblems(elt);
+      showFailure(requestConfig);
     });
+  }
+
+  // The page is no longer this viewer's. drafts.js carries text over a reload, but not through signing in.
+  document.addEventListener("page:stale", async () => {
+    const isBusy = [...document.forms].some((form) => unsaved.has(form));
+    const reply = isBusy && (await fetch(location.href, { method: "HEAD", redirect: "manual" }).catch(() => null));
+    if (reply?.type === "opaqueredirect") showSignedOut();
+    else if (reply !== null) location.reload();
+  });
+
+  document.addEventListener("page:signed-in", () => {
+    signedOut.hidden = true;
+    for (const problem of document.querySelectorAll(".problem.signed-out")) problem.textContent = toasts.dataset.signedIn;
+  });
+
+  // This tab was opened only to sign in.
+  if (location.hash === "#signed-in" && opener) {
+    opener.document.dispatchEvent(new Event("page:signed-in"));
+    close();
   }
 
   showMessages(document);
