@@ -1,7 +1,7 @@
 // The odds before a roll, looked up in the table that the rules made, and the call when it is one's turn.
 (() => {
   const title = document.title;
-  let shownForm;
+  let shownForm, waitedBefore;
   let calledFor = document.getElementById("turn")?.dataset.mine;
 
   function odds(modifier, dc) {
@@ -39,7 +39,7 @@
     const button = document.querySelector("#feed .waiting .primary");
     const feed = document.getElementById("feed");
     const below = button ? button.getBoundingClientRect().bottom - feed.getBoundingClientRect().bottom : 0;
-    if (button && button.form.id !== shownForm && below > 0) feed.scrollTop += below + 8;
+    if (button && button.form.id !== shownForm && below > 0 && !feed.querySelector(":focus-visible")) feed.scrollTop += below + 8;
     shownForm = button?.form.id;
   }
 
@@ -52,9 +52,17 @@
   document.addEventListener("input", showOdds);
   document.addEventListener("reset", () => setTimeout(showOdds));
   document.addEventListener("page:changed", refresh);
+  document.addEventListener("page:changing", () => (waitedBefore = document.querySelector("#feed .waiting .primary")?.closest(".roll")?.id));
   // What was just rolled is at the top of the feed.
   document.addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
-    if (successful && elt.tagName === "FORM" && elt.closest(".side, .chat")) document.getElementById("feed").scrollTop = 0;
+    if (!successful || elt.tagName !== "FORM" || !elt.closest(".side, .chat")) return;
+    document.getElementById("feed").scrollTop = 0;
+    // The keyboard goes on to the roll that its deed left waiting, but not to a button that a second Enter would press.
+    const roll = document.querySelector("#feed .waiting .primary")?.closest(".roll");
+    if (roll && roll.id !== waitedBefore && elt.matches(".side :has(:focus-visible)")) {
+      roll.tabIndex = -1;
+      roll.focus();
+    }
   });
   refresh();
 })();
