@@ -27,8 +27,9 @@ def test_chromium_finds_it_installable_in_both_languages(browser, server, tmp_pa
 def test_the_frame_takes_the_pages_colour_and_keeps_out_of_a_notch(open_page):
     cast = Cast()
     colours = """() => {
-      const meta = [...document.querySelectorAll("[name=theme-color]")].find((each) => matchMedia(each.media).matches);
-      return [Object.assign(new Option().style, { color: meta.content }).color, getComputedStyle(document.body).backgroundColor];
+      const metas = [...document.querySelectorAll("[name=theme-color]")], { style } = new Option();
+      style.color = metas.find((each) => matchMedia(each.media).matches).content;
+      return [style.color, getComputedStyle(document.body).backgroundColor];
     }"""
     page = open_page(cast.owner, phone=True)
     for chosen, system in ("", "light"), ("", "dark"), ("light", "dark"), ("dark", "light"):

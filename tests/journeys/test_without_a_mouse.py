@@ -9,7 +9,8 @@ from tests.journeys.steps import await_live
 from tests.table.evening import Evening
 
 FOCUS_IS_SEEN = """() => {
-  const element = document.activeElement, ring = element.closest(".chip") ?? element, box = ring.getBoundingClientRect();
+  const element = document.activeElement, ring = element.closest(".chip") ?? element;
+  const box = ring.getBoundingClientRect();
   const isInView = box.bottom > 0 && box.top < innerHeight && box.width > 1;
   return element !== document.body && isInView && getComputedStyle(ring).outlineStyle !== "none";
 }"""
