@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
+from django.core.exceptions import BadRequest
 from django.core.wsgi import get_wsgi_application
 
 
@@ -17,9 +19,20 @@ def build_application() -> Callable[[Any, Any, Any], Awaitable[None]]:
     pages, sockets = WSGIMiddleware(django), LiveSockets()
 
     async def dispatch(scope: Any, receive: Any, send: Any) -> None:
-        await (sockets if scope["type"] == "websocket" else pages)(scope, receive, send)
+        if scope["type"] == "websocket":
+            await sockets(scope, receive, send)
+        else:
+            await pages(scope, partial(_more_of_the_body, receive), send)
 
     return dispatch
+
+
+async def _more_of_the_body(receive: Any) -> Any:
+    """a2wsgi takes a lost connection for the end of the body, and half a text would be saved."""
+    message = await receive()
+    if message["type"] == "http.disconnect":
+        raise BadRequest("The request was cut short")
+    return message
 
 
 application = build_application()
