@@ -67,7 +67,7 @@ class Hub:
                 async for notice in connection.notifies(timeout=PROBE_SECONDS):
                     signal = Signal(**json.loads(notice.payload))
                     for inbox in self._inboxes.get(signal.campaign_id, ()):
-                        inbox.put_nowait(signal)
+                        inbox.put_nowait(signal if signal.topics or signal.secret_topics else None)
                 await connection.execute("SELECT 1")
 
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 from django.db import connection
 
+from accounts.models import User
 from campaign.models import Campaign
 
 CHANNEL = "dunkel_changes"
@@ -30,9 +31,25 @@ def announce(campaign: Campaign, topics: set[str], secret_topics: set[str]) -> N
     campaign.gm_revision += 1
     campaign.public_revision += bool(topics)
     campaign.save(update_fields=["gm_revision", "public_revision"])
-    signal = Signal(
-        campaign.pk, campaign.gm_revision, campaign.public_revision, _listed(topics), _listed(secret_topics)
+    _send(
+        Signal(
+            campaign.pk,
+            campaign.gm_revision,
+            campaign.public_revision,
+            _listed(topics),
+            _listed(secret_topics),
+        )
     )
+
+
+def after_signing_out(user: User | None, **_signal: object) -> None:
+    """A signal without topics has the sockets check again who they are open for."""
+    if user:
+        for campaign_id in user.memberships.values_list("campaign", flat=True):
+            _send(Signal(campaign_id, 0, 0, [], []))
+
+
+def _send(signal: Signal) -> None:
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, json.dumps(asdict(signal))])
 
