@@ -30,11 +30,11 @@ def bring_in(deed: Deed, review: Review, uploader: Member, private_notes: str) -
     claim, details = review.claim, review.claim.details
     character = _created(deed, claim, uploader)
     text = Text(
-        "Approved {name}, from a file uploaded by {player}",
-        "Godkände {name}, från en fil som {player} laddade upp",
+        "Approved {name}, from a file uploaded by",
+        "Godkände {name}, från en fil uppladdad av",
     )
     entry = record(
-        deed, character, "uploaded", text.format(name=claim.name, player=uploader.name), same_sheet=True
+        deed, character, "uploaded", text.format(name=claim.name), subject=uploader, same_sheet=True
     )
     _add_points(deed, character, claim)
     _add_improvements(deed, character, claim, entry)

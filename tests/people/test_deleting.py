@@ -19,7 +19,7 @@ from campaign.actions import invitations, shelving
 from campaign.actions.campaigns import create_campaign
 from campaign.conflicts import version_of
 from campaign.models import Campaign, Role
-from characters.actions import creation, loans, purse, reversals, texts
+from characters.actions import creation, loans, purse, reversals, texts, uploads
 from characters.models import Character, Creature
 from dunkel.management.commands import serve
 from journal.actions.deletion import delete_page
@@ -27,6 +27,7 @@ from journal.models import Page
 from overview.people import accounts, hall, membership
 from overview.people.purging import Purged, purge
 from tests.cast import BJORNULF, PASSWORD, client_of, make_user, refusal, text_of
+from tests.characters.files import character_file
 from tests.journal.desk import Desk
 
 
@@ -141,6 +142,7 @@ def test_a_deleted_account_leaves_its_deeds_but_no_trace_of_who_it_was(cast):
     texts.write_text(seat, cast.character, "notes", "Zuleikas hemlighet", version_of(""))
     hall.retire(seat, creation.create_character(seat, "Björnulf", BJORNULF))
     loans.lend(cast.other, creation.create_character(cast.other, "Ärla", BJORNULF), seat.pk)
+    uploads.approve_upload(cast.gm, uploads.upload_character(seat, character_file()).pk)
     page = Desk(cast).write("Tornet", by=seat)
     client, other_device = client_of(None), client_of(user)
     client.post(reverse("accounts:sign_in"), {"username": "Zuleika", "password": PASSWORD})
