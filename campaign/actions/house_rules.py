@@ -4,14 +4,32 @@ from collections.abc import Mapping
 from typing import Any
 
 from campaign.access import require_gm
-from campaign.change import Deed
-from campaign.models import LogEntry
+from campaign.change import Deed, FormToken, gm_change
+from campaign.models import LogEntry, Member
 from rules import house
 from rules.book import BOOK
 from rules.character_file.house_rules import MAX_DEFINITIONS, differing_fields
 from rules.character_file.problems import check_among
 from rules.entries import Entry
 from rules.text import Refused, Text
+
+
+def add_entry(actor: Member, table: str, fields: Mapping[str, Any], token: FormToken = None) -> LogEntry:
+    with gm_change(actor, token) as deed:
+        check_name_is_free(deed, table, fields["name"])
+        return add_house_rule(deed, table, fields)
+
+
+def check_name_is_free(deed: Deed, table: str, name: Text, but: str = "") -> None:
+    """In either language and any letter case. `but` is the key of the entry that is being renamed."""
+    wanted = {name.en.casefold(), name.sv.casefold()}
+    for key, other in deed.campaign.book.table(table).items():
+        if key != but and wanted & {other.name.en.casefold(), other.name.sv.casefold()}:
+            reason = Text(
+                "{name} already exists. Choose another name, or change that one instead.",
+                "{name} finns redan. Välj ett annat namn, eller ändra den som finns.",
+            )
+            raise Refused(reason.format(name=other.name))
 
 
 def add_house_rule(deed: Deed, table: str, fields: Mapping[str, Any], key: str = "") -> LogEntry:

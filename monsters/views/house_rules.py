@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.access import gm_of
+from campaign.actions.house_rules import add_entry
 from campaign.models import Member
 from campaign.submit import posted, submit
-from monsters.actions.house_rules import adopt_rule
 from monsters.conversion import convert_feat, convert_spell
 from monsters.forms.house_rules import FeatForm, PasteForm, ReviewForm, SpellForm
 from rules.text import Refused
@@ -45,7 +45,7 @@ def save(request: HttpRequest, campaign_id: int, table: str) -> HttpResponse:
     return submit(
         request,
         form,
-        lambda data, token: adopt_rule(gm, table, form.rule, token),
+        lambda data, token: add_entry(gm, table, form.rule, token),
         title=_("A spell or feat from 3.5"),
         back=reverse("house_rules:index", args=[campaign_id]),
         template="monsters/review_rule.html",

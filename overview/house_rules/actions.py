@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from campaign.actions.house_rules import add_house_rule, discard, store
+from campaign.actions.house_rules import check_name_is_free, discard, store
 from campaign.change import Deed, FormToken, gm_change
 from campaign.models import LogEntry, Member
 from characters.actions.history import settle_maxima
@@ -20,12 +20,6 @@ MAX_VARIANTS = 10
 
 Fields = Mapping[str, Any]
 _GONE = Text("That house rule has been deleted.", "Den husregeln har tagits bort.")
-
-
-def add_entry(actor: Member, table: str, fields: Fields, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        _check_name_is_free(deed, table, fields["name"])
-        return add_house_rule(deed, table, fields)
 
 
 def change_entry(
@@ -122,24 +116,11 @@ def _amend(deed: Deed, table: str, before: Entry, fields: Fields) -> LogEntry | 
     if after.model_dump() == before.model_dump():
         return None
     if after.name != before.name:
-        _check_name_is_free(deed, table, after.name, but=before.key)
+        check_name_is_free(deed, table, after.name, but=before.key)
     _check_holders_fit(deed, before, after)
     store(deed, table, after)
     text = Text("Changed {name}", "Ändrade {name}").format(name=before.name)
     return _log(deed, _with_differences(deed, text, before, after))
-
-
-def _check_name_is_free(deed: Deed, table: str, name: Text, but: str = "") -> None:
-    for key, other in deed.campaign.book.table(table).items():
-        if key != but and {other.name.en.casefold(), other.name.sv.casefold()} & {
-            name.en.casefold(),
-            name.sv.casefold(),
-        }:
-            reason = Text(
-                "{name} already exists. Choose another name, or change that one instead.",
-                "{name} finns redan. Välj ett annat namn, eller ändra den som finns.",
-            )
-            raise Refused(reason.format(name=other.name))
 
 
 def _check_holders_fit(deed: Deed, before: Entry, after: Entry) -> None:

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.access import gm_of, member_of
+from campaign.actions.house_rules import add_entry
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.models import LogEntry, Member
@@ -93,7 +94,7 @@ def add(request: HttpRequest, campaign_id: int, table: str) -> HttpResponse:
         request,
         gm,
         EntryForm(posted(request), table, gm.campaign.book, start),
-        lambda fields, version, token: actions.add_entry(gm, table, fields | variants, token),
+        lambda fields, version, token: add_entry(gm, table, fields | variants, token),
         _("New house rule: %(kind)s") % {"kind": _ADDABLE[table]},
     )
 

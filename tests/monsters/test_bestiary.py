@@ -3,9 +3,9 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
 from campaign.actions.campaigns import create_campaign
+from campaign.actions.house_rules import add_entry
 from campaign.models import Member, Role
 from monsters.actions import bestiary, conversions, encounters
-from monsters.actions.house_rules import adopt_rule
 from rules.text import Refused, Text
 from tests.cast import client_of, text_of
 from tests.monsters.foes import block, conversion, monster, texts, url
@@ -88,7 +88,7 @@ def test_players_get_what_was_revealed_and_no_later_edit(cast):
 
 
 def test_a_copy_names_the_house_rules_that_its_new_campaign_lacks(cast):
-    adopt_rule(cast.gm, "feats", {"name": Text.same("Yla")})
+    add_entry(cast.gm, "feats", {"name": Text.same("Yla")})
     wolf = monster(cast, improvements={"feat:house_yla": 1, "defence": 2})
     there = create_campaign(cast.gm.user, "Silverön").members.get()
     entry = bestiary.copy_monsters(there, cast.gm, [wolf.pk])
@@ -125,7 +125,7 @@ def test_another_campaigns_things_do_not_exist(cast):
 
 
 def test_a_monster_outlives_a_house_rule_that_it_used(cast):
-    adopt_rule(cast.gm, "feats", {"name": Text.same("Yla")})
+    add_entry(cast.gm, "feats", {"name": Text.same("Yla")})
     wolf = monster(cast, improvements={"feat:house_yla": 1})
     cast.campaign.house_rules.all().delete()
     cast.campaign.note_changed_house_rules()

@@ -147,6 +147,12 @@ def test_a_pasted_feat_becomes_a_house_feat(cast):
     assert feat.description.en.endswith("Prerequisites: Run")
 
 
+def test_a_pasted_feat_cannot_take_the_name_of_one_that_exists(cast):
+    reply = client_of(cast.gm).post(url(cast, "save_feats"), {"name": "dodge"})
+    assert "Dodge already exists" in text_of(reply)
+    assert not cast.campaign.house_rules.exists()
+
+
 def test_text_that_is_no_spell_is_refused_and_kept(cast):
     reply = client_of(cast.gm).post(url(cast, "paste_rule"), {"table": "effects", "text": "Dear diary"})
     assert "No spell was found" in text_of(reply)
