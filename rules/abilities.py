@@ -1,10 +1,9 @@
 """Abilities, and how often they can be used in a day."""
 
 from rules.entries import Ability
-from rules.magic import helpless
 from rules.sheet import Sheet
 from rules.text import Refused, Text
-from rules.vitals import Vitals
+from rules.vitals import Vitals, helpless
 
 
 def held(sheet: Sheet) -> list[Ability]:

@@ -27,6 +27,10 @@ ONCE_ONLY = (*_TRAINING, "read_spells", "feat", "ability")
 POWERS_OF_FAITH = ("miracle_grade", "miracle_point", "turning")
 
 
+def is_believer(build: Build) -> bool:
+    return any(build.count(key) for key in POWERS_OF_FAITH)
+
+
 def all_choices(book: Rulebook) -> list[Choice]:
     return [Choice(key, target) for key in [*book.improvements, "ability"] for target in _targets(key, book)]
 

@@ -20,3 +20,7 @@ def rounds_until_next_day(rounds: int) -> int:
 def minutes_passed(start: int, rounds: int) -> int:
     """How many times the clock's minute turns over. What happens once a minute happens then."""
     return (start + rounds) // ROUNDS_PER_MINUTE - start // ROUNDS_PER_MINUTE
+
+
+def days_passed(start: int, rounds: int) -> int:
+    return day_of(start + rounds) - day_of(start)

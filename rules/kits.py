@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rules.book import Rulebook, read_table
 from rules.build import Build, Gear
-from rules.choices import POWERS_OF_FAITH
+from rules.choices import is_believer
 from rules.entries import Armour, Entry, Goods, Shield
 from rules.shopping import counted, is_trained
 from rules.text import Text
@@ -57,7 +57,7 @@ def kit_for(build: Build) -> Kit:
     """There are no classes, so what the character has learnt decides."""
     if build.count("read_spells"):
         return KITS["mage"]
-    return KITS["priest" if any(build.count(key) for key in POWERS_OF_FAITH) else "warrior"]
+    return KITS["priest" if is_believer(build) else "warrior"]
 
 
 def outfit(build: Build, purse: int, book: Rulebook) -> Outfit:

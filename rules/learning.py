@@ -81,7 +81,7 @@ def modifier(sheet: Sheet) -> Number:
     """What is added to 1t20."""
     parts = (sheet.attributes["intelligence"].part, *([sheet.spells.grade.part] if sheet.spells else []))
     label = Text("Learn a spell", "Lära sig en formel")
-    return Number("learning", label, parts, sum(part.amount for part in parts))
+    return Number.of("learning", label, *parts)
 
 
 def dc(effect: Effect) -> int:

@@ -79,10 +79,6 @@ def chance_die(losses: list[Loss]) -> Dice:
     return Dice((Group(1, len(losses)),))
 
 
-def is_believer(build: Build) -> bool:
-    return any(build.count(key) for key in choices.POWERS_OF_FAITH)
-
-
 def faith_after_lapse(faith: Faith, *, suspend: bool) -> Faith:
     return Faith.SUSPENDED if suspend or faith is Faith.SUSPENDED else Faith.LAPSED
 

@@ -12,7 +12,7 @@ from rules.numbers import Number, Part
 from rules.prerequisites import lacks
 from rules.sheet import Casting, Sheet
 from rules.text import Refused, Text
-from rules.vitals import Vitals
+from rules.vitals import Vitals, helpless
 
 METAMAGIC = {"extend": 1, "empower": 2, "maximise": 3, "heighten": 0}
 """The grades that each feat adds. With `heighten` the caster chooses."""
@@ -34,7 +34,6 @@ SUSPENDED = Text(
     "The powers of faith are suspended until the GM accepts an atonement.",
     "Trons krafter vilar tills SL har godtagit en botgöring.",
 )
-CANNOT_ACT = Text("{state}, and cannot act.", "{state} och kan inte handla.")
 _HERO_POINT = Text("Hero point", "Hjältepoäng")
 
 
@@ -127,7 +126,7 @@ class Cast:
         """What is added to 1t20 against spell resistance."""
         level = self._casting.caster_level
         label = Text("Against spell resistance", "Mot magimotstånd")
-        bare = Number("penetration", label, (level.part,), level.total)
+        bare = Number.of("penetration", label, level.part)
         return self._with_feat(bare, "spell_penetration", PENETRATION_BONUS)
 
     @property
@@ -294,16 +293,6 @@ def amount_of(total: int, at_most: int | None, *, empowered: bool, halved: bool)
     total = max(0, total if at_most is None else min(total, at_most))
     total += total // 2 * empowered
     return total // 2 if halved else total
-
-
-def helpless(vitals: Vitals) -> Text | None:
-    if vitals.can_act:
-        return None
-    return CANNOT_ACT.format(state=vitals.in_words)
-
-
-def can_be_healed(vitals: Vitals) -> bool:
-    return not vitals.is_dead and vitals.life < vitals.maximum_life
 
 
 def repertoire(sheet: Sheet, known: Collection[str]) -> list[Effect]:

@@ -2,7 +2,7 @@
 
 from rules.book import Rulebook
 from rules.build import Build, Choice
-from rules.choices import POWERS_OF_FAITH, feat_of, name_of
+from rules.choices import POWERS_OF_FAITH, feat_of, is_believer, name_of
 from rules.entries import Feat, Weapon
 from rules.terms import ATTRIBUTES, NUMBERS
 from rules.text import Refused, Text, signed
@@ -28,7 +28,7 @@ def unmet(choice: Choice, build: Build, book: Rulebook) -> Text | None:
     """Why `build` may not hold `choice`, if it may not."""
     if (base := _BUILDS_ON.get(choice)) and not build.count(*base):
         return _NEEDS.format(what=_needed(base, book))
-    if choice.key == "read_spells" and any(build.count(key) for key in POWERS_OF_FAITH):
+    if choice.key == "read_spells" and is_believer(build):
         return Text(
             "Magic or faith, never both: not with miracles or turning.",
             "Magi eller tro, aldrig båda: går inte ihop med mirakler eller ondskefördrivning.",

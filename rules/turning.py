@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rules.magic import SUSPENDED, helpless
+from rules.magic import SUSPENDED
 from rules.sheet import Sheet
 from rules.terms import BASE_DC
 from rules.text import Text
-from rules.vitals import Vitals
+from rules.vitals import Vitals, helpless
 
 
 def obstacle(sheet: Sheet, vitals: Vitals) -> Text | None:

@@ -88,6 +88,10 @@ class Vitals:
         return self.condition is Condition.AWAKE
 
     @property
+    def can_be_healed(self) -> bool:
+        return not self.is_dead and self.life < self.maximum_life
+
+    @property
     def may_try_waking(self) -> bool:
         return self.condition is Condition.DYING and not self.tried_waking and not self.saves_due
 
@@ -111,6 +115,7 @@ class Vitals:
 
 
 NOT_DYING = Text("{name} is not dying.", "{name} är inte döende.")
+CANNOT_ACT = Text("{state}, and cannot act.", "{state} och kan inte handla.")
 NOTHING_TO_HEAL = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
 STATES = {
     "unhurt": Text("Unhurt", "Oskadd"),
@@ -123,6 +128,11 @@ STATES = {
     "dying_awake": Text("Dying, able to speak", "Döende, kan tala"),
     "dead": Text("Dead", "Död"),
 }
+
+
+def helpless(vitals: Vitals) -> Text | None:
+    """Why the creature cannot act, if its wounds keep it from that."""
+    return None if vitals.can_act else CANNOT_ACT.format(state=vitals.in_words)
 
 
 def fold(events: Iterable[Event], start: Vitals | None = None) -> Vitals:

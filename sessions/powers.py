@@ -75,7 +75,7 @@ class Powers:
                 each.vitals.in_words,
                 is_foe=each.is_monster != caster.is_monster,
                 is_hidden=roster.is_hidden(each),
-                can_be_healed=magic.can_be_healed(each.vitals),
+                can_be_healed=each.vitals.can_be_healed,
             )
             for each in {each.pk: each for each in present}.values()
             if not each.vitals.is_dead

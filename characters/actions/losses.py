@@ -11,6 +11,7 @@ from characters.models.losses import Loss
 from rolls.actions import Throw, throw
 from rules import losses
 from rules.build import ATTRIBUTE_LOSS, Choice, Faith
+from rules.choices import is_believer
 from rules.losses import Cause
 from rules.text import Refused, Text
 
@@ -46,7 +47,7 @@ def lapse(
 ) -> LogEntry:
     with change(actor, token) as deed:
         character = load(deed, character, Right.OVERRULE)
-        if not losses.is_believer(character.own_build):
+        if not is_believer(character.own_build):
             refusal = Text("{name} has no powers of faith.", "{name} har inga krafter från tron.")
             raise Refused(refusal.format(name=character.name))
         note = (

@@ -15,6 +15,7 @@ from characters.models.creatures import IN_PLAY
 from rolls.models import State
 from rules import clock
 from rules.figures import duration_text
+from rules.play.harm import blood_drained
 from rules.play.lasting import ATTACHED
 from rules.text import Text
 from rules.vitals import REST_MINUTES, ROUNDS_PER_MINUTE, Event, Kind, fold
@@ -60,7 +61,7 @@ class Passage:
         self._deed, self._rounds = deed, rounds
         now = deed.campaign.rounds_passed
         minutes = clock.minutes_passed(now, rounds)
-        nights = [Event(Kind.NEW_DAY)] * (clock.day_of(now + rounds) - clock.day_of(now))
+        nights = [Event(Kind.NEW_DAY)] * clock.days_passed(now, rounds)
         self._events = [*([Event(Kind.MINUTES, minutes)] if minutes else []), *also, *nights]
         in_play = deed.campaign.creatures.filter(IN_PLAY)
         self._ongoing = list(Ongoing.objects.active().filter(creature__in=in_play).select_related("creature"))
@@ -70,8 +71,7 @@ class Passage:
         self._drains: defaultdict[str, list[tuple[Ongoing, Event]]] = defaultdict(list)
         for row in {row.creature_id: row for row in self._ongoing if row.lasting.key == ATTACHED}.values():
             if minutes and row.creature.vitals.can_act:
-                event = Event(Kind.LIFE_DAMAGE, row.lasting.amount * minutes)
-                self._drains[row.lasting.other].append((row, event))
+                self._drains[row.lasting.other].append((row, blood_drained(row.lasting, minutes)))
 
     @cached_property
     def doomed(self) -> list[Creature]:

@@ -9,8 +9,8 @@ from characters.actions.history import record
 from characters.models import Character, Creature
 from rules import learning
 from rules.effects import Effect
-from rules.magic import helpless
 from rules.text import Refused, Text
+from rules.vitals import helpless
 
 
 def known_spells(creature: Creature) -> dict[str, bool]:

@@ -78,7 +78,7 @@ def _check_die(choice: Choice, face: int | None) -> None:
 
 
 def check_together(rows: Sequence[ImprovementRow], build: Build, book: Rulebook, *, cap: bool) -> None:
-    mixes_powers = build.count("read_spells") and any(build.count(key) for key in choices.POWERS_OF_FAITH)
+    mixes_powers = build.count("read_spells") and choices.is_believer(build)
     seen = set()
     for index, row in enumerate(rows):
         choice = Choice(row.key, row.target)
@@ -104,9 +104,7 @@ def check_together(rows: Sequence[ImprovementRow], build: Build, book: Rulebook,
             "The improvements cost {cost} FP, but only {received} were received (points_received).",
             "Förbättringarna kostar {cost} FP, men figuren har bara fått {received} (points_received).",
         )
-        raise Refused(
-            reason.format(cost=build.points_received - build.points_unspent, received=build.points_received)
-        )
+        raise Refused(reason.format(cost=build.points_spent, received=build.points_received))
 
 
 def is_dormant(improvement: Improvement, build: Build, book: Rulebook) -> bool:

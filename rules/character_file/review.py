@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from rules import choices, facts, money
+from rules.advancement import is_gift_only
 from rules.archetypes import ARCHETYPES
 from rules.book import Rulebook
 from rules.build import ATTRIBUTE_LOSS, Faith, Improvement
@@ -15,7 +16,7 @@ from rules.character_file.portable import Portable
 from rules.dice import D6
 from rules.effects import Effect, Variant
 from rules.entries import Entry
-from rules.figures import Figure
+from rules.figures import Figure, number_text
 from rules.learning import starting_spells_left
 from rules.options import Options
 from rules.sheet import Sheet
@@ -110,9 +111,8 @@ class Review:
         text = Text(
             "{faces} (sum {total}; on average {mean})", "{faces} (summa {total}, i snitt blir det {mean})"
         )
-        mean = f"{D6.mean * len(faces):g}"
         return text.format(
-            faces=", ".join(map(str, faces)), total=sum(faces), mean=Text(mean, mean.replace(".", ","))
+            faces=", ".join(map(str, faces)), total=sum(faces), mean=number_text(D6.mean * len(faces))
         )
 
     @cached_property
@@ -126,7 +126,7 @@ class Review:
             if each.choice.code in free and not each.paid:
                 free.remove(each.choice.code)
                 text = Text("{name}: free with the archetype", "{name}: ingår i arketypen")
-            elif each.choice.key == "ability" and book.abilities[each.choice.target].price is None:
+            elif is_gift_only(each.choice, book):
                 text = Text("{name}: only a GM can give it", "{name}: går bara att få av SL")
             elif each.paid < price:
                 text = Text("{name}: paid {paid} of {price} FP", "{name}: betalade {paid} av {price} FP")

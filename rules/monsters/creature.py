@@ -8,8 +8,9 @@ from itertools import cycle
 from rules import dice
 from rules.book import BOOK, Rulebook
 from rules.build import Bonus, Build, Choice, Gear, Improvement
+from rules.checks import PERFECT
 from rules.choices import list_price
-from rules.dice import D6, Dice, Roller
+from rules.dice import Dice
 from rules.monsters.block import StatBlock, StatedAttack
 from rules.numbers import Number, Part
 from rules.sheet import Attack, Sheet
@@ -27,14 +28,6 @@ _DAMAGE = Text("{attack}: damage", "{attack}: skada")
 def life_dice(block: StatBlock) -> Dice | None:
     """What an individual rolls for its life: the hit dice, and any life points bought."""
     return dice.parse(block.hit_dice).plus(block.improvements.get("life", 0)) if block.hit_dice else None
-
-
-def roll_individual(block: StatBlock, roller: Roller, book: Rulebook = BOOK) -> Build:
-    """One individual, with life and stamina of its own."""
-    hit_dice = life_dice(block)
-    life = hit_dice.total(hit_dice.roll(roller)) if hit_dice else None
-    stamina = [D6.total(D6.roll(roller)) for _ in range(block.improvements.get("stamina", 0))]
-    return build_of(block, book, life=life, stamina_dice=stamina)
 
 
 def build_of(
@@ -117,7 +110,7 @@ class Strike:
     count: int = 1
     touch: bool = False
     increment: int | None = None
-    perfect_from: int = 20
+    perfect_from: int = PERFECT
     riders: tuple[str, ...] = ()
     note: Text = NO_TEXT
     two_handed: bool = False

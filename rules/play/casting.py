@@ -7,7 +7,7 @@ from typing import Literal
 
 from rules.dice import MAX_DICE, parse
 from rules.entries import DiceNotation
-from rules.magic import Cast, amount_of, can_be_healed
+from rules.magic import Cast, amount_of
 from rules.numbers import Number, Part
 from rules.play.fighters import Fighter
 from rules.play.harm import DAMAGE
@@ -118,7 +118,7 @@ def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
     elif (most := cast.most_targets) is not None and len(chosen) > most:
         reason = Text("{name} takes at most {most} targets.", "{name} kan ha högst {most} mottagare.")
         raise Refused(reason.format(name=cast.name, most=most))
-    if cast.only_heals and chosen and not any(can_be_healed(each.vitals) for each in chosen):
+    if cast.only_heals and chosen and not any(each.vitals.can_be_healed for each in chosen):
         raise Refused(NOTHING_TO_HEAL.format(name=Text.join(each.who.name for each in chosen)))
     if way.targets == "none" and cast.rounds and not cast.rolls:
         chosen = [caster]  # So that the clock keeps count of it.

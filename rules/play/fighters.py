@@ -6,7 +6,6 @@ from functools import cached_property
 
 from rules import terms
 from rules.dice import parse
-from rules.magic import CANNOT_ACT, helpless
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.numbers import Number, Part
@@ -15,7 +14,7 @@ from rules.play.lasting import DODGE, DRIVEN_OFF, Lasting
 from rules.play.questions import Who
 from rules.sheet import Attack, Sheet
 from rules.text import Refused, Text
-from rules.vitals import Vitals
+from rules.vitals import CANNOT_ACT, Vitals, helpless
 
 SITUATION = Text("The situation", "Omständigheter")
 _ROLLED_FAMILIES = ("attribute", "save", "cover_save", "action", "initiative")
@@ -95,6 +94,11 @@ class Fighter:
                 Text("{name} cannot roll that.", "{name} kan inte slå det.").format(name=self.who.name)
             )
         return self.tests[key].plus(Part(SITUATION, modifier))
+
+    @property
+    def waking_save(self) -> Number:
+        """A dying creature's try at waking: Fortitude, plus the life left."""
+        return self.sheet.saves["fortitude"].plus(Part(terms.NUMBERS["life"], self.vitals.life))
 
     def number_against(self, key: str, foe: "Fighter") -> Number:
         """A defence or save, with what counts only against this foe."""

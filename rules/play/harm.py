@@ -14,7 +14,7 @@ from rules.play.questions import Question, Result, Who, a_test
 from rules.play.stage import Drain, End, Stage
 from rules.terms import BASE_DC, NUMBERS
 from rules.text import Text
-from rules.vitals import ROUNDS_PER_MINUTE
+from rules.vitals import ROUNDS_PER_MINUTE, Event, Kind
 
 METRES_PER_FALL_DIE = 6
 LEAST_DAMAGE = 1
@@ -183,3 +183,8 @@ def area_damage(rolled: int, saved: bool, half_on_save: bool) -> int:
 def fall_dice(metres: int) -> Dice | None:
     count = metres // METRES_PER_FALL_DIE
     return Dice((Group(count, D6.maximum),)) if count else None
+
+
+def blood_drained(attached: Lasting, minutes: int) -> Event:
+    """What an attached drainer does to its victim, past any stamina."""
+    return Event(Kind.LIFE_DAMAGE, attached.amount * minutes)

@@ -12,7 +12,6 @@ from rules.numbers import Part
 from rules.play import trials
 from rules.play.fighters import SITUATION
 from rules.play.trials import Try
-from rules.terms import NUMBERS
 from rules.text import Refused, Text
 from rules.vitals import NOT_DYING
 from sessions.actions.answers import BY_SERVER
@@ -147,7 +146,7 @@ def try_waking(
         dying = roster.commanded(creature, seated=False)
         if not dying.vitals.may_try_waking:
             raise Refused(Text("No save is needed now.", "Det behövs inget räddningsslag nu."))
-        number = dying.sheet.saves["fortitude"].plus(Part(NUMBERS["life"], dying.vitals.life))
+        number = fighter(dying).waking_save
         title = Text("{name} fights to wake", "{name} kämpar för att vakna").format(name=dying.name)
         play = open_play(deed, roster, trials.Waking(Try(who(dying), number)), title, [dying])
         return run(deed, play, Hands.of([dying], faces))

@@ -5,9 +5,8 @@ from pydantic import ValidationError
 
 from rules.book import BOOK
 from rules.build import Bonus
-from rules.dice import seeded_roller
 from rules.monsters.block import StatBlock
-from rules.monsters.creature import MonsterSheet, build_of, roll_individual
+from rules.monsters.creature import MonsterSheet, build_of, life_dice
 from rules.monsters.fit import check, fitted
 from rules.sheet import Sheet
 from rules.text import Refused, Text
@@ -90,15 +89,14 @@ def test_hit_dice_are_eight_sided_unless_stated():
 
 def test_each_individual_rolls_its_own_life_and_stamina():
     block = monster(hit_dice="2t8+1", stated={"life": 10}, improvements={"life": 2, "stamina": 2})
-    faces = iter([8, 3, 6, 1])
-    sheet = Sheet(roll_individual(block, lambda sides: next(faces)))
+    sheet = Sheet(build_of(block, life=life_dice(block).total([8, 3]), stamina_dice=[6, 1]))
     assert (sheet.life.total, sheet.stamina.total) == (14, 7)
     assert Sheet(build_of(block)).life.total == 10
 
 
 def test_rolled_life_is_at_least_one_and_life_without_hit_dice_is_not_rolled():
-    assert Sheet(roll_individual(monster(hit_dice="1t4-9"), seeded_roller(1))).life.total == 1
-    assert Sheet(roll_individual(monster(stated={"life": 33}), seeded_roller(1))).life.total == 33
+    assert Sheet(build_of(monster(hit_dice="1t4-9"), life=-5)).life.total == 1
+    assert life_dice(monster(stated={"life": 33})) is None
 
 
 def test_a_stated_grade_makes_a_caster():
