@@ -3,6 +3,7 @@
 from base64 import b64encode
 
 from characters.access import Visit
+from characters.actions.purse import has_had_starting_gold
 from characters.actions.spells import known_spells
 from characters.actions.texts import PRIVATE, read_text
 from characters.models.uploads import Portrait
@@ -20,7 +21,7 @@ def portable(here: Visit) -> Portable:
         personality=character.personality,
         private_notes=read_text(here.member, character, PRIVATE) if here.is_owner else "",
         coins=character.copper,
-        starting_gold_rolled=character.starting_gold.filter(void=False).exists(),
+        starting_gold_rolled=has_had_starting_gold(character),
         fate_points=character.fate_points,
         hero_points=character.hero_points,
         hero_level=character.hero_level,

@@ -14,8 +14,7 @@ from characters.access import Right, right_to
 from characters.models import Character
 from journal.access import pages_of, versions_of
 from journal.models import Link
-from monsters.access import saved_monsters
-from monsters.models import Individual
+from monsters.access import npcs_of, saved_monsters
 from rules.monsters.bestiary import bestiary
 
 
@@ -90,7 +89,7 @@ class Directory:
                 yield Target(f"revealed:{ref}", tuple(names), "overview:party", (campaign_id,))
         if not viewer.is_gm:
             return
-        npcs = Individual.objects.filter(campaign=campaign_id, is_npc=True, removed=False)
+        npcs = npcs_of(viewer)
         for pk, name in npcs.values_list("pk", "name"):
             yield Target(f"npc:{pk}", (name,), "monsters:individual", (campaign_id, pk))
         own = saved_monsters(viewer).order_by("id").values_list("pk", "name_sv", "name_en")

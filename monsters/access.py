@@ -71,6 +71,10 @@ def individual_of(gm: Member, individual_id: int) -> Individual:
     return get_object_or_404(individuals_of(gm), pk=individual_id)
 
 
+def npcs_of(gm: Member) -> QuerySet[Individual]:
+    return Individual.objects.filter(campaign=require_gm(gm).campaign_id, is_npc=True, removed=False)
+
+
 def other_seats(gm: Member) -> QuerySet[Member]:
     """The same user's seats as GM of other campaigns."""
     seats = Member.objects.filter(user_id=gm.user_id, role=Role.GM).exclude(pk=gm.pk)

@@ -10,6 +10,7 @@ from rules.build import level_of
 from rules.monsters.bestiary import bestiary
 from rules.monsters.terms import KINDS
 from rules.monsters.worth import worth_of
+from rules.shopping import alphabetical
 from rules.terms import POINTS_PER_LEVEL
 from rules.text import Text, reader_language
 
@@ -21,7 +22,6 @@ LEVELS: dict[str, tuple[int, int | None]] = {
     "7-10": (7, 10),
     "11": (11, None),
 }
-_AFTER_Z = str.maketrans("åäö", "{|}")
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class Search:
             if self.kind in ("", line.kind) and line.points in self._points
             if all(word in f"{line.name.sv} {line.name.en}".upper() for word in self.words.upper().split())
         ]
-        found.sort(key=lambda line: str(line.name).casefold().translate(_AFTER_Z))
+        found.sort(key=lambda line: alphabetical(line.name))
         return sorted(found, key=lambda line: line.points) if self.by_strength else found
 
     def best(self, rows: QuerySet[Monster], count: int) -> list[Line]:

@@ -1,11 +1,11 @@
 """What a wrap-up starts from: who was there, and what happened."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 
+from campaign.markup import escaped
 from campaign.models import LogEntry
 from characters.models import Character, Creature
 from sessions.actions.wrap_up import Line, Outcome
@@ -17,7 +17,6 @@ _FIRST_AWARD = 3
 _LINGERING = timedelta(hours=1)
 _FOR_THE_WHOLE_PARTY = ("rest", "new_day", "time")
 _WORTH_TELLING = ("fight", "new_day", "fate", "assault", "danger", "casting", "turning", "first_aid")
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>#|~&]")
 
 
 def suggested_outcome(session: GameSession, party: Sequence[Character]) -> Outcome:
@@ -71,7 +70,7 @@ def _draft(session: GameSession) -> str:
     public = _log_of(session).filter(at_table=True, secret=False, reversal=None, reverses=None)
     entries = public.filter(Q(kind__in=_WORTH_TELLING) | ~Q(link="")).select_related("play").order_by("id")
     lines = list(_highlights(entries))[-MAX_DRAFT_LINES:]
-    return "\n".join("- " + _MARKDOWN.sub(r"\\\g<0>", line) for line in lines)
+    return "\n".join(f"- {escaped(line)}" for line in lines)
 
 
 def _log_of(session: GameSession) -> QuerySet[LogEntry]:

@@ -3,16 +3,23 @@
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from accounts.models import User
+from campaign.access import require_gm
 from campaign.change import FormToken, change, gm_change, locked
 from campaign.models import Invitation, LogEntry, Member
 from campaign.models.members import ROLE_NAMES
 from rules.text import Refused, Text
 
 SEAT_LINK_LASTS = timedelta(days=30)
+
+
+def standing_invitations(gm: Member) -> QuerySet[Invitation]:
+    """Those that are neither revoked nor expired."""
+    return require_gm(gm).campaign.invitations.filter(revoked=False, expires_at__gt=timezone.now())
 
 
 def invite(actor: Member, role: str, days: int, token: FormToken = None) -> Invitation:

@@ -2,12 +2,10 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 import segno
-from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
@@ -18,6 +16,7 @@ from accounts.models import User
 from accounts.rates import WRONG_INVITATIONS, TooOften, address_of
 from campaign.access import gm_of, member_of
 from campaign.actions import invitations
+from campaign.addresses import site_url
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.forms import InvitationForm
@@ -46,9 +45,8 @@ def members(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "members": seats.order_by("role", "user__username"),
     }
     if member.is_gm:
-        address = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
-        open_ones = campaign.invitations.filter(revoked=False, expires_at__gt=timezone.now()).order_by("-id")
-        open_ones = open_ones.select_related("seat__user")
+        address = site_url(request)
+        open_ones = invitations.standing_invitations(member).select_related("seat__user").order_by("-id")
         context |= {
             "form": InvitationForm(),
             "links": [_Link(invitation, address + invitation.get_absolute_url()) for invitation in open_ones],

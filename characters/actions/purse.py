@@ -43,7 +43,7 @@ def pay(
     """For a bed, a bribe or a ferry."""
     with change(actor, token) as deed:
         character = load(deed, character)
-        text = Text("Paid {amount}", "Betalade {amount}").format(amount=_some(copper))
+        text = Text("Paid {amount}", "Betalade {amount}").format(amount=at_least_a_copper(copper))
         return _post(deed, character, "payment", text, -copper, reason, Undo.AUTHOR)
 
 
@@ -58,7 +58,7 @@ def give_coins(
     with change(actor, token) as deed:
         character = load(deed, character)
         recipient = recipient_for(deed, character, recipient_id)
-        text = GAVE.format(giver=character.name, what=_some(copper), recipient=recipient.name)
+        text = GAVE.format(giver=character.name, what=at_least_a_copper(copper), recipient=recipient.name)
         both = [character, recipient]
         entry = record(deed, both, "coins_given", text, reason=reason, undo=Undo.GM, same_sheet=True)
         ledger.post(character, entry, Currency.COPPER, -copper)
@@ -88,7 +88,7 @@ def adjust_purse(
         text = Text("{name} received {amount}", "{name} fick {amount}")
         if copper < 0:
             text = Text("{name} lost {amount}", "{name} blev av med {amount}")
-        text = text.format(name=character.name, amount=_some(abs(copper)))
+        text = text.format(name=character.name, amount=at_least_a_copper(abs(copper)))
         return _post(deed, character, "coins", text, copper, reason)
 
 
@@ -106,7 +106,8 @@ def set_purse(
         return entry
 
 
-def _some(copper: int) -> Text:
+def at_least_a_copper(copper: int) -> Text:
+    """The amount in words, or a refusal."""
     if copper < 1:
         raise Refused(Text("The amount must be at least 1 cp.", "Beloppet ska vara minst 1 kp."))
     return money.written(copper)

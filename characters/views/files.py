@@ -24,7 +24,7 @@ from characters.forms.files import PortraitForm
 from characters.models.uploads import Portrait
 from characters.views import uploads
 from characters.views.posts import Data, character_post
-from rules import character_file, choices, magic, money, shopping
+from rules import abilities, character_file, choices, magic, money, shopping
 from rules.build import Build
 from rules.sheet import Sheet
 from rules.terms import ATTRIBUTES
@@ -79,7 +79,7 @@ def printed_sheet(request: HttpRequest, character_id: int) -> HttpResponse:
     context = here.context(
         sheet=sheet,
         learnt=choices.learnt(sheet.build, sheet.book),
-        abilities=[sheet.book.abilities[target] for key, target in sheet.build.held if key == "ability"],
+        abilities=abilities.held(sheet),
         casts=[magic.Cast(sheet, effect) for effect in effects],
         coins=money.coins(character.copper, (money.GOLD, money.SILVER, money.COPPER)),
         figures=shopping.figures,

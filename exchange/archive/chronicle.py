@@ -1,14 +1,11 @@
 """The chronicle as Markdown."""
 
-import re
-
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from campaign.markup import escaped
 from campaign.models import Member
 from journal.chronicle import played_sessions
-
-_MARKUP = re.compile(r"[\\`*_\[\]<>#&~|]")
 
 
 def chronicle_markdown(member: Member) -> bytes:
@@ -31,7 +28,3 @@ def document(blocks: list[str]) -> bytes:
 
 def heading(level: int, text: str) -> str:
     return f"{'#' * level} {escaped(text)}"
-
-
-def escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from campaign.models import LogEntry, Member
 from campaign.models.log import seen_by
-from characters.access import Right, right_to
-from characters.models import Character, Currency, LedgerEntry
+from characters.models import Currency, LedgerEntry
+from characters.readable import readable_ids
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
@@ -39,8 +39,7 @@ def ledger_csv(member: Member) -> bytes:
 
 
 def _rows(member: Member) -> QuerySet[LedgerEntry]:
-    characters = Character.with_retired.filter(campaign=member.campaign_id)
-    whose = Q(creature__in=[each.pk for each in characters if right_to(member, each) >= Right.READ])
+    whose = Q(creature__in=readable_ids(member))
     if not member.is_spectator:
         whose |= Q(creature__is_stash=True)
     seen = LogEntry.objects.filter(seen_by(member), campaign=member.campaign_id)

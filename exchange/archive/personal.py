@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
 from campaign.fields import MAX_ID
+from campaign.markup import escaped
 from campaign.models import Member
 from campaign.models.log import seen_by
 from characters.access import Right, Visit, characters_of, right_to
 from characters.download import portable
 from characters.models import Character, PrivateNotes
 from characters.models.uploads import Portrait
-from exchange.archive.chronicle import chronicle_markdown, document, escaped, heading
+from exchange.archive.chronicle import chronicle_markdown, document, heading
 from exchange.archive.ledger import ledger_csv
 from exchange.archive.snapshot import snapshot
 from journal.access import pages_of, pictures_of

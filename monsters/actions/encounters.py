@@ -4,9 +4,10 @@ from django.db.models import Max
 from django.shortcuts import get_object_or_404
 
 from campaign.change import Deed, FormToken, gm_change
+from campaign.conflicts import both
 from campaign.models import LogEntry, Member
 from characters.actions.history import record
-from monsters.access import encounter_of, entry_of, individual_of
+from monsters.access import encounter_of, entry_of, individual_of, npcs_of
 from monsters.actions.bestiary import log, log_removal
 from monsters.actions.spawning import spawn
 from monsters.models import Individual, PreparedEncounter
@@ -30,7 +31,7 @@ def _merged(saved: str, before: str, typed: str) -> str:
     """If someone else has changed the notes since `before`, both versions are kept."""
     if saved in (before, typed):
         return typed
-    return saved if typed == before else f"{saved}\n\n{typed}".strip()
+    return saved if typed == before else both(saved, typed)
 
 
 def change_encounter(
@@ -98,7 +99,7 @@ def create_npc(actor: Member, ref: str, name: str, token: FormToken = None) -> I
 def add_npc(actor: Member, encounter_id: int, individual_id: int, token: FormToken = None) -> LogEntry:
     with gm_change(actor, token) as deed:
         encounter = encounter_of(deed.actor, encounter_id)
-        npcs = Individual.objects.filter(campaign=deed.campaign, is_npc=True, removed=False)
+        npcs = npcs_of(deed.actor)
         npc = get_object_or_404(npcs, pk=individual_id)
         _check_room(encounter, 1)
         encounter.individuals.add(npc)

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from rules import d20
+from rules.terms import ATTRIBUTES
 from rules.text import Refused, Text
 
 from .cleaning import is_dash, split_outside_parentheses
 from .entries import SEVERAL, name_from, read_entry
 from .markup import Line
-from .model import ATTRIBUTES
 from .prose import paragraphs
 from .warnings import FieldWarning, Warnings
 

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 
 from rules import d20
+from rules.terms import ATTRIBUTES, SAVE_ATTRIBUTES
 from rules.text import Text
 
 from .attacks import NO_DAMAGE
 from .figures import dice_expression, read_number
-from .model import ATTRIBUTES, Ability, Attack, Block
+from .model import Ability, Attack, Block
 from .records import Record, line_of, record_of, records_of, text_of
 from .warnings import Warnings
 
@@ -24,7 +25,6 @@ _ROUTINE_UNREAD = Text(
     "The Multiattack could not be made into a routine; its text is among the abilities.",
     "Multiattack gick inte att göra om till en attackserie; texten finns bland förmågorna.",
 )
-_SAVE_ATTRIBUTES = {"fortitude": "constitution", "reflex": "dexterity", "will": "wisdom"}
 _TRAIT_LISTS = ("special_abilities", "actions", "bonus_actions", "reactions", "legendary_actions")
 _DEFENSIVE_LISTS = (
     "damage_vulnerabilities",
@@ -127,7 +127,7 @@ def _add_saves(block: Block, record: Record) -> None:
         for entry in records_of(record.get("proficiencies"))
     }
     printed = line_of(record.get("saving_throws")).lower()
-    for save, key in _SAVE_ATTRIBUTES.items():
+    for save, key in SAVE_ATTRIBUTES.items():
         in_print = re.search(rf"\b{key[:3]}\w*\W{{1,3}}?([-+]?\d+)", printed)
         sources = (
             proficient.get(f"saving throw: {key[:3]}"),

@@ -3,10 +3,11 @@
 import re
 
 from rules import d20, dice
+from rules.terms import ATTRIBUTES, SAVES
 from rules.text import Refused, Text
 
 from .cleaning import is_dash, masked, split_outside_parentheses
-from .model import ATTRIBUTES, SAVES, Block
+from .model import Block
 from .warnings import Warnings
 
 _NONE = Text("The creature has none in the source (—).", "Varelsen saknar detta värde i källan (—).")

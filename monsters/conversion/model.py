@@ -5,9 +5,6 @@ from typing import Any
 
 from .warnings import FieldWarning, Warnings
 
-ATTRIBUTES = ("strength", "constitution", "dexterity", "intelligence", "wisdom", "charisma")
-SAVES = ("fortitude", "reflex", "will")
-
 
 @dataclass(frozen=True)
 class Attack:

@@ -2,36 +2,34 @@
 
 from collections.abc import Iterator
 
+from rules.terms import ATTRIBUTES, SAVES
+
 from .labels import fields_of
 from .markup import Line
-from .model import ATTRIBUTES, SAVES, Ability, Block
+from .model import Ability, Block
 from .records import Record, line_of, records_of, text_of
 
 _SAME_KEY = (
     *ATTRIBUTES,
     *SAVES,
-    *(
-        "name",
-        "size",
-        "speed",
-        "melee",
-        "ranged",
-        "special_attacks",
-        "special_qualities",
-        "defensive_abilities",
-    ),
-    *(
-        "senses",
-        "aura",
-        "immune",
-        "resist",
-        "weaknesses",
-        "feats",
-        "treasure",
-        "gear",
-        "combat_gear",
-        "other_gear",
-    ),
+    "name",
+    "size",
+    "speed",
+    "melee",
+    "ranged",
+    "special_attacks",
+    "special_qualities",
+    "defensive_abilities",
+    "senses",
+    "aura",
+    "immune",
+    "resist",
+    "weaknesses",
+    "feats",
+    "treasure",
+    "gear",
+    "combat_gear",
+    "other_gear",
 )
 _KEYS = {
     **{key: key for key in _SAME_KEY},

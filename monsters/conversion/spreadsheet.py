@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from statistics import median
 
+from rules.terms import ATTRIBUTES
 from rules.text import Refused, Text
 
 from .cleaning import is_dash, plain
 from .columns import key_of_column
 from .limits import MAX_COLUMNS, check_line_count, check_monster_count
 from .markup import Line
-from .model import ATTRIBUTES, Block
+from .model import Block
 
 _BROKEN = Text(
     "Row {row} of the spreadsheet cannot be read: a quotation mark is not closed, or a cell is far too long.",

@@ -2,10 +2,9 @@
 
 import re
 
-from monsters.conversion.cleaning import joined
 from rules.text import Text
 
-from .cleaning import title_case
+from .cleaning import joined, title_case
 from .labels import KIND_LINE, SIZES
 from .limits import MAX_NAME_LENGTH, MAX_PROSE_LENGTH, check_monster_count
 from .markup import Line

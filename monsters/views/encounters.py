@@ -10,7 +10,15 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.access import gm_of
 from campaign.change import FormToken
 from campaign.submit import submit
-from monsters.access import encounter_of, entry_of, individual_of, individuals_of, party_of, saved_monsters
+from monsters.access import (
+    encounter_of,
+    entry_of,
+    individual_of,
+    individuals_of,
+    npcs_of,
+    party_of,
+    saved_monsters,
+)
 from monsters.actions import encounters as actions
 from monsters.forms import lists as forms
 from monsters.models import Individual, PreparedEncounter
@@ -52,7 +60,7 @@ def encounter(request: HttpRequest, campaign_id: int, encounter_id: int) -> Http
     gm = gm_of(request, campaign_id)
     prepared = encounter_of(gm, encounter_id)
     search = forms.SearchForm(request.GET)
-    npcs = Individual.objects.filter(campaign=gm.campaign, is_npc=True, removed=False)
+    npcs = npcs_of(gm)
     context = {
         "member": gm,
         "encounter": prepared,

@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from campaign.models import LogEntry, Member
 from campaign.models.log import seen_by
-from characters.access import Right, right_to
-from characters.models import Character, Creature
+from characters.models import Creature
+from characters.readable import readable_ids
 from journal.chronicle import chronicle_url, played_sessions
 from journal.markdown import plain_text
 from overview.search.hits import Hit, both_languages
@@ -20,8 +20,7 @@ def log(member: Member, query: Query, wanted: slice) -> list[Hit]:
     entries = member.campaign.log.filter(query.matches(), seen_by(member)).exclude(kind="message")
     creatures = Creature.objects.only("name")
     if not member.is_gm:
-        party = Character.with_retired.filter(campaign=member.campaign_id).only("owner", "borrower")
-        readable = [each.pk for each in party if right_to(member, each) >= Right.READ]
+        readable = readable_ids(member)
         creatures = creatures.filter(pk__in=readable)
         lines = Creature.history.through.objects.filter(logentry=OuterRef("pk"), creature__in=readable)
         entries = entries.filter(Exists(lines) | Q(at_table=True))

@@ -8,8 +8,8 @@ from characters.access import Right, right_to
 from characters.models import Character, PrivateNotes
 from journal.access import pages_of
 from journal.markdown import plain_text
-from monsters.access import saved_monsters
-from monsters.models import PROSE, Individual
+from monsters.access import npcs_of, saved_monsters
+from monsters.models import PROSE
 from overview.house_rules.listing import HEADINGS, house_rules
 from overview.search.hits import Hit, both_languages
 from overview.search.query import Query
@@ -75,7 +75,7 @@ def _behind_the_screen(gm: Member, query: Query, count: int) -> list[Hit]:
         url = reverse("monsters:monster", args=[gm.campaign_id, ref])
         return Hit(str(block.name), url, _texts(block.name, *(getattr(block, field) for field in PROSE)))
 
-    npcs = Individual.objects.filter(is_npc=True, campaign=gm.campaign_id, removed=False)
+    npcs = npcs_of(gm)
     encounters = gm.campaign.prepared_encounters.filter(removed=False)
     own = saved_monsters(gm).filter(query.matches())
     own = own.order_by(query.found_in("name_sv", "name_en").desc(), "name_sv", "id")

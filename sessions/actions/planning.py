@@ -3,18 +3,20 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from django.db.models import Max
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.access import require_player
 from campaign.change import Deed, FormToken, change, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import Campaign, LogEntry, Member
 from rules.text import Refused, Text
 from sessions.models import CalendarFeed, GameSession, Reply
 
 MAX_AHEAD = 52
 MAX_YEARS_AHEAD = 3
 TOPIC = "evenings"
+CANCELLED = Text("That game session is cancelled.", "Det spelmötet är inställt.")
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def answer(
         require_player(deed.actor)
         session = _unplayed(deed, session_id)
         if session.cancelled:
-            raise Refused(Text("That game session is cancelled.", "Det spelmötet är inställt."))
+            raise Refused(CANCELLED)
         if time_seen and time_seen != session.when:
             raise Refused(
                 Text(
@@ -103,6 +105,11 @@ def renew_feed(actor: Member, token: FormToken = None) -> CalendarFeed:
 def revoke_feed(actor: Member, token: FormToken = None) -> None:
     with change(actor, token, even_archived=True) as deed:
         CalendarFeed.objects.filter(member=deed.actor).delete()
+
+
+def next_number(campaign: Campaign) -> int:
+    """Game sessions are numbered as they are played, not as they are planned."""
+    return int(campaign.game_sessions.aggregate(last=Max("number", default=0))["last"]) + 1
 
 
 def _unplayed(deed: Deed, session_id: int) -> GameSession:

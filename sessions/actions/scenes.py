@@ -1,6 +1,6 @@
 """Game sessions, and the scenes and fights whose end closes their rolls to fate."""
 
-from django.db.models import Max, Q
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -12,6 +12,7 @@ from characters.models import Creature, Stake
 from rolls.models import Roll, State
 from rules.text import Refused, Text
 from sessions.actions.answers import decide, sight_of
+from sessions.actions.planning import next_number
 from sessions.models import Fight, GameSession
 from sessions.roster import Roster
 
@@ -27,7 +28,7 @@ def start_session(
         if planned_id:
             session = get_object_or_404(sessions.planned(), pk=planned_id)
         session.title = title or session.title
-        session.number = sessions.aggregate(last=Max("number", default=0))["last"] + 1
+        session.number = next_number(deed.campaign)
         session.started_at = timezone.now()
         session.first_entry = _close(
             deed, "session", Text("{name} begins", "{name} börjar").format(name=session.name)

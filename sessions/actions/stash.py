@@ -7,6 +7,7 @@ from campaign.models import Campaign, LogEntry, Member, Undo
 from characters.access import load
 from characters.actions import ledger, stacks
 from characters.actions.history import record
+from characters.actions.purse import at_least_a_copper
 from characters.models import Character, Creature, Currency, Item
 from rules import loot, money, shopping
 from rules.text import Refused, Text
@@ -59,12 +60,11 @@ def move_coins(
 ) -> LogEntry:
     with change(actor, token) as deed:
         character, stash = _approved(deed, character), _opened(deed)
-        if copper < 1:
-            raise Refused(Text("The amount must be at least 1 cp.", "Beloppet ska vara minst 1 kp."))
+        amount = at_least_a_copper(copper)
         if take and copper > stash.purse:
             reason = Text("The party purse holds only {amount}.", "Det finns bara {amount} i gruppkassan.")
             raise Refused(reason.format(amount=money.written(stash.purse)))
-        entry = _log(deed, character, stash, money.written(copper), take)
+        entry = _log(deed, character, stash, amount, take)
         giver, taker = _sides(character, stash, take)
         ledger.post(giver, entry, Currency.COPPER, -copper)
         ledger.post(taker, entry, Currency.COPPER, copper)

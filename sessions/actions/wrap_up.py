@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import date, datetime, time, timedelta
 
-from django.db.models import Max
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -18,7 +17,7 @@ from characters.actions.reversals import reverse
 from characters.models import Character, Currency
 from rules import loot
 from rules.text import Refused, Text
-from sessions.actions.planning import TOPIC
+from sessions.actions.planning import CANCELLED, TOPIC, next_number
 from sessions.actions.stash import share_coins, store_finds
 from sessions.models import GameSession, Share, WrapUp
 
@@ -61,7 +60,7 @@ class Outcome:
 
 def obstacle_to_wrapping_up(session: GameSession) -> Text | None:
     if session.cancelled:
-        return Text("That game session is cancelled.", "Det spelmötet är inställt.")
+        return CANCELLED
     if session.started_at and not session.ended_at:
         return Text("End the game session at the table first.", "Avsluta spelmötet vid bordet först.")
     if session.pk and session.wrap_ups.filter(void=False).exists():
@@ -113,7 +112,7 @@ def _mark_played(session: GameSession, day: date) -> None:
     start = timezone.localtime(session.scheduled_at).time() if session.scheduled_at else _USUAL_START
     session.started_at = min(now, datetime.combine(day, start, timezone.get_current_timezone()))
     session.ended_at = min(now, session.started_at + timedelta(hours=session.hours))
-    session.number = session.campaign.game_sessions.aggregate(last=Max("number", default=0))["last"] + 1
+    session.number = next_number(session.campaign)
 
 
 def _hand_out(deed: Deed, party: list[Character], outcome: Outcome, reason: str) -> Iterator[LogEntry]:

@@ -16,6 +16,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.access import gm_of, member_of, require_player
+from campaign.addresses import site_url
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.models import Campaign, Member
@@ -36,10 +37,6 @@ def list_url(member: Member) -> str:
     return reverse("evenings:list", args=[member.campaign_id])
 
 
-def _site(request: HttpRequest) -> str:
-    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
-
-
 @require_safe
 def evenings(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
@@ -48,7 +45,7 @@ def evenings(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "member": member,
         "agenda": Agenda(member, whole=True),
         "progress": progress_of(member, list(characters_of(member.campaign))),
-        "feed_url": _site(request) + own_feed.get_absolute_url() if own_feed else "",
+        "feed_url": site_url(request) + own_feed.get_absolute_url() if own_feed else "",
         "zone": timezone.get_current_timezone_name(),
     }
     return render(request, "evenings/list.html", context)
@@ -146,7 +143,7 @@ def change_feed(request: HttpRequest, campaign_id: int, renew: bool) -> HttpResp
 def feed(request: HttpRequest, code: str) -> HttpResponse:
     members = Member.objects.select_related("campaign", "user")
     member = get_object_or_404(members, calendar_feed__code=code, user__is_active=True)
-    calendar = calendar_of(member.campaign, _site(request), member.user.language or settings.LANGUAGE_CODE)
+    calendar = calendar_of(member.campaign, site_url(request), member.user.language or settings.LANGUAGE_CODE)
     return HttpResponse(calendar, "text/calendar; charset=utf-8", headers={"X-Robots-Tag": "noindex"})
 
 

@@ -14,8 +14,9 @@ from campaign.conflicts import version_of
 from campaign.fields import Form
 from campaign.models import LogEntry, Member
 from campaign.submit import posted, submit, submit_text
-from characters.access import Right, characters_of, right_to
+from characters.access import characters_of
 from characters.models import Character
+from characters.readable import readable_ids
 from sessions.actions import wrap_up as actions
 from sessions.agenda import Gathering, answers_to
 from sessions.forms.wrap_up import RecapForm, WrapUpForm
@@ -50,8 +51,7 @@ def _handed_out(viewer: Member, made: WrapUp) -> list[LogEntry]:
     """All players share the loot, but points are part of a sheet."""
     if viewer.is_spectator:
         return []
-    characters = Character.with_retired.filter(campaign=viewer.campaign_id).only("owner", "borrower")
-    readable = {each.pk for each in characters if right_to(viewer, each) >= Right.READ}
+    readable = readable_ids(viewer)
     parts = made.parts.select_related("reversal").prefetch_related("creatures").order_by("id")
     return [e for e in parts if e.kind == "loot" or readable >= {each.pk for each in e.creatures.all()}]
 

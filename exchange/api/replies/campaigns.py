@@ -1,11 +1,11 @@
 from datetime import datetime
 from typing import Literal, Self
 
-from django.conf import settings
 from django.http import HttpRequest
 from pydantic import Field
 
 from campaign import models
+from campaign.addresses import site_url
 from exchange.api.fields import Role, Shown, Words
 from rules.options import Options
 from sessions import models as session_models
@@ -61,8 +61,7 @@ class Invitation(Shown):
 
     @classmethod
     def of(cls, request: HttpRequest, row: models.Invitation) -> Self:
-        site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
-        url = site + row.get_absolute_url()
+        url = site_url(request) + row.get_absolute_url()
         return cls(id=row.pk, role=row.role, code=row.code, url=url, expires_at=row.expires_at)
 
 

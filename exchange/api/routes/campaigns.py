@@ -2,7 +2,6 @@ from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from ninja import Query, Router
 
 from campaign import models
@@ -124,9 +123,7 @@ def remove_member(request: Call, campaign_id: PathId, member_id: PathId) -> None
 @router.get(ONE + "/invitations", response=Page[Invitation])
 def list_invitations(request: Call, campaign_id: PathId, paging: Query[Paging]) -> Any:
     """For a GM: those that are neither revoked nor expired."""
-    rows = gm_of(request, campaign_id).campaign.invitations.filter(
-        revoked=False, expires_at__gt=timezone.now()
-    )
+    rows = invitations.standing_invitations(gm_of(request, campaign_id))
     return paging.of_rows(rows, lambda row: Invitation.of(request, row))
 
 
