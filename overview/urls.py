@@ -1,7 +1,7 @@
 from django.urls import path
 
 from characters.actions import rests
-from overview import more, views
+from overview import views
 from overview.search.views import search
 
 app_name = "overview"
@@ -14,5 +14,5 @@ urlpatterns = [
     path("campaigns/<int:campaign_id>/settings/", views.settings, name="settings"),
     path("campaigns/<int:campaign_id>/log/", views.log, name="log"),
     path("campaigns/<int:campaign_id>/search/", search, name="search"),
-    path("campaigns/<int:campaign_id>/more/", more.more, name="more"),
+    path("campaigns/<int:campaign_id>/more/", views.more, name="more"),
 ]

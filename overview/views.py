@@ -107,3 +107,9 @@ def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
     page = log_page(request, gm, gm.campaign.log.exclude(kind="message").prefetch_related("creatures"))
     return render(request, "overview/log.html", {"member": gm, "page": page})
+
+
+@require_safe
+def more(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """Links to what has no tab of its own."""
+    return render(request, "overview/more.html", {"member": member_of(request, campaign_id)})

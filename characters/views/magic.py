@@ -7,8 +7,7 @@ from django.urls import path
 from campaign.change import FormToken
 from campaign.models import LogEntry
 from characters.access import Right, Visit
-from characters.actions import magic as actions
-from characters.actions import spells
+from characters.actions import prayers, spells
 from characters.forms import magic as forms
 from characters.models import Character
 from characters.views.posts import Data, character_post
@@ -83,17 +82,17 @@ def withdraw(here: Visit, data: Data, token: FormToken) -> LogEntry:
 
 @character_post(Right.EDIT, forms.PrayerForm)
 def pray(here: Visit, data: Data, token: FormToken) -> LogEntry:
-    return actions.pray(here.member, here.character, data["wish"], token)
+    return prayers.pray(here.member, here.character, data["wish"], token)
 
 
 @character_post(Right.OVERRULE, forms.GrantPrayerForm)
 def grant_prayer(here: Visit, data: Data, token: FormToken) -> LogEntry:
-    return actions.grant_prayer(here.member, here.character, data["prayer"], data["grade"], token)
+    return prayers.grant_prayer(here.member, here.character, data["prayer"], data["grade"], token)
 
 
 @character_post(Right.EDIT, forms.DropPrayerForm)
 def drop_prayer(here: Visit, data: Data, token: FormToken) -> LogEntry:
-    return actions.drop_prayer(here.member, here.character, data["prayer"], token)
+    return prayers.drop_prayer(here.member, here.character, data["prayer"], token)
 
 
 routes = [

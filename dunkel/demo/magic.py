@@ -1,4 +1,4 @@
-from characters.actions import magic, spells
+from characters.actions import prayers, spells
 from dunkel.demo.table import Table, player_of
 from sessions.actions.casting import cast_effect
 
@@ -9,4 +9,4 @@ def add(table: Table) -> None:
     spells.provide_spell(table.gm, mage, "hold_door", "Ur tornväktarens svartkonstbok")
     spells.provide_spell(table.gm, mage, "web", "Ur tornväktarens svartkonstbok")
     cast_effect(player_of(mage), mage.uid, "light")
-    magic.pray(player_of(priest), priest, "Att fåren ska höra min röst och hitta hem")
+    prayers.pray(player_of(priest), priest, "Att fåren ska höra min röst och hitta hem")

@@ -2,7 +2,7 @@
 
 from .columns import csv_template
 from .feats import ConvertedFeat, convert_feat
-from .forms import convert
+from .formats import convert
 from .limits import MAX_BYTES, MAX_MEGABYTES, MAX_MONSTERS
 from .model import Ability, Attack, ConvertedMonster
 from .spells import ConvertedSpell, Extent, convert_spell

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rules.text import Refused, Text
 
 from .cleaning import as_text, title_case
-from .forms import EMPTY
+from .formats import EMPTY
 from .limits import MAX_ENTRY_LENGTH, MAX_NAME_LENGTH
 from .markup import Line, read_lines
 from .scanning import is_furniture

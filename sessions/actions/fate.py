@@ -80,15 +80,14 @@ def decline(actor: Member, roll_id: int, token: FormToken = None) -> None:
         deed.touch("table")
 
 
-def offer(actor: Member, roll_id: int, offered: bool = True, token: FormToken = None) -> None:
+def offer(actor: Member, roll_id: int, token: FormToken = None) -> None:
     """Let the players whom a hidden roll affects have it made again, still unseen."""
     with gm_change(actor, token) as deed:
         sight = sight_of(deed, roll_id)
-        if offered and not sight.is_open:
+        if not sight.is_open:
             raise Refused(_CLOSED)
-        sight.roll.offered_to_fate = offered
+        sight.roll.offered_to_fate = True
         sight.roll.save(update_fields=["offered_to_fate"])
         text = Text("Offered fate a hidden roll: {roll}", "Erbjöd ödet ett dolt slag: {roll}")
-        if offered:
-            deed.log("fate_offer", text.format(roll=sight.name), secret=True)
+        deed.log("fate_offer", text.format(roll=sight.name), secret=True)
         deed.touch("table")

@@ -13,7 +13,7 @@ from characters.actions.losses import (
     lapse,
     not_regained,
 )
-from characters.actions.magic import pray
+from characters.actions.prayers import pray
 from characters.actions.rests import new_day
 from characters.actions.reversals import undo_entry
 from rules.text import Refused

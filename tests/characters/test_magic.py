@@ -8,7 +8,7 @@ from django.urls import reverse
 from campaign.actions.campaigns import create_campaign
 from characters.actions import losses
 from characters.actions.creation import create_character
-from characters.actions.magic import drop_prayer, grant_prayer, pray
+from characters.actions.prayers import drop_prayer, grant_prayer, pray
 from characters.actions.rests import new_day, rest
 from characters.actions.reversals import undo_entry
 from characters.actions.spells import (

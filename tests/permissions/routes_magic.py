@@ -1,4 +1,4 @@
-from characters.actions import losses, magic, spells
+from characters.actions import losses, prayers, spells
 from characters.models import Character
 from characters.models.losses import DueLoss
 from characters.models.magic import Prayer
@@ -27,7 +27,7 @@ def priest(cast):
 
 def praying(cast):
     priest = make_priest(cast)
-    magic.pray(cast.owner, priest, "Regn")
+    prayers.pray(cast.owner, priest, "Regn")
     return [priest.pk]
 
 

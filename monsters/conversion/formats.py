@@ -1,4 +1,4 @@
-"""Tells the form of some input from its content, and hands it to that form's reader."""
+"""Tells the format of some input from its content, and hands it to that format's reader."""
 
 import re
 
