@@ -81,7 +81,7 @@ def manage(request: HttpRequest, character_id: int) -> HttpResponse:
     return render(request, "characters/manage.html", context)
 
 
-@character_post(Right.EDIT, NameForm)
+@character_post(Right.OWN, NameForm)
 def rename(here: Visit, data: Data, token: FormToken) -> LogEntry:
     return creation.rename(here.member, here.character, data["name"], token)
 

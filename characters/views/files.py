@@ -44,7 +44,7 @@ def portrait(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 def set_portrait(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = visit(request, character_id, Right.OWN)
     return submit(
         request,
         PortraitForm(posted(request), request.FILES or None),
@@ -54,7 +54,7 @@ def set_portrait(request: HttpRequest, character_id: int) -> HttpResponse:
     )
 
 
-@character_post(Right.EDIT, Form)
+@character_post(Right.OWN, Form)
 def remove_portrait(here: Visit, data: Data, token: FormToken) -> LogEntry:
     return portraits.remove_portrait(here.member, here.character, token)
 

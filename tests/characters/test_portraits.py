@@ -6,6 +6,7 @@ from PIL import ExifTags, Image
 
 from campaign.pictures import MAX_BYTES
 from characters import pictures
+from characters.actions import loans
 from characters.actions.portraits import remove_portrait, set_portrait
 from rules.text import Refused
 from tests.cast import client_of, text_of
@@ -98,3 +99,9 @@ def test_a_removed_portrait_is_gone(cast):
 
 def test_a_photo_of_48_megapixels_is_taken():
     assert portrait_of(encoded(Image.new("L", (8000, 6000)), "JPEG")).size == (512, 512)
+
+
+def test_a_borrower_is_not_shown_the_portrait_form_that_would_refuse_them(cast):
+    loans.lend(cast.owner, cast.character, cast.other.pk)
+    address = reverse("characters:set_portrait", args=[cast.character.pk])
+    assert [client_of(who).get(address).status_code for who in (cast.owner, cast.other)] == [200, 403]
