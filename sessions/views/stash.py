@@ -66,5 +66,5 @@ def move_item(here: Visit, data: Data, token: FormToken) -> LogEntry:
 routes = [
     path("campaigns/<int:campaign_id>/stash/", stash, name="stash"),
     path("characters/<int:character_id>/stash/coins/", move_coins, name="move_coins"),
-    path("characters/<int:character_id>/stash/things/", move_item, name="move_item"),
+    path("characters/<int:character_id>/stash/items/", move_item, name="move_item"),
 ]
