@@ -5,6 +5,7 @@ from hypothesis import settings as hypothesis_settings
 from rolls import actions as rolls
 from rules.dice import seeded_roller
 from tests.cast import Cast
+from tests.table.evening import Evening
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -33,6 +34,11 @@ def dice(monkeypatch):
 @pytest.fixture
 def cast(db):
     return Cast()
+
+
+@pytest.fixture
+def evening(cast, dice):
+    return Evening(cast, dice)
 
 
 @pytest.hookimpl(trylast=True)

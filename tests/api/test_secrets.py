@@ -1,7 +1,5 @@
 """What a member may not see is in no reply."""
 
-import pytest
-
 from characters.actions import texts
 from monsters.actions import bestiary, encounters
 from rolls.models import Roll
@@ -10,12 +8,6 @@ from sessions.actions import chat, fights, trials
 from tests.api.bots import Bot, error_of
 from tests.monsters.foes import block
 from tests.permissions.test_every_operation import DESCRIBED
-from tests.table.evening import Evening
-
-
-@pytest.fixture
-def evening(cast, dice):
-    return Evening(cast, dice)
 
 
 def everything_for(member, cast):

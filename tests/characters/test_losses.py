@@ -20,12 +20,6 @@ from rules.text import Refused
 from sessions.actions.casting import cast_effect
 from sessions.actions.trials import turn_evil
 from tests.cast import client_of, text_of
-from tests.characters.casters import make_priest
-
-
-@pytest.fixture
-def priest(cast):
-    return make_priest(cast)
 
 
 def missing(cast, character=None):

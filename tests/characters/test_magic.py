@@ -33,11 +33,6 @@ def mage(cast):
     return make_mage(cast)
 
 
-@pytest.fixture
-def priest(cast):
-    return make_priest(cast)
-
-
 def spent(cast, character):
     return cast.fresh(character).vitals.effect_points_spent
 

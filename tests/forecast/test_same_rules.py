@@ -17,12 +17,11 @@ from rules.play.attacks import Tactics, blow
 from rules.play.casting import casting
 from rules.play.harm import Assault, Danger
 from rules.play.lasting import Lasting
-from rules.play.questions import judge
 from rules.play.stage import Afflict, Befall, Stage
 from rules.text import Text
 from rules.vitals import fold
 from tests.forecast.arena import mage, priest, someone
-from tests.rules.builds import sheet
+from tests.rules.builds import judged, sheet
 
 TARGETS = [
     someone(name="Ada", life=6, stamina=3, defence=14, now={"life": 2}),
@@ -39,15 +38,7 @@ def at_the_table(script, targets, luck):
     def ask(question):
         if question.step not in rolled:
             rolled[question.step] = question.dice.roll(luck.roll)
-        faces, modifier = rolled[question.step], sum(part.amount for part in question.parts)
-        return judge(
-            question.dice,
-            faces,
-            modifier,
-            question.dc,
-            is_test=question.is_test,
-            perfect_from=question.perfect_from,
-        )
+        return judged(question, rolled[question.step])
 
     stage = Stage(ask)
     script.run(stage)

@@ -9,6 +9,7 @@ from rules import archetypes
 from rules.book import BOOK, GOODS_TABLES
 from rules.build import Build, Choice, Gear, Improvement
 from rules.options import Options
+from rules.play.questions import judge
 from rules.sheet import Sheet
 from rules.terms import ATTRIBUTES
 from rules.text import Refused
@@ -53,3 +54,16 @@ def refusal(function, *arguments, **keywords):
     reason = caught.value.reason
     assert reason.en != reason.sv
     return reason
+
+
+def judged(question, faces):
+    """What the table makes of these faces as the answer to a script's question."""
+    modifier = sum(part.amount for part in question.parts)
+    return judge(
+        question.dice,
+        faces,
+        modifier,
+        question.dc,
+        is_test=question.is_test,
+        perfect_from=question.perfect_from,
+    )

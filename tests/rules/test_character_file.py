@@ -18,6 +18,7 @@ from rules.character_file import MAX_BYTES, Details, Portable, Stack, Wounds, re
 from rules.options import Options
 from rules.terms import ATTRIBUTES
 from rules.text import Refused, Text
+from tests.characters.files import FLAIL
 
 VALUES = {"strength": 3, "constitution": 1, "dexterity": 1, "intelligence": -1, "wisdom": 0, "charisma": -1}
 TYRA = {
@@ -38,14 +39,6 @@ TYRA = {
     "shield": "medium_shield",
     "weapons": ["battleaxe", "javelin"],
     "in_hand": "battleaxe",
-}
-FLAIL = {
-    "name": {"en": "Flail", "sv": "Slaga"},
-    "price": 800,
-    "martial": True,
-    "hands": 1,
-    "damage": "2t4",
-    "uses": ["melee"],
 }
 HOUSE = BOOK.amended(
     [

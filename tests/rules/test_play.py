@@ -10,12 +10,12 @@ from rules.play.attacks import Tactics, assault, perfect_from
 from rules.play.casting import Target, casting
 from rules.play.fighters import Fighter
 from rules.play.order import wavers
-from rules.play.questions import Who, judge
+from rules.play.questions import Who
 from rules.play.stage import Befall, Stage
 from rules.sheet import Sheet
 from rules.text import Text
 from rules.vitals import Vitals
-from tests.rules.builds import refusal, sheet
+from tests.rules.builds import judged, refusal, sheet
 from tests.rules.casters import cast, mage
 
 
@@ -38,15 +38,7 @@ def played(script, *faces):
     def ask(question):
         if question.step not in answers:
             thrown = [left.pop(0) for _ in question.dice.sides]
-            modifier = sum(part.amount for part in question.parts)
-            answers[question.step] = judge(
-                question.dice,
-                thrown,
-                modifier,
-                question.dc,
-                is_test=question.is_test,
-                perfect_from=question.perfect_from,
-            )
+            answers[question.step] = judged(question, thrown)
         return answers[question.step]
 
     stage = Stage(ask)
@@ -79,7 +71,7 @@ def test_an_attack_meets_the_defence_that_applies(side, defence):
 
 
 @pytest.mark.parametrize(("metres", "penalty"), [(3, 0), (4, -2), (6, -2), (7, -4)])
-def test_range_costs_two_each_time_the_increment_is_exceeded(metres, penalty):
+def test_an_attack_takes_the_penalty_for_range(metres, penalty):
     script = attack(armed(dexterity=1, strength=3), use="thrown", metres=metres)
     assert script.blows[0].bonus.total == 1 + penalty
 
