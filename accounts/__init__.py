@@ -1,1 +1,4 @@
-"""Users and signing in."""
+"""Users and signing in.
+
+Its Python names are internal.
+"""

@@ -1,1 +1,4 @@
-"""Campaigns, members, invitations, house rules, the log and live updates."""
+"""Campaigns, members, invitations, house rules, the log and live updates.
+
+Its Python names are internal.
+"""

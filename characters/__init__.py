@@ -1,1 +1,4 @@
-"""Creatures in play: sheets, improvements, ledgers, gear and vitals."""
+"""Creatures in play: sheets, improvements, ledgers, gear and vitals.
+
+Its Python names are internal.
+"""

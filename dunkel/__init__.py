@@ -1,1 +1,4 @@
-"""The project: settings, routes, server, command line and the built-in database."""
+"""The project: settings, routes, server, command line and the built-in database.
+
+Its Python names are internal.
+"""

@@ -1,1 +1,4 @@
-"""How a campaign leaves and enters the server: the archive and the JSON API."""
+"""How a campaign leaves and enters the server: the archive and the JSON API.
+
+Its Python names are internal.
+"""

@@ -1,1 +1,4 @@
-"""Pages and actions that span the other apps."""
+"""Pages and actions that span the other apps.
+
+Its Python names are internal.
+"""

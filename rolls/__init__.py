@@ -1,1 +1,4 @@
-"""Every die rolled in a campaign."""
+"""Every die rolled in a campaign.
+
+Its Python names are internal.
+"""

@@ -1,1 +1,4 @@
-"""Game sessions: the live table, fights, re-rolls and chat."""
+"""Game sessions: the live table, fights, re-rolls and chat.
+
+Its Python names are internal.
+"""

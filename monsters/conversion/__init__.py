@@ -1,4 +1,7 @@
-"""Converts monsters, spells and feats of other d20 games. See docs/conversion.md."""
+"""Converts monsters, spells and feats of other d20 games. See docs/conversion.md.
+
+The names in `__all__` are public. The modules behind them are internal.
+"""
 
 from .columns import csv_template
 from .feats import ConvertedFeat, convert_feat
