@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import RedirectURLMixin
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils import translation
 from django.utils.decorators import method_decorator
@@ -28,7 +28,7 @@ class SignUp(RedirectURLMixin, FormView):  # type: ignore[type-arg]
 
     def dispatch(self, request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:
         if request.user.is_authenticated:
-            return redirect(self.get_success_url())
+            return HttpResponseRedirect(self.get_success_url())
         self.extra_context = {"next": self.get_redirect_url()}
         if not actions.sign_up_is_open():
             status = 403 if request.method == "POST" else 200
@@ -41,7 +41,7 @@ class SignUp(RedirectURLMixin, FormView):  # type: ignore[type-arg]
         except Refused as refusal:
             form.add_error(None, str(refusal.reason))
             return self.form_invalid(form)
-        return redirect(self.get_success_url())
+        return HttpResponseRedirect(self.get_success_url())
 
 
 def preferences(request: HttpRequest) -> HttpResponse:

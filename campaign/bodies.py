@@ -1,4 +1,4 @@
-"""How large a request may be. The answer comes before any of its body is read."""
+"""How large a request may be, and how it is decoded. Both are settled before its body is read."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -31,6 +31,8 @@ class BodyLimitMiddleware(MiddlewareMixin):
     """Django's own limit leaves files out. This must come before the CSRF check, which reads the body."""
 
     def process_view(self, request: HttpRequest, view: Any, *_arguments: Any) -> HttpResponse | None:
+        # Whatever it says: some charsets yield half surrogate pairs, which nothing can store or show.
+        request.encoding = "utf-8"
         usual = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         own = getattr(view, "largest_body", usual)
         if own is None or stated_length(request) <= usual:
