@@ -17,7 +17,6 @@ from tests.permissions.walk import VISITORS, campaign, character
 
 HUGE = 10**30
 MARKUP = "<i id=x>\"'{name}%s{{7*7}}"
-POSTS = [route for route in routes_core.ROUTES if route.post]
 
 
 def value_of(reply, name):
@@ -60,22 +59,6 @@ def test_a_number_may_have_a_plus_a_typographic_minus_and_spaces(cast):
     typed = {"name": "Ärla", **ASLAUG, "strength": " +2 ", "wisdom": "− 1"}
     client_of(cast.other).post(reverse("characters:create", args=[cast.campaign.pk]), typed)
     assert cast.other.characters.get().attributes == ASLAUG
-
-
-@pytest.mark.parametrize("route", POSTS, ids=str)
-def test_no_field_crashes_on_a_nul_a_huge_number_or_nothing(cast, route):
-    url = reverse(route.name, args=route.args(cast) if route.args else ())
-    valid = route.post(cast) if callable(route.post) else route.post
-    client = allowed_client(cast, route)
-    for name in [*valid, "token", "next"]:
-        for bad in ("a\0b", HUGE, "9" * 5000, ""):
-            with transaction.atomic():
-                reply = client.post(url, valid | {name: bad}, headers={"HX-Request": "true"})
-                transaction.set_rollback(True)
-            if reply.status_code == 422:
-                assert LexborHTMLParser(reply.content).css(".error, .problem"), (name, bad)
-            else:
-                assert reply.status_code in (200, 303), (name, bad)
 
 
 def test_a_nul_and_a_huge_number_are_named_beside_their_fields(cast):

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from importlib import import_module
 from unittest.mock import patch
 
-from pydantic import ValidationError
 from selectolax.lexbor import LexborHTMLParser
 
 from rules.text import Refused
@@ -24,8 +23,6 @@ def acting(action):
             action(cast, size)
         except Refused as refusal:
             return refusal.reason.en
-        except ValidationError as error:
-            return str(error)
         return None
 
     return probe

@@ -73,8 +73,19 @@ def blows(cast, count):
     evening.attack(band[0], cast.character, whole_band=True)
 
 
-def block_with(field, row):
-    return acting(lambda cast, count: foes.block(**{field: [row] * count}))
+def builder_rows(part, row, field):
+    """Whether the builder offers a row for that many."""
+
+    def probe(cast, count):
+        monster = foes.monster(cast, **{part: [row] * (count - 1)})
+        page = client_of(cast.gm).get(foes.url(cast, "edit", monster.pk))
+        return (
+            None
+            if f'name="{field.format(count - 1)}"' in page.text
+            else "(the builder offers no further row)"
+        )
+
+    return probe
 
 
 def nested(depth):
@@ -229,10 +240,16 @@ SIZES = {
         "attacks-0-count",
         **{"attacks-0-name": "Klo", "attacks-0-bonus": 1, "attacks-0-damage": "1t4"},
     ),
-    "Attacks of a monster": block_with("attacks", {"name": _NAME, "bonus": 1, "damage": "1t4"}),
-    "Weapons of a monster": block_with("weapons", {"key": "dagger"}),
-    "Abilities in words of a monster": block_with("traits", {"name": _NAME}),
-    "Spells of a monster": block_with("spells", "light"),
+    "Attacks of a monster": builder_rows(
+        "attacks", {"name": _NAME, "bonus": 1, "damage": "1t4"}, "attacks-{}-name"
+    ),
+    "Weapons of a monster": builder_rows("weapons", {"key": "dagger"}, "weapon-{}"),
+    "Abilities in words of a monster": builder_rows("traits", {"name": _NAME}, "traits-{}-name"),
+    "Spells of a monster": Scaled(
+        "monsters.forms.sections.MAX_SPELLS",
+        posting("monsters:new", "spells", lambda n: ["light", "hold_door"][:n]),
+        1,
+    ),
     "Bytes in a picture": acting(lambda cast, n: pictures.decoded(files.picture().ljust(n, b"\0"), 64)),
     "Pixels in a picture": Scaled(
         "campaign.pictures.MAX_PIXELS",

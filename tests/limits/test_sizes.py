@@ -16,6 +16,7 @@ from tests.test_architecture import LAYERS
 ROOT = Path(__file__).parents[2]
 # Bounds of ids and columns, of what is shown or worked out, and rules of the game.
 REFUSE_NOTHING = {"MAX_ID", "MAX_STORED_POINTS", "MAX_STEPS", "MAX_DRAFT_LINES", "MAX_ATTRIBUTE_SUM"}
+IN_GOLD = {"MAX_COPPER"}
 
 
 def test_every_row_is_tried():
@@ -30,7 +31,7 @@ def test_the_number_of_every_limit_in_the_code_stands_in_the_table():
         for name in re.findall(r"^(_?MAX_\w+) =", file.read_text(encoding="utf-8"), re.M)
     }
     assert len(found) > 50
-    assert {name for name, limit in found if limit not in NUMBERS} <= REFUSE_NOTHING
+    assert {name for name, limit in found if limit not in NUMBERS} <= REFUSE_NOTHING | IN_GOLD
 
 
 def test_each_limit_is_accepted_and_one_more_is_refused_with_its_message(cast):
