@@ -23,8 +23,10 @@ _STILL_WORKING = frozenset(
 )
 
 
-def is_offered(request: HttpRequest, action: str) -> bool:
+def is_read_only(request: HttpRequest | None) -> bool:
     """A form that was posted and refused is shown even so, since it holds what was typed."""
-    if request.method != "GET" or not getattr(request, "in_archived_campaign", False):
-        return True
+    return bool(request and request.method == "GET" and getattr(request, "in_archived_campaign", False))
+
+
+def still_works(action: str) -> bool:
     return resolve(urlsplit(action).path).view_name in _STILL_WORKING

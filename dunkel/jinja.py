@@ -1,7 +1,7 @@
 """The Jinja2 environment of every page."""
 
+from functools import cache, lru_cache
 from typing import Any
-from uuid import uuid4
 
 from django.conf import settings
 from django.contrib.messages import get_messages
@@ -10,9 +10,11 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.text import capfirst
 from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
 
 from accounts import dates
-from campaign.archived import is_offered
+from campaign.archived import still_works
+from dunkel import rendering
 from journal.links import backlinks
 from journal.markdown import safe_markdown
 from rules.play.fighters import is_test, routine_key
@@ -22,14 +24,19 @@ from rules.text import signed, unsigned
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     env = Environment(**options, extensions=["jinja2.ext.i18n"])
+    env.template_class = rendering.Page
     env.policies["ext.i18n.trimmed"] = True
     env.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     env.globals.update(
+        _=_gettext,
         url=_url,
         backlinks=backlinks,
-        static=static,
-        new_token=uuid4,
-        is_offered=is_offered,
+        static=cache(static),
+        remembered=rendering.remembered,
+        current_path=rendering.current_path,
+        form_fields=rendering.FORM_FIELDS,
+        return_field=rendering.RETURN_FIELD,
+        is_offered=_is_offered,
         is_test=is_test,
         routine_key=routine_key,
         get_messages=get_messages,
@@ -49,5 +56,26 @@ def environment(**options: Any) -> Environment:
     return env
 
 
+def _is_offered(action: str) -> bool:
+    return not rendering.reader.get().is_read_only or still_works(action)
+
+
+def _gettext(message: str, /, **values: object) -> Markup:
+    """As Jinja's own, which spends four calls on each of a page's hundreds of words."""
+    language = rendering.reader.get().language
+    return _wording(language, message) % values if values else _plain_wording(language, message)
+
+
+@cache
+def _wording(language: str, message: str) -> Markup:
+    return Markup(translation.gettext(message))
+
+
+@cache
+def _plain_wording(language: str, message: str) -> Markup:
+    return _wording(language, message) % {}
+
+
+@lru_cache(maxsize=8192, typed=True)
 def _url(name: str, *args: object) -> str:
     return reverse(name, args=args)
