@@ -3,10 +3,10 @@
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaign.models import Member, Role
+from campaign.prepared import Argument, Prepared
 
 _VIEWED = "viewed_member_in_{}"
 
@@ -17,8 +17,12 @@ def member_of(request: HttpRequest, campaign_id: int) -> Member:
 
 def own_seat(request: HttpRequest, campaign_id: int) -> Member:
     """Even while the user views the campaign as someone else. Pages want `member_of`."""
-    members = Member.objects.select_related("campaign", "user")
-    return get_object_or_404(members, campaign_id=campaign_id, user_id=request.user.pk)
+    return _seat.get_or_404(campaign_id, request.user.pk)
+
+
+@Prepared
+def _seat(campaign_id: Argument, user_id: Argument) -> QuerySet[Member]:
+    return Member.objects.select_related("campaign", "user").filter(campaign=campaign_id, user=user_id)
 
 
 def seen_as(request: HttpRequest, seat: Member) -> Member:

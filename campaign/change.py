@@ -1,16 +1,17 @@
 """The one door that every write to a campaign goes through."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from uuid import UUID
 
 from django.db import transaction
-from django.http import Http404
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
 
+from campaign import prepared
 from campaign.access import require_gm, require_in_person
 from campaign.live import signals
-from campaign.models import Campaign, LogEntry, Member, Undo, UsedToken
+from campaign.models import Campaign, LogEntry, Member, Undo
+from campaign.prepared import Argument, Prepared
 from rules.text import Refused, Text
 
 FormToken = UUID | None
@@ -20,6 +21,10 @@ _ARCHIVED = Text(
     "The campaign is archived, so nothing in it can change. A GM can reopen it under Settings.",
     "Kampanjen är arkiverad, så inget i den kan ändras. SL kan öppna den igen under Inställningar.",
 )
+_USE_TOKEN = """
+    INSERT INTO campaign_usedtoken (campaign_id, token, used_at) VALUES ($1, $2, now())
+    ON CONFLICT DO NOTHING RETURNING id
+"""
 
 
 class AlreadyDone(Exception):
@@ -42,7 +47,7 @@ class Deed:
         self.campaign = actor.campaign
         self._topics: set[str] = set()
         self._secret_topics: set[str] = set()
-        self._last_steps: dict[Hashable, Callable[[], None]] = {}
+        self._last_steps: dict[LastStep, set[int]] = {}
 
     def log(
         self,
@@ -65,12 +70,7 @@ class Deed:
         in the table's feed for everyone, whoever may read the sheets, with any `link` beside it.
         Never put a person's name in `text`: that of the `subject` is added at its end.
         """
-        self.touch("log", secret=True)
-        if at_table or in_play:
-            self.touch("table", secret=secret and not confidant)
-        return LogEntry.objects.create(
-            campaign=self.campaign,
-            actor=self.actor,
+        entry = LogEntry(
             kind=kind,
             text_en=text.en,
             text_sv=text.sv,
@@ -84,19 +84,31 @@ class Deed:
             reverses=reverses,
             subject=subject,
         )
+        return self.write([entry])[0]
+
+    def write(self, entries: Sequence[LogEntry]) -> list[LogEntry]:
+        """As `log`, for many entries in one query."""
+        for entry in entries:
+            entry.campaign, entry.actor = self.campaign, self.actor
+            self.touch("log", secret=True)
+            if entry.at_table or entry.in_play:
+                self.touch("table", secret=entry.is_for_gm_alone)
+        return prepared.insert(entries)
 
     def touch(self, *topics: str, secret: bool = False) -> None:
         """Have the open pages that watch any of `topics` fetch themselves again; if secret, only a GM's."""
         (self._secret_topics if secret else self._topics).update(topics)
 
-    def finish_with(self, key: Hashable, step: Callable[[], None]) -> None:
-        """Run `step` just before the commit, once per `key`."""
-        self._last_steps[key] = step
+    def finish_with(self, step: "LastStep", ids: Iterable[int]) -> None:
+        """Run `step` once, just before the commit, on all the ids that it has been given by then."""
+        for each in ids:
+            self._last_steps.setdefault(step, set()).add(each)
 
     def run_last_steps(self) -> None:
         """Run them now, for an action that goes on to read what they write."""
         while self._last_steps:
-            self._last_steps.pop(next(iter(self._last_steps)))()
+            step = next(iter(self._last_steps))
+            step(self, self._last_steps.pop(step))
 
     def _finish(self) -> None:
         self.run_last_steps()
@@ -104,11 +116,25 @@ class Deed:
             signals.announce(self.campaign, self._topics, self._secret_topics)
 
 
+LastStep = Callable[[Deed, set[int]], None]
+
+
 @contextmanager
 def locked(campaign_id: int) -> Iterator[Campaign]:
     """A transaction in which nobody else changes the campaign."""
     with transaction.atomic():
-        yield get_object_or_404(Campaign.objects.select_for_update(no_key=True), pk=campaign_id)
+        yield _lock.get_or_404(campaign_id)
+
+
+@Prepared
+def _lock(campaign_id: Argument) -> QuerySet[Campaign]:
+    return Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).order_by()
+
+
+@Prepared
+def _seat(member_id: Argument, *, even_deleted: bool) -> QuerySet[Member]:
+    seats = Member.with_former if even_deleted else Member.objects
+    return seats.select_related("user").filter(pk=member_id, left_at=None)
 
 
 @contextmanager
@@ -118,14 +144,10 @@ def change(
     """All of the block happens, or none of it. Read state inside it: what was read before may be stale."""
     require_in_person(actor)
     with locked(actor.campaign_id) as campaign:
-        seats = campaign.members(manager="with_former" if even_deleted else "objects")
-        current = seats.select_related("user").filter(pk=actor.pk, left_at=None).first()
-        if not current:
-            raise Http404
-        if token:
-            if UsedToken.objects.filter(campaign=campaign, token=token).exists():
-                raise AlreadyDone
-            UsedToken.objects.create(campaign=campaign, token=token)
+        current = _seat.get_or_404(actor.pk, even_deleted=even_deleted)
+        current.campaign = campaign
+        if token and not prepared.run(_USE_TOKEN, campaign.pk, token):
+            raise AlreadyDone
         if campaign.archived_at and not even_archived:
             raise Refused(_ARCHIVED)
         deed = Deed(current)

@@ -7,12 +7,12 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from campaign.access import seen_as
 from campaign.change import Deed
 from campaign.models import Campaign, Member
+from campaign.prepared import Argument, Prepared
 from characters.models import Character
 from characters.news import news_of
 from rules.text import Refused, Text
@@ -45,8 +45,18 @@ def characters_of(campaign: Campaign, *, retired_too: bool = False) -> QuerySet[
     return characters.select_related("campaign", "owner__user", "borrower__user")
 
 
+@Prepared
+def names_in_play(campaign_id: Argument) -> QuerySet[Character]:
+    return Character.objects.filter(campaign=campaign_id).only("name")
+
+
+@Prepared
+def _character(campaign_id: Argument, character_id: Argument) -> QuerySet[Character]:
+    return characters_of(campaign_id, retired_too=True).filter(pk=character_id).order_by()
+
+
 def _checked(member: Member, character_id: int, needed: Right) -> Character:
-    character = get_object_or_404(characters_of(member.campaign, retired_too=True), pk=character_id)
+    character = _character.get_or_404(member.campaign_id, character_id)
     if right_to(member, character) < needed:
         advice = {
             Right.READ: _("This character's sheet is not open to you."),
@@ -116,7 +126,11 @@ class Visit:
 
 def visit(request: HttpRequest, character_id: int, needed: Right) -> Visit:
     """For a view: 404 for an outsider, 403 for a member without the right."""
-    members = Member.objects.select_related("campaign", "user")
-    seat = get_object_or_404(members, user_id=request.user.pk, campaign__creatures=character_id)
-    member = seen_as(request, seat)
+    member = seen_as(request, _seat_near.get_or_404(character_id, request.user.pk))
     return Visit(member, _checked(member, character_id, needed))
+
+
+@Prepared
+def _seat_near(character_id: Argument, user_id: Argument) -> QuerySet[Member]:
+    members = Member.objects.select_related("campaign", "user")
+    return members.filter(user=user_id, campaign__creatures=character_id)

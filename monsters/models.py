@@ -1,4 +1,5 @@
-from collections.abc import Iterable
+import json
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 
 from django.contrib.postgres.indexes import GinIndex
@@ -12,6 +13,7 @@ from campaign.models import Campaign
 from characters.models import Creature
 from monsters.remarks import Remark, load_remarks, stored_remarks
 from rules.book import Rulebook
+from rules.build import Build
 from rules.monsters.block import MAX_NAME, StatBlock
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.fit import fitted
@@ -122,6 +124,8 @@ class Individual(Creature):
     notes = models.TextField(blank=True)
     removed = models.BooleanField(default=False)
 
+    sheet: MonsterSheet
+
     def get_absolute_url(self) -> str:
         return reverse("monsters:individual", args=[self.campaign_id, self.pk])
 
@@ -129,9 +133,12 @@ class Individual(Creature):
     def block(self) -> StatBlock:
         return fitted(StatBlock.model_validate(self.stored_block), self.campaign.book)[0]
 
-    @cached_property
-    def sheet(self) -> MonsterSheet:
-        return MonsterSheet(self.block, self.campaign.book, self.build)
+    @property
+    def _likeness(self) -> Hashable:
+        return super()._likeness, json.dumps(self.stored_block)
+
+    def _work_out(self, build: Build) -> MonsterSheet:
+        return MonsterSheet(self.block, self.campaign.book, build)
 
 
 class PreparedEncounter(models.Model):

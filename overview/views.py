@@ -16,10 +16,9 @@ from campaign.forms import CampaignForm
 from campaign.models import LogEntry, Member
 from campaign.paging import log_page
 from campaign.submit import posted, submit
-from characters.access import characters_of
+from characters.access import characters_of, names_in_play
 from characters.actions import awards
 from characters.forms.play import AwardForm, RestForm
-from characters.models import Character
 from characters.models.magic import Prayer
 from characters.news import news_of
 from overview.actions import change_settings
@@ -63,8 +62,9 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
 @require_POST
 def award(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    characters = Character.objects.filter(campaign=gm.campaign)
-    form = AwardForm(request.POST, party=characters, hero_points=gm.campaign.options.hero_points)
+    form = AwardForm(
+        request.POST, party=names_in_play(gm.campaign_id), hero_points=gm.campaign.options.hero_points
+    )
 
     def act(data: dict[str, Any], token: FormToken) -> None:
         count = len(awards.award(gm, data["characters"], form.amounts, data["reason"], token))

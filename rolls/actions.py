@@ -29,10 +29,8 @@ class Throw:
             dice=self.dice.text, faces=faces
         )
 
-    def keep(self, entry: LogEntry, purpose: str, *, modifier: int = 0, dc: int | None = None) -> Roll:
-        roll = Roll.objects.create(
-            entry=entry, purpose=purpose, dice=str(self.dice), modifier=modifier, dc=dc
-        )
+    def keep(self, entry: LogEntry, purpose: str) -> Roll:
+        roll = Roll.objects.create(entry=entry, purpose=purpose, dice=str(self.dice))
         Attempt.objects.create(roll=roll, faces=self.faces, typed=self.typed)
         return roll
 

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from typing import Any, Self
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -49,6 +50,9 @@ class Roll(Consequence):
     overruled_total = models.IntegerField(null=True)
     overruled_success = models.BooleanField(null=True)
 
+    _tries: "list[Attempt] | None" = None
+    _result: Result | None = None
+
     class Meta:
         ordering = ["id"]
         indexes = [
@@ -79,9 +83,23 @@ class Roll(Consequence):
         self.modifier = sum(part.amount for part in self.parts)
 
     @property
+    def tries(self) -> "list[Attempt]":
+        return list(self.attempts.all()) if self._tries is None else self._tries
+
+    @property
     def latest(self) -> "Attempt | None":
-        attempts = list(self.attempts.all())
-        return attempts[-1] if attempts else None
+        tries = self.tries
+        return tries[-1] if tries else None
+
+    def frozen_with(self, attempts: "Iterable[Attempt]") -> Self:
+        """Until it is refreshed, it takes its own among `attempts` for all that it has, and judges once."""
+        self._tries = [attempt for attempt in attempts if attempt.roll_id == self.pk]
+        self._result = self.judged(self.dc)
+        return self
+
+    def refresh_from_db(self, *args: Any, **options: Any) -> None:
+        self._tries = None
+        super().refresh_from_db(*args, **options)
 
     def judged(self, dc: int | None) -> Result | None:
         if not (attempt := self.latest):
@@ -94,7 +112,9 @@ class Roll(Consequence):
 
     @property
     def result(self) -> Result | None:
-        return self.judged(self.dc) if self.state == State.DONE else None
+        if self.state != State.DONE:
+            return None
+        return self.judged(self.dc) if self._tries is None else self._result
 
 
 class Attempt(models.Model):

@@ -59,7 +59,7 @@ class Gear:
     equipped: bool = False
     enchantment: int = 0
     """Added to an armour's or shield's bonus, or to a weapon's attack and damage."""
-    bonuses: Mapping[str, int] = field(default_factory=dict)
+    bonuses: Mapping[str, int] = field(default_factory=dict, hash=False)
     """Added to other numbers while it is equipped."""
 
     def label(self, book: Rulebook) -> Text:

@@ -1,8 +1,10 @@
 """Every number of a creature, worked out from its build when it is first asked for."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from rules import terms
 from rules.book import BOOK, Rulebook
@@ -70,6 +72,13 @@ class Sheet:
         self.feats = [choice for choice in held if choice.key == "feat" and not unmet(choice, build, book)]
         """The feats that work: those whose prerequisites are met today."""
         self._add = Adder(book.numbers, self._bonuses(), build.stated)
+
+    def having_received(self, points: int) -> Self:
+        """The same numbers, worked out once for all such copies."""
+        _worked_out = self.numbers, self.attacks
+        other = copy(self)
+        other.build = replace(self.build, points_received=points)
+        return other
 
     def _bonuses(self) -> Iterator[Bonus]:
         for choice in self.feats:

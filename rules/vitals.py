@@ -70,7 +70,7 @@ class Vitals:
     """The life left after each wound whose death save has not been made."""
     tried_waking: bool = False
     effect_points_spent: int = 0
-    ability_uses: Mapping[str, int] = field(default_factory=dict)
+    ability_uses: Mapping[str, int] = field(default_factory=dict, hash=False)
     life_owed: int = 0
     stamina_owed: int = 0
     """Wounds that a lowered maximum had no room for. They return when it rises."""

@@ -2,20 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from campaign.fields import MAX_ID
 from campaign.models import LogEntry, Member, Role
-from campaign.models.log import seen_by
-from characters.models import Character, Creature, Stake
-from rolls.models import Audience, Roll, State
+from campaign.models.log import seen_by_player
+from campaign.prepared import Argument, Prepared
+from characters.models import Character, Creature
+from rolls.models import Audience, State
 from rules.checks import odds
 from rules.numbers import Part
 from rules.text import NO_TEXT, Text
 from sessions.roster import Roster, player_of
-from sessions.sight import RollSight, rolls_with_stakes
+from sessions.sight import RollSight
 
 PAGE_SIZE = 25
 _VERDICTS = {
@@ -27,19 +30,36 @@ _PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
 
 def visible_entries(member: Member) -> QuerySet[LogEntry]:
     """What was said and done at the table, and what befell those whose sheets the member may read."""
+    return _visible(member.pk, **_standing(member)).filter(campaign=member.campaign_id)
+
+
+def _standing(member: Member) -> dict[str, Any]:
+    open_sheets = member.campaign.options.open_sheets
+    return {"role": member.role, "open_sheets": open_sheets, "in_person": not member.viewed_by}
+
+
+def _visible(member_id: Argument, *, role: str, open_sheets: bool, in_person: bool) -> QuerySet[LogEntry]:
     about_sheets = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
     about_sheets &= ~Q(kind="death_save")  # The wound's own card shows it, as it now stands.
-    if not member.is_gm and not (member.role == Role.PLAYER and member.campaign.options.open_sheets):
+    if role != Role.GM and not (role == Role.PLAYER and open_sheets):
         own = Character.with_retired.filter(
-            Q(owner=member.pk) | Q(borrower=member.pk), history=OuterRef("pk")
+            Q(owner=member_id) | Q(borrower=member_id), history=OuterRef("pk")
         )
-        about_sheets = about_sheets & Q(Exists(own)) if member.role == Role.PLAYER else Q(pk__in=())
+        about_sheets = about_sheets & Q(Exists(own)) if role == Role.PLAYER else Q(pk__in=())
     is_whisper = Q(kind="message", secret=True)
-    whispered = is_whisper & (Q(actor_id=member.pk) | Q(message__to_id=member.pk))
-    if member.viewed_by:
-        whispered = Q(pk__in=())
-    log = LogEntry.objects.filter(campaign_id=member.campaign_id)
-    return log.filter(whispered | ~is_whisper & seen_by(member) & (Q(at_table=True) | about_sheets))
+    whispered = is_whisper & (Q(actor=member_id) | Q(message__to=member_id)) if in_person else Q(pk__in=())
+    is_known = Q() if role == Role.GM else seen_by_player(member_id)
+    return LogEntry.objects.filter(whispered | ~is_whisper & is_known & (Q(at_table=True) | about_sheets))
+
+
+@Prepared
+def _page(
+    campaign_id: Argument, before: Argument, member_id: Argument, *, size: int, **standing: Any
+) -> QuerySet[LogEntry, tuple[int]]:
+    # As a range, or the planner may walk back through every campaign's log by the primary key.
+    own = Q(campaign__gte=campaign_id, campaign__lte=campaign_id, pk__lt=before)
+    entries = _visible(member_id, **standing).filter(own).order_by("campaign_id", "-id")
+    return entries.values_list("pk")[:size]
 
 
 @dataclass(frozen=True)
@@ -49,7 +69,7 @@ class Fated:
     has_asked: bool
 
 
-@dataclass
+@dataclass(unsafe_hash=True)
 class Line:
     """One roll. What the viewer may not know is left empty."""
 
@@ -88,7 +108,7 @@ class Line:
         return self.is_mine and (self.is_unrolled or self.is_undecided)
 
 
-@dataclass
+@dataclass(unsafe_hash=True)
 class Card:
     id: int
     kind: str
@@ -102,7 +122,7 @@ class Card:
     is_secret: bool = False
     is_reversed: bool = False
     may_undo: bool = False
-    lines: list[Line] = field(default_factory=list)
+    lines: Sequence[Line] = ()
 
 
 @dataclass(frozen=True)
@@ -116,17 +136,15 @@ class Feed:
 
 
 def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
-    viewer = roster.member
-    visible = visible_entries(viewer).select_related("actor__user", "reversal", "play", "message__to__user")
-    visible = visible.defer("play__script")
-    page = list((visible.filter(pk__lt=before) if before else visible)[: size + 1])
-    older, page = (page[-2].pk if len(page) > size else None), page[:size]
-    pressing = set() if before else _pressing_entries(viewer)
-    rolls = rolls_with_stakes().filter(entry__in=pressing | {entry.pk for entry in page}, void=False)
-    sights = [RollSight(roster, roll) for roll in rolls.exclude(label_en="")]
-    if viewer.is_gm:
-        staked = (stake.creature for sight in sights for stake in sight.stakes)
-        roster.load(creature.uid for creature in staked if creature.is_in_play)
+    viewer, tabletop = roster.member, roster.tabletop
+    found = _page(viewer.campaign_id, before or MAX_ID, viewer.pk, size=size + 1, **_standing(viewer))
+    page = [pk for (pk,) in found[:size]]
+    older = page[-1] if len(found) > size else None
+    happenings = tabletop.happenings(sorted({*page, *(() if before else tabletop.pressing_entries)}))
+    entries = {entry.pk: entry for entry, _rolls in happenings}
+    rolls = [(roll, entry, stakes) for entry, rolls in happenings for roll, stakes in rolls]
+    tabletop.creatures(stake.creature_id for *_, stakes in rolls for stake in stakes)  # In one query.
+    sights = [RollSight(roster, *each) for each in rolls]
     lines: defaultdict[int, list[Line]] = defaultdict(list)
     offers, waiting = [], set()
     for sight in sights:
@@ -142,43 +160,32 @@ def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -
             ):
                 waiting.add(sight.roll.entry_id)
         elif sight.is_offered and (fated := _fated(sight)):
-            offers.append(
-                Line(sight.roll.pk, NO_TEXT, len(sight.roll.attempts.all()), False, False, fated=fated)
-            )
+            offers.append(Line(sight.roll.pk, NO_TEXT, len(sight.roll.tries), False, False, fated=fated))
     waiting = set() if before else waiting
-    missing = waiting - {entry.pk for entry in page}
-    entries = [*page, *(visible.filter(pk__in=missing) if missing else ())]
-    cards = [_card(viewer, entry, lines[entry.pk]) for entry in entries]
+    if sunk := waiting.difference(page):
+        page += visible_entries(viewer).filter(pk__in=sunk).values_list("pk", flat=True)
+    cards = [_card(roster, entries[pk], tuple(lines[pk])) for pk in page]
     first, rest = ([card for card in cards if (card.id in waiting) == wanted] for wanted in (True, False))
     return Feed(first, offers, rest, older, is_latest=not before)
 
 
-def _pressing_entries(viewer: Member) -> set[int]:
-    """Those with a roll that waits for someone, however far down the feed they have sunk."""
-    waits = ~Q(state=State.DONE) | Q(offered_to_fate=True)
-    rolls = Roll.objects.filter(waits, void=False, entry__campaign_id=viewer.campaign_id)
-    asked = Stake.objects.filter(asks_for_fate=True, creature__campaign_id=viewer.campaign_id)
-    return set(
-        rolls.order_by().values_list("entry", flat=True).union(asked.order_by().values_list("roll__entry"))
-    )
-
-
-def _card(viewer: Member, entry: LogEntry, lines: list[Line]) -> Card:
-    card = Card(
-        entry.pk, entry.kind, entry.text, entry.actor.name, entry.created_at, entry.reason, entry.link
-    )
+def _card(roster: Roster, entry: LogEntry, lines: tuple[Line, ...]) -> Card:
+    members = roster.tabletop.members
+    actor = members[entry.actor_id].name
+    card = Card(entry.pk, entry.kind, entry.text, actor, entry.created_at, entry.reason, entry.link)
     card.lines, card.is_secret, card.is_reversed = lines, entry.secret, entry.is_reversed
-    card.may_undo = viewer.is_gm and entry.can_be_undone
+    card.may_undo = roster.member.is_gm and entry.can_be_undone
     if play := getattr(entry, "play", None):
-        card.text, card.news = play.title, play.told
+        card.text, card.news = play.title, tuple(play.told)
     elif message := getattr(entry, "message", None):
-        card.text, card.whispered_to = Text.same(message.text), message.to.name if message.to else ""
+        card.text = Text.same(message.text)
+        card.whispered_to = members[message.to_id].name if message.to_id else ""
     return card
 
 
 def _line(sight: RollSight) -> Line:
     roll, viewer = sight.roll, sight.viewer
-    attempts = list(roll.attempts.all())
+    attempts = roll.tries
     line = Line(
         roll.pk, _name(sight), len(attempts), roll.state == State.UNROLLED, roll.state == State.UNDECIDED
     )
@@ -189,7 +196,7 @@ def _line(sight: RollSight) -> Line:
         return line
     line.dc = sight.known_dc
     if sight.shows_parts:
-        line.dice, line.parts = roll.notation.text, [part for part in roll.parts if part.amount]
+        line.dice, line.parts = roll.notation.text, tuple(part for part in roll.parts if part.amount)
         if roll.is_test and line.dc is not None and line.is_unrolled:
             line.odds = odds(roll.modifier, line.dc)
     may_type = viewer.is_gm or viewer.campaign.options.real_dice
@@ -205,18 +212,18 @@ def _line(sight: RollSight) -> Line:
 
 def _show_dice(line: Line, sight: RollSight) -> None:
     roll = sight.roll
-    *earlier, latest = roll.attempts.all()
+    *earlier, latest = roll.tries
     # Until it is decided, not even judged against its DC.
     result = roll.result or roll.judged(None)
     assert result
     line.overruled = roll.overruled_total is not None or roll.overruled_success is not None
     line.typed = latest.typed
     if not sight.is_masked or roll.is_test:
-        line.faces, line.earlier = latest.faces, [attempt.faces for attempt in earlier]
+        line.faces, line.earlier = tuple(latest.faces), tuple(tuple(each.faces) for each in earlier)
     if not sight.is_masked or roll.purpose == "damage":
         line.total = result.total
     if not sight.is_masked:
-        line.boost, line.boost_faces = latest.boost, latest.boost_faces
+        line.boost, line.boost_faces = latest.boost, tuple(latest.boost_faces)
     if not line.is_undecided:
         line.success, line.fumble, line.perfect = result.success, result.fumble, result.perfect
     if line.success is not None:
@@ -230,7 +237,7 @@ def _name(sight: RollSight) -> Text:
     return Text.join([name, Text.same(targets[0])], " → ") if is_aimed else name
 
 
-def _fated(sight: RollSight) -> list[Fated]:
+def _fated(sight: RollSight) -> tuple[Fated, ...]:
     """A GM is offered the fate only of those who have no player, or who have asked."""
     asking = {stake.creature_id for stake in sight.stakes if stake.asks_for_fate}
 
@@ -238,4 +245,6 @@ def _fated(sight: RollSight) -> list[Fated]:
         is_someone_elses = sight.viewer.is_gm and player_of(character) and character.pk not in asking
         return bool(character.fate_points) and not is_someone_elses
 
-    return [Fated(str(each.uid), each.name, each.pk in asking) for each in sight.fated if is_offered(each)]
+    return tuple(
+        Fated(str(each.uid), each.name, each.pk in asking) for each in sight.fated if is_offered(each)
+    )

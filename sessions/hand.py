@@ -122,7 +122,7 @@ class Hand:
 def hand_for(roster: Roster, board: Board | None, chosen: Uid | None) -> Hand | None:
     """The chosen creature; else the viewer's own whose turn it is; else a player's first."""
     viewer = roster.member
-    has_gone = chosen and any(str(each.uid) == str(chosen) for each in roster.out_of_play.values())
+    has_gone = chosen and any(str(each.uid) == str(chosen) for each in roster.tabletop.out_of_play.values())
     uids = [chosen] if chosen and not has_gone else []
     if board and board.acting:
         uids += [

@@ -1,7 +1,6 @@
 """The creatures at a campaign's table, and who may command or aim at which."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -9,14 +8,13 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from campaign.models import Member
-from characters.access import Right, characters_of, right_to
+from characters.access import Right, right_to
 from characters.models import Character, Creature
-from characters.models.creatures import IN_PLAY
-from monsters.models import Individual
 from rules.play.fighters import Fighter
 from rules.play.questions import Who
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot
+from sessions.tabletop import Tabletop
 
 Uid = str | UUID
 
@@ -42,28 +40,22 @@ def player_of(creature: Creature) -> Member | None:
 class Roster:
     """As one member sees them. Make a new one after a change."""
 
-    def __init__(self, member: Member) -> None:
+    def __init__(self, member: Member, tabletop: Tabletop | None = None) -> None:
         self.member, self.campaign = member, member.campaign
-        self._monsters: dict[str, Individual] = {}
+        self.tabletop = tabletop or Tabletop(member.campaign)
 
-    @cached_property
+    @property
     def characters(self) -> list[Character]:
-        return list(characters_of(self.campaign))
-
-    @cached_property
-    def out_of_play(self) -> dict[int, Character]:
-        """By id, the retired and the deleted: old rolls still name them."""
-        gone = Character.with_deleted.with_sheets().filter(campaign=self.campaign).exclude(IN_PLAY)
-        return {each.pk: each for each in gone.select_related("campaign", "owner__user")}
+        return self.tabletop.characters
 
     @property
     def party(self) -> list[Character]:
         """Those who may join the table."""
         return [character for character in self.characters if character.approved]
 
-    @cached_property
+    @property
     def fight(self) -> Fight | None:
-        return Fight.objects.filter(campaign=self.campaign).first()
+        return self.tabletop.fight
 
     def require_fight(self) -> Fight:
         if not self.fight:
@@ -94,12 +86,9 @@ class Roster:
 
     def load(self, uids: Iterable[Uid]) -> list[Creature]:
         """With their sheets, and with no regard to secrecy."""
-        wanted = list(dict.fromkeys(map(str, uids)))
-        found: dict[str, Creature] = {str(character.uid): character for character in self.characters}
-        if missing := [uid for uid in wanted if uid not in found and uid not in self._monsters]:
-            monsters = Individual.objects.with_sheets().filter(campaign=self.campaign, uid__in=missing)
-            self._monsters |= {str(monster.uid): monster for monster in monsters.select_related("campaign")}
-        found |= self._monsters
+        wanted, found = list(dict.fromkeys(map(str, uids))), self.tabletop.by_uid
+        if missing := [uid for uid in wanted if uid not in found]:
+            self.tabletop.fetch_monsters(uids=missing)
         if not found.keys() >= set(wanted):
             raise Http404
         return [found[uid] for uid in wanted]
@@ -129,4 +118,4 @@ class Roster:
         slots = [
             slot for slot in (self.fight.order if self.fight else ()) if self.member.is_gm or not slot.hidden
         ]
-        return self.load(member.creature.uid for slot in slots for member in slot.members)
+        return self.tabletop.creatures(member.creature_id for slot in slots for member in slot.members)

@@ -1,10 +1,10 @@
 """What one member may know of a roll, and do with it. Pages and actions both ask here."""
 
-from functools import cached_property
+from django.db.models import QuerySet
+from django.utils.functional import cached_property
 
-from django.db.models import Prefetch, QuerySet
-
-from characters.models import Character, Creature, Stake
+from campaign.models import LogEntry
+from characters.models import Character, Stake
 from rolls.models import Audience, Roll, State
 from rules.checks import FUMBLE
 from rules.text import Text
@@ -13,30 +13,20 @@ from sessions.roster import Roster, commands, fighter, player_of
 
 
 def rolls_with_stakes() -> QuerySet[Roll]:
-    stakes = Prefetch("stakes", Stake.objects.select_related("creature"))
-    return Roll.objects.select_related("entry").prefetch_related("attempts", stakes)
+    return Roll.objects.select_related("entry").prefetch_related("attempts", "stakes")
 
 
 class RollSight:
-    def __init__(self, roster: Roster, roll: Roll) -> None:
+    def __init__(
+        self, roster: Roster, roll: Roll, entry: LogEntry | None = None, stakes: list[Stake] | None = None
+    ) -> None:
+        """`entry` and `stakes` are the roll's own, for a caller that has them at hand."""
         self.roster, self.viewer, self.roll = roster, roster.member, roll
-        self.stakes = list(roll.stakes.all())
-
-    def _creature(self, stake: Stake) -> Creature:
-        """A monster's sheet is loaded only for a GM, who may spend its hero points."""
-        if stake.creature.is_monster and not self.viewer.is_gm:
-            return stake.creature
-        if not stake.creature.is_in_play:
-            return self.roster.out_of_play[stake.creature_id]
-        return self.roster.load([stake.creature.uid])[0]
-
-    @cached_property
-    def roller(self) -> Creature | None:
-        return next((self._creature(stake) for stake in self.stakes if stake.is_roller), None)
-
-    @cached_property
-    def concerned(self) -> list[Creature]:
-        return [self._creature(stake) for stake in self.stakes]
+        self.entry = entry or roll.entry
+        self.stakes = list(roll.stakes.all()) if stakes is None else stakes
+        self.concerned = roster.tabletop.creatures(stake.creature_id for stake in self.stakes)
+        rollers = (each for each, stake in zip(self.concerned, self.stakes, strict=True) if stake.is_roller)
+        self.roller = next(rollers, None)
 
     @property
     def name(self) -> Text:
@@ -47,16 +37,16 @@ class RollSight:
     def is_mine(self) -> bool:
         if self.roller:
             return commands(self.viewer, self.roller)
-        return self.viewer.is_gm or self.roll.entry.actor_id == self.viewer.pk
+        return self.viewer.is_gm or self.entry.actor_id == self.viewer.pk
 
     @property
     def is_public(self) -> bool:
-        return self.roll.audience == Audience.ALL and not self.roll.entry.secret
+        return self.roll.audience == Audience.ALL and not self.entry.secret
 
     @property
     def is_known(self) -> bool:
         """The viewer may know that it exists."""
-        entry = self.roll.entry
+        entry = self.entry
         if self.viewer.is_gm:
             return True
         if self.roll.audience == Audience.GM:
@@ -96,7 +86,7 @@ class RollSight:
     def is_open(self) -> bool:
         """It has been rolled in this scene, and stands as the dice had it."""
         roll = self.roll
-        if not all(stake.creature.is_in_play for stake in self.stakes):
+        if not all(each.is_in_play for each in self.concerned):
             return False
         is_overruled = roll.overruled_total is not None or roll.overruled_success is not None
         return not roll.void and roll.scene == self.viewer.campaign.scene and not is_overruled

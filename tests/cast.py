@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from html import unescape
 
 import pytest
@@ -89,6 +90,19 @@ def viewing_as(cast, member):
 
 def text_of(response):
     return unescape(response.content.decode())
+
+
+@contextmanager
+def statements():
+    """The SQL that is run meanwhile, prepared or not."""
+    seen = []
+
+    def note(execute, sql, *more):
+        seen.append(sql.lstrip())
+        return execute(sql, *more)
+
+    with connection.execute_wrapper(note):
+        yield seen
 
 
 def at_once(*attempts):

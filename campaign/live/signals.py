@@ -1,15 +1,18 @@
 """What is sent through PostgreSQL when a campaign changes."""
 
 import json
-from dataclasses import asdict, dataclass
-
-from django.db import connection
+from dataclasses import dataclass
 
 from accounts.models import User
+from campaign import prepared
 from campaign.models import Campaign
 
 CHANNEL = "dunkel_changes"
 _MAX_TOPICS = 100  # NOTIFY carries at most 8,000 bytes.
+_ANNOUNCE = f"""
+    UPDATE campaign_campaign SET gm_revision = $2, public_revision = $3 WHERE id = $1
+    RETURNING pg_notify('{CHANNEL}', $4)
+"""
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,10 @@ class Signal:
     public_revision: int
     topics: list[str]
     secret_topics: list[str]
+
+    @property
+    def payload(self) -> str:
+        return json.dumps(vars(self))
 
     def for_viewer(self, is_gm: bool) -> dict[str, object] | None:
         if is_gm:
@@ -30,28 +37,16 @@ def announce(campaign: Campaign, topics: set[str], secret_topics: set[str]) -> N
     """Call with the campaign locked. PostgreSQL delivers the signal at the commit, or never."""
     campaign.gm_revision += 1
     campaign.public_revision += bool(topics)
-    campaign.save(update_fields=["gm_revision", "public_revision"])
-    _send(
-        Signal(
-            campaign.pk,
-            campaign.gm_revision,
-            campaign.public_revision,
-            _listed(topics),
-            _listed(secret_topics),
-        )
-    )
+    revisions = campaign.gm_revision, campaign.public_revision
+    signal = Signal(campaign.pk, *revisions, _listed(topics), _listed(secret_topics))
+    prepared.run(_ANNOUNCE, campaign.pk, *revisions, signal.payload)
 
 
 def after_signing_out(user: User | None, **_signal: object) -> None:
     """A signal without topics has the sockets check again who they are open for."""
     if user:
         for campaign_id in user.memberships.values_list("campaign", flat=True):
-            _send(Signal(campaign_id, 0, 0, [], []))
-
-
-def _send(signal: Signal) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, json.dumps(asdict(signal))])
+            prepared.run("SELECT pg_notify($1, $2)", CHANNEL, Signal(campaign_id, 0, 0, [], []).payload)
 
 
 def _listed(topics: set[str]) -> list[str]:

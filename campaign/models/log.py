@@ -21,7 +21,11 @@ class Undo(models.TextChoices):
 
 def seen_by(viewer: Member) -> Q:
     """The entries that are no secret to the viewer."""
-    return Q() if viewer.is_gm else Q(secret=False) | Q(confidant=viewer)
+    return Q() if viewer.is_gm else seen_by_player(viewer.pk)
+
+
+def seen_by_player(member_id: int) -> Q:
+    return Q(secret=False) | Q(confidant=member_id)
 
 
 class LogEntry(models.Model):

@@ -3,16 +3,21 @@
 from collections.abc import Collection, Mapping
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
-from characters.access import characters_of, load
+from campaign.prepared import Argument, Prepared, each_of
+from characters.access import load
 from characters.actions import ledger
 from characters.actions.hero import settle_hero_points
-from characters.actions.history import record
+from characters.actions.history import add_to_histories, record
 from characters.models import Character, Currency
+from characters.models.parts import points_received
 from rules.build import level_of
 from rules.text import Refused, Text
+
+_NEEDED_TO_RECEIVE = ("name", "is_monster", "hero_level", "hero_start_level")
 
 
 def award(
@@ -28,23 +33,40 @@ def award(
             raise Refused(Text("Give at least one point.", "Dela ut minst ett poäng."))
         if amounts.get(Currency.HERO) and not deed.campaign.options.hero_points:
             raise Refused(Text("Hero points are switched off.", "Hjältepoäng är avstängda."))
-        characters = characters_of(deed.campaign).filter(pk__in=character_ids)
+        characters = _recipients(deed.campaign.pk, list(character_ids))
         if not characters or len(characters) != len(set(character_ids)):
             raise Refused(Text("Choose who gets the points.", "Välj vilka som ska få poängen."))
-        return [give_points(deed, character, amounts, reason) for character in characters]
+        return give_points(deed, dict.fromkeys(characters, amounts), reason)
+
+
+@Prepared
+def _recipients(campaign_id: Argument, ids: Argument) -> QuerySet[Character]:
+    characters: QuerySet[Character] = Character.objects.annotate(points_received=points_received())
+    return characters.filter(campaign=campaign_id, pk__in=each_of(ids)).only(*_NEEDED_TO_RECEIVE)
 
 
 def give_points(
-    deed: Deed, character: Character, amounts: Mapping[Currency, int], reason: str = ""
-) -> LogEntry:
+    deed: Deed, gifts: Mapping[Character, Mapping[Currency, int]], reason: str = ""
+) -> list[LogEntry]:
+    """One entry for each character. They need no sheets, but their `points_received`."""
+    entries = deed.write([_entry(character, amounts, reason) for character, amounts in gifts.items()])
+    receipts = list(zip(gifts, entries, strict=True))
+    add_to_histories(deed, receipts)
+    ledger.post_all(
+        ledger.Posting(character, entry, currency, amount, is_award=True)
+        for character, entry in receipts
+        for currency, amount in gifts[character].items()
+    )
+    for character, amounts in gifts.items():
+        character.points_received += amounts.get(Currency.IMPROVEMENT, 0)
+        settle_hero_points(deed, character, level_of(character.points_received))
+    return entries
+
+
+def _entry(character: Character, amounts: Mapping[Currency, int], reason: str) -> LogEntry:
     given = Text.join(ledger.amount_text(amount, currency) for currency, amount in amounts.items() if amount)
     text = Text("{name} received {points}", "{name} fick {points}").format(name=character.name, points=given)
-    entry = record(deed, character, "award", text, reason=reason, undo=Undo.GM, same_sheet=True)
-    for currency, amount in amounts.items():
-        ledger.post(character, entry, currency, amount, is_award=True)
-    character.points_received += amounts.get(Currency.IMPROVEMENT, 0)
-    settle_hero_points(deed, character, level_of(character.points_received))
-    return entry
+    return LogEntry(kind="award", text_en=text.en, text_sv=text.sv, reason=reason, undo=Undo.GM)
 
 
 def spend_fate_point(

@@ -91,7 +91,7 @@ def begin(
     record(deed, character, "created", text.format(name=name, values=_listed(character.attributes)))
     character.points_received = 0
     if any(points.values()):
-        give_points(deed, character, points)
+        give_points(deed, {character: points})
     settle_hero_points(deed, character, level_of(character.points_received))
     character = load(deed, character)
     character.seen_entry, character.seen_level = character.history.first(), character.build.level

@@ -1,9 +1,13 @@
 """Writing a creature's history, and keeping its vitals in step with its sheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from django.db.models import QuerySet
+
+from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry, Member, Undo
+from campaign.prepared import Argument, Prepared, each_of
 from characters.actions.replay import replay
 from characters.models import Creature, Ongoing, VitalEvent
 from rules.text import Text
@@ -46,13 +50,17 @@ def record(
         reverses=reverses,
         subject=subject,
     )
-    lines = Creature.history.through
-    lines.objects.bulk_create(lines(creature_id=creature.pk, logentry=entry) for creature in creatures)
-    for creature in creatures:
-        touch(deed, creature, secret=entry.is_for_gm_alone)
+    add_to_histories(deed, [(creature, entry) for creature in creatures])
     if not same_sheet:
-        _settle_later(deed, creatures)
+        deed.finish_with(_settle, (creature.pk for creature in creatures))
     return entry
+
+
+def add_to_histories(deed: Deed, pairs: Sequence[tuple[Creature, LogEntry]]) -> None:
+    line = Creature.history.through
+    prepared.insert(line(creature_id=creature.pk, logentry_id=entry.pk) for creature, entry in pairs)
+    for creature, entry in pairs:
+        touch(deed, creature, secret=entry.is_for_gm_alone)
 
 
 def touch(deed: Deed, creature: Creature, *, secret: bool = False) -> None:
@@ -64,16 +72,12 @@ def reshape(deed: Deed, creatures: list[Creature]) -> None:
     """These creatures' numbers have changed."""
     for creature in creatures:
         touch(deed, creature)
-    _settle_later(deed, creatures)
+    deed.finish_with(_settle, (creature.pk for creature in creatures))
 
 
-def _settle_later(deed: Deed, creatures: list[Creature]) -> None:
-    def settle() -> None:
-        # On the newest entry, so that the replay meets the events in the order that they were applied.
-        settle_maxima(deed.campaign.log.all()[0], ids)
-
-    if ids := frozenset(creature.pk for creature in creatures):
-        deed.finish_with(("maxima", ids), settle)
+def _settle(deed: Deed, creature_ids: set[int]) -> None:
+    # On the newest entry, so that the replay meets the events in the order that they were applied.
+    settle_maxima(deed.campaign.log.all()[0], creature_ids)
 
 
 def befall(
@@ -92,8 +96,13 @@ def befall(
         creature.cache_vitals(after)
 
 
+@Prepared
+def _whole(ids: Argument) -> QuerySet[Creature]:
+    return Creature.objects.with_sheets().select_related("campaign").filter(pk__in=each_of(ids))
+
+
 def settle_maxima(entry: LogEntry, creature_ids: Iterable[int]) -> None:
-    for creature in Creature.objects.with_sheets().select_related("campaign").filter(pk__in=creature_ids):
+    for creature in _whole(list(creature_ids)):
         sheet, vitals = creature.sheet, creature.vitals
         maxima = (
             (Kind.MAXIMUM_LIFE, sheet.life.total, vitals.maximum_life),

@@ -1,5 +1,9 @@
 """Points and coins change hands only here."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from campaign import prepared
 from campaign.models import LogEntry
 from characters.models import Creature, Currency, LedgerEntry
 from rules import money
@@ -13,6 +17,12 @@ _UNITS: dict[str, Text] = {
     Currency.FATE: Text("fate point", "ödespoäng"),
     Currency.HERO: Text("hero point", "hjältepoäng"),
 }
+_LAST_LINES = """
+    SELECT last.* FROM unnest($1::bigint[], $2::text[]) AS wanted (creature_id, currency), LATERAL (
+        SELECT creature_id, currency, sequence, balance_after, received_after FROM characters_ledgerentry
+        WHERE creature_id = wanted.creature_id AND currency = wanted.currency ORDER BY sequence DESC LIMIT 1
+    ) AS last
+"""
 
 
 def amount_text(amount: int, currency: str) -> Text:
@@ -21,6 +31,21 @@ def amount_text(amount: int, currency: str) -> Text:
     unit = _UNITS[currency]
     plural = "s" if amount != 1 and currency != Currency.IMPROVEMENT else ""
     return Text(f"{amount} {unit.en}{plural}", f"{amount} {unit.sv}")
+
+
+class Posting(NamedTuple):
+    creature: Creature
+    entry: LogEntry
+    currency: str
+    amount: int
+    is_award: bool = False
+    reverses: LedgerEntry | None = None
+
+
+class _Account(NamedTuple):
+    sequence: int = 0
+    balance: int = 0
+    received: int = 0
 
 
 def post(
@@ -33,12 +58,28 @@ def post(
     reverses: LedgerEntry | None = None,
 ) -> None:
     """Add `amount`, which is negative for a payment. Refuses an overdraft."""
-    if not amount:
+    post_all([Posting(creature, entry, currency, amount, is_award, reverses)])
+
+
+def post_all(postings: Iterable[Posting]) -> None:
+    """As `post`, in two queries however many there are."""
+    postings = [posting for posting in postings if posting.amount]
+    if not postings:
         return
-    last = LedgerEntry.objects.filter(creature=creature, currency=currency).last()
-    sequence, balance, received = (
-        (last.sequence, last.balance_after, last.received_after) if last else (0, 0, 0)
-    )
+    wanted = [each.creature.pk for each in postings], [str(each.currency) for each in postings]
+    accounts = {row[:2]: _Account(*row[2:]) for row in prepared.run(_LAST_LINES, *wanted)}
+    lines = []
+    for posting in postings:
+        key = posting.creature.pk, posting.currency
+        line = _next_line(accounts.get(key, _Account()), posting)
+        accounts[key] = _Account(line.sequence, line.balance_after, line.received_after)
+        lines.append(line)
+    prepared.insert(lines)
+
+
+def _next_line(account: _Account, posting: Posting) -> LedgerEntry:
+    creature, entry, currency, amount, is_award, reverses = posting
+    sequence, balance, received = account
     if balance + amount < 0:
         reason = Text(
             "It takes {needed}, but {name} has {balance}.", "Det krävs {needed}, men {name} har {balance}."
@@ -49,9 +90,9 @@ def post(
     if (received if is_award and currency == Currency.IMPROVEMENT else balance) + amount > limit:
         reason = Text("{name} cannot get more than {limit}.", "{name} kan inte få mer än {limit}.")
         raise Refused(reason.format(name=creature.called, limit=amount_text(limit, currency)))
-    LedgerEntry.objects.create(
-        creature=creature,
-        entry=entry,
+    return LedgerEntry(
+        creature_id=creature.pk,
+        entry_id=entry.pk,
         currency=currency,
         sequence=sequence + 1,
         amount=amount,

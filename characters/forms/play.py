@@ -36,7 +36,8 @@ class AwardForm(Form):
         assert isinstance(recipients, forms.ChoiceField)
         party = list(party)
         recipients.choices = [(character.pk, character.name) for character in party]
-        recipients.initial = [each.pk for each in party if each.approved and not each.vitals.is_dead]
+        if not self.is_bound:
+            recipients.initial = [each.pk for each in party if each.approved and not each.vitals.is_dead]
         if not hero_points:
             del self.fields["hero"]
 

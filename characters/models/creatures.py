@@ -1,19 +1,23 @@
+from collections.abc import Hashable
 from dataclasses import asdict, replace
-from functools import cache, cached_property
+from functools import cached_property
+from threading import Lock
 from typing import ClassVar, Self, TypeVar
 from uuid import uuid4
 
+from cachetools import LRUCache, cached
 from django.db import models
-from django.db.models import Prefetch, Q
+from django.db.models import Q
 from django.urls import reverse
 from pydantic import TypeAdapter
 
 from accounts.models import SWEDISH
 from campaign.models import Campaign, LogEntry, Member
+from campaign.prepared import rows_in
+from characters.models import parts
 from characters.models.adjustments import Adjustment
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
-from characters.models.ledger import Currency
 from characters.models.ongoing import Ongoing
 from rules.build import Build, Choice, Faith
 from rules.play.lasting import SPENT, Lasting, in_force
@@ -25,31 +29,8 @@ MAX_NAME = 100
 IN_PLAY = Q(retired_at=None, deleted_at=None)
 
 AnyCreature = TypeVar("AnyCreature", bound="Creature", covariant=True)
+Part = TypeVar("Part", Improvement, Item, Adjustment, Ongoing)
 _VITALS = TypeAdapter(Vitals)
-
-
-class _Latest(models.Func):
-    """A column of the last ledger entry. As ORM subqueries these took longer to build than to run."""
-
-    template = (
-        "COALESCE((SELECT %(column)s FROM characters_ledgerentry AS line WHERE"
-        " line.creature_id = %(expressions)s AND line.currency = '%(currency)s'"
-        " ORDER BY line.sequence DESC LIMIT 1), 0)"
-    )
-    output_field = models.BigIntegerField()
-
-    def __init__(self, currency: Currency, column: str = "balance_after") -> None:
-        super().__init__("pk", currency=currency.value, column=column)
-
-
-@cache
-def _parts_of_sheet() -> "tuple[Prefetch[str], ...]":
-    return (
-        Prefetch("improvements", Improvement.objects.filter(void=False), "bought"),
-        Prefetch("items", Item.objects.filter(quantity__gt=0), "carried"),
-        Prefetch("adjustments", Adjustment.objects.filter(void=False), "adjusted"),
-        Prefetch("ongoing", Ongoing.objects.active(), "affected"),
-    )
 
 
 class CreatureManager(models.Manager[AnyCreature]):
@@ -58,14 +39,9 @@ class CreatureManager(models.Manager[AnyCreature]):
         return super().get_queryset().filter(is_stash=False)
 
     def with_sheets(self) -> models.QuerySet[AnyCreature]:
-        """With all that `sheet` and the balances need, in a few queries however many there are."""
-        creatures: models.QuerySet[AnyCreature] = self.annotate(
-            points_received=_Latest(Currency.IMPROVEMENT, "received_after"),
-            fate_points=_Latest(Currency.FATE),
-            hero_points=_Latest(Currency.HERO),
-            copper=_Latest(Currency.COPPER),
-        )
-        return creatures.prefetch_related(*_parts_of_sheet())
+        """With all that `sheet` and the balances need, in the same query."""
+        creatures: models.QuerySet[AnyCreature] = self.annotate(**parts.annotations())
+        return creatures
 
 
 class Creature(models.Model):
@@ -97,10 +73,12 @@ class Creature(models.Model):
     fate_points: int
     hero_points: int
     copper: int
-    bought: list[Improvement]
-    carried: list[Item]
-    adjusted: list[Adjustment]
-    affected: list[Ongoing]
+    _bought: str
+    _carried: str
+    _adjusted: str
+    _affected: str
+
+    _read_vitals: tuple[object, Vitals] = None, Vitals()
 
     class Meta:
         ordering = ["name", "id"]
@@ -123,6 +101,28 @@ class Creature(models.Model):
     @property
     def is_in_play(self) -> bool:
         return not (self.retired_at or self.deleted_at)
+
+    def _own_rows(self, model: type[Part], text: str) -> list[Part]:
+        rows = rows_in(model, text)
+        for row in rows:
+            row.creature = self
+        return rows
+
+    @cached_property
+    def bought(self) -> list[Improvement]:
+        return self._own_rows(Improvement, self._bought)
+
+    @cached_property
+    def carried(self) -> list[Item]:
+        return self._own_rows(Item, self._carried)
+
+    @cached_property
+    def adjusted(self) -> list[Adjustment]:
+        return self._own_rows(Adjustment, self._adjusted)
+
+    @cached_property
+    def affected(self) -> list[Ongoing]:
+        return self._own_rows(Ongoing, self._affected)
 
     @cached_property
     def lastings(self) -> list[Lasting]:
@@ -152,18 +152,34 @@ class Creature(models.Model):
     @cached_property
     def own_build(self) -> Build:
         return Build(
-            attributes=self.attributes,
+            attributes=dict(self.attributes),
             points_received=self.points_received,
-            improvements=tuple(row.as_rule() for row in self.bought),
-            gear=tuple(row.as_rule() for row in self.carried),
-            bonuses=tuple(row.as_rule() for row in self.adjusted),
+            improvements=parts.as_rules(Improvement, self._bought),
+            gear=parts.as_rules(Item, self._carried),
+            bonuses=parts.as_rules(Adjustment, self._adjusted),
             faith=Faith(self.faith),
-            stated=self.stated,
+            stated=dict(self.stated),
         )
+
+    @property
+    def _likeness(self) -> Hashable:
+        """All that its numbers follow from."""
+        values = self.faith, tuple(self.attributes.items()), tuple(self.stated.items())
+        rows = self._bought, self._carried, self._adjusted, tuple(self.lastings)
+        version = self.campaign.house_rules_version
+        return version and (self.campaign_id, version), values, rows
+
+    def _work_out(self, build: Build) -> Sheet:
+        return Sheet(build, self.campaign.book)
+
+    @cached_property
+    def shared_sheet(self) -> Sheet:
+        """Without FP, which no number depends on. It is the same object until something else changes."""
+        return _shared_sheet(self)
 
     @cached_property
     def sheet(self) -> Sheet:
-        return Sheet(self.build, self.campaign.book)
+        return self.shared_sheet.having_received(self.points_received)
 
     @cached_property
     def own_sheet(self) -> Sheet:
@@ -172,7 +188,9 @@ class Creature(models.Model):
 
     @property
     def vitals(self) -> Vitals:
-        return _VITALS.validate_python(self.cached_vitals)
+        if self._read_vitals[0] is not self.cached_vitals:
+            self._read_vitals = self.cached_vitals, _VITALS.validate_python(self.cached_vitals)
+        return self._read_vitals[1]
 
     def cache_vitals(self, vitals: Vitals) -> None:
         self.cached_vitals = asdict(vitals)
@@ -185,6 +203,11 @@ class Creature(models.Model):
     def set_checkpoint(self, entry: LogEntry | None) -> None:
         """Before the newest entry has any events, or with None at the start. Saved with the vitals."""
         self.checkpoint, self.checkpoint_before = (self.cached_vitals, entry.pk) if entry else ({}, 0)
+
+
+@cached(LRUCache(1024), key=lambda creature: creature._likeness, lock=Lock())
+def _shared_sheet(creature: Creature) -> Sheet:
+    return creature._work_out(replace(creature.build, points_received=0))
 
 
 class _InPlay(CreatureManager[AnyCreature]):

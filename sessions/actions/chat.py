@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from datetime import timedelta
 
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -18,8 +17,8 @@ from sessions.actions.answers import BY_SERVER
 from sessions.actions.plays import Hands, open_play, run
 from sessions.models import Message, Presence
 from sessions.roster import Roster, Uid, who
+from sessions.tabletop import PRESENT_FOR
 
-PRESENT_FOR = timedelta(seconds=75)
 _ROLL = re.compile(r"/(?:r|roll|slå)(?![^\W\d])\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -94,8 +93,3 @@ def show_up(member: Member) -> None:
         with change(member, even_archived=True) as deed:
             Presence.objects.update_or_create(member=member, defaults={"seen_at": now})
             deed.touch("presence")
-
-
-def present(member: Member) -> list[Member]:
-    members = member.campaign.members.filter(presence__seen_at__gt=timezone.now() - PRESENT_FOR)
-    return list(members.select_related("user").order_by("user__username"))

@@ -119,9 +119,9 @@ def _hand_out(deed: Deed, party: list[Character], outcome: Outcome, reason: str)
     points = {character: outcome.points_for(outcome.lines[character.pk]) for character in party}
     if min([outcome.copper, *(amount for each in points.values() for amount in each.values())]) < 0:
         raise Refused(Text("A wrap-up takes nothing away.", "En summering tar inte ifrån någon något."))
-    for character, amounts in points.items():
-        if any(amounts.values()):
-            yield give_points(deed, character, amounts, reason)
+    yield from give_points(
+        deed, {to: amounts for to, amounts in points.items() if any(amounts.values())}, reason
+    )
     if outcome.copper:
         sharers = [character for character in party if outcome.lines[character.pk].present]
         yield share_coins(deed, sharers, outcome.copper, reason)

@@ -1,12 +1,13 @@
 import secrets
-from functools import cached_property
 from uuid import uuid4
 
 from django.db import models
+from django.utils.functional import cached_property
 
 from campaign.models import Campaign, Consequence, Member
+from campaign.prepared import Argument, Prepared, RowsOf, rows_in
 from characters.models import Creature
-from rolls.models import Roll
+from rolls.models import Attempt, Roll
 from rules.play.order import place_in_order
 from rules.text import Refused, Text
 
@@ -25,9 +26,11 @@ class Fight(models.Model):
 
     @cached_property
     def order(self) -> list["Slot"]:
-        slots = self.slots.select_related("roll").prefetch_related(
-            "roll__attempts", models.Prefetch("combatants", Combatant.objects.select_related("creature"))
-        )
+        slots, combatants = _slots(self.pk), _combatants(self.pk)
+        for slot in slots:
+            slot.fight = self
+            slot.roll.frozen_with(rows_in(Attempt, slot.__dict__["_attempts"]))
+            slot.members = [each for each in combatants if each.slot_id == slot.pk]
         return sorted(slots, key=lambda slot: slot.place)
 
     def reload_order(self) -> None:
@@ -110,6 +113,17 @@ class Combatant(models.Model):
     @property
     def is_standing(self) -> bool:
         return not self.fled and self.creature.vitals.can_act
+
+
+@Prepared
+def _slots(fight_id: Argument) -> models.QuerySet[Slot]:
+    slots = Slot.objects.filter(fight=fight_id).select_related("roll")
+    return slots.annotate(_attempts=RowsOf(Attempt.objects.all(), "roll", to="roll"))
+
+
+@Prepared
+def _combatants(fight_id: Argument) -> models.QuerySet[Combatant]:
+    return Combatant.objects.filter(slot__fight=fight_id).select_related("creature")
 
 
 class TurnTaken(Consequence):

@@ -27,11 +27,6 @@ from sessions.views.posts import table_post
 _DEEDS_OF_MAGIC = ("casting", "turning", "learning", "prayer_granted", "regained")
 
 
-def hand_context(roster: Roster, creature: Creature) -> Powers:
-    """The `magic` of templates/sessions/hand_magic.html. `creature` comes from the roster."""
-    return Powers(roster, creature)
-
-
 @require_safe
 def page(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)

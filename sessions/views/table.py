@@ -1,5 +1,7 @@
 """The table itself, and its display for a TV."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 
 from django.http import HttpRequest, HttpResponse
@@ -7,22 +9,32 @@ from django.shortcuts import render
 from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.middleware import HtmxDetails
 
 from campaign.access import member_of
 from campaign.models import Member, Role
 from rules.checks import PERFECT, odds
 from rules.terms import DEFENCES
-from sessions.actions.chat import present, show_up
+from sessions.actions.chat import show_up
 from sessions.board import board_for, figure_of
 from sessions.feed import feed_for
 from sessions.forms.play import AUDIENCES, ViewForm
 from sessions.hand import hand_for
+from sessions.models import GameSession
+from sessions.powers import Powers
 from sessions.roster import Roster, commands
-from sessions.views import magic
+from sessions.tabletop import Tabletop, shared_tabletop
 
 # By how far the DC is above the modifier, for the page's script to look up.
 _ODDS = " ".join(str(odds(0, needed)) for needed in range(PERFECT + 1))
 _PLANNED_SOON = timedelta(hours=24)
+
+
+@contextmanager
+def _tabletop(request: HttpRequest, member: Member) -> Iterator[Tabletop]:
+    """A page that is loaded anew reads everything anew."""
+    with shared_tabletop(member.campaign) if HtmxDetails(request) else nullcontext() as shared:
+        yield shared or Tabletop(member.campaign)
 
 
 @require_safe
@@ -30,33 +42,34 @@ def table(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
     view = ViewForm(request.GET)
     view.is_valid()
-    roster = Roster(member)
-    board = board_for(roster)
-    only_watches = member.is_spectator or member.campaign.archived_at
-    hand = None if only_watches else hand_for(roster, board, view.cleaned_data.get("hand"))
-    sessions = member.campaign.game_sessions
-    session, now = sessions.running().first(), timezone.now()
-    planned = sessions.planned().filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON))
-    context = {
-        "member": member,
-        "session": session,
-        "planned": planned.first() if member.is_gm and not session else None,
-        "board": board,
-        "hand": hand,
-        "magic": magic.hand_context(roster, hand.creature) if hand else None,
-        "own": [figure_of(roster, each) for each in roster.party if commands(member, each)],
-        "party": roster.party if member.is_gm else [],
-        "feed": feed_for(roster, view.cleaned_data.get("before")),
-        "present": present(member),
-        "listeners": [
-            (each.pk, each.name)
-            for each in member.campaign.members.exclude(pk=member.pk).select_related("user")
-        ],
-        "audiences": AUDIENCES if member.is_gm else AUDIENCES[:-1],
-        "defences": DEFENCES,
-        "odds": _ODDS,
-    }
-    return render(request, "sessions/table.html", context)
+    asked = view.cleaned_data
+    with _tabletop(request, member) as tabletop:
+        roster = Roster(member, tabletop)
+        board = board_for(roster)
+        only_watches = member.is_spectator or member.campaign.archived_at
+        hand = None if only_watches else hand_for(roster, board, asked.get("hand"))
+        context = {
+            "member": member,
+            "session": tabletop.session,
+            "planned": _planned_soon(member) if member.is_gm and not tabletop.session else None,
+            "board": board,
+            "hand": hand,
+            "magic": Powers(roster, hand.creature) if hand else None,
+            "own": [figure_of(roster, each) for each in roster.party if commands(member, each)],
+            "party": roster.party if member.is_gm else [],
+            "feed": feed_for(roster, asked.get("before")),
+            "present": tabletop.present,
+            "listeners": [(each.pk, each.name) for each in tabletop.seated if each.pk != member.pk],
+            "audiences": AUDIENCES if member.is_gm else AUDIENCES[:-1],
+            "defences": DEFENCES,
+            "odds": _ODDS,
+        }
+        return render(request, "sessions/table.html", context)
+
+
+def _planned_soon(gm: Member) -> GameSession | None:
+    now, planned = timezone.now(), gm.campaign.game_sessions.planned()
+    return planned.filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON)).first()
 
 
 @require_safe
@@ -64,21 +77,22 @@ def display(request: HttpRequest, campaign_id: int) -> HttpResponse:
     """Whoever opens it, it shows no more than a player with no character may see."""
     member = member_of(request, campaign_id)
     role = Role.SPECTATOR if member.is_spectator else Role.PLAYER
-    roster = Roster(Member(pk=0, campaign=member.campaign, role=role))
-    context = {
-        "member": member,
-        "board": board_for(roster),
-        "party": [figure_of(roster, each) for each in roster.party],
-        "feed": feed_for(roster),
-    }
-    return render(request, "sessions/display.html", context)
+    with _tabletop(request, member) as tabletop:
+        roster = Roster(Member(pk=0, campaign=member.campaign, role=role), tabletop)
+        context = {
+            "member": member,
+            "board": board_for(roster),
+            "party": [figure_of(roster, each) for each in roster.party],
+            "feed": feed_for(roster),
+        }
+        return render(request, "sessions/display.html", context)
 
 
 @require_POST
 def here(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
     show_up(member)
-    return render(request, "sessions/present.html", {"present": present(member)})
+    return render(request, "sessions/present.html", {"present": Tabletop(member.campaign).present})
 
 
 routes = [

@@ -74,7 +74,7 @@ def test_a_change_that_crashes_leaves_no_log_and_no_revision(cast):
         with change(cast.gm) as deed:
             deed.log("test", Text.same("Half done"))
             deed.touch("party")
-            deed.finish_with("crash", lambda: 1 / 0)
+            deed.finish_with(lambda deed, ids: 1 / 0, [1])
 
     before = state()
     with pytest.raises(ZeroDivisionError):

@@ -1,7 +1,6 @@
 import pytest
 from django.core.exceptions import PermissionDenied
-from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
+from django.db import transaction
 from django.urls import reverse
 
 from campaign.actions.campaigns import create_campaign
@@ -9,7 +8,7 @@ from campaign.conflicts import version_of
 from campaign.models import Member
 from characters.actions.texts import read_text, write_text
 from sessions.actions.chat import say
-from tests.cast import client_of, text_of, viewing_as
+from tests.cast import client_of, statements, text_of, viewing_as
 from tests.journal.desk import Desk
 from tests.permissions.test_every_route import ROUTES
 
@@ -46,12 +45,12 @@ def test_every_route_is_the_players_but_read_only_and_without_private_notes_or_w
         with transaction.atomic():
             url = reverse(route.name, args=route.args(cast) if callable(route.args) else route.args)
             data = route.post(cast) if callable(route.post) else route.post
-            with CaptureQueriesContext(connection) as queries:
+            with statements() as queries:
                 reply = client.get(url, {"q": "stal"}) if data is None else client.post(url, data)
             transaction.set_rollback(True)
         assert (reply.status_code < 400) == (data is None and "owner" in route.allowed), route
         assert b"kronjuvelerna" not in reply.getvalue(), route
-        assert not [each for each in queries if each["sql"].startswith(("INSERT", "UPDATE", "DELETE"))], route
+        assert not [each for each in queries if each.startswith(("INSERT", "UPDATE", "DELETE"))], route
 
 
 def test_neither_an_action_nor_the_notes_accept_a_viewed_member(cast):

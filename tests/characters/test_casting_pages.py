@@ -15,8 +15,8 @@ from monsters.models import Individual
 from sessions.actions.casting import cast_effect
 from sessions.actions.fights import Arrivals, join_fight, start_fight
 from sessions.actions.heroics import regain_effect_points
+from sessions.powers import Powers
 from sessions.roster import Roster
-from sessions.views.magic import hand_context
 from tests.cast import ASLAUG, client_of, refusal
 from tests.characters.casters import give_rage, make_mage, make_priest
 from tests.monsters.foes import monster
@@ -26,7 +26,7 @@ def hand(member, creature):
     member.refresh_from_db()
     roster = Roster(member)
     [creature] = roster.known([creature.uid])
-    context = {"member": member, "creature": creature, "magic": hand_context(roster, creature)}
+    context = {"member": member, "creature": creature, "magic": Powers(roster, creature)}
     request = RequestFactory().get("/")
     request.user = member.user
     return LexborHTMLParser(render_to_string("sessions/hand_magic.html", context, request))

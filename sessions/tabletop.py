@@ -1,0 +1,183 @@
+"""What is on a campaign's table, read when it is first asked for and with no regard to secrecy."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import lru_cache
+from threading import Lock
+from typing import NamedTuple
+
+from cachetools import TTLCache, cached
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.functional import cached_property
+
+from campaign.models import Campaign, LogEntry, Member
+from campaign.prepared import Argument, Prepared, RowsOf, each_of, rows_in
+from characters.access import characters_of
+from characters.models import Character, Creature, Stake
+from characters.models.creatures import IN_PLAY
+from monsters.models import Individual
+from rolls.models import Attempt, Roll, State
+from sessions.models import Fight, GameSession
+
+PRESENT_FOR = timedelta(seconds=75)
+_SHARED_FOR_SECONDS = 2
+
+
+class Happening(NamedTuple):
+    """A log entry, and the rolls that stand in it."""
+
+    entry: LogEntry
+    rolls: tuple[tuple[Roll, list[Stake]], ...]
+
+
+class Tabletop:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self._lock = Lock()
+        self._happenings: dict[int, Happening] = {}
+
+    @cached_property
+    def characters(self) -> list[Character]:
+        return _characters(self.campaign.pk)
+
+    @cached_property
+    def out_of_play(self) -> dict[int, Character]:
+        """By id, the retired and the deleted: old rolls still name them."""
+        gone = Character.with_deleted.with_sheets().filter(campaign=self.campaign).exclude(IN_PLAY)
+        return {each.pk: each for each in gone.select_related("campaign", "owner__user")}
+
+    @cached_property
+    def fight(self) -> Fight | None:
+        return _fight.first(self.campaign.pk)
+
+    @cached_property
+    def session(self) -> GameSession | None:
+        return _running_session.first(self.campaign.pk)
+
+    @cached_property
+    def members(self) -> dict[int, Member]:
+        """By id and in the order of their names, with former ones."""
+        return {member.pk: member for member in _members(self.campaign.pk)}
+
+    @property
+    def seated(self) -> list[Member]:
+        return [member for member in self.members.values() if not member.left_at]
+
+    @property
+    def present(self) -> list[Member]:
+        since = timezone.now() - PRESENT_FOR
+        return [each for each in self.seated if (seen_at := each.__dict__["seen_at"]) and seen_at > since]
+
+    @cached_property
+    def pressing_entries(self) -> set[int]:
+        """Those with a roll that waits for someone, however far down the feed they have sunk."""
+        return {entry_id for (entry_id,) in _pressing_entries(self.campaign.pk)}
+
+    @cached_property
+    def by_uid(self) -> dict[str, Creature]:
+        """The characters in play, and the monsters that have been fetched."""
+        return {str(character.uid): character for character in self.characters}
+
+    @cached_property
+    def _by_id(self) -> dict[int, Creature]:
+        return {character.pk: character for character in self.characters}
+
+    def fetch_monsters(self, *, ids: Collection[int] = (), uids: Collection[str] = ()) -> None:
+        for monster in _monsters(self.campaign.pk, list(ids), list(uids)):
+            self._by_id.setdefault(monster.pk, monster)
+            self.by_uid.setdefault(str(monster.uid), monster)
+
+    def creatures(self, ids: Iterable[int]) -> list[Creature]:
+        """With their sheets, in play or not."""
+        ids, found = list(ids), self._by_id
+        if missing := set(ids) - found.keys():
+            self.fetch_monsters(ids=missing)
+            found |= {pk: self.out_of_play[pk] for pk in missing - found.keys()}
+        return [found[pk] for pk in ids]
+
+    def happenings(self, entry_ids: Collection[int]) -> list[Happening]:
+        found = self._happenings
+        if missing := [pk for pk in entry_ids if pk not in found]:
+            for entry in _entries(self.campaign.pk, missing):
+                texts = (entry.__dict__[name] for name in ("_rolls", "_attempts", "_stakes"))
+                found[entry.pk] = Happening(entry, _rolls(*texts))
+        return [found[pk] for pk in entry_ids]
+
+
+@contextmanager
+def shared_tabletop(campaign: Campaign) -> Iterator[Tabletop]:
+    """For reading only. A change has all the table's pages fetched at once, and they take turns with one.
+
+    The next change brings a new one, since the revision was read in this request.
+    """
+    tabletop = _tabletop_at_revision(campaign)
+    with tabletop._lock:
+        yield tabletop
+
+
+@cached(TTLCache(32, _SHARED_FOR_SECONDS), key=lambda each: (each.pk, each.gm_revision), lock=Lock())
+def _tabletop_at_revision(campaign: Campaign) -> Tabletop:
+    return Tabletop(campaign)
+
+
+@lru_cache(maxsize=2048)
+def _rolls(rolls: str, attempts: str, stakes: str) -> tuple[tuple[Roll, list[Stake]], ...]:
+    """Remembered by their very content, and so never to be changed."""
+    all_attempts, all_stakes = rows_in(Attempt, attempts), rows_in(Stake, stakes)
+    return tuple(
+        (roll.frozen_with(all_attempts), [stake for stake in all_stakes if stake.roll_id == roll.pk])
+        for roll in rows_in(Roll, rolls)
+    )
+
+
+@Prepared
+def _characters(campaign_id: Argument) -> QuerySet[Character]:
+    return characters_of(campaign_id)
+
+
+@Prepared
+def _monsters(campaign_id: Argument, ids: Argument, uids: Argument) -> QuerySet[Individual]:
+    named = Creature.objects.filter(campaign=campaign_id, uid__in=each_of(uids, "uuid")).order_by()
+    wanted = named.values("pk").union(Creature.objects.filter(pk__in=each_of(ids)).order_by().values("pk"))
+    monsters = Individual.objects.with_sheets().filter(campaign=campaign_id, pk__in=wanted)
+    return monsters.select_related("campaign").order_by()
+
+
+@Prepared
+def _fight(campaign_id: Argument) -> QuerySet[Fight]:
+    return Fight.objects.filter(campaign=campaign_id)
+
+
+@Prepared
+def _running_session(campaign_id: Argument) -> QuerySet[GameSession]:
+    return GameSession.objects.running().filter(campaign=campaign_id).only("title", "number").order_by()
+
+
+@Prepared
+def _members(campaign_id: Argument) -> QuerySet[Member]:
+    members = Member.with_former.filter(campaign=campaign_id).select_related("user")
+    return members.annotate(seen_at=F("presence__seen_at")).order_by("user__username")
+
+
+@Prepared
+def _pressing_entries(campaign_id: Argument) -> QuerySet[Roll, tuple[int]]:
+    waits = ~Q(state=State.DONE) | Q(offered_to_fate=True)
+    rolls = Roll.objects.filter(waits, void=False, entry__campaign=campaign_id)
+    asked = Stake.objects.filter(asks_for_fate=True, creature__campaign=campaign_id)
+    return rolls.order_by().values_list("entry").union(asked.order_by().values_list("roll__entry"))
+
+
+@Prepared
+def _entries(campaign_id: Argument, ids: Argument) -> QuerySet[LogEntry]:
+    entries = LogEntry.objects.filter(campaign=campaign_id, pk__in=each_of(ids)).order_by()
+    return (
+        entries.select_related("reversal", "play", "message")
+        .defer("words", "play__script", "message__words", "reversal__words")
+        .annotate(
+            _rolls=RowsOf(Roll.objects.filter(void=False).exclude(label_en=""), "entry"),
+            _attempts=RowsOf(Attempt.objects.all(), "roll__entry"),
+            _stakes=RowsOf(Stake.objects.all(), "roll__entry"),
+        )
+    )
