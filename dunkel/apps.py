@@ -3,6 +3,7 @@ from types import ModuleType
 
 from django.apps import AppConfig, apps
 from django.conf import settings
+from django.contrib.auth.signals import user_login_failed
 from django.db.models.signals import pre_migrate
 
 from dunkel.host import SetupError
@@ -20,7 +21,9 @@ class DunkelConfig(AppConfig):
 
     def ready(self) -> None:
         from dunkel.backup.automatic import back_up_before_migrating
+        from dunkel.logs import log_failed_sign_in
 
+        user_login_failed.connect(log_failed_sign_in)
         # It is sent once for each app with models, so any one of them will do.
         pre_migrate.connect(back_up_before_migrating, sender=apps.get_app_config("campaign"))
 

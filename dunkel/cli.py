@@ -6,9 +6,10 @@ import sys
 
 import psycopg
 from django.core.management import execute_from_command_line
-from django.db import OperationalError
+from django.db import OperationalError, ProgrammingError
 
 from dunkel import server
+from dunkel.database.state import needs_migrating
 from dunkel.host import SetupError
 
 
@@ -24,6 +25,10 @@ def main() -> None:
     except (OperationalError, psycopg.OperationalError) as error:
         reason = " ".join(str(error).partition("\n")[0].split())
         sys.exit(f"Cannot use the database: {reason}")
+    except ProgrammingError:
+        if sys.argv[1] in ("serve", "migrate", "restore") or not needs_migrating():
+            raise
+        sys.exit("The database is not up to date. Run `dunkel serve` or `dunkel migrate` first.")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
 

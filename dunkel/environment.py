@@ -2,6 +2,7 @@
 
 import os
 import zoneinfo
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,6 +15,8 @@ from dunkel.host import SetupError, default_data_folder
 SERVING = "_DUNKEL_SERVING"
 
 _env = Env()
+# PostgreSQL would log a failed statement, and the row that it concerned, with all their values.
+_QUIET_LOG = {"options": "-c log_min_error_statement=panic -c log_error_verbosity=terse"}
 
 
 def text(name: str) -> str:
@@ -51,6 +54,19 @@ def public_url() -> str:
     return f"{url.scheme}://{host}"
 
 
+def trusted_proxies() -> list[str]:
+    """Whose X-Forwarded-For is believed. uvicorn would take a mistyped address for a name, in silence."""
+    given = text("DUNKEL_TRUSTED_PROXIES") or "127.0.0.1, ::1"
+    if given == "*":
+        return [given]
+    try:
+        return [str(ip_network(each, strict=False)) for each in given.replace(",", " ").split()]
+    except ValueError as error:
+        raise SetupError(
+            f"DUNKEL_TRUSTED_PROXIES must be addresses or networks like 10.0.0.5,10.1.0.0/16, not {given!r}."
+        ) from error
+
+
 def time_zone() -> str:
     name = text("DUNKEL_TIME_ZONE") or "Europe/Stockholm"
     try:
@@ -62,7 +78,12 @@ def time_zone() -> str:
 
 def database(data_folder: Path) -> dict[str, Any]:
     if not text("DATABASE_URL"):
-        return {"ENGINE": "dunkel.database", "NAME": "dunkel", "DATA_DIR": data_folder}
+        return {
+            "ENGINE": "dunkel.database",
+            "NAME": "dunkel",
+            "DATA_DIR": data_folder,
+            "OPTIONS": dict(_QUIET_LOG),
+        }
     # The value is never repeated in a message: it may hold a password.
     refusal = SetupError(
         "DATABASE_URL must look like postgres://user:password@host:5432/name, "

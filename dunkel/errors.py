@@ -1,13 +1,40 @@
 """What a person sees when a request cannot be served."""
 
+import sys
+
+from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from dunkel.host import SetupError
+from exchange.api.errors import error_reply
+
+# SQLSTATEs for a broken connection, a lack of room or connections, and a shutdown or start.
+_UNAVAILABLE = ("08", "53", "57P")
+_SECONDS_TO_RETRY = 10
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _bare_page(400, _("That could not be read"), _("It was too large, or sent to the wrong address."))
+    if isinstance(exception, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
+        return too_large(request)
+    if isinstance(exception, DisallowedHost):
+        advice = gettext_lazy("Dunkel does not answer at this address. Ask your GM for the right link.")
+        return _bare_page(request, 400, gettext_lazy("Wrong address"), advice, way_home=False)
+    advice = gettext_lazy("Nothing was saved. Go back and try again.")
+    return _bare_page(request, 400, gettext_lazy("That could not be read"), advice)
+
+
+def too_large(request: HttpRequest) -> HttpResponse:
+    """Also has a route, for a proxy to show when it refuses a request itself."""
+    if "api" in request.GET:
+        return error_reply("too_large")
+    advice = gettext_lazy("It was too large, and nothing was saved. Try a smaller file or a shorter text.")
+    return _bare_page(request, 413, gettext_lazy("That is too large"), advice)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -26,14 +53,33 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _bare_page(500, _("Something went wrong"), _("The fault is ours. Try again in a moment."))
+    if not _database_is_unavailable(sys.exception()):
+        advice = gettext_lazy("The fault is ours. Try again in a moment.")
+        return _bare_page(request, 500, gettext_lazy("Something went wrong"), advice)
+    advice = gettext_lazy("Dunkel cannot reach its database just now. Try again in a moment.")
+    reply = _bare_page(request, 503, gettext_lazy("Back soon"), advice)
+    reply["Retry-After"] = _SECONDS_TO_RETRY
+    return reply
+
+
+def _database_is_unavailable(error: BaseException | None) -> bool:
+    if isinstance(error, OperationalError):
+        state = getattr(error.__cause__, "sqlstate", None)
+        return state is None or state.startswith(_UNAVAILABLE)
+    return isinstance(error, InterfaceError | SetupError)
 
 
 def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
     return render(request, "errors/page.html", {"title": title, "advice": advice}, status=status)
 
 
-def _bare_page(status: int, title: str, advice: str) -> HttpResponse:
+def _bare_page(
+    request: HttpRequest, status: int, title: object, advice: object, *, way_home: bool = True
+) -> HttpResponse:
     """Without the request, since the user or the database may be what failed."""
-    context = {"title": title, "advice": advice, "request": None}
-    return HttpResponse(render_to_string("errors/page.html", context), status=status)
+    # A failure before the language is chosen would get that of the thread's previous request.
+    is_chosen = hasattr(request, "LANGUAGE_CODE")
+    language = translation.get_language() if is_chosen else translation.get_language_from_request(request)
+    with translation.override(language):
+        context = {"title": str(title), "advice": str(advice), "way_home": way_home, "request": None}
+        return HttpResponse(render_to_string("errors/page.html", context), status=status)

@@ -5,15 +5,24 @@ import logging
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
+from accounts.middleware import Handler
 from dunkel.host import SetupError
 
 _log = logging.getLogger(__name__)
 
 
+def answer_probes(get_response: Handler) -> Handler:
+    """The first middleware, and no route: a probe comes over plain HTTP, to whatever address we have."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        is_probe = request.path == "/healthz" and request.method in ("GET", "HEAD")
+        return healthz(request) if is_probe else get_response(request)
+
+    return middleware
+
+
 @never_cache
-@require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
         with connection.cursor() as cursor:

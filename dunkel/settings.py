@@ -40,9 +40,11 @@ INSTALLED_APPS = [
     "journal",
     "overview",
     "exchange",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # After accounts, whose templates replace some of its own.
 ]
 
 MIDDLEWARE = [
+    "dunkel.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -69,13 +71,26 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [BASE_DIR / "templates"],
         "OPTIONS": {"environment": "dunkel.jinja.environment"},
-    }
+    },
+    {
+        # Only for the admin.
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    },
 ]
 
 # Database
 
 DATABASES = {"default": environment.database(DATA_DIR) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+AUTOMATIC_BACKUPS = environment.flag("DUNKEL_AUTOMATIC_BACKUPS")  # The built-in database always has them.
 
 # Addresses
 
@@ -89,6 +104,12 @@ if PUBLIC_URL:
 _HTTPS = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _HTTPS
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _HTTPS else None
+TRUSTED_PROXIES = environment.trusted_proxies()
+SECURE_SSL_REDIRECT = _HTTPS
+SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc if _HTTPS else None
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _HTTPS else 0
+# HSTS for subdomains, and its preloading, bind other sites on the domain. That is for its owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Requests
 
@@ -175,12 +196,18 @@ else:
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "()": "dunkel.logs.Formatter",
+            "fmt": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # Its warnings are every 403 and 404, with paths that may hold an invitation's or a reset's token.
-        "django.request": {"level": "ERROR"},
+        "django.request": {"level": "ERROR"},  # Its warnings are every 403 and 404.
+        "axes": {"level": "ERROR"},  # dunkel.logs has a shorter line for a failed sign-in.
     },
 }

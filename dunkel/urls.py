@@ -1,11 +1,10 @@
 from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 
+from accounts import admin
 from dunkel import errors
-from dunkel.health import healthz
 
 urlpatterns = [
-    path("healthz", login_not_required(healthz), name="healthz"),
     path("account/", include("accounts.urls")),
     path("", include("campaign.urls")),
     path("", include("characters.urls")),
@@ -18,6 +17,8 @@ urlpatterns = [
     path("", include("overview.people.urls")),
     path("", include("exchange.urls")),
     path("rules/", include("rules.reference.urls")),
+    path("admin/", admin.site.urls),
+    path("too-large/", login_not_required(errors.too_large), name="too_large"),
 ]
 
 handler400 = errors.bad_request

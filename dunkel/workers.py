@@ -10,6 +10,7 @@ from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 
 import uvicorn
+from django.conf import settings
 from django.urls import reverse
 from uvicorn.supervisors import Multiprocess
 
@@ -27,6 +28,8 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
         log_config=None,
         access_log=False,  # Paths hold the tokens of invitations and password resets.
         server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        ws_max_size=64 * 1024,  # Pages only listen.
         timeout_graceful_shutdown=5,
         timeout_worker_healthcheck=30,  # A worker that is merely busy must not be taken for hung.
     )
@@ -47,7 +50,7 @@ class _Config(uvicorn.Config):
         if parent := multiprocessing.parent_process():
             threading.Thread(target=_stop_with, args=(parent,), name="parent", daemon=True).start()
         super().load()
-        reverse("healthz")  # Imports every view, which the first visitor would otherwise wait for.
+        reverse("too_large")  # Imports every view, which the first visitor would otherwise wait for.
 
 
 def _stop_with(parent: BaseProcess) -> None:

@@ -5,7 +5,7 @@ import os
 
 from dunkel.host import default_data_folder
 
-for _name in ("PUBLIC_URL", "INVITATION_ONLY", "EMAIL_URL", "EMAIL_FROM", "TIME_ZONE"):
+for _name in ("PUBLIC_URL", "INVITATION_ONLY", "EMAIL_URL", "EMAIL_FROM", "TIME_ZONE", "AUTOMATIC_BACKUPS"):
     os.environ.pop(f"DUNKEL_{_name}", None)
 os.environ["DUNKEL_DATA_DIR"] = os.environ.get("DUNKEL_TEST_DATA_DIR") or str(
     default_data_folder("dunkel-tests")

@@ -25,7 +25,7 @@ _has_backup = ContextVar("has_backup", default=False)
 
 def back_up_daily() -> None:
     """Unless today has its backup. An empty database gets none, which would push out a good one."""
-    if not (is_built_in() and holds_data()):
+    if not (_is_wanted() and holds_data()):
         return
     with _folder() as folder:
         file = folder / f"daily-{timezone.localdate()}.dump"
@@ -36,7 +36,7 @@ def back_up_daily() -> None:
 
 def back_up_before_migrating(*, plan: Sequence[object], verbosity: int, stdout: Any, **_signal: Any) -> None:
     """Receives `pre_migrate`, so that it guards `migrate` as well as `serve`."""
-    if _has_backup.get() or not (plan and is_built_in() and holds_data()):
+    if _has_backup.get() or not (plan and _is_wanted() and holds_data()):
         return
     version = hashlib.sha256(repr(applied_migrations()).encode()).hexdigest()[:8]
     try:
@@ -69,6 +69,10 @@ def back_up_before_restoring() -> Path:
         file = folder / f"before-restore-{_now()}.dump"
         back_up(file, even_if_unmigrated=True)
     return file
+
+
+def _is_wanted() -> bool:
+    return is_built_in() or settings.AUTOMATIC_BACKUPS
 
 
 @contextlib.contextmanager

@@ -51,7 +51,6 @@ def free_character(cast):
 
 
 ROUTES = [
-    Route("healthz", ANYONE),
     Route("overview:start", ANYONE),
     Route("overview:party", MEMBERS, campaign),
     Route("overview:award", GM, campaign, lambda cast: {"characters": character(cast), "improvement": 1}),

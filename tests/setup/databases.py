@@ -3,6 +3,7 @@
 import contextlib
 import io
 import secrets
+from urllib.parse import quote
 
 import psycopg
 from django.conf import settings
@@ -34,6 +35,10 @@ def new_database(template="template1", owner="dunkel"):
 
 def built_in(name):
     return {"ENGINE": "dunkel.database", "NAME": name, "DATA_DIR": _DATA_DIR}
+
+
+def url_of(name):
+    return f"postgres://dunkel@{quote(cluster_in(_DATA_DIR).join()['host'], safe='')}/{name}"
 
 
 def hosted(name, user, password):

@@ -13,6 +13,7 @@ from django.utils import timezone
 from accounts.models import User
 from campaign.actions.campaigns import create_campaign
 from dunkel.backup import dump, restore
+from dunkel.backup.automatic import back_up_daily
 from dunkel.database import direct, programs, state, turns
 from dunkel.host import SetupError
 from dunkel.management.commands import serve
@@ -71,7 +72,7 @@ def test_a_server_on_restored_data_backs_up_outlives_a_crash_bars_restores_and_s
     running = dunkel.serve()
     assert "Only this computer" in running.said
     assert get(f"{running.url}/healthz").read() == b"ok\n"
-    assert get(f"{running.url}/healthz", Host="elsewhere.example").status == 400
+    assert get(f"{running.url}/", Host="elsewhere.example").status == 400
     [daily] = (dunkel.data_folder / "backups").iterdir()
     assert stat.S_IMODE(daily.parent.stat().st_mode) == 0o700
 
@@ -83,6 +84,7 @@ def test_a_server_on_restored_data_backs_up_outlives_a_crash_bars_restores_and_s
     session = dunkel.sql_session()
     marks = "SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND mode = 'ShareLock'"
     assert eventually(lambda: ask(session, marks) == "(1,)")
+    assert ask(session, "SHOW log_min_error_statement") == "('panic',)"  # Or its log would quote secrets.
     refused = dunkel.run("restore", daily, "--replace")
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "running Dunkel server" in refused.stderr
@@ -275,6 +277,15 @@ def test_a_migration_waits_for_its_backup_and_retries_push_out_no_others(played,
     assert kept == earlier[1:]
     assert "older Dunkel" in command("restore", backups / new, "--replace")
     assert names_in(backups)[:-1] == [*kept, new]
+
+
+def test_a_database_of_ones_own_is_backed_up_daily_only_if_asked(lived_in, backups, settings):
+    with new_database(lived_in.name) as name, using(hosted(name, "dunkel", "")):
+        back_up_daily()
+        assert not backups.exists()
+        settings.AUTOMATIC_BACKUPS = True
+        back_up_daily()
+    assert names_in(backups) == [f"daily-{timezone.localdate()}.dump"]
 
 
 def test_each_day_gets_one_backup_and_fourteen_are_kept(played, backups, caplog):

@@ -16,6 +16,7 @@ from django.db import connection
 from dunkel import environment, server
 from dunkel.health import healthz
 from dunkel.host import SetupError
+from tests.setup.databases import new_database, url_of
 from tests.setup.processes import ROOT, finish, free_port, get
 
 
@@ -33,7 +34,7 @@ def test_the_wheel_serves_outside_the_checkout_and_writes_nothing_in_its_install
     dunkel.command = [sys.executable, "-B", "-c", "from dunkel.cli import main; main()"]
     running = dunkel.serve(PYTHONPATH=str(site), DUNKEL_PUBLIC_URL="http://table.example")
     assert "Players open http://table.example" in running.said
-    assert get(f"{running.url}/healthz", Host="table.example").status == 200
+    assert get(f"{running.url}/rules/", Host="table.example").status == 200
     assert get(f"{running.url}/").status == 200
     assert not (dunkel.data_folder / "backups").exists()
 
@@ -70,6 +71,12 @@ def test_an_unreachable_database_gets_one_line_without_the_password(dunkel):
     assert "127.0.0.1" in line
     assert "hemligt" not in line
     assert not (dunkel.data_folder / "postgres").exists()
+
+
+def test_a_command_before_the_first_start_says_what_to_do(dunkel):
+    with new_database() as name:
+        result = dunkel.run("make_admin", "Boel", DATABASE_URL=url_of(name))
+    assert result.stderr == "The database is not up to date. Run `dunkel serve` or `dunkel migrate` first.\n"
 
 
 @pytest.mark.django_db(transaction=True)

@@ -24,6 +24,8 @@ from dunkel.workers import run
 from overview.people.purging import purge
 
 _SECONDS_BETWEEN_LOOKS = 60 * 60
+# Our admin runs no script. These would be compressed at every start.
+_UNUSED_STATIC = ["admin/js/*", "select2", "gis"]
 
 logger = logging.getLogger(__name__)
 
@@ -99,4 +101,4 @@ def _repeat_daily_chores(done: date | None) -> None:
 
 def _collect_static_files() -> None:
     with FileLock(settings.DATA_DIR / "static.lock"):
-        call_command("collectstatic", interactive=False, verbosity=0)
+        call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=_UNUSED_STATIC)
