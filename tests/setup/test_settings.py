@@ -1,5 +1,7 @@
+import re
 import runpy
 import stat
+import tomllib
 
 import pytest
 
@@ -73,6 +75,7 @@ def test_mail_is_sent_only_when_a_server_is_named(settings_with):
         ("DUNKEL_PUBLIC_URL", "https://dunkel.example:port"),
         ("DUNKEL_TIME_ZONE", "Middle/Earth"),
         ("DUNKEL_INVITATION_ONLY", "kanske"),
+        ("DUNKEL_TRUSTED_PROXIES", "10.0.0.5,nginx"),
         ("DUNKEL_EMAIL_URL", "gm:hemligt@mail.example"),
         ("DUNKEL_EMAIL_URL", "submission://gm:hemligt@mail.example:587"),  # With no sender.
         ("DATABASE_URL", "sqlite:///dunkel.db"),
@@ -85,3 +88,31 @@ def test_a_bad_variable_is_refused_by_name_without_showing_a_password(settings_w
     with pytest.raises(SetupError, match=name) as refusal:
         settings_with(**{name: value})
     assert "hemligt" not in str(refusal.value)
+
+
+def test_djangos_deployment_checks_find_nothing_behind_https(dunkel):
+    result = dunkel.run("check", "--deploy", "--fail-level=DEBUG", DUNKEL_PUBLIC_URL="https://dunkel.example")
+    assert (result.stdout, result.stderr) == ("System check identified no issues (2 silenced).\n", "")
+
+
+def test_only_a_proxy_on_loopback_is_believed_unless_others_are_named(settings_with):
+    assert settings_with()["TRUSTED_PROXIES"] == ["127.0.0.1/32", "::1/128"]
+    named = settings_with(DUNKEL_TRUSTED_PROXIES="10.0.0.5, 10.1.2.3/16")
+    assert named["TRUSTED_PROXIES"] == ["10.0.0.5/32", "10.1.0.0/16"]
+
+
+def test_the_manual_lists_every_variable_and_no_other():
+    def variables(*files):
+        return set(re.findall(r"\bDUNKEL_[A-Z_]+", "".join((ROOT / file).read_text() for file in files)))
+
+    read = variables("dunkel/settings.py", "dunkel/environment.py", "dunkel/server.py") - {"DUNKEL_PORT"}
+    assert read == set(re.findall(r"^\| `(DUNKEL_\w+)`", (ROOT / "docs/hosting.md").read_text(), re.M))
+    assert variables("compose.yaml", "Dockerfile", "deploy/dunkel.service") <= read
+
+
+def test_the_image_gets_every_package_and_the_pg_dump_of_its_database():
+    let_in = set(re.findall(r"^!(.*)", (ROOT / ".dockerignore").read_text(), re.M))
+    build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
+    assert let_in >= set(build["targets"]["wheel"]["packages"])
+    major = re.search(r"image: postgres:(\d+)", (ROOT / "compose.yaml").read_text())[1]
+    assert f"postgresql-client-{major} " in (ROOT / "Dockerfile").read_text()
