@@ -171,7 +171,7 @@ def retire(cast, gm, anna):
     gm.get_by_role("link", name="Offer a replacement").click()
     gm.get_by_label("FP to start with").fill("12")
     press(gm, "Offer a replacement")
-    follow(anna, "Make the replacement")
+    anna.get_by_role("link", name="Make a replacement for").click()
     anna.fill("[name=name]", "Tova")
     anna.fill("[name=strength]", "3")
     press(anna, "Create the character")
