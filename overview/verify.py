@@ -18,6 +18,7 @@ from rules.vitals import Kind
 from sessions.models import GameSession
 
 _TRANSFERS = ("coins_given", "gear_given", "stash", "inheritance")
+_NEW_MAXIMUM = Q(kind__in=(Kind.MAXIMUM_LIFE, Kind.MAXIMUM_STAMINA))
 
 _NOT_PAID_BACK = Text(
     "is undone, but not all of its points and coins went back",
@@ -80,7 +81,7 @@ def _reversals(campaign: Campaign) -> Iterator[Text]:
                 entry__campaign=campaign, entry__reversal__isnull=False, void=False
             )
             if issubclass(model, VitalEvent):  # See its `undo`.
-                rows = rows.exclude(kind__in=(Kind.MAXIMUM_LIFE, Kind.MAXIMUM_STAMINA))
+                rows = rows.exclude(_NEW_MAXIMUM)
             standing.update(rows.values_list("entry", flat=True))
     yield from _entries(standing, _STILL_STANDS)
 

@@ -276,6 +276,9 @@ def test_an_oversized_upload_is_refused_before_any_of_it_has_been_sent(site):
         upload = {"Content-Type": "multipart/form-data; boundary=x", "Content-Length": size}
         with begin_post(site.a, path, headers | upload) as line:
             assert line.recv(12) == b"HTTP/1.1 413"
+    # A browser sends it all before it reads the answer.
+    reply = site.table.master.post(site.a, portrait, {"picture": "a" * 16_000_000})
+    assert (reply.status_code, "more than 16 MB was sent" in reply.text) == (413, True)
 
 
 def test_a_text_that_a_dead_network_cuts_short_is_not_saved(site):
