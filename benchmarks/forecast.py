@@ -2,7 +2,8 @@
 
     python -m benchmarks.forecast
 
-Times are of the processor, and include working out every sheet. docs/forecast.md has the figures.
+Times are of the processor, and include working out every sheet.
+The figures are in docs/performance.md and docs/monsters.md.
 """
 
 import time
