@@ -14,6 +14,7 @@ from django.core.validators import MaxLengthValidator, MaxValueValidator
 from django.urls import resolve, reverse
 from selectolax.lexbor import LexborHTMLParser
 
+from accounts.models import User
 from campaign.fields import MAX_ID
 from tests.bad_values import Trial, route_named, watched
 from tests.cast import client_of
@@ -31,7 +32,20 @@ if EVERY_ROUTE:
 # UTF-8 cannot carry half a surrogate pair, but a request may name a charset that can.
 SURROGATE_IN_UTF7 = "+2AA-"
 
+
+def administrator(cast):
+    User.objects.filter(pk=cast.outsider.pk).update(is_staff=True)
+    return []
+
+
 NOT_IN_THE_WALK = [
+    Route("admin:accounts_user_changelist", frozenset({"outsider"}), administrator),
+    Route(
+        "admin:accounts_user_change",
+        frozenset({"outsider"}),
+        lambda cast: [*administrator(cast), cast.owner.user_id],
+        {"username": "Annika", "is_active": "on"},
+    ),
     Route("accounts:forgotten_password", ANYONE, post={"email": "ulf@example.org"}),
     Route(
         "campaign:join",
@@ -42,6 +56,7 @@ NOT_IN_THE_WALK = [
 ]
 # Their walk sends no data, but they have a form or a query.
 ALSO = {
+    "admin:accounts_user_changelist",
     *("characters:undo", "characters:spend_fate", "characters:decline_upload", "characters:roll_gold"),
     *("characters:buy_kit", "overview:rest", "overview:log", "overview:search", "monsters:forecast"),
     *(
@@ -87,7 +102,7 @@ class Sweep(Trial):
         elif reply.status_code >= 400 or (
             refused and self.route.post is not None and self.route.name != TALLY
         ):
-            message = LexborHTMLParser(reply.content).css_first(".error, .problem, #advice")
+            message = LexborHTMLParser(reply.content).css_first(".error, .errorlist, .problem, #advice")
             if not (message and message.text(strip=True)):
                 self.fail(what, f"{reply.status_code} without a message")
 

@@ -9,7 +9,6 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.models import F
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -140,12 +139,12 @@ def test_a_home_with_ipv6_is_one_address(rf):
 
 
 def test_ordinary_pages_and_forms_count_nothing(cast):
-    client = client_of(cast.owner)
-    with CaptureQueriesContext(connection) as queries:
+    client, queries = client_of(cast.owner), []
+    with connection.execute_wrapper(lambda run, sql, *rest: queries.append(str(sql)) or run(sql, *rest)):
         client.post(reverse("characters:rename", args=[cast.character.pk]), {"name": "Aslög"}, follow=True)
     assert cast.fresh().name == "Aslög"
     assert queries
-    assert not [query for query in queries if "tally" in query["sql"] or "axes" in query["sql"]]
+    assert not [query for query in queries if "tally" in query or "axes" in query]
 
 
 def test_the_purge_drops_old_marks_logins_and_counts_and_keeps_the_rest(visitor):
