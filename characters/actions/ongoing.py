@@ -32,8 +32,10 @@ def afflict(
 
 
 def end(deed: Deed, entry: LogEntry, rows: Iterable[Ongoing], *, step: str = "") -> None:
-    rows = list(rows)
+    if not (rows := list(rows)):
+        return
     Ending.objects.bulk_create(Ending(ongoing=row, entry=entry, step=step) for row in rows)
+    Ongoing.objects.filter(pk__in=[row.pk for row in rows]).update(known_ended=True)
     reshape(deed, [row.creature for row in rows])
 
 

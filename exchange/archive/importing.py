@@ -12,6 +12,7 @@ from pydantic_core import to_json
 from accounts.models import User
 from campaign.change import AlreadyDone, Deed, FormToken
 from campaign.models import Campaign, Member, Role
+from characters.models import Ongoing
 from exchange.archive.coherence import check_coherence
 from exchange.archive.columns import Model, NoSuchRow
 from exchange.archive.container import Container, damaged, first_problem, in_file
@@ -86,6 +87,7 @@ class _Import:
         campaign = Campaign.objects.get(pk=self.translate(Campaign, 1))
         if counts["house_rules"]:
             campaign.note_changed_house_rules()
+        Ongoing.objects.note_endings(campaign.pk)
         return campaign
 
     def _converted(self, table: Table) -> Iterator[list[Any]]:

@@ -4,6 +4,7 @@ The names here are the format. To change them, raise `format.VERSION` and add to
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, Literal
 
@@ -180,11 +181,14 @@ _CREATURES = (
     ),
     _consequence("item_changes", gear.ItemChange, "item quantity paid equipped"),
     _consequence("starting_gold", gear.StartingGold, "creature"),
-    _consequence(
-        "conditions",
-        characters.Ongoing,
-        "creature lasting=stored ends_at",
-        lasting=checked(LASTING.validate_python),
+    replace(
+        _consequence(
+            "conditions",
+            characters.Ongoing,
+            "creature lasting=stored ends_at",
+            lasting=checked(LASTING.validate_python),
+        ),
+        left_out={"known_ended": "Follows from the endings."},
     ),
     _consequence("condition_endings", characters.Ending, "condition=ongoing"),
     _consequence(
