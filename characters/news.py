@@ -1,20 +1,37 @@
 """The awards that a character's player has not yet seen."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from django.db.models import Q
-
-from campaign.models import LogEntry
-from characters.models import Character, Creature
+from campaign import prepared
+from characters.models import Character
+from rules.text import Text
 
 MAX_SHOWN = 5
+# Backwards through each history, and no further than it takes: the ORM has no LATERAL.
+_UNSEEN = f"""
+    SELECT whose.id, latest.* FROM unnest($1::bigint[], $2::bigint[]) AS whose (id, seen), LATERAL (
+        SELECT entry.id, text_en, text_sv, reason
+        FROM characters_creature_history AS line JOIN campaign_logentry AS entry ON entry.id = logentry_id
+        WHERE creature_id = whose.id AND logentry_id > whose.seen AND kind IN ('award', 'hero_grant')
+            AND NOT EXISTS (SELECT FROM campaign_logentry WHERE reverses_id = entry.id)
+        ORDER BY logentry_id DESC LIMIT {MAX_SHOWN}
+    ) AS latest ORDER BY latest.id
+"""
+
+
+class Tiding(NamedTuple):
+    pk: int
+    text: Text
+    reason: str
 
 
 @dataclass(frozen=True)
 class News:
     character: Character
-    entries: list[LogEntry]
+    entries: list[Tiding]
 
     @property
     def new_level(self) -> int | None:
@@ -25,17 +42,8 @@ class News:
 def news_of(characters: Sequence[Character]) -> list[News]:
     if not characters:
         return []
-    unseen = Q()
-    for character in characters:
-        unseen |= Q(creature_id=character.pk, logentry_id__gt=character.seen_entry_id or 0)
-    lines = (
-        Creature.history.through.objects.filter(unseen, logentry__kind__in=("award", "hero_grant"))
-        .filter(logentry__reversal=None)
-        .select_related("logentry")
-        .order_by("logentry_id")
-    )
-    news = [
-        News(character, [line.logentry for line in lines if line.creature_id == character.pk][-MAX_SHOWN:])
-        for character in characters
-    ]
-    return [each for each in news if each.entries]
+    ids, seen = [each.pk for each in characters], [each.seen_entry_id or 0 for each in characters]
+    tidings: defaultdict[int, list[Tiding]] = defaultdict(list)
+    for character_id, entry_id, english, swedish, reason in prepared.run(_UNSEEN, ids, seen):
+        tidings[character_id].append(Tiding(entry_id, Text(english, swedish), reason))
+    return [News(character, tidings[character.pk]) for character in characters if tidings[character.pk]]

@@ -1,6 +1,7 @@
 """The Jinja2 environment of every page."""
 
-from functools import cache, lru_cache
+from collections.abc import MutableMapping
+from functools import cache, lru_cache, partial
 from typing import Any
 
 from django.conf import settings
@@ -15,28 +16,46 @@ from markupsafe import Markup
 from accounts import dates
 from campaign.archived import still_works
 from dunkel import rendering
-from journal.links import backlinks
+from journal.links import backlinks, character_backlinks
 from journal.markdown import safe_markdown
+from rules.choices import learnt
 from rules.play.fighters import is_test, routine_key
+from rules.terms import DEFENCES
 from rules.text import signed, unsigned
+from sessions.forms.play import AUDIENCES
+from sessions.hand import tests_by_family
+
+
+class _Environment(Environment):
+    template_class = rendering.Page
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> dict[str, Any]:
+        """Jinja's own is a ChainMap, which every import and include would walk."""
+        return {**self.globals, **(d or {})}
 
 
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    env = Environment(**options, extensions=["jinja2.ext.i18n"])
-    env.template_class = rendering.Page
+    env = _Environment(**options, extensions=["jinja2.ext.i18n"])
     env.policies["ext.i18n.trimmed"] = True
     env.install_gettext_translations(translation, newstyle=True)  # type: ignore[attr-defined]
     env.globals.update(
         _=_gettext,
         url=_url,
         backlinks=backlinks,
+        character_backlinks=character_backlinks,
         static=cache(static),
         remembered=rendering.remembered,
+        values=rendering.values,
+        partial=partial,
+        learnt_on=learnt,
         current_path=rendering.current_path,
         form_fields=rendering.FORM_FIELDS,
         return_field=rendering.RETURN_FIELD,
         is_offered=_is_offered,
+        tests_by_family=tests_by_family,
+        audiences=AUDIENCES,
+        defences=DEFENCES,
         is_test=is_test,
         routine_key=routine_key,
         get_messages=get_messages,

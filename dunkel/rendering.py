@@ -1,14 +1,16 @@
 """What differs between two renderings of the same values, and remembering all that does not."""
 
 import secrets
+import sys
+from collections import namedtuple
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from datetime import tzinfo
+from functools import cache
 from threading import Lock
 from typing import Any, NamedTuple
 
-from cachetools import LRUCache
-from cachetools.keys import hashkey
+from cachetools import FIFOCache
 from django.db.models import Model
 from django.http import HttpRequest
 from django.template.backends.utils import csrf_input
@@ -23,7 +25,8 @@ from rules.text import reader_language
 # Users' text cannot forge these, since its "<" is escaped.
 FORM_FIELDS = Markup("<!--form fields-->")
 RETURN_FIELD = Markup("<!--return field-->")
-_REMEMBERED_CHARACTERS = 12_000_000
+_REMEMBERED_BYTES = 40_000_000
+_BYTES_OF_A_KEY = 2_000  # Roughly.
 
 
 class Reader(NamedTuple):
@@ -39,22 +42,25 @@ class Reader(NamedTuple):
 
 reader: ContextVar[Reader] = ContextVar("reader")
 _request: ContextVar[HttpRequest | None] = ContextVar("request")
-_remembered: LRUCache[Hashable, Markup] = LRUCache(_REMEMBERED_CHARACTERS, getsizeof=len)
+# First in, first out, since reading it then takes no lock and compares the key only once.
+_remembered: FIFOCache[Hashable, Markup] = FIFOCache(
+    _REMEMBERED_BYTES, getsizeof=lambda html: sys.getsizeof(html) + _BYTES_OF_A_KEY
+)
 _lock = Lock()
 
 
 class Page(Template):
     """Forms get their hidden fields last, so that the rest of a form is the same in every request."""
 
-    def render(self, *args: Any, **values: Any) -> str:
-        values = dict(*args, **values)
-        request = values.get("request")
+    def render(self, *args: Any, **more: Any) -> str:
+        context = dict(*args, **more)
+        request = context.get("request")
         zone = timezone.get_current_timezone()
         languages = translation.get_language(), reader_language.get()
         now = Reader(*languages, zone, timezone.now().astimezone(zone).year, is_read_only(request))
         before = reader.set(now), _request.set(request)
         try:
-            html = super().render(values)
+            html = super().render(context)
         finally:
             reader.reset(before[0])
             _request.reset(before[1])
@@ -76,6 +82,16 @@ def current_path() -> str:
     return request.path
 
 
+def values(**named: Hashable) -> tuple[Hashable, ...]:
+    """Several values by name, as one argument of a remembered macro."""
+    return _record(*named)(**named)
+
+
+@cache
+def _record(*names: str) -> Callable[..., tuple[Hashable, ...]]:
+    return namedtuple("Values", names)
+
+
 @pass_context
 def remembered(context: Context, macro: Callable[..., Markup]) -> Callable[..., Markup]:
     """The macro, run once for each reader and arguments. These must be values: frozen, and no model rows.
@@ -87,19 +103,20 @@ def remembered(context: Context, macro: Callable[..., Markup]) -> Callable[..., 
         raise TypeError(f"{context.name} remembers a macro, so import it without context.")
 
     def recall(*arguments: Hashable, **options: Hashable) -> Markup:
-        key = hashkey(macro, reader.get(), *arguments, **options)
+        key = (macro, reader.get(), *arguments, *options.items())
+        try:
+            return _remembered[key]
+        except KeyError:
+            pass
+        if any(isinstance(each, Model) for each in (*arguments, *options.values())):
+            raise TypeError("A remembered macro takes values: a row is equal to itself after a change.")
+        outer = _request.set(None)
+        try:
+            html = macro(*arguments, **options)
+        finally:
+            _request.reset(outer)
         with _lock:
-            html = _remembered.get(key)
-        if html is None:
-            if any(isinstance(each, Model) for each in key):
-                raise TypeError("A remembered macro takes values: a row is equal to itself after a change.")
-            outer = _request.set(None)
-            try:
-                html = macro(*arguments, **options)
-            finally:
-                _request.reset(outer)
-            with _lock:
-                _remembered[key] = html
+            _remembered[key] = html
         return html
 
     return recall

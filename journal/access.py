@@ -28,12 +28,17 @@ def right_to(member: Member, page: Page) -> Right:
     return Right.EDIT if page.readers_may_edit else Right.READ
 
 
-def _meant_for(member: Member) -> QuerySet[Page]:
-    pages = Page.objects.filter(campaign=member.campaign_id)
-    if member.is_gm:
+def pages_meant_for(campaign_id: int, member_id: int, *, is_gm: bool) -> QuerySet[Page]:
+    """With the deleted ones."""
+    pages = Page.objects.filter(campaign=campaign_id)
+    if is_gm:
         return pages
-    chosen = Page.readers.through.objects.filter(member=member).values("page")
+    chosen = Page.readers.through.objects.filter(member=member_id).values("page")
     return pages.filter(Q(audience=Audience.ALL) | Q(pk__in=chosen))
+
+
+def _meant_for(member: Member) -> QuerySet[Page]:
+    return pages_meant_for(member.campaign_id, member.pk, is_gm=member.is_gm)
 
 
 def pages_of(member: Member) -> QuerySet[Page]:

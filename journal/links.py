@@ -1,18 +1,19 @@
 """What a [[name]] leads to. It is looked up among what the viewer may see, and nowhere else."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 
 from accounts.models import fold
 from campaign.models import Member
+from campaign.prepared import Argument, Prepared, each_of
 from characters.access import Right, right_to
 from characters.models import Character
-from journal.access import pages_of, versions_of
+from journal.access import pages_meant_for, pages_of, versions_of
 from journal.models import Link
 from monsters.access import npcs_of, saved_monsters
 from rules.monsters.bestiary import bestiary
@@ -101,26 +102,52 @@ class Directory:
 @dataclass(frozen=True)
 class Mention:
     title: str
-    url: str
+    campaign_id: int
+    page_id: int
 
 
 def backlinks(viewer: Member | Directory, *keys: str) -> list[Mention]:
     """The pages in which the viewer finds a link to any of `keys`."""
     directory = directory_of(viewer)
-    member = directory.viewer
-    links = Link.objects.filter(page__in=pages_of(member))
-    if not member.is_gm:
-        links = links.filter(in_gm_text=False)
-    if not links.exists():
-        return []
     names = [name for key in keys for name in directory.names_of(key)]
-    candidates = links.filter(Q(target__in=keys) | Q(name__in=names)).order_by("page__title", "page_id")
+
+    def leads_here(page_id: int, name: str, meant: str) -> bool:
+        target = directory.find(name, meant)
+        return bool(target and target.key in keys and f"page:{page_id}" not in keys)
+
+    return _mentions(directory.viewer, keys, names, leads_here)
+
+
+def character_backlinks(viewer: Member, character: Character) -> list[Mention]:
+    """As `backlinks`. Every member knows of a character, so a link that meant it needs no looking up."""
+    key, directory = f"character:{character.pk}", Directory(viewer)
+
+    def leads_here(_page_id: int, name: str, meant: str) -> bool:
+        return meant == key or bool((target := directory.find(name, meant)) and target.key == key)
+
+    return _mentions(viewer, [key], [fold(character.name)], leads_here)
+
+
+def _mentions(
+    viewer: Member, keys: Sequence[str], names: list[str], leads_here: Callable[[int, str, str], bool]
+) -> list[Mention]:
+    links = _links(viewer.campaign_id, list(keys), names, viewer.pk, is_gm=viewer.is_gm)
     found = {
-        page_id: Mention(title, reverse("journal:page", args=[member.campaign_id, page_id]))
-        for page_id, title, name, meant in candidates.values_list("page_id", "page__title", "name", "target")
-        if (target := directory.find(name, meant)) and target.key in keys and f"page:{page_id}" not in keys
+        page_id: Mention(title, viewer.campaign_id, page_id)
+        for page_id, title, name, meant in links
+        if leads_here(page_id, name, meant)
     }
     return list(found.values())
+
+
+@Prepared
+def _links(
+    campaign_id: Argument, keys: Argument, names: Argument, member_id: Argument, *, is_gm: bool
+) -> QuerySet[Link, tuple[int, str, str, str]]:
+    pages = pages_meant_for(campaign_id, member_id, is_gm=is_gm).filter(deleted_at=None)
+    links = Link.objects.filter(Q() if is_gm else Q(in_gm_text=False), page__in=pages)
+    links = links.filter(Q(target__in=each_of(keys, "text")) | Q(name__in=each_of(names, "text")))
+    return links.order_by("page__title", "page_id").values_list("page_id", "page__title", "name", "target")
 
 
 def directory_of(viewer: Member | Directory) -> Directory:

@@ -3,15 +3,18 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from campaign.models import Undo
+from campaign.prepared import Argument, Prepared
 from characters.models import Creature
 from rules.play.lasting import SPENT
 from rules.play.order import wavers
 from rules.text import Text
 from rules.vitals import Vitals
 from sessions.actions.turns import round_name
-from sessions.models import Slot
-from sessions.roster import Roster, commands, fighter
+from sessions.models import Slot, TurnTaken
+from sessions.roster import Roster, commands
 
 _FLED = Text("Fled", "Har flytt")
 
@@ -23,7 +26,7 @@ class Figure:
     is_monster: bool
     state: str
     in_words: Text
-    conditions: list[Text]
+    conditions: tuple[Text, ...]
     is_mine: bool
     vitals: Vitals | None
     """None unless the viewer may know its numbers."""
@@ -33,7 +36,7 @@ class Figure:
 class Place:
     uid: UUID
     name: str
-    figures: list[Figure]
+    figures: tuple[Figure, ...]
     initiative: int | None
     is_acting: bool
     is_hidden: bool
@@ -44,7 +47,7 @@ class Board:
     round_name: Text
     has_begun: bool
     turn_mark: str
-    places: list[Place]
+    places: tuple[Place, ...]
     wavering: list[list[Figure]]
     """For the GM: the rest of each band that has lost half its number."""
     last_turn: int | None
@@ -63,7 +66,7 @@ def figure_of(roster: Roster, creature: Creature, fled: bool = False) -> Figure:
         creature.is_monster,
         "fled" if fled else vitals.state,
         _FLED if fled else vitals.in_words,
-        [lasting.name for lasting in creature.lastings if lasting.key != SPENT],
+        tuple(lasting.name for lasting in creature.lastings if lasting.key != SPENT),
         commands(roster.member, creature),
         vitals if roster.may_read(creature) else None,
     )
@@ -77,24 +80,30 @@ def board_for(roster: Roster) -> Board | None:
     acting = fight.acting_for(viewer)
 
     def place(slot: Slot) -> Place:
-        figures = [figure_of(roster, creatures[each.creature_id], each.fled) for each in slot.members]
+        figures = tuple(figure_of(roster, creatures[each.creature_id], each.fled) for each in slot.members)
         is_open = viewer.is_gm or not figures[0].is_monster
         return Place(
             slot.uid, slot.name, figures, slot.initiative if is_open else None, slot == acting, slot.hidden
         )
 
-    places = [place(slot) for slot in fight.order if viewer.is_gm or not slot.hidden]
+    places = tuple(place(slot) for slot in fight.order if viewer.is_gm or not slot.hidden)
     wavering = _wavering(roster, places) if viewer.is_gm else []
-    turn = fight.turns.filter(void=False).select_related("entry").last() if viewer.is_gm else None
-    last_turn = turn.entry_id if turn and turn.entry.undo == Undo.GM else None
+    turn = _last_turn.first(fight.pk) if viewer.is_gm else None
+    last_turn = turn[0] if turn and turn[1] == Undo.GM else None
     return Board(round_name(fight), fight.has_begun, fight.turn_mark(viewer), places, wavering, last_turn)
 
 
-def _wavering(roster: Roster, places: list[Place]) -> list[list[Figure]]:
+@Prepared
+def _last_turn(fight_id: Argument) -> QuerySet[TurnTaken, tuple[int, str]]:
+    turns = TurnTaken.objects.filter(fight=fight_id, void=False)
+    return turns.order_by("-pk").values_list("entry", "entry__undo")[:1]
+
+
+def _wavering(roster: Roster, places: tuple[Place, ...]) -> list[list[Figure]]:
     """A band is those of one sort, whether or not they share a place in the order."""
     bands: dict[Text, list[Figure]] = {}
     for figure in (figure for place in places for figure in place.figures):
-        block = fighter(*roster.load([figure.uid])).block
+        block = roster.load([figure.uid])[0].fighter.block
         if block and block.morale != "fearless":
             bands.setdefault(block.name, []).append(figure)
     return [

@@ -1,38 +1,52 @@
 """What the member can do with one creature at the table."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
-from characters.models import Creature, Ongoing
+from characters.models import Creature
 from rules import choices, terms
 from rules.monsters.creature import Strike
 from rules.numbers import Number
 from rules.play import stances
 from rules.play.attacks import BOOSTS, defence_against
+from rules.play.fighters import Fighter
 from rules.text import Text
 from sessions.actions.hero_points import hero_obstacle
-from sessions.actions.last_word import may_end
 from sessions.board import Board, Figure, figure_of
-from sessions.roster import Roster, Uid, commands, fighter
+from sessions.roster import Roster, Uid, commands
 
 
 @dataclass(frozen=True)
 class Target:
     figure: Figure
-    defences: dict[str, int]
-    """Empty unless the viewer may know them."""
+    defences: tuple[tuple[str, int], ...]
+    """By side, and empty unless the viewer may know them."""
 
 
+@dataclass(frozen=True)
+class Footing:
+    """A creature's part in a fight."""
+
+    band_size: int
+    is_acting: bool
+    is_hidden: bool
+    has_fled: bool
+
+
+@dataclass(frozen=True)
 class Hand:
-    def __init__(self, roster: Roster, creature: Creature) -> None:
-        self._roster, self.creature = roster, creature
-        self.fighter = fighter(creature)
-        self.slot = roster.slot_of(creature)
-        self.has_hero_point = not hero_obstacle(roster.campaign, creature)
+    """Values alone, so that what is drawn from it can be remembered."""
 
-    def may_end(self, row: Ongoing) -> bool:
-        viewer = self._roster.member
-        return viewer.is_gm or may_end(viewer, row.lasting, row.entry.actor_id)
+    fighter: Fighter
+    has_hero_point: bool
+    footing: Footing | None
+    targets: tuple[Target, ...]
+    """Those who are still there: the other side first, and the standing before the fallen."""
+
+    @classmethod
+    def of(cls, roster: Roster, creature: Creature) -> "Hand":
+        has_hero_point = not hero_obstacle(roster.campaign, creature)
+        return cls(creature.fighter, has_hero_point, _footing(roster, creature), _targets(roster, creature))
 
     @property
     def routines(self) -> dict[str, tuple[Strike, ...]]:
@@ -40,59 +54,24 @@ class Hand:
 
     @property
     def band_size(self) -> int:
-        return sum(member.is_standing for member in self.slot.members) if self.slot else 1
-
-    @property
-    def has_fled(self) -> bool:
-        return bool(
-            self.slot and any(each.fled for each in self.slot.members if each.creature_id == self.creature.pk)
-        )
+        return self.footing.band_size if self.footing else 1
 
     @property
     def strikes_many(self) -> bool:
         counts = [sum(strike.count for strike in routine) for routine in self.routines.values()]
         return self.band_size > 1 or self.has_hero_point or max(counts, default=0) > 1
 
-    @cached_property
-    def targets(self) -> list[Target]:
-        """Those who are still there: the other side first, and the standing before the fallen."""
-        roster = self._roster
-        gone = {
-            each.creature_id
-            for slot in (roster.fight.order if roster.fight else ())
-            for each in slot.members
-            if each.fled
-        }
-        others = [
-            each
-            for each in roster.in_fight() or roster.party
-            if each.pk not in gone and each != self.creature and not each.vitals.is_dead
-        ]
-        others.sort(key=lambda each: (each.is_monster == self.creature.is_monster, not each.vitals.can_act))
-        return [Target(figure_of(roster, each), self._defences(each)) for each in others]
-
-    def _defences(self, target: Creature) -> dict[str, int]:
-        sides = terms.DEFENCES if self._roster.may_read(target) else ()
-        return {side: defence_against(self.fighter, fighter(target), side) for side in sides}
-
     @property
     def foes(self) -> list[Target]:
-        return [target for target in self.targets if target.figure.is_monster != self.creature.is_monster]
+        return [each for each in self.targets if each.figure.is_monster != self.fighter.who.is_monster]
 
     @property
     def allies(self) -> list[Target]:
-        return [target for target in self.targets if target.figure.is_monster == self.creature.is_monster]
+        return [each for each in self.targets if each.figure.is_monster == self.fighter.who.is_monster]
 
     @property
     def dying(self) -> list[Figure]:
         return [target.figure for target in self.targets if target.figure.state in ("dying", "dying_awake")]
-
-    @property
-    def tests(self) -> list[list[Number]]:
-        """Saves, attributes and actions."""
-        numbers = self.fighter.tests.values()
-        families = (("save", "cover_save"), ("attribute",), ("action",))
-        return [[each for each in numbers if each.key.partition(".")[0] in family] for family in families]
 
     @property
     def attack_boosts(self) -> dict[str, Text]:
@@ -112,17 +91,59 @@ class Hand:
 
     @property
     def borrowable_feats(self) -> list[tuple[str, Text]]:
-        book = self._roster.campaign.book
-        return [
-            (choice.target, choices.name_of(choice, book))
-            for choice in stances.borrowable_feats(self.fighter)
-        ]
+        return _borrowable_feats(self.fighter)
 
 
-def hand_for(roster: Roster, board: Board | None, chosen: Uid | None) -> Hand | None:
+@lru_cache(maxsize=256)
+def _borrowable_feats(fighter: Fighter) -> list[tuple[str, Text]]:
+    book = fighter.sheet.book
+    return [(choice.target, choices.name_of(choice, book)) for choice in stances.borrowable_feats(fighter)]
+
+
+def tests_by_family(fighter: Fighter) -> list[list[Number]]:
+    """Saves, attributes and actions."""
+    families = (("save", "cover_save"), ("attribute",), ("action",))
+    numbers = fighter.tests.values()
+    return [[each for each in numbers if each.key.partition(".")[0] in family] for family in families]
+
+
+def _footing(roster: Roster, creature: Creature) -> Footing | None:
+    if not (roster.fight and (slot := roster.slot_of(creature))):
+        return None
+    return Footing(
+        band_size=sum(member.is_standing for member in slot.members),
+        is_acting=slot == roster.fight.acting_for(roster.member),
+        is_hidden=slot.hidden,
+        has_fled=any(each.fled for each in slot.members if each.creature_id == creature.pk),
+    )
+
+
+def _targets(roster: Roster, creature: Creature) -> tuple[Target, ...]:
+    slots, attacker = roster.fight.order if roster.fight else (), creature.fighter
+    gone = {each.creature_id for slot in slots for each in slot.members if each.fled}
+    others = [
+        each
+        for each in roster.in_fight() or roster.party
+        if each.pk not in gone and each.pk != creature.pk and not each.vitals.is_dead
+    ]
+    others.sort(key=lambda each: (each.is_monster == creature.is_monster, not each.vitals.can_act))
+
+    def defences(target: Creature) -> tuple[tuple[str, int], ...]:
+        if not roster.may_read(target):
+            return ()
+        defender = target.fighter
+        return tuple((side, defence_against(attacker, defender, side)) for side in terms.DEFENCES)
+
+    return tuple(Target(figure_of(roster, each), defences(each)) for each in others)
+
+
+def in_hand(roster: Roster, board: Board | None, chosen: Uid | None) -> Creature | None:
     """The chosen creature; else the viewer's own whose turn it is; else a player's first."""
     viewer = roster.member
-    has_gone = chosen and any(str(each.uid) == str(chosen) for each in roster.tabletop.out_of_play.values())
+    is_known = not chosen or str(chosen) in roster.tabletop.by_uid
+    has_gone = not is_known and any(
+        str(each.uid) == str(chosen) for each in roster.tabletop.out_of_play.values()
+    )
     uids = [chosen] if chosen and not has_gone else []
     if board and board.acting:
         uids += [
@@ -133,5 +154,4 @@ def hand_for(roster: Roster, board: Board | None, chosen: Uid | None) -> Hand | 
     if not viewer.is_gm:
         uids += [each.uid for each in sorted(roster.party, key=lambda each: each.vitals.is_dead)]
     mine = (each for each in roster.known(uids) if commands(viewer, each))
-    creature = next((each for each in mine if each.is_monster or each in roster.party), None)
-    return Hand(roster, creature) if creature else None
+    return next((each for each in mine if each.is_monster or each in roster.party), None)

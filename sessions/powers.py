@@ -1,18 +1,19 @@
 """A creature's spells, miracles, turning and abilities, arranged for one viewer."""
 
-from collections.abc import Collection
-from functools import cached_property
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from characters.models import Character, Creature
 from rules import abilities, magic, turning
 from rules.entries import Ability
 from rules.magic import Cast, Manner
+from rules.play.fighters import Fighter
+from rules.sheet import Sheet
 from rules.text import Text
 from sessions.actions.casting import spells_of
 from sessions.actions.hero_points import hero_obstacle
 from sessions.actions.heroics import cost_just_paid
-from sessions.roster import Roster, commands, fighter
+from sessions.roster import Roster, commands
 
 
 class Target(NamedTuple):
@@ -26,64 +27,88 @@ class Target(NamedTuple):
     can_be_healed: bool
 
 
+@dataclass(frozen=True)
 class Powers:
+    """Values alone, so that what is drawn from it can be remembered."""
+
     performances = magic.PERFORMANCES
     added_grades = magic.METAMAGIC
 
-    def __init__(self, roster: Roster, creature: Creature) -> None:
-        self._roster, self.creature, self.sheet = roster, creature, creature.sheet
-        self.may_use = commands(roster.member, creature)
-        self.real_dice = roster.member.is_gm or roster.campaign.options.real_dice
-        self.may_boost = self.may_use and not hero_obstacle(roster.campaign, creature)
+    fighter: Fighter
+    campaign_id: int
+    is_amended: bool
+    """The campaign has house rules."""
+    may_use: bool
+    may_boost: bool
+    real_dice: bool
+    known: frozenset[str]
+    regainable: int
+    """The effect points that a hero point would bring back."""
+    in_reach: tuple[Target, ...]
 
-    @cached_property
-    def known(self) -> Collection[str]:
-        return spells_of(self.creature)
+    @classmethod
+    def of(cls, roster: Roster, creature: Creature) -> "Powers":
+        campaign, casts = roster.campaign, bool(creature.shared_sheet.casting)
+        may_use = commands(roster.member, creature)
+        may_boost = may_use and not hero_obstacle(campaign, creature)
+        return cls(
+            creature.fighter,
+            campaign.pk,
+            is_amended=bool(campaign.house_rules_version),
+            may_use=may_use,
+            may_boost=may_boost,
+            real_dice=roster.member.is_gm or campaign.options.real_dice,
+            known=frozenset(spells_of(creature)),
+            regainable=cost_just_paid(creature) if casts and may_boost else 0,
+            in_reach=_in_reach(roster, creature) if casts else (),
+        )
 
-    @cached_property
+    @property
+    def uid(self) -> str:
+        return self.fighter.who.uid
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.fighter.sheet
+
+    @property
     def casts(self) -> list[tuple[Cast, Text | None]]:
         """Each way to cast each effect, with what now stands in its way."""
         if not self.sheet.casting:
             return []
-        effects, vitals = magic.repertoire(self.sheet, self.known), self.creature.vitals
+        effects, vitals = magic.repertoire(self.sheet, self.known), self.fighter.vitals
         casts = [Cast(self.sheet, effect, Manner(way)) for effect in effects for way in effect.ways]
-        hindrance = fighter(self.creature).hindrance
+        hindrance = self.fighter.hindrance
         return [(cast, hindrance or cast.obstacle(vitals, self.known)) for cast in casts]
 
     @property
     def turning_obstacle(self) -> Text | None:
-        return turning.obstacle(self.sheet, self.creature.vitals) or fighter(self.creature).hindrance
+        return turning.obstacle(self.sheet, self.fighter.vitals) or self.fighter.hindrance
 
-    @cached_property
+    @property
     def abilities(self) -> list[tuple[Ability, int | None]]:
-        return abilities.with_uses_left(self.sheet, self.creature.vitals)
-
-    @cached_property
-    def regainable(self) -> int:
-        """The effect points that a hero point would bring back."""
-        return cost_just_paid(self.creature) if self.may_boost and self.sheet.casting else 0
-
-    @cached_property
-    def _in_reach(self) -> list[Target]:
-        caster, roster = self.creature, self._roster
-        awaits_approval = isinstance(caster, Character) and not caster.approved
-        present = [caster] if awaits_approval else [caster, *roster.party, *roster.in_fight()]
-        return [
-            Target(
-                str(each.uid),
-                each.name,
-                each.vitals.in_words,
-                is_foe=each.is_monster != caster.is_monster,
-                is_hidden=roster.is_hidden(each),
-                can_be_healed=each.vitals.can_be_healed,
-            )
-            for each in {each.pk: each for each in present}.values()
-            if not each.vitals.is_dead
-        ]
+        return abilities.with_uses_left(self.sheet, self.fighter.vitals)
 
     def targets(self, cast: Cast) -> list[Target]:
         """The likeliest first: foes for what harms, else the caster and its friends."""
-        found = [each for each in self._in_reach if each.can_be_healed or not cast.only_heals]
+        found = [each for each in self.in_reach if each.can_be_healed or not cast.only_heals]
         if cast.is_hostile:
-            return sorted(found, key=lambda each: (not each.is_foe, each.uid == str(self.creature.uid)))
+            return sorted(found, key=lambda each: (not each.is_foe, each.uid == self.uid))
         return sorted(found, key=lambda each: each.is_foe)
+
+
+def _in_reach(roster: Roster, caster: Creature) -> tuple[Target, ...]:
+    awaits_approval = isinstance(caster, Character) and not caster.approved
+    present = [caster] if awaits_approval else [caster, *roster.party, *roster.in_fight()]
+    return tuple(
+        Target(
+            str(each.uid),
+            each.name,
+            each.vitals.in_words,
+            is_foe=each.is_monster != caster.is_monster,
+            is_hidden=roster.is_hidden(each),
+            can_be_healed=each.vitals.can_be_healed,
+        )
+        for each in {each.pk: each for each in present}.values()
+        if not each.vitals.is_dead
+    )

@@ -10,21 +10,11 @@ from django.utils.translation import gettext as _
 from campaign.models import Member
 from characters.access import Right, right_to
 from characters.models import Character, Creature
-from rules.play.fighters import Fighter
-from rules.play.questions import Who
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot
 from sessions.tabletop import Tabletop
 
 Uid = str | UUID
-
-
-def who(creature: Creature) -> Who:
-    return Who(str(creature.uid), Text.same(creature.name), creature.is_monster)
-
-
-def fighter(creature: Creature) -> Fighter:
-    return Fighter(who(creature), creature.sheet, creature.vitals, creature.lastings)
 
 
 def commands(member: Member, creature: Creature) -> bool:

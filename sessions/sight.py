@@ -9,7 +9,7 @@ from rolls.models import Audience, Roll, State
 from rules.checks import FUMBLE
 from rules.text import Text
 from sessions.actions.hero_points import hero_obstacle
-from sessions.roster import Roster, commands, fighter, player_of
+from sessions.roster import Roster, commands, player_of
 
 
 def rolls_with_stakes() -> QuerySet[Roll]:
@@ -101,7 +101,7 @@ class RollSight:
         ):
             return False
         if roll.purpose == "initiative":
-            return fighter(roller).has_feat("improved_initiative")
+            return roller.fighter.has_feat("improved_initiative")
         if not roll.is_test or roll.latest.faces[0] == FUMBLE:
             return False
         if roll.state == State.UNDECIDED:

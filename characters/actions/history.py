@@ -1,6 +1,7 @@
 """Writing a creature's history, and keeping its vitals in step with its sheet."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -114,4 +115,10 @@ def settle_maxima(entry: LogEntry, creature_ids: Iterable[int]) -> None:
 
 def last_played(creature: Creature) -> int:
     """The id of the latest standing entry that was play at the table, or 0."""
-    return creature.history.filter(in_play=True, reversal=None).values_list("pk", flat=True).first() or 0
+    return next((pk for (pk,) in latest_play(creature.pk)), 0)
+
+
+def latest_play(creature_id: int) -> QuerySet[Any, tuple[int]]:
+    lines = Creature.history.through.objects.filter(creature=creature_id)
+    played = lines.filter(logentry__in_play=True, logentry__reversal=None)
+    return played.order_by("-logentry_id").values_list("logentry")[:1]

@@ -2,11 +2,15 @@
 
 from collections.abc import Collection
 
+from django.db.models import QuerySet
+
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
+from campaign.prepared import Argument, Prepared
 from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character, Creature
+from characters.models.magic import KnownSpell
 from rules import learning
 from rules.effects import Effect
 from rules.text import Refused, Text
@@ -15,7 +19,12 @@ from rules.vitals import helpless
 
 def known_spells(creature: Creature) -> dict[str, bool]:
     """The key of each, and whether it came from the master."""
-    return dict(creature.known_spells.filter(void=False).values_list("key", "from_master"))
+    return dict(_known(creature.pk))
+
+
+@Prepared
+def _known(creature_id: Argument) -> QuerySet[KnownSpell, tuple[str, bool]]:
+    return KnownSpell.objects.filter(creature=creature_id, void=False).values_list("key", "from_master")
 
 
 def failed_today(creature: Creature) -> set[str]:

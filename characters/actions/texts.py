@@ -1,11 +1,13 @@
 """A character's background, personality and private notes."""
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.change import FormToken, change
 from campaign.conflicts import Conflict, check_length, version_of
 from campaign.models import Member
+from campaign.prepared import Argument, Prepared
 from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character, PrivateNotes
@@ -24,8 +26,13 @@ def read_text(reader: Member, character: Character, which: str) -> str:
         return str(getattr(character, which))
     if character.owner_id != reader.pk or reader.viewed_by:
         raise PermissionDenied(_("Private notes are for the character's player alone."))
-    notes = PrivateNotes.objects.filter(character=character, author=reader).first()
+    notes = _notes.first(character.pk, reader.pk)
     return notes.text if notes else ""
+
+
+@Prepared
+def _notes(character_id: Argument, author_id: Argument) -> QuerySet[PrivateNotes]:
+    return PrivateNotes.objects.filter(character=character_id, author=author_id)
 
 
 def write_text(

@@ -20,7 +20,9 @@ from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ongoing import Ongoing
 from rules.build import Build, Choice, Faith
+from rules.play.fighters import Fighter
 from rules.play.lasting import SPENT, Lasting, in_force
+from rules.play.questions import Who
 from rules.sheet import Sheet
 from rules.text import Text
 from rules.vitals import Vitals
@@ -191,6 +193,15 @@ class Creature(models.Model):
         if self._read_vitals[0] is not self.cached_vitals:
             self._read_vitals = self.cached_vitals, _VITALS.validate_python(self.cached_vitals)
         return self._read_vitals[1]
+
+    @property
+    def who(self) -> Who:
+        return Who(str(self.uid), Text.same(self.name), self.is_monster)
+
+    @property
+    def fighter(self) -> Fighter:
+        """A value: equal to an earlier one as long as nothing but FP has changed."""
+        return Fighter(self.who, self.shared_sheet, self.vitals, tuple(self.lastings))
 
     def cache_vitals(self, vitals: Vitals) -> None:
         self.cached_vitals = asdict(vitals)

@@ -2,14 +2,17 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from django.urls import path
 
 from campaign.change import FormToken
 from campaign.models import LogEntry
+from campaign.prepared import Argument, Prepared
 from characters.access import Right, Visit
 from characters.actions import prayers, spells
 from characters.forms import magic as forms
 from characters.models import Character
+from characters.models.losses import DueLoss
 from characters.views.posts import Data, character_post
 from rules import abilities, learning, magic
 from rules.checks import odds
@@ -59,8 +62,13 @@ def sheet_context(here: Visit) -> dict[str, Any]:
     return {
         "abilities": abilities.with_uses_left(sheet, character.vitals),
         "starting_left": learning.starting_spells_left(sheet, sum(known.values())),
-        "has_due_loss": here.may_edit and character.due_losses.open().exists(),
+        "has_due_loss": here.may_edit and bool(_due_losses(character.pk)),
     }
+
+
+@Prepared
+def _due_losses(creature_id: Argument) -> QuerySet[DueLoss, tuple[int]]:
+    return DueLoss.objects.open().filter(creature=creature_id).values_list("pk")
 
 
 @character_post(Right.EDIT, forms.StartingSpellsForm)

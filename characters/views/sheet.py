@@ -1,5 +1,6 @@
 from functools import partial
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -7,13 +8,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.conflicts import version_of
 from campaign.submit import submit_text
-from characters.access import Right, Visit, visit
+from characters.access import Right, visit
 from characters.actions import texts
 from characters.forms.play import DamageForm, FateForm, HealingForm, TextForm
 from characters.models import Character
 from characters.views import magic
 from rolls.models import Roll, State
-from rules import choices
 from rules.checks import odds
 from rules.terms import BASE_DC
 
@@ -23,17 +23,19 @@ def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)
     may_roll = here.may_edit and here.character.approved
     context = here.context(
-        learnt=choices.learnt(here.character.sheet.build, here.member.campaign.book),
-        texts={
-            which: _text_form(here, which) for which in texts.TEXTS if here.is_owner or which != texts.PRIVATE
-        },
+        texts=tuple(
+            (which, texts.read_text(here.member, here.character, which))
+            for which in texts.TEXTS
+            if here.is_owner or which != texts.PRIVATE
+        ),
+        text_form=_text_form,
         rolling={
             "allowed": may_roll,
             "at_a_tap": may_roll and here.member.campaign.in_session and "explain" not in request.GET,
         },
-        damage_form=DamageForm(),
-        healing_form=HealingForm(),
-        fate_form=FateForm(),
+        damage_form=DamageForm,
+        healing_form=HealingForm,
+        fate_form=FateForm,
         peril=_peril(here.character) if here.may_edit else None,
         **magic.sheet_context(here),
     )
@@ -43,18 +45,20 @@ def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
 def _peril(character: Character) -> dict[str, int | None] | None:
     """The save that a wound calls for, or else a dying character's one try at waking."""
     vitals = character.vitals
-    waiting = Roll.objects.filter(death_save__wound__creature=character, void=False, state=State.UNROLLED)
-    if vitals.saves_due and (roll := waiting.first()):
+    if vitals.saves_due and (roll := _waiting_saves(character).first()):
         roll_id, modifier = roll.pk, roll.modifier
     elif vitals.may_try_waking:
-        roll_id, modifier = None, character.sheet.saves["fortitude"].total + vitals.life
+        roll_id, modifier = None, character.fighter.waking_save.total
     else:
         return None
     return {"roll_id": roll_id, "modifier": modifier, "dc": BASE_DC, "odds": odds(modifier, BASE_DC)}
 
 
-def _text_form(here: Visit, which: str) -> TextForm:
-    text = texts.read_text(here.member, here.character, which)
+def _waiting_saves(character: Character) -> QuerySet[Roll]:
+    return Roll.objects.filter(death_save__wound__creature=character, void=False, state=State.UNROLLED)
+
+
+def _text_form(which: str, text: str) -> TextForm:
     return TextForm(initial={"text": text, "version": version_of(text)}, auto_id=f"{which}-%s")
 
 

@@ -17,7 +17,7 @@ from rules.vitals import Event, Kind
 from sessions.actions.fights import reveal
 from sessions.actions.hero_points import spend_hero_point
 from sessions.actions.plays import Hands, open_play, run
-from sessions.roster import Roster, Uid, fighter, who
+from sessions.roster import Roster, Uid
 
 _PLAINLY = Tactics()
 _MOST_NAMED = 3
@@ -50,8 +50,8 @@ def attack(
         attackers = _band(roster, leader) if whole_band else [leader]
         if set(attackers) & set(victims):
             raise Refused(Text("Nobody attacks themselves.", "Ingen anfaller sig själv."))
-        routines = [(fighter(each), _routine(each, routine)) for each in attackers]
-        script = assault(routines, [fighter(each) for each in victims], tactics, deed.campaign.options)
+        routines = [(each.fighter, _routine(each, routine)) for each in attackers]
+        script = assault(routines, [each.fighter for each in victims], tactics, deed.campaign.options)
         if any(map(roster.is_in_sight, victims)):
             reveal(deed, roster, leader)
         title = Text("{attackers} attacks {targets}", "{attackers} anfaller {targets}")
@@ -70,12 +70,12 @@ def attack(
 def _band(roster: Roster, leader: Creature) -> list[Creature]:
     slot = roster.slot_of(leader)
     members = roster.load(each.creature.uid for each in slot.members if each.is_standing) if slot else []
-    return [each for each in members if not fighter(each).hindrance] or [leader]
+    return [each for each in members if not each.fighter.hindrance] or [leader]
 
 
 def _routine(attacker: Creature, key: str) -> tuple[Strike, ...]:
-    fighter(attacker).check_can_act()
-    if routine := fighter(attacker).routines.get(key):
+    attacker.fighter.check_can_act()
+    if routine := attacker.fighter.routines.get(key):
         return routine
     raise Refused(
         Text("{name} has no such attack.", "{name} har inget sådant anfall.").format(name=attacker.name)
@@ -98,7 +98,7 @@ def endanger(
     with gm_change(actor, token) as deed:
         roster = Roster(deed.actor)
         victims = _victims(roster, targets)
-        saves = tuple((who(each), each.sheet.cover_save) for each in victims)
+        saves = tuple((each.who, each.sheet.cover_save) for each in victims)
         script = harm.Danger(str(damage), saves, dc, dc_secret, half_on_save)
         return _befall_all(deed, roster, script, Text.same(what), victims, faces)
 
@@ -114,9 +114,7 @@ def fall(
                 "A fall of less than {metres} m does no harm.", "Ett fall under {metres} m gör ingen skada."
             )
             raise Refused(reason.format(metres=harm.METRES_PER_FALL_DIE))
-        script = harm.Danger(
-            str(dice), tuple((who(each), each.sheet.cover_save) for each in victims), dc=None
-        )
+        script = harm.Danger(str(dice), tuple((each.who, each.sheet.cover_save) for each in victims), dc=None)
         what = Text("A fall of {metres} m", "Ett fall på {metres} m").format(metres=metres)
         return _befall_all(deed, roster, script, what, victims, faces)
 
@@ -139,7 +137,7 @@ def breathe(
     with gm_change(actor, token) as deed:
         roster = Roster(deed.actor)
         monster, victims = roster.commanded(creature), _victims(roster, targets)
-        source = fighter(monster)
+        source = monster.fighter
         source.check_can_act()
         breath = source.block.breath if source.block else None
         if not breath or source.breaths_left == 0:
@@ -148,7 +146,7 @@ def breathe(
                     name=monster.name
                 )
             )
-        saves = tuple((who(each), fighter(each).number_against("cover_save", source)) for each in victims)
+        saves = tuple((each.who, each.fighter.number_against("cover_save", source)) for each in victims)
         script = harm.Danger(breath.damage, saves, breath.dc, True, breath.half_on_save, source.who)
         if any(map(roster.is_in_sight, victims)):
             reveal(deed, roster, monster)

@@ -19,13 +19,13 @@ from sessions.actions.attacks import listed
 from sessions.actions.fights import reveal
 from sessions.actions.hero_points import spend_hero_point
 from sessions.actions.plays import Hands, open_play, run
-from sessions.roster import Roster, Uid, fighter
+from sessions.roster import Roster, Uid
 
 _PLAINLY = Manner()
 
 
 def spells_of(creature: Creature) -> Collection[str]:
-    block = fighter(creature).block
+    block = creature.fighter.block
     if block:
         return block.spells
     return known_spells(creature) if creature.sheet.spells else ()
@@ -47,8 +47,8 @@ def cast_effect(
         caster = roster.commanded(creature, seated=any(str(each.uid) != str(creature) for each in chosen))
         cast = Cast(caster.sheet, effect_named(deed, key), manner)
         cast.check(caster.vitals, spells_of(caster))
-        fighter(caster).check_can_act()
-        script = casting(cast, fighter(caster), [fighter(each) for each in chosen])
+        caster.fighter.check_can_act()
+        script = casting(cast, caster.fighter, [each.fighter for each in chosen])
         others = [each for each in roster.load(target.who.uid for target in script.targets) if each != caster]
         if any(map(roster.is_in_sight, others)):
             reveal(deed, roster, caster)
@@ -64,7 +64,7 @@ def cast_effect(
         if manner.boost:
             spend_hero_point(deed, caster, play.entry)
         if manner.boost == PENETRATION and roster.slot_of(caster):
-            afflict(deed, caster, play.entry, stances.keener_penetration(fighter(caster)))
+            afflict(deed, caster, play.entry, stances.keener_penetration(caster.fighter))
         befall(caster, play.entry, Event(Kind.SPEND_EFFECT_POINTS, cast.cost))
         typed_purpose = script.yields[0].what if script.yields else ""
         return run(deed, play, replace(Hands.of([caster], faces), typed_purpose=typed_purpose))

@@ -16,7 +16,7 @@ from rules.text import Refused, Text
 from sessions.actions.answers import BY_SERVER
 from sessions.actions.plays import Hands, open_play, run
 from sessions.models import Message, Presence
-from sessions.roster import Roster, Uid, who
+from sessions.roster import Roster, Uid
 from sessions.tabletop import PRESENT_FOR
 
 _ROLL = re.compile(r"/(?:r|roll|slå)(?![^\W\d])\s*(.*)", re.IGNORECASE | re.DOTALL)
@@ -78,7 +78,7 @@ def _roll(
     roster = Roster(deed.actor)
     rollers = [roster.commanded(creature)] if creature else []
     script = FreeRoll(
-        str(rolled), Text.same(label) or Text("Dice", "Tärningar"), who(rollers[0]) if rollers else None
+        str(rolled), Text.same(label) or Text("Dice", "Tärningar"), rollers[0].who if rollers else None
     )
     title = Text.join([*(Text.same(roller.name) for roller in rollers), script.label], ": ")
     return run(

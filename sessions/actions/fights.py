@@ -22,7 +22,7 @@ from rules.text import Refused, Text
 from sessions.actions.plays import Hands, open_play, run
 from sessions.actions.turns import advance, begin_when_ready
 from sessions.models import Combatant, Fight, Slot
-from sessions.roster import Roster, Uid, player_of, who
+from sessions.roster import Roster, Uid, player_of
 
 MAX_COMBATANTS = 100
 
@@ -130,7 +130,7 @@ def _roll_initiative(
     rolls: dict[str, Roll] = {}
     for audience, are_monsters in (Audience.ALL, False), (Audience.GM, True):
         if side := [each for each in creatures if each.is_monster == are_monsters]:
-            script = Initiative(tuple(Try(who(each), each.sheet.initiative.plus(*also)) for each in side))
+            script = Initiative(tuple(Try(each.who, each.sheet.initiative.plus(*also)) for each in side))
             roster, title = Roster(deed.actor), NUMBERS["initiative"]
             play = open_play(deed, roster, script, title, side, audience=audience, undo=Undo.NOBODY)
             hands = Hands.of((each for each in side if not (players_roll and player_of(each))), faces)

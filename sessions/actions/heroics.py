@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from django.db.models import Exists
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
-from characters.actions.history import befall, last_played, record
+from campaign.prepared import Argument, Prepared
+from characters.actions.history import befall, latest_play, record
 from characters.actions.ongoing import afflict
 from characters.models import Creature, VitalEvent
 from rules import abilities
@@ -16,7 +17,7 @@ from rules.play.lasting import Lasting
 from rules.text import Refused, Text
 from rules.vitals import NOT_DYING, Event, Kind
 from sessions.actions.hero_points import spend_hero_point
-from sessions.roster import Roster, Uid, fighter
+from sessions.roster import Roster, Uid
 
 _NAMED = Text.same("{name}: {what}")
 
@@ -56,8 +57,8 @@ def _take(
         roster = Roster(deed.actor)
         taker = roster.commanded(creature)
         roster.require_slot(taker)
-        fighter(taker).check_can_act()
-        lasting = stance(fighter(taker), roster)
+        taker.fighter.check_can_act()
+        lasting = stance(taker.fighter, roster)
         entry = announce(deed, roster, taker, "stance", lasting.name, boosted=boosted)
         afflict(deed, taker, entry, lasting)
         return entry
@@ -84,7 +85,7 @@ def dodge(
             raise Refused(
                 Text("Nobody dodges what they cannot see.", "Ingen duckar för något som inte syns.")
             )
-        return stances.dodge(own, fighter(dodged), boosted)
+        return stances.dodge(own, dodged.fighter, boosted)
 
     return _take(actor, creature, stance, boosted, token)
 
@@ -119,14 +120,17 @@ def stabilise(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry
 
 def cost_just_paid(creature: Creature) -> int:
     """The effect points of a casting that was the last thing the creature did, in this turn, or 0."""
-    latest = last_played(creature)
+    return max([0, *(amount for (amount,) in _just_paid(creature.campaign_id, creature.pk))])
+
+
+@Prepared
+def _just_paid(campaign_id: Argument, creature_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
     turns_since = LogEntry.objects.filter(
-        campaign=creature.campaign_id, pk__gt=latest, kind="turn", secret=False, reversal=None
+        campaign=campaign_id, pk__gt=OuterRef("entry"), kind="turn", secret=False, reversal=None
     )
-    paid = VitalEvent.objects.filter(
-        ~Exists(turns_since), creature=creature, entry=latest, void=False, kind=Kind.SPEND_EFFECT_POINTS
-    )
-    return max([0, *paid.exclude(entry__kind="values").values_list("amount", flat=True)])
+    paid = VitalEvent.objects.filter(creature=creature_id, void=False, kind=Kind.SPEND_EFFECT_POINTS)
+    paid = paid.filter(~Exists(turns_since), entry=Subquery(latest_play(creature_id)))
+    return paid.exclude(entry__kind="values").values_list("amount")
 
 
 def regain_effect_points(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:

@@ -16,13 +16,13 @@ from rules.text import Refused, Text
 from rules.vitals import NOT_DYING
 from sessions.actions.answers import BY_SERVER
 from sessions.actions.plays import Hands, open_play, run
-from sessions.roster import Roster, Uid, fighter, player_of, who
+from sessions.roster import Roster, Uid, player_of
 
 _NAMED = Text.same("{name}: {what}")
 
 
 def _try(creature: Creature, number: str, modifier: int = 0) -> Try:
-    return Try(who(creature), fighter(creature).test(number, modifier))
+    return Try(creature.who, creature.fighter.test(number, modifier))
 
 
 def roll_test(
@@ -127,10 +127,10 @@ def give_first_aid(
     with change(actor, token) as deed:
         roster = Roster(deed.actor)
         healer, [dying] = roster.commanded(creature), roster.known([patient])
-        fighter(healer).check_can_act()
+        healer.fighter.check_can_act()
         if not dying.vitals.is_dying:
             raise Refused(NOT_DYING.format(name=dying.name))
-        script = trials.FirstAid(_try(healer, "action.heal"), who(dying))
+        script = trials.FirstAid(_try(healer, "action.heal"), dying.who)
         title = Text("{name} gives {patient} first aid", "{name} ger {patient} första hjälpen")
         play = open_play(
             deed, roster, script, title.format(name=healer.name, patient=dying.name), [healer, dying]
@@ -146,9 +146,9 @@ def try_waking(
         dying = roster.commanded(creature, seated=False)
         if not dying.vitals.may_try_waking:
             raise Refused(Text("No save is needed now.", "Det behövs inget räddningsslag nu."))
-        number = fighter(dying).waking_save
+        number = dying.fighter.waking_save
         title = Text("{name} fights to wake", "{name} kämpar för att vakna").format(name=dying.name)
-        play = open_play(deed, roster, trials.Waking(Try(who(dying), number)), title, [dying])
+        play = open_play(deed, roster, trials.Waking(Try(dying.who, number)), title, [dying])
         return run(deed, play, Hands.of([dying], faces))
 
 
@@ -161,16 +161,12 @@ def turn_evil(
         believer = roster.commanded(creature)
         if reason := turning.obstacle(believer.sheet, believer.vitals):
             raise Refused(reason)
-        fighter(believer).check_can_act()
+        believer.fighter.check_can_act()
         assert believer.sheet.turning
-        foes = [
-            each for each in roster.in_fight() if roster.is_in_sight(each) and fighter(each).can_be_turned
-        ]
-        foes.sort(key=lambda foe: fighter(foe).evil_value)
+        foes = [each for each in roster.in_fight() if roster.is_in_sight(each) and each.fighter.can_be_turned]
+        foes.sort(key=lambda foe: foe.fighter.evil_value)
         number = believer.sheet.turning.plus(Part(SITUATION, modifier))
-        script = trials.Turning(
-            Try(who(believer), number), tuple((who(f), fighter(f).evil_value) for f in foes)
-        )
+        script = trials.Turning(Try(believer.who, number), tuple((f.who, f.fighter.evil_value) for f in foes))
         title = _NAMED.format(name=believer.name, what=number.label)
         return run(
             deed, open_play(deed, roster, script, title, [believer, *foes]), Hands.of([believer], faces)
@@ -184,7 +180,7 @@ def study_spell(
         roster = Roster(deed.actor)
         mage, effect = roster.commanded(creature, seated=False), spells.effect_named(deed, key)
         spells.check_may_study(mage, effect)
-        script = trials.Learning(Try(who(mage), learning.modifier(mage.sheet)), learning.dc(effect), key)
+        script = trials.Learning(Try(mage.who, learning.modifier(mage.sheet)), learning.dc(effect), key)
         title = Text("{name} studies {spell}", "{name} studerar {spell}").format(
             name=mage.name, spell=effect.name
         )

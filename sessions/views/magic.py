@@ -33,7 +33,7 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
     character, roster = here.character, Roster(here.member)
     latest = character.history.filter(kind__in=_DEEDS_OF_MAGIC, reversal=None, secret=False).first()
     context = here.context(
-        magic=Powers(roster, character),
+        magic=Powers.of(roster, character),
         latest=latest,
         slip=latest_slip(here.member, character) if here.may_edit else None,
         **(_dice_of(roster, latest, character) if latest else {}),

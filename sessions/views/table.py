@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -14,12 +15,12 @@ from django_htmx.middleware import HtmxDetails
 from campaign.access import member_of
 from campaign.models import Member, Role
 from rules.checks import PERFECT, odds
-from rules.terms import DEFENCES
 from sessions.actions.chat import show_up
+from sessions.actions.last_word import may_end
 from sessions.board import board_for, figure_of
 from sessions.feed import feed_for
-from sessions.forms.play import AUDIENCES, ViewForm
-from sessions.hand import hand_for
+from sessions.forms.play import ViewForm
+from sessions.hand import Hand, in_hand
 from sessions.models import GameSession
 from sessions.powers import Powers
 from sessions.roster import Roster, commands
@@ -28,6 +29,22 @@ from sessions.tabletop import Tabletop, shared_tabletop
 # By how far the DC is above the modifier, for the page's script to look up.
 _ODDS = " ".join(str(odds(0, needed)) for needed in range(PERFECT + 1))
 _PLANNED_SOON = timedelta(hours=24)
+
+
+class Seat(NamedTuple):
+    """What the table's remembered macros know of their viewer."""
+
+    campaign_id: int
+    is_gm: bool
+    real_dice: bool
+    live: bool
+    """Without it the feed has no controls."""
+
+    @classmethod
+    def of(cls, member: Member, *, live: bool = True) -> "Seat":
+        campaign = member.campaign
+        real_dice = member.is_gm or campaign.options.real_dice
+        return cls(campaign.pk, member.is_gm, real_dice, live and not campaign.archived_at)
 
 
 @contextmanager
@@ -47,21 +64,22 @@ def table(request: HttpRequest, campaign_id: int) -> HttpResponse:
         roster = Roster(member, tabletop)
         board = board_for(roster)
         only_watches = member.is_spectator or member.campaign.archived_at
-        hand = None if only_watches else hand_for(roster, board, asked.get("hand"))
+        creature = None if only_watches else in_hand(roster, board, asked.get("hand"))
         context = {
             "member": member,
             "session": tabletop.session,
             "planned": _planned_soon(member) if member.is_gm and not tabletop.session else None,
             "board": board,
-            "hand": hand,
-            "magic": Powers(roster, hand.creature) if hand else None,
+            "seat": Seat.of(member),
+            "creature": creature,
+            "hand": creature and Hand.of(roster, creature),
+            "magic": creature and Powers.of(roster, creature),
+            "may_end": lambda row: member.is_gm or may_end(member, row.lasting, row.entry.actor_id),
             "own": [figure_of(roster, each) for each in roster.party if commands(member, each)],
             "party": roster.party if member.is_gm else [],
             "feed": feed_for(roster, asked.get("before")),
             "present": tabletop.present,
-            "listeners": [(each.pk, each.name) for each in tabletop.seated if each.pk != member.pk],
-            "audiences": AUDIENCES if member.is_gm else AUDIENCES[:-1],
-            "defences": DEFENCES,
+            "listeners": tuple((each.pk, each.name) for each in tabletop.seated if each.pk != member.pk),
             "odds": _ODDS,
         }
         return render(request, "sessions/table.html", context)
@@ -81,6 +99,7 @@ def display(request: HttpRequest, campaign_id: int) -> HttpResponse:
         roster = Roster(Member(pk=0, campaign=member.campaign, role=role), tabletop)
         context = {
             "member": member,
+            "seat": Seat.of(member, live=False),
             "board": board_for(roster),
             "party": [figure_of(roster, each) for each in roster.party],
             "feed": feed_for(roster),

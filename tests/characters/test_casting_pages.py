@@ -2,7 +2,7 @@
 
 import pytest
 from django.db import connection
-from django.template.loader import render_to_string
+from django.template import engines
 from django.test import RequestFactory
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -26,10 +26,10 @@ def hand(member, creature):
     member.refresh_from_db()
     roster = Roster(member)
     [creature] = roster.known([creature.uid])
-    context = {"member": member, "creature": creature, "magic": Powers(roster, creature)}
-    request = RequestFactory().get("/")
-    request.user = member.user
-    return LexborHTMLParser(render_to_string("sessions/hand_magic.html", context, request))
+    page = engines["jinja2"].from_string(
+        '{% from "sessions/hand_magic.html" import powers %}{{ powers(magic) }}'
+    )
+    return LexborHTMLParser(page.render({"magic": Powers.of(roster, creature)}, RequestFactory().get("/")))
 
 
 def magic_page(member, character):

@@ -11,7 +11,7 @@ from rules.build import Choice
 from rules.play.attacks import Tactics
 from rules.text import Text
 from sessions.actions import answers, attacks, fate, fights, turns
-from sessions.roster import Roster, fighter
+from sessions.roster import Roster
 from sessions.sight import RollSight, rolls_with_stakes
 from tests.cast import attributes
 from tests.monsters.foes import block
@@ -115,7 +115,7 @@ class Evening:
 
     def attack(self, attacker, target, *dice, faces=(), whole_band=False, **tactics):
         """With its first attack."""
-        routine = next(iter(fighter(self.now(attacker)).routines))
+        routine = next(iter(self.now(attacker).fighter.routines))
         targets = [each.uid for each in (target if isinstance(target, list) else [target])]
         arguments = self.player(attacker), attacker.uid, routine, targets, Tactics(**tactics)
         return self.rolling(dice, attacks.attack, *arguments, faces=faces, whole_band=whole_band)

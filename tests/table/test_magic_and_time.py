@@ -4,7 +4,6 @@ from characters.actions import rests
 from rules.play.lasting import Lasting
 from rules.text import Text
 from sessions.actions import attacks, casting, last_word, trials
-from sessions.roster import fighter
 from tests.cast import refusal
 
 
@@ -48,9 +47,9 @@ def test_a_spell_must_pierce_resistance_and_fate_may_reroll_the_foes_save(evenin
     evening.fight(arla, troll)
     assert "no hold on Troll 1" in cast_on(evening, arla, "sleep", [troll], [9]).text_en
     resisted = cast_on(evening, arla, "sleep", [troll], [10, 12])
-    assert not fighter(evening.now(troll)).hindrance
+    assert not evening.now(troll).fighter.hindrance
     evening.reroll(arla, evening.roll(resisted, "save"), 11)
-    assert fighter(evening.now(troll)).hindrance
+    assert evening.now(troll).fighter.hindrance
     assert evening.now(arla).vitals.effect_points_spent == 2
 
 
@@ -71,7 +70,7 @@ def test_the_spiritual_hammer_is_an_attack_for_four_rounds(evening):
     evening.attack(orjan, troll, 14, 6)
     assert evening.health(troll) == (0, 20 - 6 - 1)
     rests.let_time_pass(evening.gm, 4)
-    assert fighter(evening.now(orjan)).routines == {}
+    assert evening.now(orjan).fighter.routines == {}
 
 
 def test_turning_with_a_twelve_drives_off_two_mummies_before_anything_stronger(evening):

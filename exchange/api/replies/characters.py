@@ -13,7 +13,6 @@ from exchange.api.fields import Shown, Words
 from exchange.api.replies.campaigns import LogEntry
 from overview.party import card_for
 from rules import choices
-from sessions.roster import fighter
 
 
 class Part(Shown):
@@ -98,7 +97,7 @@ class Character(Shown):
 
 
 def attacks_of(creature: models.Creature) -> list[Attack]:
-    return [Attack(key=key, strikes=strikes) for key, strikes in fighter(creature).routines.items()]
+    return [Attack(key=key, strikes=strikes) for key, strikes in creature.fighter.routines.items()]
 
 
 def conditions_of(creature: models.Creature) -> list[Condition]:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from pydantic import Field
 
+from characters import models
 from exchange.api.fields import Shown, Words
 from exchange.api.replies import characters as sheet
 from sessions import board, feed
@@ -194,8 +195,8 @@ class Creature(Shown):
     allies: list[Combatant]
 
     @classmethod
-    def of(cls, hand: Hand, powers: Powers) -> Self:
-        creature = hand.creature
+    def of(cls, roster: Roster, creature: models.Creature) -> Self:
+        hand, powers = Hand.of(roster, creature), Powers.of(roster, creature)
         return cls(
             id=creature.uid,
             name=creature.name,

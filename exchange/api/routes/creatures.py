@@ -33,8 +33,6 @@ from rules.entries import MAX_BONUS
 from rules.play.attacks import BOOSTS, Tactics
 from rules.terms import DEFENCES
 from sessions.actions import attacks, casting, fights, heroics, last_word, trials
-from sessions.hand import Hand
-from sessions.powers import Powers
 from sessions.roster import Roster
 
 router = Router(tags=["Creatures"])
@@ -119,7 +117,7 @@ def get_creature(request: Call, campaign_id: PathId, creature_id: UUID) -> Creat
     """Its attacks, tests, effects and targets, with the keys that the other operations take."""
     roster = Roster(require_player(member_of(request, campaign_id)))
     creature = roster.commanded(creature_id)
-    return Creature.of(Hand(roster, creature), Powers(roster, creature))
+    return Creature.of(roster, creature)
 
 
 @router.post(_ONE + "/test", response=Outcome)
