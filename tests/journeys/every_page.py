@@ -52,7 +52,8 @@ def every_page(cast, thorough):
         return html
 
     with patch.object(Template, "render", noting_the_template):
-        replies = list(_of_the_demo(thorough))
+        with rolled_back():
+            replies = list(_of_the_demo(thorough))
         reached = set() if thorough else {_route(url) for _viewer, url, _reply in replies}
         replies += [*_of_each_route(cast, thorough, reached), *_of_dead_ends(cast)]
     return [

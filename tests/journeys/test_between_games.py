@@ -128,7 +128,7 @@ def search_and_edit(cast, gm, anna):
     press(gm, "Save")
     expect(gm.locator("article")).to_contain_text("SL skrev")
     press(anna, "Save")
-    expect(anna.locator(".notice")).to_contain_text("SL skrev")
+    expect(anna.locator("main .notice")).to_contain_text("SL skrev")
     press(anna, "Keep both")
     expect(gm.locator("article > .markdown p")).to_have_text(["SL skrev", "Anna skrev"])
 
@@ -171,7 +171,7 @@ def retire(cast, gm, anna):
     gm.get_by_role("link", name="Offer a replacement").click()
     gm.get_by_label("FP to start with").fill("12")
     press(gm, "Offer a replacement")
-    anna.get_by_role("link", name="Make a replacement for").click()
+    follow(anna, "Make the replacement")
     anna.fill("[name=name]", "Tova")
     anna.fill("[name=strength]", "3")
     press(anna, "Create the character")

@@ -58,7 +58,7 @@ def test_a_priest_heals_prays_and_lapses(open_page, look):
     gm.goto(cast.campaign.get_absolute_url())
     phone.fill("[name=wish]", "Att bron håller")
     phone.click("#pray button")
-    gm.click("[id^=prayer-] a")
+    gm.click("#awaiting a[href$='/magic/']")
     look(gm, "magic-prayer")
     gm.click("#prayer .primary")
     expect(phone.locator("[data-number=effect_points] b")).to_have_text("0/2")

@@ -124,7 +124,7 @@ def test_three_characters_are_outfitted_played_printed_and_taken_to_another_camp
         player.get_by_role("link", name="From a file").click()
         player.set_input_files("[name=file]", file)
         player.get_by_role("button", name="Upload").click()
-        expect(player.locator(".notice")).to_contain_text("awaits the GM's approval")
+        expect(player.locator("main .notice")).to_contain_text("awaits the GM's approval")
         look(player, "review")
         new_gm.locator("#awaiting").get_by_role("link", name="Review").click()
         expect(new_gm.locator("#differences")).to_contain_text("It follows the campaign's options")
