@@ -50,10 +50,10 @@ def attack(
         attackers = _band(roster, leader) if whole_band else [leader]
         if set(attackers) & set(victims):
             raise Refused(Text("Nobody attacks themselves.", "Ingen anfaller sig själv."))
-        routines = [(each.fighter, _routine(each, routine)) for each in attackers]
-        script = assault(routines, [each.fighter for each in victims], tactics, deed.campaign.options)
         if any(map(roster.is_in_sight, victims)):
             reveal(deed, roster, leader)
+        routines = [(each.fighter, _routine(each, routine)) for each in attackers]
+        script = assault(routines, [each.fighter for each in victims], tactics, deed.campaign.options)
         title = Text("{attackers} attacks {targets}", "{attackers} anfaller {targets}")
         if len(attackers) > 1:
             title = Text("{attackers} attack {targets}", "{attackers} anfaller {targets}")
@@ -137,6 +137,8 @@ def breathe(
     with gm_change(actor, token) as deed:
         roster = Roster(deed.actor)
         monster, victims = roster.commanded(creature), _victims(roster, targets)
+        if any(map(roster.is_in_sight, victims)):
+            reveal(deed, roster, monster)
         source = monster.fighter
         source.check_can_act()
         breath = source.block.breath if source.block else None
@@ -148,8 +150,6 @@ def breathe(
             )
         saves = tuple((each.who, each.fighter.number_against("cover_save", source)) for each in victims)
         script = harm.Danger(breath.damage, saves, breath.dc, True, breath.half_on_save, source.who)
-        if any(map(roster.is_in_sight, victims)):
-            reveal(deed, roster, monster)
         title = Text("{name}: {what} at {targets}", "{name}: {what} mot {targets}")
         title = title.format(name=monster.name, what=breath.name, targets=listed(victims))
         play = open_play(deed, roster, script, title, [monster, *victims])

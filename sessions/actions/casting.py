@@ -50,8 +50,9 @@ def cast_effect(
         caster.fighter.check_can_act()
         script = casting(cast, caster.fighter, [each.fighter for each in chosen])
         others = [each for each in roster.load(target.who.uid for target in script.targets) if each != caster]
-        if any(map(roster.is_in_sight, others)):
+        if roster.is_hidden(caster) and any(map(roster.is_in_sight, others)):
             reveal(deed, roster, caster)
+            script = casting(cast, caster.fighter, [each.fighter for each in chosen])  # By its name now.
         title = Text("{name} casts {effect}", "{name} utför {effect}")
         if others:
             title = Text("{name} casts {effect} on {targets}", "{name} utför {effect} på {targets}")

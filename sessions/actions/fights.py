@@ -19,6 +19,7 @@ from rules.play.stances import DELAYED_INITIATIVE
 from rules.play.trials import Initiative, Try
 from rules.terms import NUMBERS
 from rules.text import Refused, Text
+from sessions.actions.numbering import number_in_order_of_sight
 from sessions.actions.plays import Hands, open_play, run
 from sessions.actions.turns import advance, begin_when_ready
 from sessions.models import Combatant, Fight, Slot
@@ -80,7 +81,8 @@ def join_fight(actor: Member, arrivals: Arrivals, token: FormToken = None) -> No
 
 def _seat(deed: Deed, fight: Fight, arrivals: Arrivals, players_roll: bool) -> list[Slot]:
     seated = set(Combatant.objects.filter(slot__fight=fight).values_list("creature", flat=True))
-    newcomers = [each for each in Roster(deed.actor).load(_arriving(deed, arrivals)) if each.pk not in seated]
+    arriving, roster = _arriving(deed, arrivals), Roster(deed.actor)
+    newcomers = [each for each in roster.load(arriving) if each.pk not in seated]
     if not newcomers:
         raise Refused(
             Text("Choose someone who is not in the fight.", "Välj någon som inte är med i striden.")
@@ -88,6 +90,8 @@ def _seat(deed: Deed, fight: Fight, arrivals: Arrivals, players_roll: bool) -> l
     if len(seated) + len(newcomers) > MAX_COMBATANTS:
         reason = Text("A fight holds at most {limit} creatures.", "En strid rymmer högst {limit} varelser.")
         raise Refused(reason.format(limit=MAX_COMBATANTS))
+    if not arrivals.hidden:
+        number_in_order_of_sight(deed, roster, newcomers)
     bands: dict[object, list[Creature]] = {}
     for each in newcomers:
         sort = each.ref if isinstance(each, Individual) and arrivals.in_bands and not each.is_npc else each.pk
@@ -210,11 +214,9 @@ def set_hidden(actor: Member, creature: Uid, hidden: bool, token: FormToken = No
         if not hidden:
             reveal(deed, roster, monster)
         elif not slot.hidden:
-            deed.log(
-                "fight",
-                Text("{name} is gone from sight", "{name} försvinner ur sikte").format(name=slot.name),
-                at_table=True,
-            )
+            text = Text("{name} is gone from sight", "{name} försvinner ur sikte").format(name=slot.name)
+            band = [member.creature for member in slot.members]
+            record(deed, band, "fight", text, at_table=True, secret=False, same_sheet=True)
             slot.hidden, slot.turns_owed = True, slot.turns_owed + (fight.acting_id == slot.pk)
             slot.save(update_fields=["hidden", "turns_owed"])
             if fight.acting_id == slot.pk:
@@ -222,7 +224,12 @@ def set_hidden(actor: Member, creature: Uid, hidden: bool, token: FormToken = No
 
 
 def reveal(deed: Deed, roster: Roster, creature: Creature) -> None:
+    """It may get another number, so call this before its name is written anywhere."""
     if (slot := roster.slot_of(creature)) and slot.hidden:
+        band = roster.tabletop.creatures(slot.creature_ids)
+        number_in_order_of_sight(deed, roster, band)
+        for member, monster in zip(slot.members, band, strict=True):
+            member.creature = monster
         slot.hidden = False
         slot.save(update_fields=["hidden"])
         deed.log("fight", Text("{name} appears", "{name} dyker upp").format(name=slot.name), at_table=True)
