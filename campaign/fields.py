@@ -1,6 +1,8 @@
 """The form base and fields that all apps share."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -14,6 +16,15 @@ from rules.text import Refused
 
 MAX_TEXT = 20_000
 MAX_ID = 2**63 - 1
+
+
+@contextmanager
+def refusal_as_error() -> Iterator[None]:
+    """For a field that the rules read."""
+    try:
+        yield
+    except Refused as refusal:
+        raise forms.ValidationError(str(refusal.reason)) from refusal
 
 
 class Form(forms.Form):
@@ -41,10 +52,8 @@ class DiceNotation(forms.CharField):
     """Cleans to `rules.dice.Dice`."""
 
     def clean(self, value: Any) -> dice.Dice:
-        try:
+        with refusal_as_error():
             return dice.parse(super().clean(value))
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal.reason)) from refusal
 
 
 class Faces(forms.CharField):

@@ -5,14 +5,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText, Reason, WholeNumber
+from campaign.fields import Form, LongText, Reason, WholeNumber, refusal_as_error
 from characters.models import Item
 from rules import money
 from rules.book import Rulebook
 from rules.character_file.shape import MAX_COUNT, MAX_LABEL, MAX_NOTE
 from rules.entries import MAX_BONUS, MAX_COPPER
 from rules.shopping import SHELVES
-from rules.text import Refused
 
 _SPARE_BONUS_ROWS = 2
 
@@ -32,10 +31,8 @@ class Money(forms.Field):
         super().__init__(**defaults | options)
 
     def to_python(self, value: Any) -> int | None:
-        try:
+        with refusal_as_error():
             return money.parse(value) if value and value.strip() else None
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal.reason)) from refusal
 
 
 class Quantity(WholeNumber):

@@ -5,11 +5,11 @@ from typing import Any
 
 from django import forms
 
-from campaign.fields import WholeNumber
+from campaign.fields import WholeNumber, refusal_as_error
 from rules import dice
 from rules.entries import MAX_BONUS
 from rules.monsters.block import MAX_METRES, MAX_NAME
-from rules.text import Refused, Text
+from rules.text import Text
 
 
 def options(names: Mapping[str, Text], blank: str | None = None) -> list[tuple[str, str]]:
@@ -57,11 +57,9 @@ class DiceField(forms.CharField):
         self._read = read
 
     def validate(self, value: str | None) -> None:
-        try:
+        with refusal_as_error():
             if value:
                 self._read(value)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal.reason)) from refusal
 
 
 def written(notation: str | None) -> str:

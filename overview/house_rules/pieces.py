@@ -7,11 +7,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from campaign.fields import LongText, WholeNumber
+from campaign.fields import LongText, WholeNumber, refusal_as_error
 from characters.forms.gear import Money
 from rules import dice, house, money
 from rules.entries import MAX_BONUS
-from rules.text import NO_TEXT, Refused, Text
+from rules.text import NO_TEXT, Text
 
 Data = Mapping[str, Any]
 
@@ -81,10 +81,8 @@ class Notation(forms.CharField):
 
     def clean(self, value: Any) -> str | None:
         text = super().clean(value)
-        try:
+        with refusal_as_error():
             return str(dice.parse(text)) if text else None
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal.reason)) from refusal
 
 
 def whole(label: str, initial: int | None, least: int = 0, most: int = MAX_BONUS, **more: Any) -> forms.Field:

@@ -6,12 +6,11 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText, WholeNumber
+from campaign.fields import Form, LongText, WholeNumber, refusal_as_error
 from characters.forms.gear import Money
 from characters.forms.play import MAX_AWARD, TextForm
 from characters.models import Character
 from rules import loot, money
-from rules.text import Refused
 from sessions.actions.wrap_up import Line, Outcome
 from sessions.forms.planning import Day, Title
 from sessions.models import GameSession
@@ -68,10 +67,8 @@ class WrapUpForm(Form):
 
     def clean_finds(self) -> str:
         text: str = self.cleaned_data["finds"]
-        try:
+        with refusal_as_error():
             loot.read_finds(text, self._book)
-        except Refused as refusal:
-            raise forms.ValidationError(str(refusal.reason)) from refusal
         return text
 
     @property
