@@ -3,7 +3,6 @@
 import sys
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -11,12 +10,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from campaign.outages import SECONDS_TO_RETRY, database_is_unavailable
 from dunkel.host import SetupError
 from exchange.api.errors import error_reply
-
-# SQLSTATEs for a broken connection, a lack of room or connections, and a shutdown or start.
-_UNAVAILABLE = ("08", "53", "57P")
-_SECONDS_TO_RETRY = 10
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -53,20 +49,14 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if not _database_is_unavailable(sys.exception()):
+    error = sys.exception()
+    if not (database_is_unavailable(error) or isinstance(error, SetupError)):
         advice = gettext_lazy("The fault is ours. Try again in a moment.")
         return _bare_page(request, 500, gettext_lazy("Something went wrong"), advice)
     advice = gettext_lazy("Dunkel cannot reach its database just now. Try again in a moment.")
     reply = _bare_page(request, 503, gettext_lazy("Back soon"), advice)
-    reply["Retry-After"] = _SECONDS_TO_RETRY
+    reply["Retry-After"] = SECONDS_TO_RETRY
     return reply
-
-
-def _database_is_unavailable(error: BaseException | None) -> bool:
-    if isinstance(error, OperationalError):
-        state = getattr(error.__cause__, "sqlstate", None)
-        return state is None or state.startswith(_UNAVAILABLE)
-    return isinstance(error, InterfaceError | SetupError)
 
 
 def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from accounts.rates import TooOften
 from campaign.change import AlreadyDone
+from campaign.outages import SECONDS_TO_RETRY, database_is_unavailable
 from rules.character_file.problems import cause_of, quoted, shortened
 from rules.text import Refused, Text
 
@@ -56,6 +57,10 @@ ERRORS = {
         Text("Too many requests. Wait, and try again.", "För många anrop. Vänta och försök igen."),
     ),
     "server_error": (500, Text("The fault is ours. Nothing was changed.", "Felet är vårt. Inget ändrades.")),
+    "unavailable": (
+        503,
+        Text("The database does not answer. Try again soon.", "Databasen svarar inte. Försök igen snart."),
+    ),
 }
 _CAUSES = {
     "uuid_parsing": Text("must be a UUID, not {found}.", "ska vara ett UUID, inte {found}."),
@@ -123,4 +128,8 @@ def reply_to(request: HttpRequest, error: Exception) -> HttpResponse:
         case HttpError() | BadRequest() | SuspiciousOperation():
             return error_reply("unreadable")
     logging.getLogger("django.request").error("Internal Server Error: %r", request.path, exc_info=error)
+    if database_is_unavailable(error):
+        reply = error_reply("unavailable")
+        reply["Retry-After"] = SECONDS_TO_RETRY
+        return reply
     return error_reply("server_error")

@@ -4,6 +4,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.db import OperationalError
 from django.db.models import F
 from django.utils import timezone
 
@@ -73,6 +74,15 @@ def test_a_fault_after_the_action_takes_it_back(cast, monkeypatch):
     monkeypatch.setattr(Fight, "of", lambda roster: 1 / 0)
     assert error_of(Bot(cast.gm).send("POST", "messages", {"text": "Hej"})) == (500, "server_error")
     assert not cast.campaign.log.filter(kind="message").exists()
+
+
+def test_a_database_that_is_away_asks_for_a_retry(cast, monkeypatch):
+    def lose_it(roster):
+        raise OperationalError("the connection is lost")
+
+    monkeypatch.setattr(Fight, "of", lose_it)
+    reply = Bot(cast.gm).send("POST", "messages", {"text": "Hej"})
+    assert (error_of(reply), reply["Retry-After"]) == ((503, "unavailable"), "10")
 
 
 def test_changing_one_option_leaves_the_others(cast):
