@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import logging
 import re
 from collections.abc import Awaitable, Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -29,6 +30,8 @@ NOT_A_MEMBER = 4403
 _TRY_AGAIN = 1013
 _PATH = re.compile(r"/campaigns/([0-9]{1,18})/live/")
 
+_logger = logging.getLogger(__name__)
+
 
 class LiveSockets:
     def __init__(self) -> None:
@@ -41,6 +44,8 @@ class LiveSockets:
         request = ASGIRequest(scope | {"method": "GET"}, io.BytesIO())
         path = _PATH.fullmatch(scope["path"])
         if not path or not _is_from_our_page(request):
+            if path:
+                _logger.warning("Refused a socket from another origin. Does the proxy pass Host on?")
             await send({"type": "websocket.close"})
             return
         await send({"type": "websocket.accept"})

@@ -134,3 +134,8 @@ def test_a_paused_sign_in_is_shown_and_can_be_ended(cast, boss):
     assert "End the pause" in text_of(boss.get(page_of(cast.owner)))
     boss.post(page_of(cast.owner, "unlock/"))
     assert sign_in("Anna").status_code == 302
+
+
+def test_only_an_administrators_settings_lead_to_the_admin(cast, boss):
+    pages = (text_of(client.get(reverse("accounts:settings"))) for client in (boss, client_of(cast.gm)))
+    assert ['href="/admin/"' in page for page in pages] == [True, False]
