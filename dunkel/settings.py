@@ -88,7 +88,8 @@ TEMPLATES = [
 
 # Database
 
-DATABASES = {"default": environment.database(DATA_DIR) | {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}}
+# A connection is kept long, since it holds the plans of the prepared queries.
+DATABASES = {"default": environment.database(DATA_DIR) | {"CONN_MAX_AGE": 3600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTOMATIC_BACKUPS = environment.flag("DUNKEL_AUTOMATIC_BACKUPS")  # The built-in database always has them.
 

@@ -1,6 +1,7 @@
 """Runs the application on a listening socket: in this process, or in workers under uvicorn's supervisor."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -30,6 +31,8 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
         server_header=False,
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
         ws_max_size=64 * 1024,  # Pages only listen.
+        ws_per_message_deflate=False,  # A signal is shorter than a compressor is worth keeping.
+        timeout_keep_alive=65,  # A table's page asks something every half minute.
         timeout_graceful_shutdown=5,
         timeout_worker_healthcheck=30,  # A worker that is merely busy must not be taken for hung.
     )
@@ -51,6 +54,7 @@ class _Config(uvicorn.Config):
             threading.Thread(target=_stop_with, args=(parent,), name="parent", daemon=True).start()
         super().load()
         reverse("too_large")  # Imports every view, which the first visitor would otherwise wait for.
+        gc.freeze()  # Or each full collection would walk all of that, in the middle of somebody's turn.
 
 
 def _stop_with(parent: BaseProcess) -> None:
