@@ -1,0 +1,187 @@
+"""Clients that ask of the server what the pages' scripts do, without the cost of a real browser."""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from time import perf_counter
+from uuid import uuid4
+
+import aiohttp
+
+from benchmarks.server.campaigns import Group
+
+PATIENCE_SECONDS = 10
+"""An update that takes longer counts as lost."""
+_PRESENCE_SECONDS = 30
+_CSRF = "0123456789abcdef" * 2
+_REVISION = re.compile(rb'data-revision="(\d+)"')
+_TOPICS = re.compile(rb'data-topics="([^"]*)"')
+
+Fields = Mapping[str, object]
+
+
+class Browser:
+    def __init__(self, http: aiohttp.ClientSession, origin: str, login: str, page: str) -> None:
+        self._http, self._origin, self.page = http, origin, page
+        self._headers = {"Cookie": f"sessionid={login}; csrftoken={_CSRF}", "Origin": origin}
+        self._htmx = self._headers | {"HX-Request": "true", "HX-Current-URL": origin + page}
+        self.html, self.shown, self._needed, self._posting = b"", 0, 0, False
+        self._wake, self._changed = asyncio.Event(), asyncio.Event()
+
+    async def get(self, path: str) -> bytes:
+        async with self._http.get(self._origin + path, headers=self._headers, allow_redirects=False) as reply:
+            return await _body(reply, 200)
+
+    async def post(self, path: str, fields: Fields, page: str = "") -> None:
+        """Up to the reply that says that it is done."""
+        form = {**fields, "csrfmiddlewaretoken": _CSRF, "token": str(uuid4()), "next": page or self.page}
+        headers = self._htmx | {"HX-Current-URL": self._origin + (page or self.page)}
+        sent = self._http.post(self._origin + path, data=form, headers=headers, allow_redirects=False)
+        async with sent as reply:
+            await _body(reply, 303)
+
+    async def submit(self, path: str, fields: Fields) -> None:
+        """As a form does: its reply leads to the page, so the signal of its own change is let pass."""
+        self._posting = True
+        try:
+            await self.post(path, fields)
+            await self.refresh()
+        finally:
+            self._posting = False
+            self._wake.set()
+
+    async def refresh(self) -> None:
+        async with self._http.get(self._origin + self.page, headers=self._htmx) as reply:
+            html = await _body(reply, 200)
+        if (revision := int(_found(_REVISION, html))) >= self.shown:
+            self.html, self.shown = html, revision
+        self._changed.set()
+
+    async def until_shown(self, revision: int) -> None:
+        while self.shown < revision:
+            self._changed.clear()
+            await self._changed.wait()
+
+    @asynccontextmanager
+    async def live(self, campaign_id: int, first_presence: float) -> AsyncIterator[None]:
+        await self.refresh()
+        address = f"{self._origin}/campaigns/{campaign_id}/live/"
+        async with self._http.ws_connect(address, headers=self._headers) as socket:
+            await socket.receive_str()
+            jobs = (self._hear(socket), self._catch_up(), self._stay_present(first_presence))
+            tasks = [asyncio.create_task(job) for job in jobs]
+            try:
+                yield
+            finally:
+                for task in tasks:
+                    task.cancel()
+                    with suppress(asyncio.CancelledError):
+                        await task
+
+    async def _hear(self, socket: aiohttp.ClientWebSocketResponse) -> None:
+        """Only signals wake it, so that a lost one shows as a lost update."""
+        watched = set(_found(_TOPICS, self.html).decode().split())
+        async for message in socket:
+            signal = json.loads(message.data)
+            if watched.intersection(signal.get("topics", ())):
+                self._needed = signal["revision"]
+                self._wake.set()
+
+    async def _catch_up(self) -> None:
+        while await self._wake.wait():
+            self._wake.clear()
+            while self._needed > self.shown and not self._posting:
+                await self.refresh()
+
+    async def say_present(self) -> None:
+        form = {"csrfmiddlewaretoken": _CSRF}
+        async with self._http.post(f"{self._origin}{self.page}here/", data=form, headers=self._htmx) as reply:
+            await _body(reply, 200)
+
+    async def _stay_present(self, first: float) -> None:
+        await asyncio.sleep(first)
+        while True:
+            await self.say_present()
+            await asyncio.sleep(_PRESENCE_SECONDS)
+
+
+class Table:
+    """Six browsers, all on the table's page."""
+
+    def __init__(self, group: Group, browsers: Sequence[Browser]) -> None:
+        self.group, self.browsers, self.gm = group, browsers, browsers[0]
+        self._attacks = 0
+
+    def act(self, name: str) -> tuple[str, Fields]:
+        """The address and the fields of one of the GM's `ACTS`."""
+        group, page = self.group, self.gm.page
+        match name:
+            case "award":
+                fields = {"characters": group.hero_ids, "improvement": 1, "fate": 1, "reason": "Bra spelat"}
+                return f"/campaigns/{group.campaign_id}/award/", fields
+            case "attack":
+                self._attacks += 1
+                target = group.hero_uids[self._attacks % len(group.hero_uids)]
+                return f"{page}{group.foe_uid}/attack/", {"routine": group.routine, "targets": target}
+            case "next_turn":
+                turn = _found(re.compile(rb'name="turn" value="([^"]*)"'), self.gm.html).decode()
+                return f"{page}next-turn/", {"turn": turn}
+            case "roll":
+                return f"{page}say/", {"text": "/r 2t6+1"}
+        raise ValueError(name)
+
+    async def fan_out(self, name: str) -> tuple[float, int]:
+        """The seconds until all six hold the change, and how many of them never got it."""
+        path, fields = self.act(name)
+        next_revision = max(player.shown for player in self.browsers[1:]) + 1
+        start = perf_counter()
+        waits = [asyncio.create_task(player.until_shown(next_revision)) for player in self.browsers[1:]]
+        done, late = await asyncio.wait(
+            [asyncio.create_task(self.gm.submit(path, fields)), *waits], timeout=PATIENCE_SECONDS
+        )
+        seconds = perf_counter() - start
+        for task in late:
+            task.cancel()
+        for task in done:
+            task.result()
+        return seconds, len(late)
+
+    @asynccontextmanager
+    async def live(self, phase: float = 1) -> AsyncIterator[None]:
+        """`phase`, from 0 to 1, spreads the tables' reports of presence over their half minute."""
+        async with AsyncExitStack() as stack:
+            for browser in self.browsers:
+                await browser.say_present()
+            for place, browser in enumerate(self.browsers):
+                first = _PRESENCE_SECONDS * ((phase + place / len(self.browsers)) % 1)
+                await stack.enter_async_context(browser.live(self.group.campaign_id, first))
+            yield
+
+
+ACTS = ("award", "attack", "next_turn", "roll")
+
+
+@asynccontextmanager
+async def seated(origin: str, group: Group) -> AsyncIterator[Table]:
+    """Each browser has connections of its own."""
+    async with AsyncExitStack() as stack:
+        browsers = []
+        for login in group.logins:
+            http = await stack.enter_async_context(aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()))
+            browsers.append(Browser(http, origin, login, f"/campaigns/{group.campaign_id}/table/"))
+        yield Table(group, browsers)
+
+
+async def _body(reply: aiohttp.ClientResponse, expected: int) -> bytes:
+    body = await reply.read()
+    if reply.status != expected:
+        raise RuntimeError(f"{reply.method} {reply.url} gave {reply.status}: {body[:500]!r}")
+    return body
+
+
+def _found(pattern: re.Pattern[bytes], html: bytes) -> bytes:
+    if not (match := pattern.search(html)):
+        raise RuntimeError(f"The page has no {pattern.pattern!r}.")
+    return match[1]

@@ -1,0 +1,68 @@
+"""The figures, and their targets."""
+
+import os
+from itertools import chain, takewhile
+from statistics import median
+from typing import Any
+
+from benchmarks.server.run import Measured, is_held, p95
+
+TARGETS = {
+    "sheet_vs_floor": 4,
+    "award_vs_floor": 4,
+    "fanout_vs_floor": 12,
+    "forecast_vs_floor": 250,
+    "history_10x_ratio": 1.2,
+    "loaded_vs_idle_p95": 3,
+    "updates_lost": 0,
+    "worker_rss_mb": 200,
+    "js_css_gzip_kb": 50,
+}
+
+
+def figures(measured: Measured) -> dict[str, Any]:
+    load, fan_outs = measured.loads[0], measured.fan_outs
+    idle = list(chain(*fan_outs.values()))
+    series = measured.times | {f"fanout_{act}": times for act, times in fan_outs.items()} | {"fanout": idle}
+    series |= {f"fanout_{each.tables}_tables": each.times for each in measured.loads}
+    middle = {name: median(times) for name, times in series.items()}
+    found = {
+        f"{name}_vs_floor": middle[name] / middle["floor"]
+        for name in ("sheet", "award", "fanout", "forecast")
+    }
+    found |= {
+        "history_10x_ratio": max(
+            middle[f"{name}_10x"] / middle[name] for name in ("sheet", "table", "attack")
+        ),
+        "loaded_vs_idle_p95": p95(load.times) / p95(idle),
+        "updates_lost": load.lost,
+        "worker_rss_mb": load.rss_mb,
+        "js_css_gzip_kb": sum(measured.sizes.values()) / 1000,
+    }
+    held = [each.tables for each in takewhile(is_held, measured.loads)]
+    is_searched = measured.plan.most_tables_tried > load.tables
+    return {key: round(found[key], 2) for key in TARGETS} | {
+        "missed": [key for key, most in TARGETS.items() if round(found[key], 2) > most],
+        "most_tables_held": max(held, default=0) if is_searched else None,
+        "workers": measured.workers,
+        "cores": os.cpu_count(),
+        "raw_ms": {name: _summary(times) for name, times in series.items()},
+        "raw_bytes": measured.sizes,
+    }
+
+
+def _summary(times: list[float]) -> dict[str, float]:
+    return {"median": round(median(times) * 1000, 2), "p95": round(p95(times) * 1000, 2), "count": len(times)}
+
+
+def as_text(found: dict[str, Any]) -> str:
+    lines = [f"{found['workers']} workers on {found['cores']} cores", ""]
+    lines.append(f"{'milliseconds':24}{'median':>9}{'p95':>9}{'count':>7}")
+    for name, raw in found["raw_ms"].items():
+        lines.append(f"{name:24}{raw['median']:9.1f}{raw['p95']:9.1f}{raw['count']:7}")
+    lines += ["", f"{'target':24}{'measured':>9}{'at most':>9}"]
+    for key, most in TARGETS.items():
+        lines.append(f"{key:24}{found[key]:9}{most:9}  {'MISSED' if key in found['missed'] else 'met'}")
+    if found["most_tables_held"] is not None:
+        lines += ["", f"Most tables held: {found['most_tables_held']}"]
+    return "\n".join(lines)

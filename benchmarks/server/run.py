@@ -1,0 +1,101 @@
+"""The measurements, in order."""
+
+import gc
+import sys
+from dataclasses import dataclass, field
+from statistics import quantiles
+
+import uvloop
+from django.core.management import call_command
+from django.db import connection
+
+from benchmarks.server import chromium, one_by_one, tables
+from benchmarks.server.campaigns import Group, generate
+from benchmarks.server.one_by_one import Times
+from benchmarks.server.process import Server, serving
+from benchmarks.server.tables import Hall, Load
+
+EVENINGS = 50
+TABLES = 100
+HELD_WITHIN_SECONDS = 0.5
+"""The machine holds a load that loses nothing and has its 95th percentile within this."""
+_MORE_TABLES = 50
+
+
+@dataclass(frozen=True)
+class Plan:
+    rounds: int
+    forecasts: int
+    sittings: int
+    acts_under_load: int
+    evenings_under_load: int
+    taps: int
+    most_tables_tried: int
+
+
+QUICK = Plan(50, 3, 5, acts_under_load=2, evenings_under_load=1, taps=0, most_tables_tried=TABLES)
+FULL = Plan(200, 9, 15, acts_under_load=8, evenings_under_load=EVENINGS, taps=40, most_tables_tried=600)
+
+
+@dataclass
+class Measured:
+    plan: Plan
+    workers: int
+    times: Times
+    fan_outs: Times
+    sizes: dict[str, int]
+    loads: list[Load] = field(default_factory=list)
+
+
+def p95(times: list[float]) -> float:
+    return quantiles(times, n=20, method="inclusive")[-1]
+
+
+def is_held(load: Load) -> bool:
+    return not load.lost and p95(load.times) <= HELD_WITHIN_SECONDS
+
+
+def _say(what: str) -> None:
+    print(f"{what} ...", file=sys.stderr)
+
+
+def measure(plan: Plan, workers: int) -> Measured:
+    _say("Generating campaigns")
+    call_command("migrate", verbosity=0)
+    with serving(workers) as server:  # Started first, so that its daily backup has nothing to copy.
+        usual, live = generate(EVENINGS, 2)
+        [long] = generate(EVENINGS * 10)
+        crowd = generate(plan.evenings_under_load, TABLES)
+        if plan.most_tables_tried > TABLES:
+            crowd += generate(1, plan.most_tables_tried - TABLES)
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM ANALYZE")
+            cursor.execute("CHECKPOINT")
+        gc.freeze()  # A pause of the client's would be counted as the server's.
+        return uvloop.run(_measure(plan, workers, server, usual, long, live, crowd))
+
+
+async def _measure(
+    plan: Plan, workers: int, server: Server, usual: Group, long: Group, live: Group, crowd: list[Group]
+) -> Measured:
+    _say("Timing pages and deeds")
+    forecasts = await one_by_one.forecasts(server.origin, usual, plan.forecasts)
+    times = await one_by_one.pages_and_deeds(server.origin, usual, long, plan.rounds)
+    times["forecast"] = forecasts
+    _say("Timing one table")
+    fan_outs = await tables.one_table(server.origin, live, plan.sittings)
+    measured = Measured(
+        plan, workers, times, fan_outs, await one_by_one.script_and_style(server.origin, live)
+    )
+    if plan.taps and (taps := await chromium.taps(server.origin, live, plan.taps)):
+        times["tap_in_chromium"] = taps
+    async with Hall(server) as hall:
+        present = 0
+        for count in range(TABLES, plan.most_tables_tried + 1, _MORE_TABLES):
+            _say(f"Timing {count} tables")
+            await hall.seat(crowd[present:count])
+            present = count
+            measured.loads.append(await hall.play(plan.acts_under_load if count == TABLES else 3))
+            if not is_held(measured.loads[-1]):
+                break
+    return measured
