@@ -39,7 +39,7 @@ def each_of(argument: Argument, kind: str = "bigint") -> RawSQL:
     return RawSQL(f"SELECT unnest(${argument.number}::{kind}[])", [])
 
 
-def run(sql: str, *arguments: object) -> list[tuple[Any, ...]]:
+def run(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
     """SQL with $1, $2 …, planned once for each connection."""
     connection = connections[DEFAULT_DB_ALIAS]
     with connection.cursor() as wrapper:
@@ -75,7 +75,7 @@ def rows_in(model: type[Saved], text: str) -> list[Saved]:
 def _compiled(queryset: QuerySet[Any, Any]) -> tuple[str, Any]:
     """With its constants written out, so that the planner can match them to partial indexes."""
     compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
-    return compiler.connection.ops.compose_sql(*compiler.as_sql()), compiler  # type: ignore[attr-defined]
+    return compiler.connection.ops.compose_sql(*compiler.as_sql()), compiler
 
 
 class _Plan:

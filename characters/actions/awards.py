@@ -41,7 +41,7 @@ def award(
 
 @Prepared
 def _recipients(campaign_id: Argument, ids: Argument) -> QuerySet[Character]:
-    characters: QuerySet[Character] = Character.objects.annotate(points_received=points_received())
+    characters: QuerySet[Character] = Character.objects.annotate(**points_received())
     return characters.filter(campaign=campaign_id, pk__in=each_of(ids)).only(*_NEEDED_TO_RECEIVE)
 
 

@@ -30,14 +30,14 @@ class _Latest(models.Func):
         super().__init__("pk", currency=currency.value, column=column)
 
 
-def points_received() -> models.Func:
-    return _Latest(Currency.IMPROVEMENT, "received_after")
+def points_received() -> dict[str, models.Func]:
+    return {"points_received": _Latest(Currency.IMPROVEMENT, "received_after")}
 
 
 @cache
 def annotations() -> dict[str, models.Func]:
     return {
-        "points_received": points_received(),
+        **points_received(),
         "fate_points": _Latest(Currency.FATE),
         "hero_points": _Latest(Currency.HERO),
         "copper": _Latest(Currency.COPPER),
