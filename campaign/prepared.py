@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import BigIntegerField, Expression, Func, Model, QuerySet, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.query import ModelIterable, get_related_populators  # type: ignore[attr-defined]
@@ -37,6 +38,11 @@ class _Placeholder(Expression):
 def each_of(argument: Argument, kind: str = "bigint") -> RawSQL:
     """For `__in`, with a list as the argument."""
     return RawSQL(f"SELECT unnest(${argument.number}::{kind}[])", [])
+
+
+def keep_plans(connection: BaseDatabaseWrapper, **_signal: object) -> None:
+    """Left to choose, PostgreSQL plans the largest of these anew each time, and may even compile them."""
+    connection.connection.execute("SET plan_cache_mode = force_generic_plan; SET jit = off")
 
 
 def run(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:

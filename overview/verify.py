@@ -11,6 +11,7 @@ from campaign.models import Campaign, Consequence, LogEntry, TimePassed, Undo
 from characters import verify as creatures
 from characters.models import Character, Creature, DeathSave, Item, LedgerEntry, VitalEvent
 from characters.models.gear import ItemChange
+from characters.models.ongoing import Ongoing, has_ending
 from monsters.models import Individual
 from rolls.models import State
 from rules.text import Text
@@ -47,6 +48,9 @@ _SAVES = Text(
     "{name}: the death saves that wait are not those that the wounds call for.",
     "{name}: dödsslagen som väntar är inte de som såren kräver.",
 )
+_ENDED = Text(
+    "gave a condition that disagrees with its endings", "gav ett tillstånd som inte stämmer med sina avslut"
+)
 _CLOCK = Text(
     "The clock stands at round {now}, but the history gives {due}.",
     "Klockan står på runda {now}, men historiken ger {due}.",
@@ -59,7 +63,8 @@ _SESSION = Text(
 
 def discrepancies(campaign: Campaign) -> Iterator[Text]:
     """If people may be playing, call it in one snapshot."""
-    for check in (creatures.discrepancies, _reversals, _transfers, _stacks, _sheets, _death_saves, _time):
+    checks = _reversals, _transfers, _stacks, _sheets, _conditions, _death_saves, _time
+    for check in (creatures.discrepancies, *checks):
         yield from check(campaign)
 
 
@@ -117,6 +122,11 @@ def _sheets(campaign: Campaign) -> Iterator[Text]:
                 cached = each.vitals.maximum_life, each.vitals.maximum_stamina
                 if cached != (each.sheet.life.total, each.sheet.stamina.total):
                     yield _MAXIMA.format(name=each.name)
+
+
+def _conditions(campaign: Campaign) -> Iterator[Text]:
+    wrong = Ongoing.objects.filter(entry__campaign=campaign).exclude(ended=has_ending())
+    yield from _entries(set(wrong.values_list("entry", flat=True)), _ENDED)
 
 
 def _death_saves(campaign: Campaign) -> Iterator[Text]:

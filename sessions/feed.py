@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 
 from campaign.fields import MAX_ID
 from campaign.models import LogEntry, Member, Role
@@ -56,9 +57,9 @@ def _visible(member_id: Argument, *, role: str, open_sheets: bool, in_person: bo
 def _page(
     campaign_id: Argument, before: Argument, member_id: Argument, *, size: int, **standing: Any
 ) -> QuerySet[LogEntry, tuple[int]]:
-    # As a range, or the planner may walk back through every campaign's log by the primary key.
-    own = Q(campaign__gte=campaign_id, campaign__lte=campaign_id, pk__lt=before)
-    entries = _visible(member_id, **standing).filter(own).order_by("campaign_id", "-id")
+    # Given a plain "=", the planner may walk back through every campaign's log by the primary key.
+    own = RawSQL(f"campaign_logentry.campaign_id = ANY(ARRAY[${campaign_id.number}])", [], BooleanField())
+    entries = _visible(member_id, **standing).filter(own, pk__lt=before).order_by("campaign_id", "-id")
     return entries.values_list("pk")[:size]
 
 

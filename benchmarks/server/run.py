@@ -2,6 +2,7 @@
 
 import gc
 import sys
+import time
 from dataclasses import dataclass, field
 from statistics import quantiles
 
@@ -56,7 +57,7 @@ def is_held(load: Load) -> bool:
 
 
 def _say(what: str) -> None:
-    print(f"{what} ...", file=sys.stderr)
+    print(f"{time.strftime('%X')} {what} ...", file=sys.stderr)
 
 
 def measure(plan: Plan, workers: int) -> Measured:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from django.db.models import Q
+
 from campaign.change import Deed
 from campaign.models import LogEntry
 from characters.actions.history import reshape
@@ -35,7 +37,7 @@ def end(deed: Deed, entry: LogEntry, rows: Iterable[Ongoing], *, step: str = "")
     if not (rows := list(rows)):
         return
     Ending.objects.bulk_create(Ending(ongoing=row, entry=entry, step=step) for row in rows)
-    Ongoing.objects.filter(pk__in=[row.pk for row in rows]).update(known_ended=True)
+    Ongoing.objects.note_endings(Q(pk__in=[row.pk for row in rows]))
     reshape(deed, [row.creature for row in rows])
 
 

@@ -84,6 +84,8 @@ class Creature(models.Model):
 
     class Meta:
         ordering = ["name", "id"]
+        # Slain monsters pile up. The characters' managers say `is_monster=False` for this index's sake.
+        indexes = [models.Index(fields=["campaign"], condition=Q(is_monster=False), name="heroes")]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "uid"], name="one_creature_per_uid"),
             models.UniqueConstraint(fields=["campaign"], condition=models.Q(is_stash=True), name="one_stash"),
@@ -223,12 +225,12 @@ def _shared_sheet(creature: Creature) -> Sheet:
 
 class _InPlay(CreatureManager[AnyCreature]):
     def get_queryset(self) -> models.QuerySet[AnyCreature]:
-        return super().get_queryset().filter(IN_PLAY)
+        return super().get_queryset().filter(IN_PLAY, is_monster=False)
 
 
 class _NotDeleted(CreatureManager[AnyCreature]):
     def get_queryset(self) -> models.QuerySet[AnyCreature]:
-        return super().get_queryset().filter(deleted_at=None)
+        return super().get_queryset().filter(deleted_at=None, is_monster=False)
 
 
 class Character(Creature):

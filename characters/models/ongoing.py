@@ -2,44 +2,46 @@ from functools import cached_property
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.functions import Coalesce
 from pydantic import TypeAdapter
 
 from campaign.models import Consequence
 from rules.play.lasting import Lasting
 
 LASTING = TypeAdapter(Lasting)
+_LAST_ROUND = Coalesce("ends_at", 2**63 - 1, output_field=models.BigIntegerField())
 
 
 class OngoingManager(models.Manager["Ongoing"]):
     def active(self) -> models.QuerySet["Ongoing"]:
         """Running out is read off the clock, so that undoing time brings an effect back."""
-        has_time_left = Q(ends_at=None) | Q(ends_at__gt=F("creature__campaign__rounds_passed"))
-        ended = Ending.objects.filter(ongoing=OuterRef("pk"), void=False)
-        return self.filter(has_time_left, ~Exists(ended), void=False, known_ended=False)
+        rows = self.alias(last_round=_LAST_ROUND).filter(void=False, ended=False)
+        return rows.filter(last_round__gt=F("creature__campaign__rounds_passed"))
 
-    def note_endings(self, campaign_id: int) -> None:
-        endings = Ending.objects.filter(entry__campaign=campaign_id, void=False)
-        self.filter(pk__in=endings.values("ongoing")).update(known_ended=True)
+    def note_endings(self, rows: Q) -> None:
+        """Call when the endings of these have changed."""
+        self.filter(rows).update(ended=has_ending())
+
+
+def has_ending() -> Exists:
+    return Exists(Ending.objects.filter(ongoing=OuterRef("pk"), void=False))
 
 
 class Ongoing(Consequence):
     """A stored `rules.play.lasting.Lasting`."""
 
-    creature = models.ForeignKey("Creature", models.CASCADE, related_name="ongoing", db_index=False)
+    creature = models.ForeignKey("Creature", models.CASCADE, related_name="ongoing")
     stored = models.JSONField()
     ends_at = models.BigIntegerField(null=True)
-    # Only spares a sheet the look through years of ended stances. The endings decide.
-    known_ended = models.BooleanField(default=False, db_default=False)
+    # Follows from its endings, and spares a sheet the look through years of old stances.
+    ended = models.BooleanField(default=False, db_default=False)
 
     objects = OngoingManager()
 
     class Meta:
         ordering = ["id"]
         indexes = [
-            models.Index(fields=["creature", "ends_at"]),
-            models.Index(
-                fields=["creature", "ends_at"], condition=Q(void=False, known_ended=False), name="not_ended"
-            ),
+            models.Index("creature", _LAST_ROUND, condition=Q(void=False, ended=False), name="not_ended")
         ]
 
     def __str__(self) -> str:
@@ -61,5 +63,5 @@ class Ending(Consequence):
         return f"End of {self.ongoing_id}"
 
     def undo(self) -> None:
-        Ongoing.objects.filter(pk=self.ongoing_id).update(known_ended=False)
         super().undo()
+        Ongoing.objects.note_endings(Q(pk=self.ongoing_id))

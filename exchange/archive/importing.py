@@ -87,7 +87,7 @@ class _Import:
         campaign = Campaign.objects.get(pk=self.translate(Campaign, 1))
         if counts["house_rules"]:
             campaign.note_changed_house_rules()
-        Ongoing.objects.note_endings(campaign.pk)
+        Ongoing.objects.note_endings(models.Q(entry__campaign=campaign))
         return campaign
 
     def _converted(self, table: Table) -> Iterator[list[Any]]:

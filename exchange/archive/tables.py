@@ -188,7 +188,7 @@ _CREATURES = (
             "creature lasting=stored ends_at",
             lasting=checked(LASTING.validate_python),
         ),
-        left_out={"known_ended": "Follows from the endings."},
+        left_out={"ended": "Follows from the endings."},
     ),
     _consequence("condition_endings", characters.Ending, "condition=ongoing"),
     _consequence(

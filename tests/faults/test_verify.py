@@ -11,12 +11,14 @@ from campaign.models import Campaign, LogEntry
 from characters.actions import gear, purse, rests, wounds
 from characters.actions.creation import create_character
 from characters.actions.reversals import undo_entry
-from characters.models import Creature, Improvement, Item, LedgerEntry, VitalEvent
+from characters.models import Creature, Improvement, Item, LedgerEntry, Ongoing, VitalEvent
 from characters.models.gear import ItemChange
 from monsters.models import Individual
 from overview import verify as checks
 from rolls.models import Roll
-from sessions.actions import scenes, stash
+from rules.play.lasting import Lasting
+from rules.text import Text
+from sessions.actions import last_word, scenes, stash
 from tests.cast import BJORNULF, Cast, at_once
 from tests.permissions.test_every_route import rolled_back
 from tests.table.evening import Evening
@@ -45,6 +47,7 @@ def play(cast):
     gear.give_item(cast.owner, aslaug, aslaug.items.get().pk, bjorn.pk, 2)
     rests.let_time_pass(cast.gm, 30)
     scenes.start_session(cast.gm)
+    last_word.add_condition(cast.gm, [aslaug.uid], Lasting(Text.same("Yr")))
     wounds.record_damage(cast.owner, aslaug, 2)
     scenes.close_scene(cast.gm)
     wounds.record_damage(cast.other, bjorn, 7)
@@ -157,6 +160,7 @@ DAMAGE = [
     ),
     (lambda: creature("Björn").update(attributes={}), "Björn: the sheet cannot be worked out."),
     (lambda: Individual.objects.update(attributes={}), "Troll 1: the sheet cannot be worked out."),
+    (lambda: Ongoing.objects.update(ended=True), "gave a condition that disagrees with its endings."),
     (lambda: Roll.objects.update(void=True), "Björn: the death saves that wait are not those"),
     (
         lambda: Campaign.objects.update(rounds_passed=31),

@@ -66,6 +66,6 @@ def test_an_ended_stance_is_marked_and_returns_when_its_ending_is_undone(cast, e
     evening.fight(tyra, evening.foe())
     heroics.fight_defensively(cast.owner, tyra.uid)
     ended = last_word.end_condition(cast.gm, tyra.uid, Ongoing.objects.get().pk)
-    assert (evening.defence(tyra), Ongoing.objects.get().known_ended) == (10, True)
+    assert (evening.defence(tyra), Ongoing.objects.get().ended) == (10, True)
     last_word.undo(cast.gm, ended.pk)
     assert evening.defence(tyra) > 10
