@@ -12,7 +12,7 @@ from typing import Any, Generic, TypeVar
 import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import BigIntegerField, Expression, Func, Model, QuerySet, TextField
+from django.db.models import BigIntegerField, BooleanField, Expression, Func, Model, QuerySet, TextField
 from django.db.models.expressions import RawSQL
 from django.db.models.query import ModelIterable, get_related_populators  # type: ignore[attr-defined]
 from django.http import Http404
@@ -35,14 +35,20 @@ class _Placeholder(Expression):
         return f"${self.number}", []
 
 
-def each_of(argument: Argument, kind: str = "bigint") -> RawSQL:
-    """For `__in`, with a list as the argument."""
-    return RawSQL(f"SELECT unnest(${argument.number}::{kind}[])", [])
+def among(field: str, argument: Argument, kind: str = "bigint") -> Func:
+    """A condition: the field is in the list that is given as the argument."""
+    template = f"%(expressions)s = ANY(${argument.number}::{kind}[])"
+    return Func(field, template=template, output_field=BooleanField())
 
 
 def keep_plans(connection: BaseDatabaseWrapper, **_signal: object) -> None:
-    """Left to choose, PostgreSQL plans the largest of these anew each time, and may even compile them."""
-    connection.connection.execute("SET plan_cache_mode = force_generic_plan; SET jit = off")
+    """Left to choose, PostgreSQL plans the largest queries anew each time, and may even compile them.
+
+    A kept plan is made for the average campaign, so write each query to have one cheap way for the largest.
+    """
+    connection.connection.execute(
+        "SET plan_cache_mode = force_generic_plan; SET jit = off; SET random_page_cost = 1.1"
+    )
 
 
 def run(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:

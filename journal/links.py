@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from accounts.models import fold
 from campaign.models import Member
-from campaign.prepared import Argument, Prepared, each_of
+from campaign.prepared import Argument, Prepared, among
 from characters.access import Right, right_to
 from characters.models import Character
 from journal.access import pages_meant_for, pages_of, versions_of
@@ -146,7 +146,7 @@ def _links(
 ) -> QuerySet[Link, tuple[int, str, str, str]]:
     pages = pages_meant_for(campaign_id, member_id, is_gm=is_gm).filter(deleted_at=None)
     links = Link.objects.filter(Q() if is_gm else Q(in_gm_text=False), page__in=pages)
-    links = links.filter(Q(target__in=each_of(keys, "text")) | Q(name__in=each_of(names, "text")))
+    links = links.filter(Q(among("target", keys, "text")) | Q(among("name", names, "text")))
     return links.order_by("page__title", "page_id").values_list("page_id", "page__title", "name", "target")
 
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from django.db.models import BooleanField, Exists, OuterRef, Q, QuerySet
-from django.db.models.expressions import RawSQL
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from campaign.fields import MAX_ID
 from campaign.models import LogEntry, Member, Role
 from campaign.models.log import seen_by_player
-from campaign.prepared import Argument, Prepared
+from campaign.prepared import Argument, Prepared, among
 from characters.models import Character, Creature
 from rolls.models import Audience, State
 from rules.checks import odds
@@ -55,11 +54,11 @@ def _visible(member_id: Argument, *, role: str, open_sheets: bool, in_person: bo
 
 @Prepared
 def _page(
-    campaign_id: Argument, before: Argument, member_id: Argument, *, size: int, **standing: Any
+    campaign_ids: Argument, before: Argument, member_id: Argument, *, size: int, **standing: Any
 ) -> QuerySet[LogEntry, tuple[int]]:
-    # Given a plain "=", the planner may walk back through every campaign's log by the primary key.
-    own = RawSQL(f"campaign_logentry.campaign_id = ANY(ARRAY[${campaign_id.number}])", [], BooleanField())
-    entries = _visible(member_id, **standing).filter(own, pk__lt=before).order_by("campaign_id", "-id")
+    # A list of one. Given a plain "=", the planner walks every campaign's log, or sorts all of this one's.
+    own = _visible(member_id, **standing).filter(among("campaign", campaign_ids), pk__lt=before)
+    entries = own.order_by("campaign_id", "-id")
     return entries.values_list("pk")[:size]
 
 
@@ -138,7 +137,7 @@ class Feed:
 
 def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
     viewer, tabletop = roster.member, roster.tabletop
-    found = _page(viewer.campaign_id, before or MAX_ID, viewer.pk, size=size + 1, **_standing(viewer))
+    found = _page([viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **_standing(viewer))
     page = [pk for (pk,) in found[:size]]
     older = page[-1] if len(found) > size else None
     happenings = tabletop.happenings(sorted({*page, *(() if before else tabletop.pressing_entries)}))

@@ -78,7 +78,7 @@ class Roster:
         """With their sheets, and with no regard to secrecy."""
         wanted, found = list(dict.fromkeys(map(str, uids))), self.tabletop.by_uid
         if missing := [uid for uid in wanted if uid not in found]:
-            self.tabletop.fetch_monsters(uids=missing)
+            self.tabletop.fetch_monsters(missing)
         if not found.keys() >= set(wanted):
             raise Http404
         return [found[uid] for uid in wanted]

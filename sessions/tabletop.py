@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from campaign.models import Campaign, LogEntry, Member
-from campaign.prepared import Argument, Prepared, RowsOf, each_of, rows_in
+from campaign.prepared import Argument, Prepared, RowsOf, among, rows_in
 from characters.access import characters_of
 from characters.models import Character, Creature, Stake
 from characters.models.creatures import IN_PLAY
@@ -84,23 +84,27 @@ class Tabletop:
     def _by_id(self) -> dict[int, Creature]:
         return {character.pk: character for character in self.characters}
 
-    def fetch_monsters(self, *, ids: Collection[int] = (), uids: Collection[str] = ()) -> None:
-        for monster in _monsters(self.campaign.pk, list(ids), list(uids)):
+    def fetch_monsters(self, uids: Collection[str]) -> None:
+        self._keep(_monsters_by_uid(self.campaign.pk, list(uids)))
+
+    def _keep(self, monsters: list[Individual]) -> None:
+        for monster in monsters:
             self._by_id.setdefault(monster.pk, monster)
             self.by_uid.setdefault(str(monster.uid), monster)
 
     def creatures(self, ids: Iterable[int]) -> list[Creature]:
-        """With their sheets, in play or not."""
+        """With their sheets, in play or not. The ids come from this campaign's rows, never from a request."""
         ids, found = list(ids), self._by_id
         if missing := set(ids) - found.keys():
-            self.fetch_monsters(ids=missing)
+            self._keep(_monsters_by_id(list(missing)))
             found |= {pk: self.out_of_play[pk] for pk in missing - found.keys()}
         return [found[pk] for pk in ids]
 
     def happenings(self, entry_ids: Collection[int]) -> list[Happening]:
+        """The ids come from this campaign's rows, never from a request."""
         found = self._happenings
         if missing := [pk for pk in entry_ids if pk not in found]:
-            for entry in _entries(self.campaign.pk, missing):
+            for entry in _entries(missing):
                 texts = (entry.__dict__[name] for name in ("_rolls", "_attempts", "_stakes"))
                 found[entry.pk] = Happening(entry, _rolls(*texts))
         return [found[pk] for pk in entry_ids]
@@ -137,12 +141,19 @@ def _characters(campaign_id: Argument) -> QuerySet[Character]:
     return characters_of(campaign_id)
 
 
-@Prepared
-def _monsters(campaign_id: Argument, ids: Argument, uids: Argument) -> QuerySet[Individual]:
-    named = Creature.objects.filter(campaign=campaign_id, uid__in=each_of(uids, "uuid")).order_by()
-    wanted = named.values("pk").union(Creature.objects.filter(pk__in=each_of(ids)).order_by().values("pk"))
-    monsters = Individual.objects.with_sheets().filter(campaign=campaign_id, pk__in=wanted)
+def _monsters() -> QuerySet[Individual]:
+    monsters: QuerySet[Individual] = Individual.objects.with_sheets()
     return monsters.select_related("campaign").order_by()
+
+
+@Prepared
+def _monsters_by_id(ids: Argument) -> QuerySet[Individual]:
+    return _monsters().filter(among("pk", ids))
+
+
+@Prepared
+def _monsters_by_uid(campaign_id: Argument, uids: Argument) -> QuerySet[Individual]:
+    return _monsters().filter(among("uid", uids, "uuid"), campaign=campaign_id)
 
 
 @Prepared
@@ -170,8 +181,8 @@ def _pressing_entries(campaign_id: Argument) -> QuerySet[Roll, tuple[int]]:
 
 
 @Prepared
-def _entries(campaign_id: Argument, ids: Argument) -> QuerySet[LogEntry]:
-    entries = LogEntry.objects.filter(campaign=campaign_id, pk__in=each_of(ids)).order_by()
+def _entries(ids: Argument) -> QuerySet[LogEntry]:
+    entries = LogEntry.objects.filter(among("pk", ids)).order_by()
     return (
         entries.select_related("reversal", "play", "message")
         .defer("words", "play__script", "message__words", "reversal__words")

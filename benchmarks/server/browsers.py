@@ -3,8 +3,9 @@
 import asyncio
 import json
 import re
+import sys
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from time import perf_counter
 from uuid import uuid4
 
@@ -77,8 +78,7 @@ class Browser:
             finally:
                 for task in tasks:
                     task.cancel()
-                    with suppress(asyncio.CancelledError):
-                        await task
+                await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _hear(self, socket: aiohttp.ClientWebSocketResponse) -> None:
         """Only signals wake it, so that a lost one shows as a lost update."""
@@ -144,9 +144,10 @@ class Table:
         seconds = perf_counter() - start
         for task in late:
             task.cancel()
-        for task in done:
-            task.result()
-        return seconds, len(late)
+        failed = [error for task in done if (error := task.exception())]
+        for error in failed:
+            print(f"Counted as lost: {error!r}", file=sys.stderr)
+        return seconds, len(late) + len(failed)
 
     @asynccontextmanager
     async def live(self, phase: float = 1) -> AsyncIterator[None]:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
-from django.test import Client
 
 from accounts.models import User
 from benchmarks.forecast import EACH_LEVEL, PARTY
@@ -74,6 +74,8 @@ class Group:
 
 
 def generate(evenings: int, count: int = 1) -> list[Group]:
+    with connection.cursor() as cursor:
+        cursor.execute("SET synchronous_commit = off")  # Only here, and not in the server.
     start, last = copies.mark(), Campaign.objects.order_by("pk").last()
     gm, party = _found(f"{last.pk + 1 if last else 1}")
     before = copies.mark()
@@ -81,14 +83,14 @@ def generate(evenings: int, count: int = 1) -> list[Group]:
     copies.repeat(before, copies.mark(), evenings - 1, _NEXT_EVENING)
     with connection.cursor() as cursor:
         cursor.execute(_RECOUNT_LEDGERS)
-        cursor.execute("ANALYZE")
     Campaign.objects.filter(pk=gm.campaign_id).update(rounds_passed=_rounds_passed(gm))
     _sit_down(gm, party)
     copies.repeat(start, copies.mark(), count - 1, _NEXT_CAMPAIGN)
     made = list(Campaign.objects.filter(pk__gte=gm.campaign_id).order_by("pk"))
     if faults := list(discrepancies(made[-1])):
         raise RuntimeError(f"The generated campaign does not add up: {faults}")
-    return [_group(campaign) for campaign in made]
+    routine = _routine(gm, _foes(gm)[0])
+    return [_group(campaign, routine) for campaign in made]
 
 
 def _rounds_passed(gm: Member) -> int:
@@ -188,21 +190,25 @@ def _routine(gm: Member, creature: Character | Individual) -> str:
     return next(iter(Roster(gm).load([creature.uid])[0].fighter.routines))
 
 
-def _group(campaign: Campaign) -> Group:
-    gm, party = campaign.members.get(role=Role.GM), list(Character.objects.filter(campaign=campaign))
-    foe = _foes(gm)[0]
+def _group(campaign: Campaign, routine: str) -> Group:
+    gm = campaign.members.select_related("user").get(role=Role.GM)
+    party = list(Character.objects.filter(campaign=campaign).select_related("owner__user"))
     return Group(
         campaign.pk,
         [_sign_in(member.user) for member in (gm, *map(_player, party))],
         [hero.pk for hero in party],
         [str(hero.uid) for hero in party],
-        str(foe.uid),
-        _routine(gm, foe),
+        str(_foes(gm)[0].uid),
+        routine,
         campaign.prepared_encounters.get().pk,
     )
 
 
 def _sign_in(user: User) -> str:
-    client = Client()
-    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-    return client.cookies[settings.SESSION_COOKIE_NAME].value
+    session = SessionStore()
+    session[auth.SESSION_KEY] = str(user.pk)
+    session[auth.BACKEND_SESSION_KEY] = "django.contrib.auth.backends.ModelBackend"
+    session[auth.HASH_SESSION_KEY] = user.get_session_auth_hash()
+    session.create()
+    assert session.session_key
+    return session.session_key

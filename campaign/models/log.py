@@ -31,7 +31,7 @@ def seen_by_player(member_id: int) -> Q:
 class LogEntry(models.Model):
     """Who did what, when and why. It is worded when it happens, so later renaming never rewrites it."""
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="log")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="log", db_index=False)
     actor = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     # Whom it was done to. Their name ends the text, but is not stored in it: it goes with their account.
     subject = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
-from campaign.prepared import Argument, Prepared, each_of
+from campaign.prepared import Argument, Prepared, among
 from characters.access import load
 from characters.actions import ledger
 from characters.actions.hero import settle_hero_points
@@ -42,7 +42,7 @@ def award(
 @Prepared
 def _recipients(campaign_id: Argument, ids: Argument) -> QuerySet[Character]:
     characters: QuerySet[Character] = Character.objects.annotate(**points_received())
-    return characters.filter(campaign=campaign_id, pk__in=each_of(ids)).only(*_NEEDED_TO_RECEIVE)
+    return characters.filter(among("pk", ids), campaign=campaign_id).only(*_NEEDED_TO_RECEIVE)
 
 
 def give_points(

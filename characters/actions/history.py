@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry, Member, Undo
-from campaign.prepared import Argument, Prepared, each_of
+from campaign.prepared import Argument, Prepared, among
 from characters.actions.replay import replay
 from characters.models import Creature, Ongoing, VitalEvent
 from rules.text import Text
@@ -99,7 +99,7 @@ def befall(
 
 @Prepared
 def _whole(ids: Argument) -> QuerySet[Creature]:
-    return Creature.objects.with_sheets().select_related("campaign").filter(pk__in=each_of(ids))
+    return Creature.objects.with_sheets().select_related("campaign").filter(among("pk", ids))
 
 
 def settle_maxima(entry: LogEntry, creature_ids: Iterable[int]) -> None:

@@ -49,7 +49,7 @@ class CreatureManager(models.Manager[AnyCreature]):
 class Creature(models.Model):
     """Anything in play, hero or monster."""
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="creatures")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="creatures", db_index=False)
     name = models.CharField(max_length=MAX_NAME, db_collation=SWEDISH)
     # Names it in scripts and at the table: unlike an id it survives an export, and cannot be counted.
     uid = models.UUIDField(default=uuid4)

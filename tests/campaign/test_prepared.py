@@ -5,7 +5,7 @@ from django.db import connection
 from django.http import Http404
 
 from campaign.models import LogEntry, Member
-from campaign.prepared import Prepared, RowsOf, each_of, insert, rows_in
+from campaign.prepared import Prepared, RowsOf, among, insert, rows_in
 from characters.access import characters_of
 from characters.models import Character, Improvement
 from tests.cast import statements
@@ -31,7 +31,7 @@ def test_models_come_with_their_json_dates_relations_and_annotations(cast):
 def test_each_call_has_its_own_arguments_and_each_shape_its_own_query(cast):
     @Prepared
     def roles(ids, *, order):
-        return Member.objects.filter(pk__in=each_of(ids)).order_by(order).values_list("role")
+        return Member.objects.filter(among("pk", ids)).order_by(order).values_list("role")
 
     both = [cast.gm.pk, cast.owner.pk]
     assert roles(both, order="role") == [("gm",), ("player",)]

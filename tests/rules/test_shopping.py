@@ -69,7 +69,7 @@ def test_shelves_put_what_one_is_trained_in_first_and_leave_out_the_retired():
     assert len(weapons) == 21
 
 
-def test_a_weapon_shows_each_of_its_uses_even_if_one_is_already_owned():
+def test_a_weapon_shows_among_its_uses_even_if_one_is_already_owned():
     offered = ware("dagger", sheet(strength=2, dexterity=-1, using=["dagger"]))
     attacks = [(attack.use, attack.bonus.total, str(attack.damage)) for attack in offered.attacks]
     assert (attacks, offered.main_changes) == ([("melee", 2, "1t4+2"), ("thrown", -1, "1t4+2")], [])

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('campaign', '0001_initial'),
+        ('campaign', '0002_faster_reads'),
         ('characters', '0001_initial'),
     ]
 
@@ -19,6 +19,11 @@ class Migration(migrations.Migration):
             model_name='ongoing',
             name='ended',
             field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.AlterField(
+            model_name='creature',
+            name='campaign',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='creatures', to='campaign.campaign'),
         ),
         migrations.AlterField(
             model_name='ongoing',
