@@ -3,6 +3,7 @@
   const STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
   const COLOURS = ["color-contrast", "link-in-text-block"];
   const RECURRING = ".top, .tabs, footer, [popover]";
+  const ROWS = "li, tr, details, option, dl, section.card, article, .field, .tile, .line";
   const TOUCH = 44;
   const NAMES = /Aslaug|Ärla|Anna|Lindormens \w+|demo-\w+|Det gamla tornet|Under tornet|Den murade porten|Vätte|Ormbane/g;
   const LONG_NAME = "Trollkarlslärlingsförbundsordförandekandidat";
@@ -33,7 +34,7 @@
     if (scrolls()) return [`scrolls sideways: ${opening(box)}`];
     for (const [node, text] of names) node.data = text.replace(NAMES, LONG_NAME);
     const sticksOut = (node) => node.getBoundingClientRect().right > box.clientWidth;
-    const found = scrolls() ? [`scrolls sideways with long names: ${opening(all("*", box).findLast(sticksOut) ?? box)}`] : [];
+    const found = scrolls() ? [`scrolls sideways with long names: ${opening(all("main *", box).findLast(sticksOut) ?? box)}`] : [];
     for (const [node, text] of names) node.data = text;
     return found;
   }
@@ -47,10 +48,10 @@
 
   // axe takes time by the element, so rows, folds and panels built just like an earlier one are taken out.
   const onEarlierPages = new Set();
-  window.thin = () => {
+  window.thin = (keepRows) => {
     const onThisPage = new Set();
     const part = (node) => [node.tagName, node.getAttribute("class"), node.type, ...node.getAttributeNames()].join();
-    for (const node of all(`${RECURRING}, li, tr, details, option, dl, section.card, article, .field, .tile, .line`)) {
+    for (const node of all(keepRows ? RECURRING : `${RECURRING}, ${ROWS}`)) {
       const makes = node.matches(RECURRING) ? onEarlierPages : onThisPage;
       const make = [node.parentElement.className, ...new Set([node, ...all("*", node)].map(part))].join();
       if (node.isConnected && makes.has(make)) node.remove();

@@ -27,9 +27,9 @@ def inspecting(page, url="/"):
     return page
 
 
-def faults_of(browser_page, html, whole=True):
-    script = "async ([html, whole]) => { await show(html); if (!whole) thin(); return faults() }"
-    return browser_page.evaluate(script, [html, whole])
+def faults_of(browser_page, html, keep_rows=True):
+    script = "async ([html, keepRows]) => { await show(html); thin(keepRows); return faults() }"
+    return browser_page.evaluate(script, [html, keep_rows])
 
 
 def fullest(pages):
@@ -60,7 +60,7 @@ def test_no_page_has_a_fault(cast, open_page):
     for phone in (True, False) if THOROUGH else (True,):
         browser_page = inspecting(open_page(phone=phone))
         for page in fullest(pages):
-            for fault in faults_of(browser_page, page.html, whole=THOROUGH and phone):
+            for fault in faults_of(browser_page, page.html, keep_rows=THOROUGH and phone):
                 found.setdefault(fault, f"{page}, {'phone' if phone else 'desktop'}")
     assert not found, "\n".join(f"{where}: {fault}" for fault, where in found.items())
 
