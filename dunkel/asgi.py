@@ -1,6 +1,7 @@
 """The server's application: ordinary synchronous Django for pages, and a small handler for sockets."""
 
 import os
+import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
@@ -9,6 +10,8 @@ from a2wsgi import WSGIMiddleware
 from django.core.exceptions import BadRequest
 from django.core.wsgi import get_wsgi_application
 
+_AT_THE_TABLE = re.compile(r"/campaigns/[0-9]+/table/")
+
 
 def build_application() -> Callable[[Any, Any, Any], Awaitable[None]]:
     """An application serves one event loop."""
@@ -16,13 +19,16 @@ def build_application() -> Callable[[Any, Any, Any], Awaitable[None]]:
     django: Any = get_wsgi_application()
     from campaign.live.socket import LiveSockets  # Its models need Django set up.
 
-    pages, sockets = WSGIMiddleware(django), LiveSockets()
+    # The table has threads of its own, so that no upload or import holds up a fight. They are few, since
+    # threads that take turns with the interpreter only make each other late.
+    table, pages, sockets = WSGIMiddleware(django, 3), WSGIMiddleware(django, 7), LiveSockets()
 
     async def dispatch(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "websocket":
             await sockets(scope, receive, send)
         else:
-            await pages(scope, partial(_more_of_the_body, receive), send)
+            threads = table if _AT_THE_TABLE.match(scope.get("path", "")) else pages
+            await threads(scope, partial(_more_of_the_body, receive), send)
 
     return dispatch
 

@@ -70,11 +70,14 @@ def lan_address() -> IPv4Address:
     return min(reachable)[-1]
 
 
-def listen(address: Address, port: int) -> socket.socket:
+def listen(address: Address, port: int, *, shared: bool = False) -> socket.socket:
     family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
     try:
         listener = socket.create_server(
-            (str(address), port), family=family, dualstack_ipv6=address == IPv6Address("::")
+            (str(address), port),
+            family=family,
+            reuse_port=shared,
+            dualstack_ipv6=address == IPv6Address("::"),
         )
     except OSError as error:
         if error.errno == errno.EADDRNOTAVAIL:

@@ -6,15 +6,21 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from ipaddress import ip_address
 from multiprocessing.process import BaseProcess
+from typing import cast
 
 import uvicorn
 from django.conf import settings
 from django.urls import reverse
 from uvicorn.supervisors import Multiprocess
 
+from dunkel import server
 from dunkel.host import SetupError
 
 _SECONDS_TO_START = 120
@@ -37,7 +43,8 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
         timeout_worker_healthcheck=30,  # A worker that is merely busy must not be taken for hung.
     )
     if workers > 1:
-        _Supervisor(config, listener, when_ready).run()
+        os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # Or glibc keeps a heap for each thread.
+        _Supervisor(config, _spread(listener), when_ready).run()
         return
     config.load()
     # To be told to stop is how a server ends well. uvicorn repeats the signal once it has finished.
@@ -45,6 +52,26 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
     with contextlib.suppress(KeyboardInterrupt):
         when_ready()
         uvicorn.Server(config).run(sockets=[listener])
+
+
+def _spread(listener: socket.socket) -> socket.socket:
+    """Of workers that share a socket, one takes most connections. Linux deals evenly between several."""
+    if sys.platform != "linux":
+        return listener
+    address, port, *_scope = listener.getsockname()
+    listener.close()
+    return cast(socket.socket, _ListenerToBe(ip_address(address), port))
+
+
+@dataclass(frozen=True)
+class _ListenerToBe:
+    """Becomes a socket of its own in each worker that it is sent to."""
+
+    address: server.Address
+    port: int
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial(server.listen, shared=True), (self.address, self.port)
 
 
 class _Config(uvicorn.Config):
