@@ -28,7 +28,7 @@ def right_to(member: Member, page: Page) -> Right:
     return Right.EDIT if page.readers_may_edit else Right.READ
 
 
-def pages_meant_for(campaign_id: int, member_id: int, *, is_gm: bool) -> QuerySet[Page]:
+def _meant_for(campaign_id: int, member_id: int, *, is_gm: bool) -> QuerySet[Page]:
     """With the deleted ones."""
     pages = Page.objects.filter(campaign=campaign_id)
     if is_gm:
@@ -37,17 +37,18 @@ def pages_meant_for(campaign_id: int, member_id: int, *, is_gm: bool) -> QuerySe
     return pages.filter(Q(audience=Audience.ALL) | Q(pk__in=chosen))
 
 
-def _meant_for(member: Member) -> QuerySet[Page]:
-    return pages_meant_for(member.campaign_id, member.pk, is_gm=member.is_gm)
+def pages_open_to(campaign_id: int, member_id: int, *, is_gm: bool) -> QuerySet[Page]:
+    return _meant_for(campaign_id, member_id, is_gm=is_gm).filter(deleted_at=None)
 
 
 def pages_of(member: Member) -> QuerySet[Page]:
     """The rows still hold the GM's part: hand a template a `journal.reading.Reading` instead."""
-    return _meant_for(member).filter(deleted_at=None)
+    return pages_open_to(member.campaign_id, member.pk, is_gm=member.is_gm)
 
 
 def deleted_pages_of(member: Member) -> QuerySet[Page]:
-    return _meant_for(member).filter(deleted_at__gt=timezone.now() - RESTORABLE_FOR).order_by("-deleted_at")
+    pages = _meant_for(member.campaign_id, member.pk, is_gm=member.is_gm)
+    return pages.filter(deleted_at__gt=timezone.now() - RESTORABLE_FOR).order_by("-deleted_at")
 
 
 def restorable_by(member: Member) -> list[Page]:
@@ -66,10 +67,14 @@ def checked(member: Member, page: Page, needed: Right) -> Page:
 
 
 def versions_of(member: Member) -> QuerySet[Version]:
-    versions = Version.objects.filter(page__in=pages_of(member))
-    if member.is_gm:
+    return versions_shown_to(member.campaign_id, member.pk, is_gm=member.is_gm)
+
+
+def versions_shown_to(campaign_id: int, member_id: int, *, is_gm: bool) -> QuerySet[Version]:
+    versions = Version.objects.filter(page__in=pages_open_to(campaign_id, member_id, is_gm=is_gm))
+    if is_gm:
         return versions
-    shown = Version.shown_to.through.objects.filter(member=member).values("version")
+    shown = Version.shown_to.through.objects.filter(member=member_id).values("version")
     return versions.filter(Q(shown_to_all=True) | Q(pk__in=shown))
 
 

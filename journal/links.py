@@ -13,9 +13,10 @@ from campaign.models import Member
 from campaign.prepared import Argument, Prepared, among
 from characters.access import Right, right_to
 from characters.models import Character
-from journal.access import pages_meant_for, pages_of, versions_of
-from journal.models import Link
+from journal.access import pages_open_to, versions_shown_to
+from journal.models import Link, Page, Version
 from monsters.access import npcs_of, saved_monsters
+from monsters.models import Revelation
 from rules.monsters.bestiary import bestiary
 
 
@@ -60,20 +61,19 @@ class Directory:
         for target in self._by_key.values():
             for name in target.names:
                 found.setdefault(fold(name), target)
-        renamed = versions_of(self.viewer).exclude(title=F("page__title"))
-        for title, page_id in renamed.order_by("page_id").values_list("title", "page_id").distinct():
+        viewer = self.viewer
+        for title, page_id in _former_titles(viewer.campaign_id, viewer.pk, is_gm=viewer.is_gm):
             if page := self._by_key.get(f"page:{page_id}"):
                 found.setdefault(fold(title), page)
         return found
 
     def _pages(self) -> Iterator[Target]:
-        for pk, title in pages_of(self.viewer).order_by("id").values_list("pk", "title"):
+        for pk, title in _titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm):
             yield Target(f"page:{pk}", (title,), "journal:page", (self.viewer.campaign_id, pk))
 
     def _characters(self) -> Iterator[Target]:
         campaign_id = self.viewer.campaign_id
-        characters = Character.with_retired.filter(campaign=campaign_id).only("name", "owner", "borrower")
-        for character in characters.order_by("id"):
+        for character in _cast(campaign_id):
             key, names = f"character:{character.pk}", (character.name,)
             if right_to(self.viewer, character) >= Right.READ:
                 yield Target(key, names, "characters:sheet", (character.pk,))
@@ -83,7 +83,7 @@ class Directory:
     def _monsters(self) -> Iterator[Target]:
         # A revealed monster has a key of its own: a link by its true name must not lead a player to it.
         viewer, campaign_id = self.viewer, self.viewer.campaign_id
-        for ref, *names in viewer.campaign.revelations.values_list("ref", "name_sv", "name_en"):
+        for ref, *names in _revealed(campaign_id):
             if viewer.is_gm:
                 yield Target(f"revealed:{ref}", tuple(names), "monsters:monster", (campaign_id, ref))
             else:
@@ -97,6 +97,31 @@ class Directory:
         included = ((key, each.block.name.sv, each.block.name.en) for key, each in bestiary().items())
         for entry, swedish, english in (*own, *included):
             yield Target(f"monster:{entry}", (swedish, english), "monsters:monster", (campaign_id, entry))
+
+
+@Prepared
+def _titles(campaign_id: Argument, member_id: Argument, *, is_gm: bool) -> QuerySet[Page, tuple[int, str]]:
+    return pages_open_to(campaign_id, member_id, is_gm=is_gm).order_by("id").values_list("pk", "title")
+
+
+@Prepared
+def _former_titles(
+    campaign_id: Argument, member_id: Argument, *, is_gm: bool
+) -> QuerySet[Version, tuple[str, int]]:
+    renamed = versions_shown_to(campaign_id, member_id, is_gm=is_gm).exclude(title=F("page__title"))
+    return renamed.order_by("page_id").values_list("title", "page_id").distinct()
+
+
+@Prepared
+def _cast(campaign_id: Argument) -> QuerySet[Character]:
+    return (
+        Character.with_retired.filter(campaign=campaign_id).only("name", "owner", "borrower").order_by("id")
+    )
+
+
+@Prepared
+def _revealed(campaign_id: Argument) -> QuerySet[Revelation, tuple[str, str, str]]:
+    return Revelation.objects.filter(campaign=campaign_id).values_list("ref", "name_sv", "name_en")
 
 
 @dataclass(frozen=True)
@@ -144,7 +169,7 @@ def _mentions(
 def _links(
     campaign_id: Argument, keys: Argument, names: Argument, member_id: Argument, *, is_gm: bool
 ) -> QuerySet[Link, tuple[int, str, str, str]]:
-    pages = pages_meant_for(campaign_id, member_id, is_gm=is_gm).filter(deleted_at=None)
+    pages = pages_open_to(campaign_id, member_id, is_gm=is_gm)
     links = Link.objects.filter(Q() if is_gm else Q(in_gm_text=False), page__in=pages)
     links = links.filter(Q(among("target", keys, "text")) | Q(among("name", names, "text")))
     return links.order_by("page__title", "page_id").values_list("page_id", "page__title", "name", "target")
