@@ -45,6 +45,8 @@ class Deed:
     def __init__(self, actor: Member) -> None:
         self.actor = actor
         self.campaign = actor.campaign
+        self.only_adds_cards = False
+        """Set by an action that changes nothing on the table's page but to add to its feed."""
         self._topics: set[str] = set()
         self._secret_topics: set[str] = set()
         self._last_steps: dict[LastStep, set[int]] = {}
@@ -113,7 +115,9 @@ class Deed:
     def _finish(self) -> None:
         self.run_last_steps()
         if self._topics or self._secret_topics:
-            signals.announce(self.campaign, self._topics, self._secret_topics)
+            signals.announce(
+                self.campaign, self._topics, self._secret_topics, only_cards=self.only_adds_cards
+            )
 
 
 LastStep = Callable[[Deed, set[int]], None]

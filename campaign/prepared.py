@@ -7,9 +7,12 @@ This module alone leans on Django's compiler; tests/campaign/test_prepared.py ho
 import json
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
-from typing import Any, Generic, TypeVar
+from hashlib import blake2b
+from threading import Lock
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import psycopg
+from cachetools import LRUCache, cached
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.models import BigIntegerField, BooleanField, Expression, Func, Model, QuerySet, TextField
@@ -18,6 +21,7 @@ from django.db.models.query import ModelIterable, get_related_populators  # type
 from django.http import Http404
 from psycopg.types.numeric import Int8
 
+Given = ParamSpec("Given")
 Row = TypeVar("Row")
 Saved = TypeVar("Saved", bound=Model)
 Argument = Any
@@ -82,6 +86,15 @@ class RowsOf(Func):
 def rows_in(model: type[Saved], text: str) -> list[Saved]:
     """For a model whose fields JSON can carry."""
     return [model.from_db(DEFAULT_DB_ALIAS, row, list(row.values())) for row in json.loads(text)]
+
+
+def by_content(most: int) -> Callable[[Callable[Given, Row]], Callable[Given, Row]]:
+    """Remembers what is made of `RowsOf` texts, without keeping the texts. It can never be stale."""
+
+    def digest(*given: object) -> bytes:
+        return blake2b("\0".join(map(str, given)).encode(), digest_size=16).digest()
+
+    return cached(LRUCache(most), key=digest, lock=Lock())
 
 
 def _compiled(queryset: QuerySet[Any, Any]) -> tuple[str, Any]:
@@ -155,6 +168,14 @@ def insert(rows: Iterable[Saved]) -> list[Saved]:
         for row, (pk,) in zip(rows, run(sql, json.dumps(values, default=str)), strict=True):
             row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
     return rows
+
+
+def update(row: Model, *columns: str) -> None:
+    """As `save(update_fields=…)`, for fields that JSON can carry."""
+    table, listed = row._meta.db_table, ", ".join(f'"{column}"' for column in columns)
+    source = f"SELECT {listed} FROM json_populate_record(NULL::{table}, $2)"
+    values = json.dumps({column: getattr(row, column) for column in columns}, default=str)
+    [_found] = run(f"UPDATE {table} SET ({listed}) = ({source}) WHERE id = $1 RETURNING id", row.pk, values)
 
 
 @cache

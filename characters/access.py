@@ -14,6 +14,7 @@ from campaign.change import Deed
 from campaign.models import Campaign, Member
 from campaign.prepared import Argument, Prepared
 from characters.models import Character
+from characters.models.creatures import CreatureManager
 from characters.news import news_of
 from rules.text import Refused, Text
 
@@ -41,8 +42,12 @@ def right_to(member: Member, character: Character) -> Right:
 def characters_of(campaign: Campaign, *, retired_too: bool = False) -> QuerySet[Character]:
     """Those in play, and on request those in the hall of memory."""
     manager = Character.with_retired if retired_too else Character.objects
-    characters = manager.with_sheets().filter(campaign=campaign)
-    return characters.select_related("campaign", "owner__user", "borrower__user")
+    return whole(manager).filter(campaign=campaign)
+
+
+def whole(manager: CreatureManager[Character]) -> QuerySet[Character]:
+    """With their sheets and their players."""
+    return manager.with_sheets().select_related("campaign", "owner__user", "borrower__user")
 
 
 @Prepared

@@ -50,6 +50,7 @@ def environment(**options: Any) -> Environment:
         partial=partial,
         learnt_on=learnt,
         current_path=rendering.current_path,
+        new_token=rendering.new_token,
         form_fields=rendering.FORM_FIELDS,
         return_field=rendering.RETURN_FIELD,
         is_offered=_is_offered,

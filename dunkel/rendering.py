@@ -1,7 +1,6 @@
 """What differs between two renderings of the same values, and remembering all that does not."""
 
 import secrets
-import sys
 from collections import namedtuple
 from collections.abc import Callable, Hashable
 from contextvars import ContextVar
@@ -25,8 +24,8 @@ from rules.text import reader_language
 # Users' text cannot forge these, since its "<" is escaped.
 FORM_FIELDS = Markup("<!--form fields-->")
 RETURN_FIELD = Markup("<!--return field-->")
-_REMEMBERED_BYTES = 40_000_000
-_BYTES_OF_A_KEY = 2_000  # Roughly.
+_REMEMBERED_BYTES = 22_000_000
+_BYTES_OF_A_KEY = 1_200  # Roughly.
 
 
 class Reader(NamedTuple):
@@ -43,8 +42,8 @@ class Reader(NamedTuple):
 reader: ContextVar[Reader] = ContextVar("reader")
 _request: ContextVar[HttpRequest | None] = ContextVar("request")
 # First in, first out, since reading it then takes no lock and compares the key only once.
-_remembered: FIFOCache[Hashable, Markup] = FIFOCache(
-    _REMEMBERED_BYTES, getsizeof=lambda html: sys.getsizeof(html) + _BYTES_OF_A_KEY
+_remembered: FIFOCache[Hashable, bytes] = FIFOCache(
+    _REMEMBERED_BYTES, getsizeof=lambda html: len(html) + _BYTES_OF_A_KEY
 )
 _lock = Lock()
 
@@ -67,9 +66,13 @@ class Page(Template):
         if FORM_FIELDS not in html:
             return html
         assert request
-        token = _hidden("token", secrets.token_hex(16))
+        token = _hidden("token", new_token())
         html = html.replace(FORM_FIELDS, f"{csrf_input(request)}{token}")
         return html.replace(RETURN_FIELD, _hidden("next", request.get_full_path()))
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)
 
 
 def _hidden(name: str, value: str) -> str:
@@ -105,7 +108,7 @@ def remembered(context: Context, macro: Callable[..., Markup]) -> Callable[..., 
     def recall(*arguments: Hashable, **options: Hashable) -> Markup:
         key = (macro, reader.get(), *arguments, *options.items())
         try:
-            return _remembered[key]
+            return Markup(_remembered[key].decode())
         except KeyError:
             pass
         if any(isinstance(each, Model) for each in (*arguments, *options.values())):
@@ -116,7 +119,7 @@ def remembered(context: Context, macro: Callable[..., Markup]) -> Callable[..., 
         finally:
             _request.reset(outer)
         with _lock:
-            _remembered[key] = html
+            _remembered[key] = html.encode()  # One "−" would double the size of a str.
         return html
 
     return recall

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry
 from rolls.models import Attempt, Audience, Roll, State
@@ -60,18 +61,17 @@ def pose(entry: LogEntry, question: Question, audience: str = Audience.ALL) -> R
         state=State.UNROLLED,
     )
     roll.set_parts(question.parts)
-    roll.save()
-    return roll
+    return prepared.insert([roll])[0]
 
 
 def attempt(deed: Deed, roll: Roll, typed_faces: Sequence[int] = (), *, may_boost: bool = False) -> Throw:
     """Answer the roll, or answer it anew. If the roller `may_boost`, a secret DC holds the outcome back."""
     thrown = throw(deed, roll.notation, typed_faces)
-    Attempt.objects.create(roll=roll, faces=thrown.faces, typed=thrown.typed, by=deed.actor)
+    prepared.insert([Attempt(roll=roll, faces=thrown.faces, typed=thrown.typed, by=deed.actor)])
     waits = may_boost and roll.dc_secret and not is_decided_by_die(thrown.faces[0])
     roll.state = State.UNDECIDED if waits else State.DONE
     roll.scene = deed.campaign.scene
     roll.overruled_total = roll.overruled_success = None
-    roll.save(update_fields=["state", "scene", "overruled_total", "overruled_success"])
-    roll.refresh_from_db()
+    prepared.update(roll, "state", "scene", "overruled_total", "overruled_success")
+    roll.forget_tries()
     return thrown

@@ -5,6 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from campaign.models import Consequence, LogEntry, Member
+from campaign.prepared import Argument, Prepared
 from rules.checks import PERFECT
 from rules.dice import Dice, parse
 from rules.numbers import Part
@@ -84,7 +85,10 @@ class Roll(Consequence):
 
     @property
     def tries(self) -> "list[Attempt]":
-        return list(self.attempts.all()) if self._tries is None else self._tries
+        if self._tries is not None:
+            return self._tries
+        is_prefetched = "attempts" in self.__dict__.get("_prefetched_objects_cache", ())
+        return list(self.attempts.all()) if is_prefetched else _attempts(self.pk)
 
     @property
     def latest(self) -> "Attempt | None":
@@ -97,8 +101,12 @@ class Roll(Consequence):
         self._result = self.judged(self.dc)
         return self
 
-    def refresh_from_db(self, *args: Any, **options: Any) -> None:
+    def forget_tries(self) -> None:
         self._tries = None
+        self.__dict__.get("_prefetched_objects_cache", {}).pop("attempts", None)
+
+    def refresh_from_db(self, *args: Any, **options: Any) -> None:
+        self.forget_tries()
         super().refresh_from_db(*args, **options)
 
     def judged(self, dc: int | None) -> Result | None:
@@ -132,3 +140,8 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.faces))
+
+
+@Prepared
+def _attempts(roll_id: Argument) -> models.QuerySet[Attempt]:
+    return Attempt.objects.filter(roll=roll_id)

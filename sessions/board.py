@@ -19,7 +19,7 @@ from sessions.roster import Roster, commands
 _FLED = Text("Fled", "Har flytt")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Figure:
     uid: UUID
     name: str
@@ -32,7 +32,7 @@ class Figure:
     """None unless the viewer may know its numbers."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Place:
     uid: UUID
     name: str
@@ -42,7 +42,7 @@ class Place:
     is_hidden: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Board:
     round_name: Text
     has_begun: bool

@@ -1,8 +1,8 @@
 """The table's feed, as one member may see it. Templates get these cards, and never the rolls themselves."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -54,22 +54,28 @@ def _visible(member_id: Argument, *, role: str, open_sheets: bool, in_person: bo
 
 @Prepared
 def _page(
-    campaign_ids: Argument, before: Argument, member_id: Argument, *, size: int, **standing: Any
+    campaign_ids: Argument,
+    after: Argument,
+    before: Argument,
+    member_id: Argument,
+    *,
+    size: int,
+    **standing: Any,
 ) -> QuerySet[LogEntry, tuple[int]]:
     # A list of one. Given a plain "=", the planner walks every campaign's log, or sorts all of this one's.
-    own = _visible(member_id, **standing).filter(among("campaign", campaign_ids), pk__lt=before)
+    own = _visible(member_id, **standing).filter(among("campaign", campaign_ids), pk__gt=after, pk__lt=before)
     entries = own.order_by("campaign_id", "-id")
     return entries.values_list("pk")[:size]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fated:
     uid: str
     name: str
     has_asked: bool
 
 
-@dataclass(unsafe_hash=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Line:
     """One roll. What the viewer may not know is left empty."""
 
@@ -108,7 +114,7 @@ class Line:
         return self.is_mine and (self.is_unrolled or self.is_undecided)
 
 
-@dataclass(unsafe_hash=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Card:
     id: int
     kind: str
@@ -125,22 +131,38 @@ class Card:
     lines: Sequence[Line] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Feed:
     waiting: list[Card]
     offers: list[Line]
     """Hidden rolls that the GM has offered to fate."""
     cards: list[Card]
-    older: int | None
-    is_latest: bool
+    older: int | None = None
+    is_latest: bool = True
 
 
 def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
-    viewer, tabletop = roster.member, roster.tabletop
-    found = _page([viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **_standing(viewer))
+    viewer = roster.member
+    found = _page([viewer.campaign_id], 0, before or MAX_ID, viewer.pk, size=size + 1, **_standing(viewer))
     page = [pk for (pk,) in found[:size]]
-    older = page[-1] if len(found) > size else None
-    happenings = tabletop.happenings(sorted({*page, *(() if before else tabletop.pressing_entries)}))
+    pressing = () if before else roster.tabletop.pressing_entries
+    feed = _feed(roster, page, pressing, puts_waiting_first=not before)
+    return replace(feed, older=page[-1] if len(found) > size else None, is_latest=not before)
+
+
+def cards_after(roster: Roster, entry_id: int) -> list[Card] | None:
+    """Those to put at the top of a feed. None if there is more to it than that."""
+    viewer = roster.member
+    found = _page([viewer.campaign_id], entry_id, MAX_ID, viewer.pk, size=PAGE_SIZE + 1, **_standing(viewer))
+    if len(found) > PAGE_SIZE:
+        return None
+    feed = _feed(roster, [pk for (pk,) in found], (), puts_waiting_first=True)
+    return None if feed.waiting or feed.offers else feed.cards
+
+
+def _feed(roster: Roster, page: list[int], pressing: Collection[int], *, puts_waiting_first: bool) -> Feed:
+    viewer, tabletop = roster.member, roster.tabletop
+    happenings = tabletop.happenings(sorted({*page, *pressing}))
     entries = {entry.pk: entry for entry, _rolls in happenings}
     rolls = [(roll, entry, stakes) for entry, rolls in happenings for roll, stakes in rolls]
     tabletop.creatures(stake.creature_id for *_, stakes in rolls for stake in stakes)  # In one query.
@@ -161,12 +183,12 @@ def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -
                 waiting.add(sight.roll.entry_id)
         elif sight.is_offered and (fated := _fated(sight)):
             offers.append(Line(sight.roll.pk, NO_TEXT, len(sight.roll.tries), False, False, fated=fated))
-    waiting = set() if before else waiting
+    waiting = waiting if puts_waiting_first else set()
     if sunk := waiting.difference(page):
-        page += visible_entries(viewer).filter(pk__in=sunk).values_list("pk", flat=True)
+        page = [*page, *visible_entries(viewer).filter(pk__in=sunk).values_list("pk", flat=True)]
     cards = [_card(roster, entries[pk], tuple(lines[pk])) for pk in page]
     first, rest = ([card for card in cards if (card.id in waiting) == wanted] for wanted in (True, False))
-    return Feed(first, offers, rest, older, is_latest=not before)
+    return Feed(first, offers, rest)
 
 
 def _card(roster: Roster, entry: LogEntry, lines: tuple[Line, ...]) -> Card:

@@ -1,7 +1,6 @@
 """What the member can do with one creature at the table."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
 
 from characters.models import Creature
 from rules import choices, terms
@@ -16,14 +15,14 @@ from sessions.board import Board, Figure, figure_of
 from sessions.roster import Roster, Uid, commands
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Target:
     figure: Figure
     defences: tuple[tuple[str, int], ...]
     """By side, and empty unless the viewer may know them."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Footing:
     """A creature's part in a fight."""
 
@@ -33,7 +32,7 @@ class Footing:
     has_fled: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Hand:
     """Values alone, so that what is drawn from it can be remembered."""
 
@@ -91,13 +90,13 @@ class Hand:
 
     @property
     def borrowable_feats(self) -> list[tuple[str, Text]]:
-        return _borrowable_feats(self.fighter)
+        book = self.fighter.sheet.book
+        return [(each.target, choices.name_of(each, book)) for each in stances.borrowable_feats(self.fighter)]
 
-
-@lru_cache(maxsize=256)
-def _borrowable_feats(fighter: Fighter) -> list[tuple[str, Text]]:
-    book = fighter.sheet.book
-    return [(choice.target, choices.name_of(choice, book)) for choice in stances.borrowable_feats(fighter)]
+    @property
+    def for_manoeuvres(self) -> "Hand":
+        """Without what they do not depend on, so that others' wounds do not have them drawn anew."""
+        return replace(self, targets=tuple(self.foes) if self.fighter.has_feat("dodge") else ())
 
 
 def tests_by_family(fighter: Fighter) -> list[list[Number]]:
@@ -140,7 +139,7 @@ def _targets(roster: Roster, creature: Creature) -> tuple[Target, ...]:
 def in_hand(roster: Roster, board: Board | None, chosen: Uid | None) -> Creature | None:
     """The chosen creature; else the viewer's own whose turn it is; else a player's first."""
     viewer = roster.member
-    is_known = not chosen or str(chosen) in roster.tabletop.by_uid
+    is_known = not chosen or str(chosen) in roster.tabletop.find([str(chosen)])
     has_gone = not is_known and any(
         str(each.uid) == str(chosen) for each in roster.tabletop.out_of_play.values()
     )

@@ -76,9 +76,8 @@ class Roster:
 
     def load(self, uids: Iterable[Uid]) -> list[Creature]:
         """With their sheets, and with no regard to secrecy."""
-        wanted, found = list(dict.fromkeys(map(str, uids))), self.tabletop.by_uid
-        if missing := [uid for uid in wanted if uid not in found]:
-            self.tabletop.fetch_monsters(missing)
+        wanted = list(dict.fromkeys(map(str, uids)))
+        found = self.tabletop.find(wanted)
         if not found.keys() >= set(wanted):
             raise Http404
         return [found[uid] for uid in wanted]

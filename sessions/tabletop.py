@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import lru_cache
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from cachetools import TTLCache, cached
 from django.db.models import F, Q, QuerySet
@@ -13,14 +12,15 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from campaign.models import Campaign, LogEntry, Member
-from campaign.prepared import Argument, Prepared, RowsOf, among, rows_in
-from characters.access import characters_of
+from campaign.prepared import Argument, Prepared, RowsOf, among, by_content, rows_in
+from characters.access import characters_of, whole
 from characters.models import Character, Creature, Stake
 from characters.models.creatures import IN_PLAY
 from monsters.models import Individual
 from rolls.models import Attempt, Roll, State
 from sessions.models import Fight, GameSession
 
+Kept = TypeVar("Kept", bound=Creature)
 PRESENT_FOR = timedelta(seconds=75)
 _SHARED_FOR_SECONDS = 2
 
@@ -36,11 +36,13 @@ class Tabletop:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self._lock = Lock()
+        self._by_id: dict[int, Creature] = {}
+        self._by_uid: dict[str, Creature] = {}
         self._happenings: dict[int, Happening] = {}
 
     @cached_property
     def characters(self) -> list[Character]:
-        return _characters(self.campaign.pk)
+        return self._keep(_characters(self.campaign.pk))
 
     @cached_property
     def out_of_play(self) -> dict[int, Character]:
@@ -75,30 +77,32 @@ class Tabletop:
         """Those with a roll that waits for someone, however far down the feed they have sunk."""
         return {entry_id for (entry_id,) in _pressing_entries(self.campaign.pk)}
 
-    @cached_property
-    def by_uid(self) -> dict[str, Creature]:
-        """The characters in play, and the monsters that have been fetched."""
-        return {str(character.uid): character for character in self.characters}
-
-    @cached_property
-    def _by_id(self) -> dict[int, Creature]:
-        return {character.pk: character for character in self.characters}
-
-    def fetch_monsters(self, uids: Collection[str]) -> None:
-        self._keep(_monsters_by_uid(self.campaign.pk, list(uids)))
-
-    def _keep(self, monsters: list[Individual]) -> None:
-        for monster in monsters:
-            self._by_id.setdefault(monster.pk, monster)
-            self.by_uid.setdefault(str(monster.uid), monster)
+    def find(self, uids: Collection[str]) -> dict[str, Creature]:
+        """By uid, at least those of them that are characters in play or monsters."""
+        for query in self._where_to_look(_characters_by_uid, _monsters_by_uid):
+            if missing := [uid for uid in uids if uid not in self._by_uid]:
+                self._keep(query(self.campaign.pk, missing))
+        return self._by_uid
 
     def creatures(self, ids: Iterable[int]) -> list[Creature]:
         """With their sheets, in play or not. The ids come from this campaign's rows, never from a request."""
         ids, found = list(ids), self._by_id
-        if missing := set(ids) - found.keys():
-            self._keep(_monsters_by_id(list(missing)))
-            found |= {pk: self.out_of_play[pk] for pk in missing - found.keys()}
+        for query in self._where_to_look(_characters_by_id, _monsters_by_id):
+            if missing := [pk for pk in ids if pk not in found]:
+                self._keep(query(missing))
+        found |= {pk: self.out_of_play[pk] for pk in ids if pk not in found}
         return [found[pk] for pk in ids]
+
+    def _where_to_look(
+        self, characters: Prepared[Character], monsters: Prepared[Individual]
+    ) -> list[Prepared[Any]]:
+        return [monsters] if "characters" in self.__dict__ else [characters, monsters]
+
+    def _keep(self, creatures: list[Kept]) -> list[Kept]:
+        """Each creature is one object, however often it is fetched."""
+        for creature in creatures:
+            self._by_uid[str(creature.uid)] = self._by_id.setdefault(creature.pk, creature)
+        return [cast(Kept, self._by_id[creature.pk]) for creature in creatures]
 
     def happenings(self, entry_ids: Collection[int]) -> list[Happening]:
         """The ids come from this campaign's rows, never from a request."""
@@ -121,12 +125,12 @@ def shared_tabletop(campaign: Campaign) -> Iterator[Tabletop]:
         yield tabletop
 
 
-@cached(TTLCache(32, _SHARED_FOR_SECONDS), key=lambda each: (each.pk, each.gm_revision), lock=Lock())
+@cached(TTLCache(16, _SHARED_FOR_SECONDS), key=lambda each: (each.pk, each.gm_revision), lock=Lock())
 def _tabletop_at_revision(campaign: Campaign) -> Tabletop:
     return Tabletop(campaign)
 
 
-@lru_cache(maxsize=2048)
+@by_content(2048)
 def _rolls(rolls: str, attempts: str, stakes: str) -> tuple[tuple[Roll, list[Stake]], ...]:
     """Remembered by their very content, and so never to be changed."""
     all_attempts, all_stakes = rows_in(Attempt, attempts), rows_in(Stake, stakes)
@@ -139,6 +143,16 @@ def _rolls(rolls: str, attempts: str, stakes: str) -> tuple[tuple[Roll, list[Sta
 @Prepared
 def _characters(campaign_id: Argument) -> QuerySet[Character]:
     return characters_of(campaign_id)
+
+
+@Prepared
+def _characters_by_id(ids: Argument) -> QuerySet[Character]:
+    return whole(Character.objects).filter(among("pk", ids)).order_by()
+
+
+@Prepared
+def _characters_by_uid(campaign_id: Argument, uids: Argument) -> QuerySet[Character]:
+    return characters_of(campaign_id).filter(among("uid", uids, "uuid")).order_by()
 
 
 def _monsters() -> QuerySet[Individual]:

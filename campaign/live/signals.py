@@ -10,8 +10,9 @@ from campaign.models import Campaign
 CHANNEL = "dunkel_changes"
 _MAX_TOPICS = 100  # NOTIFY carries at most 8,000 bytes.
 _ANNOUNCE = f"""
-    UPDATE campaign_campaign SET gm_revision = $2, public_revision = $3 WHERE id = $1
-    RETURNING pg_notify('{CHANNEL}', $4)
+    UPDATE campaign_campaign
+    SET gm_revision = $2, public_revision = $3, gm_redrawn_at = $4, public_redrawn_at = $5
+    WHERE id = $1 RETURNING pg_notify('{CHANNEL}', $6)
 """
 
 
@@ -33,13 +34,19 @@ class Signal:
         return {"revision": self.public_revision, "topics": self.topics} if self.topics else None
 
 
-def announce(campaign: Campaign, topics: set[str], secret_topics: set[str]) -> None:
+def announce(
+    campaign: Campaign, topics: set[str], secret_topics: set[str], *, only_cards: bool = False
+) -> None:
     """Call with the campaign locked. PostgreSQL delivers the signal at the commit, or never."""
     campaign.gm_revision += 1
     campaign.public_revision += bool(topics)
+    if not only_cards:
+        campaign.gm_redrawn_at = campaign.gm_revision
+        campaign.public_redrawn_at = campaign.public_revision if topics else campaign.public_redrawn_at
+    redrawn = campaign.gm_redrawn_at, campaign.public_redrawn_at
     revisions = campaign.gm_revision, campaign.public_revision
     signal = Signal(campaign.pk, *revisions, _listed(topics), _listed(secret_topics))
-    prepared.run(_ANNOUNCE, campaign.pk, *revisions, signal.payload)
+    prepared.run(_ANNOUNCE, campaign.pk, *revisions, *redrawn, signal.payload)
 
 
 def after_signing_out(user: User | None, **_signal: object) -> None:

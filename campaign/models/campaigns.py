@@ -30,6 +30,9 @@ class Campaign(models.Model):
     # Players count only the changes that they may see, so a secret leaves no gap.
     gm_revision = models.BigIntegerField(default=0)
     public_revision = models.BigIntegerField(default=0)
+    # The last revisions at which more happened than new cards in the table's feed.
+    gm_redrawn_at = models.BigIntegerField(default=0, db_default=0)
+    public_redrawn_at = models.BigIntegerField(default=0, db_default=0)
     house_rules_version = models.UUIDField(null=True)
     creation_token = models.UUIDField(null=True, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -72,6 +72,11 @@ class Member(models.Model):
         """How many changes this member has been able to see."""
         return self.campaign.gm_revision if self.is_gm else self.campaign.public_revision
 
+    @property
+    def redrawn_at(self) -> int:
+        """Since this revision, nothing has changed for the member but new cards in the feed."""
+        return self.campaign.gm_redrawn_at if self.is_gm else self.campaign.public_redrawn_at
+
 
 def _new_code() -> str:
     return secrets.token_urlsafe(16)

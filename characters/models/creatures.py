@@ -169,7 +169,8 @@ class Creature(models.Model):
     def _likeness(self) -> Hashable:
         """All that its numbers follow from."""
         values = self.faith, tuple(self.attributes.items()), tuple(self.stated.items())
-        rows = self._bought, self._carried, self._adjusted, tuple(self.lastings)
+        build = self.build
+        rows = build.improvements, build.gear, build.bonuses, build.borrowed_feats
         version = self.campaign.house_rules_version
         return version and (self.campaign_id, version), values, rows
 

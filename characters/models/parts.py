@@ -1,14 +1,12 @@
-"""The rows that a sheet is made of, fetched with their creature as one JSON text for each table.
+"""The rows that a sheet is made of, fetched with their creature as one JSON text for each table."""
 
-The text is also the key under which the rules' view of those rows is remembered, so that can never be stale.
-"""
-
+from collections.abc import Hashable
 from functools import cache, lru_cache
 from typing import Any
 
 from django.db import models
 
-from campaign.prepared import RowsOf, rows_in
+from campaign.prepared import RowsOf, by_content, rows_in
 from characters.models.adjustments import Adjustment
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
@@ -48,6 +46,12 @@ def annotations() -> dict[str, models.Func]:
     }
 
 
-@lru_cache(maxsize=2048)
+@by_content(4096)
 def as_rules(model: type[Improvement | Item | Adjustment], text: str) -> tuple[Any, ...]:
-    return tuple(row.as_rule() for row in rows_in(model, text))
+    return tuple(_one_for_all(row.as_rule()) for row in rows_in(model, text))
+
+
+@lru_cache(maxsize=2048)
+def _one_for_all(rule: Hashable) -> Hashable:
+    """Most heroes have bought the same things, and carry the same."""
+    return rule

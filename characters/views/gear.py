@@ -179,7 +179,7 @@ def write_item(request: HttpRequest, character_id: int, item_id: int | None = No
             )
         return gear.add_item(here.member, here.character, form.likeness, data["quantity"], token)
 
-    title = _("Change a thing") if item else _("Write down a thing")
+    title = _("Change %(thing)s") % {"thing": item.label(book)} if item else _("Write down a thing")
     return _submit(request, here, form, act, title, template="characters/item.html")
 
 

@@ -79,6 +79,8 @@ _CAMPAIGN = (
         {
             "gm_revision": "Tells open pages that they are behind.",
             "public_revision": "Tells open pages that they are behind.",
+            "gm_redrawn_at": "Tells open pages how far behind they are.",
+            "public_redrawn_at": "Tells open pages how far behind they are.",
             "house_rules_version": "The key of a cache.",
             "creation_token": "Guards against a double tap.",
             "deleted_at": "A deleted campaign cannot be exported.",

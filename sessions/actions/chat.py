@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from campaign import prepared
 from campaign.access import require_player
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member
@@ -14,11 +15,14 @@ from rules import dice
 from rules.play.trials import FreeRoll
 from rules.text import Refused, Text
 from sessions.actions.answers import BY_SERVER
-from sessions.actions.plays import Hands, open_play, run
+from sessions.actions.plays import Hands, leaves_the_hand_alone, open_play, run
 from sessions.models import Message, Presence
 from sessions.roster import Roster, Uid
 from sessions.tabletop import PRESENT_FOR
 
+_STILL_HERE = (
+    "UPDATE game_sessions_presence SET seen_at = $2 WHERE member_id = $1 AND seen_at > $3 RETURNING id"
+)
 _ROLL = re.compile(r"/(?:r|roll|slå)(?![^\W\d])\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 
@@ -40,6 +44,7 @@ def say(
                     Text("A roll can only be whispered to the GM.", "Ett slag kan bara viskas till SL.")
                 )
             return _roll(deed, creature, rolled, label, Audience.ROLLER if to else Audience.ALL)
+        deed.only_adds_cards = True
         said = Text("Whispered", "Viskade") if to else Text("Wrote in the chat", "Skrev i chatten")
         entry = deed.log(
             "message", said, at_table=True, secret=bool(to), confidant=_player_in(deed.actor, to)
@@ -77,6 +82,7 @@ def _roll(
 ) -> LogEntry:
     roster = Roster(deed.actor)
     rollers = [roster.commanded(creature)] if creature else []
+    deed.only_adds_cards = all(map(leaves_the_hand_alone, rollers))
     script = FreeRoll(
         str(rolled), Text.same(label) or Text("Dice", "Tärningar"), rollers[0].who if rollers else None
     )
@@ -89,7 +95,7 @@ def _roll(
 def show_up(member: Member) -> None:
     """The table's page says so every half minute. Only an arrival is news to the others."""
     now = timezone.now()
-    if not Presence.objects.filter(member=member, seen_at__gt=now - PRESENT_FOR).update(seen_at=now):
+    if not prepared.run(_STILL_HERE, member.pk, now, now - PRESENT_FOR):
         with change(member, even_archived=True) as deed:
             Presence.objects.update_or_create(member=member, defaults={"seen_at": now})
             deed.touch("presence")

@@ -3,8 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
+
+from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry, Undo
+from campaign.prepared import Argument, Prepared
 from characters.actions.history import record, touch
 from characters.actions.replay import befallen_by, replay
 from characters.models import Creature, Stake
@@ -37,6 +41,11 @@ class Hands:
 
 
 NOBODY = Hands()
+
+
+def leaves_the_hand_alone(roller: Creature) -> bool:
+    """Any roll ends a caster's chance to regain what its last spell cost, and so takes that button away."""
+    return not roller.vitals.effect_points_spent
 
 
 def open_play(
@@ -76,7 +85,7 @@ def open_play(
         confidant=confidant,
         same_sheet=True,
     )
-    return Play.objects.create(
+    play = Play(
         entry=entry,
         script=scripts.stored(script),
         audience=audience,
@@ -84,11 +93,12 @@ def open_play(
         title_sv=title.sv,
         at_round=deed.campaign.rounds_passed,
     )
+    return prepared.insert([play])[0]
 
 
 def run(deed: Deed, play: Play, hands: Hands, *, is_new: bool = True) -> LogEntry:
     entry = play.entry
-    creatures = {str(creature.uid): creature for creature in entry.creatures.all()}
+    creatures = {str(creature.uid): creature for creature in _creatures_of(entry.pk)}
     dice = _Dice(deed, play, hands, creatures, is_new)
     stage = Stage(dice.ask)
     scripts.restored(play.script).run(stage)
@@ -98,12 +108,17 @@ def run(deed: Deed, play: Play, hands: Hands, *, is_new: bool = True) -> LogEntr
         _refold(deed, entry, befallen_by(entry), hands)
     if stage.news != play.told:
         play.news = [[text.en, text.sv] for text in stage.news]
-        play.save(update_fields=["news"])
+        prepared.update(play, "news")
     text = Text.join([play.title, *(stage.news or dice.totals)], ". ")
     if text != entry.text:
         entry.text_en, entry.text_sv = text.en, text.sv
-        entry.save(update_fields=["text_en", "text_sv"])
+        prepared.update(entry, "text_en", "text_sv")
     return entry
+
+
+@Prepared
+def _creatures_of(entry_id: Argument) -> QuerySet[Creature]:
+    return Creature.objects.filter(history=entry_id)
 
 
 def follow_through(deed: Deed, roll: Roll, hands: Hands) -> None:
@@ -166,7 +181,9 @@ class _Dice:
         if question.step not in self._asked:
             result = self._asked[question.step] = self._answer(question)
             if result and self._may_be_logged(question):
-                self.totals.append(_total_text(question, result, named=len(self._creatures) > 1))
+                is_in_title = question.roller and question.roller.name.en in self._play.title_en
+                named = len(self._creatures) > 1 or not is_in_title
+                self.totals.append(_total_text(question, result, named=named))
         return self._asked[question.step]
 
     def _may_be_logged(self, question: Question) -> bool:
@@ -193,7 +210,7 @@ class _Dice:
         roll = pose(self._play.entry, question, self._play.audience)
         roller = question.roller
         concerned = {each.uid for each in (roller, *question.affects) if each}
-        Stake.objects.bulk_create(
+        prepared.insert(
             Stake(roll=roll, creature=creature, is_roller=bool(roller and uid == roller.uid))
             for uid, creature in self._creatures.items()
             if uid in concerned

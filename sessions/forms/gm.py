@@ -93,6 +93,10 @@ class OpposedForm(TableForm):
     second_number = Test(label=_("With"), initial="action.spot")
     secret = forms.BooleanField(label=_("Secret: only the GM knows of it"), required=False)
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["second"].initial = next((each.uid for each in reversed([*self.candidates()])), None)
+
     def candidates(self) -> Iterable[Creature]:
         return dict.fromkeys([*super().candidates(), *_npcs(self.roster)])
 

@@ -123,7 +123,8 @@ def _slots(fight_id: Argument) -> models.QuerySet[Slot]:
 
 @Prepared
 def _combatants(fight_id: Argument) -> models.QuerySet[Combatant]:
-    return Combatant.objects.filter(slot__fight=fight_id).select_related("creature")
+    combatants = Combatant.objects.filter(slot__fight=fight_id).select_related("creature")
+    return combatants.defer("creature__attributes", "creature__stated", "creature__checkpoint")
 
 
 class TurnTaken(Consequence):

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -14,10 +15,15 @@ from campaign.models import Member
 from campaign.submit import submit
 from characters.actions import rests
 from characters.forms.play import ReasonForm
+from rolls.models import Roll
+from rules.text import Text
 from sessions.actions import answers, attacks, fate, fights, last_word, scenes, trials
 from sessions.forms import gm as forms
 from sessions.forms.play import FlightForm, SwitchForm
-from sessions.views.posts import gm_page, table_post, table_url
+from sessions.roster import Roster
+from sessions.sight import RollSight
+from sessions.views.posts import gm_page, table_post
+from sessions.views.table import table_url
 
 
 @table_post(forms.SessionForm, for_gm=True)
@@ -122,12 +128,20 @@ def wound(gm: Member, form: Form, token: FormToken, creature: UUID) -> None:
     last_word.hurt_or_heal(gm, creature, form.cleaned_data["amount"], token, heal=form.cleaned_data["heal"])
 
 
-@gm_page(forms.ValuesForm, _("Set values"), _("Save"))
+def _name_of_creature(gm: Member, creature: UUID) -> str:
+    return Roster(gm).known([creature])[0].name
+
+
+def _name_of_roll(gm: Member, roll_id: int) -> Text:
+    return RollSight(Roster(gm), get_object_or_404(Roll, pk=roll_id, entry__campaign=gm.campaign_id)).name
+
+
+@gm_page(forms.ValuesForm, _("Set values"), _("Save"), about=_name_of_creature)
 def set_values(gm: Member, form: Form, token: FormToken, creature: UUID) -> None:
     last_word.set_values(gm, creature, token, **form.cleaned_data)
 
 
-@gm_page(forms.OverruleForm, _("The last word"), _("Save"))
+@gm_page(forms.OverruleForm, _("The last word"), _("Save"), about=_name_of_roll)
 def overrule(gm: Member, form: Form, token: FormToken, roll_id: int) -> None:
     answers.overrule(gm, roll_id, token, **form.cleaned_data)
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -15,13 +14,11 @@ from campaign.change import FormToken
 from campaign.submit import posted, submit
 from sessions.forms.gm import TableForm
 from sessions.roster import Roster
+from sessions.views.table import table_url, without_the_detour
 
 Act = Callable[..., object]
+About = Callable[..., object]
 View = Callable[..., HttpResponse]
-
-
-def table_url(campaign_id: int) -> str:
-    return reverse("sessions:table", args=[campaign_id])
 
 
 def _view(
@@ -31,6 +28,7 @@ def _view(
     title: Promise | str,
     button: Promise | str,
     receipt: bool = False,
+    about: About | None = None,
 ) -> View:
     def view(request: HttpRequest, campaign_id: int, **arguments: Any) -> HttpResponse:
         member = gm_of(request, campaign_id) if for_gm else require_player(member_of(request, campaign_id))
@@ -41,9 +39,11 @@ def _view(
             result = act(member, form, token, **arguments)
             return result if receipt else None
 
-        return submit(
-            request, form, run, title=str(title), back=table_url(campaign_id), context={"button": button}
+        heading = f"{title}: {about(member, **arguments)}" if about else str(title)
+        reply = submit(
+            request, form, run, title=heading, back=table_url(campaign_id), context={"button": button}
         )
+        return without_the_detour(request, campaign_id, reply)
 
     return view
 
@@ -58,6 +58,8 @@ def table_post(
     return lambda act: require_POST(_view(act, form_class, for_gm, _("The table"), _("Save"), receipt))
 
 
-def gm_page(form_class: type[BaseForm], title: Promise | str, button: Promise | str) -> Callable[[Act], View]:
-    """As `table_post`, for a GM's form that has a page of its own."""
-    return lambda act: _view(act, form_class, True, title, button)
+def gm_page(
+    form_class: type[BaseForm], title: Promise | str, button: Promise | str, about: About | None = None
+) -> Callable[[Act], View]:
+    """As `table_post`, for a GM's form with a page of its own. `about(gm, **arguments)` ends its title."""
+    return lambda act: _view(act, form_class, True, title, button, about=about)

@@ -1,4 +1,4 @@
-// Every reply is the whole page, morphed into place without disturbing what is being typed.
+// A reply is the whole page, morphed into place without disturbing what is being typed.
 (() => {
   const DOUBLE_TAP_MS = 400;
   const LEAVING_MS = 3000;
@@ -37,19 +37,35 @@
     return !(node.form === saved && node.type === "hidden");
   }
 
+  const callbacks = {
+    beforeNodeMorphed: (node, next) => !isKept(node, next) && !node.isEqualNode(next),
+    beforeNodeRemoved: (node) => !node.dataset?.problem,
+    beforeAttributeUpdated: (name, node) => !(name === "open" && node.tagName === "DETAILS") && !(name === "tabindex" && node === document.activeElement),
+  };
+
+  function renewTokens(next) {
+    const token = next.querySelector("[name=token]")?.value;
+    for (const field of token ? document.querySelectorAll("[name=token]") : []) {
+      if (!isKept(field, { value: token })) field.value = token;
+    }
+  }
+
+  // All that the table's page lacked was the newest of its feed.
+  function addCards(page, next) {
+    const cards = [...next.querySelectorAll(".event")].filter((card) => !document.getElementById(card.id));
+    page.querySelector(".event:not(.waiting)").before(...cards);
+    page.dataset.revision = next.dataset.revision;
+    renewTokens(next);
+  }
+
   function morph(page, next) {
     showMessages(next);
     // "View as" began or ended in another tab, and the two viewers' revisions do not compare.
     if (next.dataset.viewer !== page.dataset.viewer) return [...document.forms].some((form) => unsaved.has(form)) || location.reload();
-    if (revision(next) < revision(page)) return; // Overtaken by a newer reply.
+    if (revision(next) < revision(page)) return renewTokens(next); // Overtaken by a newer reply.
     document.dispatchEvent(new CustomEvent("page:changing", { detail: { saved } }));
-    Idiomorph.morph(page, next, {
-      callbacks: {
-        beforeNodeMorphed: (node, next) => !isKept(node, next),
-        beforeNodeRemoved: (node) => !node.dataset?.problem,
-        beforeAttributeUpdated: (name, node) => !(name === "open" && node.tagName === "DETAILS") && !(name === "tabindex" && node === document.activeElement),
-      },
-    });
+    if ("onlyCards" in next.dataset) addCards(page, next);
+    else Idiomorph.morph(page, next, { callbacks });
     document.dispatchEvent(new Event("page:changed"));
   }
 
@@ -147,7 +163,7 @@
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { xhr, requestConfig } = detail;
     const form = requestConfig.elt;
-    const { pathname } = new URL(xhr.responseURL);
+    const { pathname } = new URL(xhr.getResponseHeader("Content-Location") ?? xhr.responseURL, location);
     if (lastSent.has(form)) clearProblems(form);
     if (pathname === signIn.pathname || (xhr.status === 403 && requestConfig.lacksCookies)) {
       detail.shouldSwap = false;

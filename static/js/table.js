@@ -51,6 +51,12 @@
 
   document.addEventListener("input", showOdds);
   document.addEventListener("reset", () => setTimeout(showOdds));
+  // Told what is shown, the server may send only the cards that are new.
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    const ids = [...document.querySelectorAll(".event[id^=card]")].map((card) => Number(card.id.split("-")[1]));
+    if (!document.querySelector(".event[id]:not(.waiting)")) return;
+    detail.headers["Dunkel-Shown"] = `${document.getElementById("page").dataset.revision} ${Math.max(...ids)}`;
+  });
   document.addEventListener("page:changed", refresh);
   document.addEventListener("page:changing", () => (waitedBefore = document.querySelector("#feed .waiting .primary")?.closest(".roll")?.id));
   // What was just rolled is at the top of the feed.

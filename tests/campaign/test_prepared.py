@@ -5,7 +5,7 @@ from django.db import connection
 from django.http import Http404
 
 from campaign.models import LogEntry, Member
-from campaign.prepared import Prepared, RowsOf, among, insert, rows_in
+from campaign.prepared import Prepared, RowsOf, among, insert, rows_in, update
 from characters.access import characters_of
 from characters.models import Character, Improvement
 from tests.cast import statements
@@ -71,3 +71,12 @@ def test_rows_fetched_with_their_owner_are_its_own_and_in_order(cast):
     found = rows_in(Improvement, characters.get(pk=cast.character.pk).rows)
     assert [each.key for each in found] == ["defence", "life"]
     assert list(map(columns, found)) == list(map(columns, cast.character.improvements.all()))
+
+
+def test_an_update_writes_the_named_columns_of_one_row(cast):
+    entry, other = cast.campaign.log.all()[:2]
+    entry.text_en, entry.confidant_id, entry.kind = AWKWARD, cast.owner.pk, "not saved"
+    update(entry, "text_en", "confidant_id")
+    stored = LogEntry.objects.get(pk=entry.pk)
+    assert (stored.text_en, stored.confidant, stored.kind == entry.kind) == (AWKWARD, cast.owner, False)
+    assert LogEntry.objects.get(pk=other.pk).text_en == other.text_en

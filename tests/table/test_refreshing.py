@@ -1,15 +1,17 @@
 """The pages that a change wakes share one reading of the table, and remembered markup."""
 
 import re
+from functools import partial
 
 from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import User
 from campaign.conflicts import version_of
 from characters.actions.texts import write_text
 from characters.models import Ongoing
 from rolls.models import Audience
-from sessions.actions import chat, fights, heroics, last_word, trials
+from sessions.actions import casting, chat, fights, heroics, last_word, trials
 from tests.cast import client_of, statements
 
 _EVERY_LOAD = re.compile(r'name="(token|csrfmiddlewaretoken)" value="[^"]*"')
@@ -69,3 +71,93 @@ def test_an_ended_stance_is_marked_and_returns_when_its_ending_is_undone(cast, e
     assert (evening.defence(tyra), Ongoing.objects.get().ended) == (10, True)
     last_word.undo(cast.gm, ended.pk)
     assert evening.defence(tyra) > 10
+
+
+def shown(member):
+    """The header that the page's script would send."""
+    page = fetch(member, live=False)
+    newest = max(map(int, re.findall(r'id="card-(\d+)"', page)))
+    revision = re.search(r'data-revision="(\d+)"', page)[1]
+    return {"HX-Request": "true", "HX-Current-URL": table_of(member), "Dunkel-Shown": f"{revision} {newest}"}
+
+
+def table_of(member):
+    return reverse("sessions:table", args=[member.campaign_id])
+
+
+def parts(html):
+    """The cards, and all else. The feed's length, tokens and the revision are left out."""
+    page = LexborHTMLParser(_EVERY_LOAD.sub("", re.sub(r'data-revision="\d+"', "", html)))
+    cards = [card.html for card in page.css(".event")]
+    for card in page.css(".event"):
+        card.decompose()
+    return cards, "".join(page.html.split())
+
+
+def test_new_cards_alone_are_sent_only_when_they_make_the_page_whole(cast, evening):
+    cast.set_options(hero_points=True)
+    tyra, troll, mage = (
+        evening.hero(fate=1, hero=2),
+        evening.foe(),
+        evening.mage("light", by=cast.other, hero=1),
+    )
+    evening.fight(tyra, mage, troll)
+    roll = partial(evening.rolling, [9], trials.roll_test)
+    deeds = {
+        "chat": (True, lambda: chat.say(cast.owner, "Hej")),
+        "whisper": (True, lambda: chat.say(cast.owner, "Hemlis", to_id=cast.gm.pk)),
+        "dice": (True, lambda: evening.rolling([3], chat.say, cast.owner, "/r 1t6", creature=tyra.uid)),
+        "test": (True, lambda: roll(cast.owner, tyra.uid, "save.will", dc=15)),
+        "monster": (True, lambda: roll(cast.gm, troll.uid, "save.will", dc=15)),
+        "blind": (True, lambda: roll(cast.gm, tyra.uid, "action.spot", audience=Audience.BLIND)),
+        "spell": (False, lambda: casting.cast_effect(cast.other, mage.uid, "light")),
+        "test after a spell": (False, lambda: roll(cast.other, mage.uid, "save.will")),
+        "award": (False, lambda: cast.give(fate=1, to=tyra)),
+        "turn": (False, evening.next_turn),
+    }
+    viewers = cast.gm, cast.owner, cast.other, cast.spectator
+    for name, (only_cards, deed) in deeds.items():
+        before = {viewer: (shown(viewer), *parts(fetch(viewer, live=False))) for viewer in viewers}
+        deed()
+        for viewer, (headers, old_cards, rest) in before.items():
+            reply = client_of(viewer).get(table_of(viewer), headers=headers).text
+            assert ("data-only-cards" in reply) == only_cards, name
+            patched = (parts(reply)[0] + old_cards, rest) if only_cards else parts(reply)
+            assert patched == parts(fetch(viewer, live=False)), name
+
+
+def test_a_browser_that_missed_more_than_cards_or_talks_nonsense_gets_the_whole_page(cast):
+    chat.say(cast.owner, "Hej")
+    headers = shown(cast.owner)
+    cast.give(fp=1)
+    chat.say(cast.owner, "Tack")
+    for said in headers["Dunkel-Shown"], "", "1 x", "9" * 30 + " 1", "999999 1":
+        reply = client_of(cast.owner).get(table_of(cast.owner), headers=headers | {"Dunkel-Shown": said})
+        assert 'id="feed"' in reply.text, said
+
+
+def test_a_secret_change_does_not_show_in_what_sort_of_reply_a_player_gets(cast, evening):
+    chat.say(cast.owner, "Hej")
+    headers = shown(cast.owner)
+    evening.foe()
+    chat.say(cast.other, "Hej själv")
+    assert "data-only-cards" in client_of(cast.owner).get(table_of(cast.owner), headers=headers).text
+
+
+def test_a_tap_at_the_table_is_answered_with_the_table_and_its_forms_lead_back_there(cast):
+    chat.say(cast.owner, "Hej")
+    page = f"{table_of(cast.gm)}?hand={cast.character.uid}"
+    headers = shown(cast.gm) | {"HX-Current-URL": f"http://testserver{page}"}
+    wound = reverse("sessions:wound", args=[cast.campaign.pk, cast.character.uid])
+    reply = client_of(cast.gm).post(wound, {"amount": 2, "next": page}, headers=headers)
+    assert (reply.status_code, reply["Content-Location"]) == (200, page)
+    shows = LexborHTMLParser(reply.text)
+    assert shows.css_first("[data-number=life]").text() == "5/7"
+    assert {field.attributes["value"] for field in shows.css("[name=next]")} == {page}
+
+
+def test_the_gms_forms_say_what_they_concern(cast, evening):
+    entry = evening.rolling([9], trials.roll_test, cast.owner, cast.character.uid, "save.will")
+    for route, about in ("set_values", cast.character.uid), ("overrule", evening.roll(entry).pk):
+        page = client_of(cast.gm).get(reverse(f"sessions:{route}", args=[cast.campaign.pk, about]))
+        assert "Aslaug" in LexborHTMLParser(page.text).css_first("h1").text()
