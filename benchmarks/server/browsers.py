@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import sys
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from time import perf_counter
 from uuid import uuid4
@@ -18,6 +18,7 @@ PATIENCE_SECONDS = 10
 _PRESENCE_SECONDS = 30
 _CSRF = "0123456789abcdef" * 2
 _REVISION = re.compile(rb'data-revision="(\d+)"')
+_CARD = re.compile(rb'id="card-(\d+)"')
 _TOPICS = re.compile(rb'data-topics="([^"]*)"')
 
 Fields = Mapping[str, object]
@@ -29,6 +30,7 @@ class Browser:
         self._headers = {"Cookie": f"sessionid={login}; csrftoken={_CSRF}", "Origin": origin}
         self._htmx = self._headers | {"HX-Request": "true", "HX-Current-URL": origin + page}
         self.html, self.shown, self._needed, self._posting = b"", 0, 0, False
+        self.newest_card = 0
         self._wake, self._changed = asyncio.Event(), asyncio.Event()
 
     async def get(self, path: str) -> bytes:
@@ -36,28 +38,36 @@ class Browser:
             return await _body(reply, 200)
 
     async def post(self, path: str, fields: Fields, page: str = "") -> None:
-        """Up to the reply that says that it is done."""
-        form = {**fields, "csrfmiddlewaretoken": _CSRF, "token": str(uuid4()), "next": page or self.page}
-        headers = self._htmx | {"HX-Current-URL": self._origin + (page or self.page)}
-        sent = self._http.post(self._origin + path, data=form, headers=headers, allow_redirects=False)
-        async with sent as reply:
+        """Up to the redirect that says that it is done."""
+        page = page or self.page
+        headers = self._htmx | {"HX-Current-URL": self._origin + page}
+        form = _form(fields, page)
+        async with self._http.post(
+            self._origin + path, data=form, headers=headers, allow_redirects=False
+        ) as reply:
             await _body(reply, 303)
 
     async def submit(self, path: str, fields: Fields) -> None:
-        """As a form does: its reply leads to the page, so the signal of its own change is let pass."""
+        """As a form does: its reply brings the change, so the signal of that is let pass."""
         self._posting = True
         try:
-            await self.post(path, fields)
-            await self.refresh()
+            await self._show("POST", path, _form(fields, self.page))
         finally:
             self._posting = False
             self._wake.set()
 
     async def refresh(self) -> None:
-        async with self._http.get(self._origin + self.page, headers=self._htmx) as reply:
+        await self._show("GET", self.page)
+
+    async def _show(self, method: str, path: str, form: Fields | None = None) -> None:
+        headers = self._htmx | ({"Dunkel-Shown": f"{self.shown} {self.newest_card}"} if self.html else {})
+        async with self._http.request(method, self._origin + path, data=form, headers=headers) as reply:
             html = await _body(reply, 200)
         if (revision := int(_found(_REVISION, html))) >= self.shown:
-            self.html, self.shown = html, revision
+            newest = max(map(int, _CARD.findall(html)), default=0)
+            if b"data-only-cards" not in html:
+                self.html = html
+            self.shown, self.newest_card = revision, max(newest, self.newest_card)
         self._changed.set()
 
     async def until_shown(self, revision: int) -> None:
@@ -69,10 +79,10 @@ class Browser:
     async def live(self, campaign_id: int, first_presence: float) -> AsyncIterator[None]:
         await self.refresh()
         address = f"{self._origin}/campaigns/{campaign_id}/live/"
-        async with self._http.ws_connect(address, headers=self._headers) as socket:
+        async with aiohttp.ClientSession() as own, own.ws_connect(address, headers=self._headers) as socket:
             await socket.receive_str()
             jobs = (self._hear(socket), self._catch_up(), self._stay_present(first_presence))
-            tasks = [asyncio.create_task(job) for job in jobs]
+            tasks = [asyncio.create_task(_reporting(job)) for job in jobs]
             try:
                 yield
             finally:
@@ -88,6 +98,7 @@ class Browser:
             if watched.intersection(signal.get("topics", ())):
                 self._needed = signal["revision"]
                 self._wake.set()
+        raise ConnectionError("The server closed the socket.")
 
     async def _catch_up(self) -> None:
         while await self._wake.wait():
@@ -129,13 +140,16 @@ class Table:
                 turn = _found(re.compile(rb'name="turn" value="([^"]*)"'), self.gm.html).decode()
                 return f"{page}next-turn/", {"turn": turn}
             case "roll":
-                return f"{page}say/", {"text": "/r 2t6+1"}
+                return f"{page}{group.foe_uid}/roll/", {"number": "save.will", "dc": 12, "audience": "all"}
+            case "chat":
+                return f"{page}say/", {"text": "Dörren gnisslar."}
         raise ValueError(name)
 
     async def fan_out(self, name: str) -> tuple[float, int]:
         """The seconds until all six hold the change, and how many of them never got it."""
         path, fields = self.act(name)
         next_revision = max(player.shown for player in self.browsers[1:]) + 1
+        had = [browser.newest_card for browser in self.browsers]
         start = perf_counter()
         waits = [asyncio.create_task(player.until_shown(next_revision)) for player in self.browsers[1:]]
         done, late = await asyncio.wait(
@@ -147,7 +161,9 @@ class Table:
         failed = [error for task in done if (error := task.exception())]
         for error in failed:
             print(f"Counted as lost: {error!r}", file=sys.stderr)
-        return seconds, len(late) + len(failed)
+        # A turn adds no card. For the rest, a new revision without its card is as good as lost.
+        cardless = [each.newest_card <= card for each, card in zip(self.browsers, had, strict=True)]
+        return seconds, max(len(late) + len(failed), sum(cardless) * (name != "next_turn"))
 
     @asynccontextmanager
     async def live(self, phase: float = 1) -> AsyncIterator[None]:
@@ -161,7 +177,9 @@ class Table:
             yield
 
 
-ACTS = ("award", "attack", "next_turn", "roll")
+ROLL = "roll"
+"""The fan-out of the targets: the GM rolls a monster's save for all to see."""
+ACTS = ("award", "attack", "next_turn", ROLL, "chat")
 
 
 @asynccontextmanager
@@ -173,6 +191,17 @@ async def seated(origin: str, group: Group) -> AsyncIterator[Table]:
             http = await stack.enter_async_context(aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()))
             browsers.append(Browser(http, origin, login, f"/campaigns/{group.campaign_id}/table/"))
         yield Table(group, browsers)
+
+
+def _form(fields: Fields, page: str) -> Fields:
+    return {**fields, "csrfmiddlewaretoken": _CSRF, "token": str(uuid4()), "next": page}
+
+
+async def _reporting(job: Awaitable[None]) -> None:
+    try:
+        await job
+    except Exception as error:
+        print(f"A browser stopped, and will lose its updates: {error!r}", file=sys.stderr)
 
 
 async def _body(reply: aiohttp.ClientResponse, expected: int) -> bytes:

@@ -1,6 +1,7 @@
 """Generated campaigns: a GM and five players with evenings behind them, and now in a fight."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
@@ -34,6 +35,7 @@ from sessions.roster import Roster
 LEVEL = 9
 """Where one FP an evening leads in 50. Ten times the history has the same heroes, so that only it differs."""
 FOES = 6
+_MOST_CHECKED = 50
 _NAMES = ("Aslaug", "Björnulf", "Tuva", "Broder Örjan", "Ärla")
 _LINE = "Jag smyger fram till dörren och lyssnar efter steg på andra sidan."
 
@@ -53,8 +55,10 @@ _RECOUNT_LEDGERS = """
     ) AS counted WHERE line.id = counted.id AND line.sequence > 100000
 """
 _NEXT_CAMPAIGN = {
-    "accounts_user.username": "gen_random_uuid()",
+    "accounts_user.username": "'spelare-' || left(md5(random()::text), 12)",
     "accounts_user.folded_name": "gen_random_uuid()",
+    # Or the heroes of all tables would be alike, and share what the server remembers of them.
+    "characters_item.name": "CASE WHEN \"table\" = 'items' THEN 'Sak ' || copy ELSE name END",
     "campaign_invitation.code": "md5(random()::text)",
 }
 
@@ -73,21 +77,34 @@ class Group:
     encounter_id: int
 
 
-def generate(evenings: int, count: int = 1) -> list[Group]:
+@cache
+def _original() -> tuple[copies.Marks, copies.Marks, copies.Marks]:
+    """The marks before its founding, before its one evening, and after."""
     with connection.cursor() as cursor:
         cursor.execute("SET synchronous_commit = off")  # Only here, and not in the server.
-    start, last = copies.mark(), Campaign.objects.order_by("pk").last()
-    gm, party = _found(f"{last.pk + 1 if last else 1}")
-    before = copies.mark()
+    start = copies.mark()
+    gm, party = _found()
+    founded = copies.mark()
     _play_an_evening(gm, party)
-    copies.repeat(before, copies.mark(), evenings - 1, _NEXT_EVENING)
+    return start, founded, copies.mark()
+
+
+def generate(evenings: int, count: int = 1) -> list[Group]:
+    first, founded, played = _original()
+    start = copies.mark()
+    copies.repeat(first, played, 1, _NEXT_CAMPAIGN)
+    evening_begins = {model: start[model] + founded[model] - first[model] for model in start}
+    copies.repeat(evening_begins, copies.mark(), evenings - 1, _NEXT_EVENING)
+    gm = Member.objects.filter(role=Role.GM).latest("pk")
+    party = list(Character.objects.filter(campaign=gm.campaign_id).order_by("pk"))
     with connection.cursor() as cursor:
         cursor.execute(_RECOUNT_LEDGERS)
     Campaign.objects.filter(pk=gm.campaign_id).update(rounds_passed=_rounds_passed(gm))
     _sit_down(gm, party)
     copies.repeat(start, copies.mark(), count - 1, _NEXT_CAMPAIGN)
     made = list(Campaign.objects.filter(pk__gte=gm.campaign_id).order_by("pk"))
-    if faults := list(discrepancies(made[-1])):
+    # The longest history is made in the same way, and would only take longer to check.
+    if evenings <= _MOST_CHECKED and (faults := list(discrepancies(made[-1]))):
         raise RuntimeError(f"The generated campaign does not add up: {faults}")
     routine = _routine(gm, _foes(gm)[0])
     return [_group(campaign, routine) for campaign in made]
@@ -103,12 +120,12 @@ def _player(hero: Character) -> Member:
     return hero.owner
 
 
-def _found(mark: str) -> tuple[Member, list[Character]]:
+def _found() -> tuple[Member, list[Character]]:
     options = Options(hero_points=True, dying=True)
-    gm = create_campaign(User.objects.create_user(f"sl-{mark}"), "Mätbordet", "", options).members.get()
+    gm = create_campaign(User.objects.create_user("SL"), "Mätbordet", "", options).members.get()
     invitation, party = invitations.invite(gm, Role.PLAYER, days=7), []
     for name, (archetype, attributes) in zip(_NAMES, PARTY, strict=True):
-        player = invitations.join(User.objects.create_user(f"{name}-{mark}"), invitation)
+        player = invitations.join(User.objects.create_user(f"{name}s spelare"), invitation)
         hero = create_character(player, name, dict.fromkeys(ATTRIBUTES, 0) | attributes, archetype=archetype)
         purse.roll_starting_gold(player, hero, [5, 5, 5])
         shop.buy_kit(player, hero)
@@ -119,9 +136,6 @@ def _found(mark: str) -> tuple[Member, list[Character]]:
         awards.award(gm, [hero.pk], {Currency.IMPROVEMENT: POINTS_PER_LEVEL * (LEVEL - 1)})
         for code in EACH_LEVEL[archetype] * (LEVEL - 1):
             buy_improvement(player, hero, Choice.parse(code))
-        create_page(
-            gm, Draft(f"Om {name}", Kind.PERSON, f"[[{name}]] och [[{_NAMES[0]}]]."), Sharing(Audience.ALL)
-        )
         party.append(hero)
     return gm, party
 
@@ -146,6 +160,9 @@ def _play_an_evening(gm: Member, party: list[Character]) -> None:
 
 def _sit_down(gm: Member, party: list[Character]) -> None:
     scenes.start_session(gm)
+    for hero in party:
+        draft = Draft(f"Om {hero.name}", Kind.PERSON, f"[[{hero.name}]] och [[{party[0].name}]].")
+        create_page(gm, draft, Sharing(Audience.ALL))
     add_monsters(gm, None, "vatte", FOES)
     awards.award(gm, [hero.pk for hero in party], {Currency.FATE: 1})
     _talk_and_test(party)

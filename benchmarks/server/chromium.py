@@ -26,9 +26,8 @@ async def taps(origin: str, group: Group, rounds: int) -> list[float]:
     times = []
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=_OFFLINE)
-        address = f"{origin}/campaigns/{group.campaign_id}/table/"
-        gm = await _open(browser, address, group.logins[0], 1280, 900)
-        player = await _open(browser, address, group.logins[1], 360, 740)
+        gm = await _open(browser, origin, group, 0, 1280, 900)
+        player = await _open(browser, origin, group, 1, 360, 740)
         await gm.evaluate(_NOTE_TAPS)
         for _ in range(rounds):
             await gm.wait_for_timeout(_DOUBLE_TAP_MS)
@@ -38,10 +37,12 @@ async def taps(origin: str, group: Group, rounds: int) -> list[float]:
     return times
 
 
-async def _open(browser: Browser, address: str, login: str, width: int, height: int) -> Page:
+async def _open(browser: Browser, origin: str, group: Group, seat: int, width: int, height: int) -> Page:
     context = await browser.new_context(viewport={"width": width, "height": height})
-    await context.add_cookies([{"name": settings.SESSION_COOKIE_NAME, "value": login, "url": address}])
+    await context.add_cookies(
+        [{"name": settings.SESSION_COOKIE_NAME, "value": group.logins[seat], "url": origin}]
+    )
     page = await context.new_page()
-    await page.goto(address)
+    await page.goto(f"{origin}/campaigns/{group.campaign_id}/table/")
     await page.wait_for_selector("body[data-live]")
     return page

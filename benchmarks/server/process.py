@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import IO
 
 import psutil
 from django.conf import settings
@@ -15,6 +16,11 @@ from django.conf import settings
 class Server:
     origin: str
     process: psutil.Process
+    _output: IO[str]
+
+    def wait_until_ready(self) -> None:
+        if not any("Ctrl-C" in line for line in self._output):
+            raise RuntimeError("The server did not start.")
 
     def largest_rss_mb(self) -> float:
         """PostgreSQL was started before the server, and so is none of its children."""
@@ -30,8 +36,7 @@ def serving(workers: int) -> Iterator[Server]:
     flags = ["--port", str(port), "--workers", str(workers)]
     with subprocess.Popen([*command, *flags], stdout=subprocess.PIPE, text=True) as process:
         try:
-            if not any("Ctrl-C" in line for line in process.stdout or ()):
-                raise RuntimeError("The server did not start.")
-            yield Server(f"http://127.0.0.1:{port}", psutil.Process(process.pid))
+            assert process.stdout
+            yield Server(f"http://127.0.0.1:{port}", psutil.Process(process.pid), process.stdout)
         finally:
             process.terminate()

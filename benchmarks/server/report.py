@@ -5,6 +5,7 @@ from itertools import chain, takewhile
 from statistics import median
 from typing import Any
 
+from benchmarks.server.browsers import ROLL
 from benchmarks.server.run import Measured, is_held, p95
 
 TARGETS = {
@@ -21,29 +22,28 @@ TARGETS = {
 
 
 def figures(measured: Measured) -> dict[str, Any]:
-    load, fan_outs = measured.loads[0], measured.fan_outs
-    idle = list(chain(*fan_outs.values()))
-    series = measured.times | {f"fanout_{act}": times for act, times in fan_outs.items()} | {"fanout": idle}
-    series |= {f"fanout_{each.tables}_tables": each.times for each in measured.loads}
+    (load, *mixed), fan_outs = measured.loads, measured.fan_outs
+    at_100 = measured.loads[:2]
+    series = measured.times | {f"fanout_{act}": times for act, times in fan_outs.items()}
+    series[f"fanout_roll_{load.tables}_tables"] = load.times
+    series["fanout_mixed"] = list(chain(*(times[: len(fan_outs["chat"])] for times in fan_outs.values())))
+    series |= {f"fanout_mixed_{each.tables}_tables": each.times for each in mixed}
     middle = {name: median(times) for name, times in series.items()}
-    found = {
-        f"{name}_vs_floor": middle[name] / middle["floor"]
-        for name in ("sheet", "award", "fanout", "forecast")
-    }
+    found = {f"{name}_vs_floor": middle[name] / middle["floor"] for name in ("sheet", "award", "forecast")}
     found |= {
+        "fanout_vs_floor": middle["fanout_roll"] / middle["floor_between_fanouts"],
         "history_10x_ratio": max(
             middle[f"{name}_10x"] / middle[name] for name in ("sheet", "table", "attack")
         ),
-        "loaded_vs_idle_p95": p95(load.times) / p95(idle),
-        "updates_lost": load.lost,
-        "worker_rss_mb": load.rss_mb,
+        "loaded_vs_idle_p95": p95(load.times) / p95(fan_outs[ROLL]),
+        "updates_lost": sum(each.lost for each in at_100),
+        "worker_rss_mb": max(each.rss_mb for each in at_100),
         "js_css_gzip_kb": sum(measured.sizes.values()) / 1000,
     }
-    held = [each.tables for each in takewhile(is_held, measured.loads)]
-    is_searched = measured.plan.most_tables_tried > load.tables
+    held = [each.tables for each in takewhile(is_held, mixed)]
     return {key: round(found[key], 2) for key in TARGETS} | {
         "missed": [key for key, most in TARGETS.items() if round(found[key], 2) > most],
-        "most_tables_held": max(held, default=0) if is_searched else None,
+        "most_tables_held": max(held, default=0) if mixed else None,
         "workers": measured.workers,
         "cores": os.cpu_count(),
         "raw_ms": {name: _summary(times) for name, times in series.items()},
@@ -57,12 +57,16 @@ def _summary(times: list[float]) -> dict[str, float]:
 
 def as_text(found: dict[str, Any]) -> str:
     lines = [f"{found['workers']} workers on {found['cores']} cores", ""]
-    lines.append(f"{'milliseconds':24}{'median':>9}{'p95':>9}{'count':>7}")
+    lines.append(f"{'milliseconds':26}{'median':>9}{'p95':>9}{'count':>7}{'floors':>8}")
     for name, raw in found["raw_ms"].items():
-        lines.append(f"{name:24}{raw['median']:9.1f}{raw['p95']:9.1f}{raw['count']:7}")
-    lines += ["", f"{'target':24}{'measured':>9}{'at most':>9}"]
+        floors = (
+            raw["median"]
+            / found["raw_ms"]["floor_between_fanouts" if "fanout" in name else "floor"]["median"]
+        )
+        lines.append(f"{name:26}{raw['median']:9.1f}{raw['p95']:9.1f}{raw['count']:7}{floors:8.1f}")
+    lines += ["", f"{'target':26}{'measured':>9}{'at most':>9}"]
     for key, most in TARGETS.items():
-        lines.append(f"{key:24}{found[key]:9}{most:9}  {'MISSED' if key in found['missed'] else 'met'}")
+        lines.append(f"{key:26}{found[key]:9}{most:9}  {'MISSED' if key in found['missed'] else 'met'}")
     if found["most_tables_held"] is not None:
         lines += ["", f"Most tables held: {found['most_tables_held']}"]
     return "\n".join(lines)

@@ -1,6 +1,7 @@
 """The measurements, in order."""
 
 import gc
+import os
 import sys
 import time
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.server import chromium, one_by_one, tables
+from benchmarks.server.browsers import ACTS, ROLL
 from benchmarks.server.campaigns import Group, generate
 from benchmarks.server.one_by_one import Times
 from benchmarks.server.process import Server, serving
@@ -20,7 +22,8 @@ EVENINGS = 50
 TABLES = 100
 HELD_WITHIN_SECONDS = 0.5
 """The machine holds a load that loses nothing and has its 95th percentile within this."""
-_MORE_TABLES = 50
+_MORE_TABLES = 25
+_START = time.monotonic()
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,14 @@ class Plan:
     rounds: int
     forecasts: int
     sittings: int
-    acts_under_load: int
+    turns_under_load: int
     evenings_under_load: int
     taps: int
     most_tables_tried: int
 
 
-QUICK = Plan(50, 3, 5, acts_under_load=2, evenings_under_load=1, taps=0, most_tables_tried=TABLES)
-FULL = Plan(200, 9, 15, acts_under_load=8, evenings_under_load=EVENINGS, taps=40, most_tables_tried=600)
+QUICK = Plan(40, 3, 4, turns_under_load=2, evenings_under_load=1, taps=0, most_tables_tried=0)
+FULL = Plan(200, 9, 15, turns_under_load=10, evenings_under_load=EVENINGS, taps=40, most_tables_tried=300)
 
 
 @dataclass
@@ -57,7 +60,7 @@ def is_held(load: Load) -> bool:
 
 
 def _say(what: str) -> None:
-    print(f"{time.strftime('%X')} {what} ...", file=sys.stderr)
+    print(f"{time.monotonic() - _START:4.0f} s  {what} ...", file=sys.stderr)
 
 
 def measure(plan: Plan, workers: int) -> Measured:
@@ -72,6 +75,8 @@ def measure(plan: Plan, workers: int) -> Measured:
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")
             cursor.execute("CHECKPOINT")
+        os.sync()
+        server.wait_until_ready()
         gc.freeze()  # A pause of the client's would be counted as the server's.
         return uvloop.run(_measure(plan, workers, server, usual, long, live, crowd))
 
@@ -85,18 +90,20 @@ async def _measure(
     times["forecast"] = forecasts
     _say("Timing one table")
     fan_outs = await tables.one_table(server.origin, live, plan.sittings)
+    times["floor_between_fanouts"] = fan_outs.pop("floor")
     measured = Measured(
         plan, workers, times, fan_outs, await one_by_one.script_and_style(server.origin, live)
     )
     if plan.taps and (taps := await chromium.taps(server.origin, live, plan.taps)):
         times["tap_in_chromium"] = taps
     async with Hall(server) as hall:
-        present = 0
+        _say(f"Timing {TABLES} tables")
+        await hall.seat(crowd[:TABLES])
+        measured.loads.append(await hall.play([ROLL], plan.turns_under_load))
         for count in range(TABLES, plan.most_tables_tried + 1, _MORE_TABLES):
-            _say(f"Timing {count} tables")
-            await hall.seat(crowd[present:count])
-            present = count
-            measured.loads.append(await hall.play(plan.acts_under_load if count == TABLES else 3))
+            _say(f"Timing {count} tables that do every sort of thing")
+            await hall.seat(crowd[measured.loads[-1].tables : count])
+            measured.loads.append(await hall.play(ACTS, len(ACTS) * (2 if count == TABLES else 1)))
             if not is_held(measured.loads[-1]):
                 break
     return measured

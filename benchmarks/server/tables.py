@@ -7,14 +7,14 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from time import perf_counter
 
-from benchmarks.server.browsers import ACTS, Table, seated
+from benchmarks.server.browsers import ACTS, ROLL, Table, seated
 from benchmarks.server.campaigns import Group
-from benchmarks.server.one_by_one import Times
+from benchmarks.server.one_by_one import Times, floors
 from benchmarks.server.process import Server
 
 SECONDS_BETWEEN_ACTS = 10
-_PAUSE_SECONDS = 0.03
-_ROUNDS_A_SITTING = 4
+_PAUSE_SECONDS = 0.02
+_ROUNDS_A_SITTING = 3
 _JOINING_AT_ONCE = 4
 
 
@@ -23,19 +23,22 @@ async def one_table(origin: str, group: Group, sittings: int) -> Times:
     times = Times(list)
     for sitting in range(sittings + 1):
         async with seated(origin, group) as table, table.live():
-            for name in ACTS * _ROUNDS_A_SITTING:
+            for name in (*ACTS, ROLL, ROLL) * _ROUNDS_A_SITTING:
                 await asyncio.sleep(_PAUSE_SECONDS)
                 seconds, lost = await table.fan_out(name)
                 if lost:
                     raise RuntimeError("An update was lost with a single table.")
                 if sitting:
                     times[name].append(seconds)
+                if sitting and name == ROLL:
+                    await floors(table, times["floor"])
     return times
 
 
 @dataclass
 class Load:
     tables: int
+    acts: Sequence[str]
     times: list[float] = field(default_factory=list)
     lost: int = 0
     rss_mb: float = 0
@@ -59,15 +62,15 @@ class Hall(AsyncExitStack):
         for start in range(0, len(groups), _JOINING_AT_ONCE):
             await asyncio.gather(*map(one, groups[start : start + _JOINING_AT_ONCE]))
 
-    async def play(self, acts: int) -> Load:
+    async def play(self, acts: Sequence[str], turns: int) -> Load:
         """Each table acts once in every ten seconds, at a random moment of them, whatever the others do."""
-        load, start = Load(len(self._tables)), perf_counter()
+        load, start = Load(len(self._tables), acts), perf_counter()
 
         async def play_at(table: Table, first: int) -> None:
-            for turn in range(acts):
+            for turn in range(turns):
                 moment = (turn + self._chance.random()) * SECONDS_BETWEEN_ACTS
                 await asyncio.sleep(start + moment - perf_counter())
-                seconds, lost = await table.fan_out(ACTS[(first + turn) % len(ACTS)])
+                seconds, lost = await table.fan_out(acts[(first + turn) % len(acts)])
                 load.times.append(seconds)
                 load.lost += lost
 
