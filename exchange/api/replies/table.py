@@ -1,6 +1,7 @@
+import dataclasses
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal, Self
+from typing import Any, Literal, Self
 from uuid import UUID
 
 from pydantic import Field
@@ -12,6 +13,10 @@ from sessions import board, feed
 from sessions.hand import Hand
 from sessions.powers import Powers
 from sessions.roster import Roster
+
+
+def _fields_of(view: Any) -> dict[str, Any]:
+    return {field.name: getattr(view, field.name) for field in dataclasses.fields(view)}
 
 
 class Fate(Shown):
@@ -62,7 +67,7 @@ class Roll(Shown):
             "real_dice": line.typed,
             "fate": _fates(line),
         }
-        return cls.model_validate(vars(line) | renamed)
+        return cls.model_validate(_fields_of(line) | renamed)
 
 
 class Event(Shown):
@@ -87,7 +92,7 @@ class Event(Shown):
             "results": () if card.is_reversed else card.news,
             "rolls": [Roll.of(line) for line in card.lines],
         }
-        return cls.model_validate(vars(card) | renamed)
+        return cls.model_validate(_fields_of(card) | renamed)
 
 
 class FateOffer(Shown):
@@ -123,7 +128,7 @@ class Combatant(Shown):
     @classmethod
     def of(cls, figure: board.Figure) -> Self:
         renamed = {"id": figure.uid, "monster": figure.is_monster, "mine": figure.is_mine}
-        return cls.model_validate(vars(figure) | renamed | {"state_text": figure.in_words})
+        return cls.model_validate(_fields_of(figure) | renamed | {"state_text": figure.in_words})
 
 
 class Place(Shown):
