@@ -10,7 +10,8 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
 from django.utils.text import capfirst
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, pass_eval_context
+from jinja2.nodes import EvalContext
 from markupsafe import Markup
 
 from accounts import dates
@@ -80,8 +81,11 @@ def _is_offered(action: str) -> bool:
     return not rendering.reader.get().is_read_only or still_works(action)
 
 
-def _gettext(message: str, /, **values: object) -> Markup:
+@pass_eval_context
+def _gettext(context: EvalContext, message: str, /, **values: object) -> str:
     """As Jinja's own, which spends four calls on each of a page's hundreds of words."""
+    if not context.autoescape:
+        return translation.gettext(message) % values
     language = rendering.reader.get().language
     return _wording(language, message) % values if values else _plain_wording(language, message)
 
