@@ -27,7 +27,7 @@ def test_the_wheel_serves_outside_the_checkout_and_writes_nothing_in_its_install
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(site)
     installed = set(site.rglob("*"))
-    packages = {marker.parent.name for marker in ROOT.glob("*/__init__.py")} - {"tests"}
+    packages = {marker.parent.name for marker in ROOT.glob("*/__init__.py")} - {"tests", "benchmarks"}
     assert {marker.parent.name for marker in site.glob("*/__init__.py")} == packages
     assert site / "dunkel/locale/sv/LC_MESSAGES/django.mo" in installed
 

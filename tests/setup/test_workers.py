@@ -30,8 +30,8 @@ def test_a_dead_worker_is_replaced_and_none_outlives_the_server_however_it_ends(
     assert server.said.count("Bringing the database up to date") == 1
     dead, spared = _workers(server)
     os.kill(dead, signal.SIGKILL)
-    assert get(f"{server.url}/healthz").status == 200
     assert eventually(lambda: len(_workers(server) - {dead, spared}) == 1)
+    assert {get(f"{server.url}/healthz").status for _ in range(10)} == {200}
     server.terminate()
     assert _gone_with_port_and_database(server, dunkel) == (0, "")
 
