@@ -64,7 +64,7 @@ def run(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
         cursor = wrapper.cursor = psycopg.RawCursor(driver)
         driver.prepare_threshold = 0
         try:
-            wrapper.execute(sql, [Int8(each) if type(each) is int else each for each in arguments])
+            wrapper.execute(sql.lstrip(), [Int8(each) if type(each) is int else each for each in arguments])
         finally:
             driver.prepare_threshold = None
         return cursor.fetchall()

@@ -98,7 +98,7 @@ def statements():
     seen = []
 
     def note(execute, sql, *more):
-        seen.append(sql.lstrip())
+        seen.append(sql)
         return execute(sql, *more)
 
     with connection.execute_wrapper(note):

@@ -1,6 +1,7 @@
 import json
 import os
 import resource
+import signal
 import sys
 from argparse import ArgumentParser
 
@@ -19,6 +20,7 @@ def main() -> None:
     # Every browser holds a socket and a connection, here and in the server.
     most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the servers are stopped.
     django.setup()
     from benchmarks.server import report, run  # Their models need Django set up.
 

@@ -29,7 +29,7 @@ def tried(bot, *request, twice=False):
     writes = []
 
     def note_writes(execute, sql, *rest):
-        if re.match(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!exchange_)', sql):
+        if re.match(r'(INSERT INTO|UPDATE|DELETE FROM) (?!"?(exchange_|accounts_tally))', sql):
             writes.append(sql)
         return execute(sql, *rest)
 
