@@ -160,6 +160,7 @@ def _play_an_evening(gm: Member, party: list[Character]) -> None:
 
 def _sit_down(gm: Member, party: list[Character]) -> None:
     scenes.start_session(gm)
+    scenes.close_scene(gm)  # The copied evenings set no checkpoints, as played ones do.
     for hero in party:
         draft = Draft(f"Om {hero.name}", Kind.PERSON, f"[[{hero.name}]] och [[{party[0].name}]].")
         create_page(gm, draft, Sharing(Audience.ALL))

@@ -6,7 +6,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.server.browsers import ROLL
-from benchmarks.server.run import Measured, is_held, p95
+from benchmarks.server.run import TABLES, Measured, is_held, p95
 
 TARGETS = {
     "sheet_vs_floor": 4,
@@ -22,12 +22,12 @@ TARGETS = {
 
 
 def figures(measured: Measured) -> dict[str, Any]:
-    (load, *mixed), fan_outs = measured.loads, measured.fan_outs
-    at_100 = measured.loads[:2]
+    fan_outs = measured.fan_outs
+    at_target = [each for each in chain(*measured.loads.values()) if each.tables == TABLES]
     series = measured.times | {f"fanout_{act}": times for act, times in fan_outs.items()}
-    series[f"fanout_roll_{load.tables}_tables"] = load.times
     series["fanout_mixed"] = list(chain(*(times[: len(fan_outs["chat"])] for times in fan_outs.values())))
-    series |= {f"fanout_mixed_{each.tables}_tables": each.times for each in mixed}
+    for sort, loads in measured.loads.items():
+        series |= {f"fanout_{sort}_{each.tables}_tables": each.times for each in loads}
     middle = {name: median(times) for name, times in series.items()}
     found = {f"{name}_vs_floor": middle[name] / middle["floor"] for name in ("sheet", "award", "forecast")}
     found |= {
@@ -35,15 +35,18 @@ def figures(measured: Measured) -> dict[str, Any]:
         "history_10x_ratio": max(
             middle[f"{name}_10x"] / middle[name] for name in ("sheet", "table", "attack")
         ),
-        "loaded_vs_idle_p95": p95(load.times) / p95(fan_outs[ROLL]),
-        "updates_lost": sum(each.lost for each in at_100),
-        "worker_rss_mb": max(each.rss_mb for each in at_100),
+        "loaded_vs_idle_p95": p95(series[f"fanout_roll_{TABLES}_tables"]) / p95(fan_outs[ROLL]),
+        "updates_lost": sum(each.lost for each in at_target),
+        "worker_rss_mb": max(each.rss_mb for each in at_target),
         "js_css_gzip_kb": sum(measured.sizes.values()) / 1000,
     }
-    held = [each.tables for each in takewhile(is_held, mixed)]
+    held = {
+        sort: max((each.tables for each in takewhile(is_held, loads)), default=0)
+        for sort, loads in measured.loads.items()
+    }
     return {key: round(found[key], 2) for key in TARGETS} | {
         "missed": [key for key, most in TARGETS.items() if round(found[key], 2) > most],
-        "most_tables_held": max(held, default=0) if mixed else None,
+        "most_tables_held": held if len(measured.plan.loads) > 1 else None,
         "workers": measured.workers,
         "cores": os.cpu_count(),
         "raw_ms": {name: _summary(times) for name, times in series.items()},
@@ -67,6 +70,6 @@ def as_text(found: dict[str, Any]) -> str:
     lines += ["", f"{'target':26}{'measured':>9}{'at most':>9}"]
     for key, most in TARGETS.items():
         lines.append(f"{key:26}{found[key]:9}{most:9}  {'MISSED' if key in found['missed'] else 'met'}")
-    if found["most_tables_held"] is not None:
-        lines += ["", f"Most tables held: {found['most_tables_held']}"]
+    if held := found["most_tables_held"]:
+        lines += ["", "Most tables held: " + ", ".join(f"{count} ({sort})" for sort, count in held.items())]
     return "\n".join(lines)

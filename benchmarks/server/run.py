@@ -22,7 +22,8 @@ EVENINGS = 50
 TABLES = 100
 HELD_WITHIN_SECONDS = 0.5
 """The machine holds a load that loses nothing and has its 95th percentile within this."""
-_MORE_TABLES = 25
+_SORTS = {"roll": (ROLL,), "mixed": ACTS}
+_TURNS_OF_A_STEP = 3
 _START = time.monotonic()
 
 
@@ -34,11 +35,15 @@ class Plan:
     turns_under_load: int
     evenings_under_load: int
     taps: int
-    most_tables_tried: int
+    loads: dict[int, tuple[str, ...]]
+    """The sorts of play to try, by the number of tables."""
 
 
-QUICK = Plan(40, 3, 4, turns_under_load=2, evenings_under_load=1, taps=0, most_tables_tried=0)
-FULL = Plan(200, 9, 15, turns_under_load=10, evenings_under_load=EVENINGS, taps=40, most_tables_tried=300)
+_BOTH = "roll", "mixed"
+_STEPS: dict[int, tuple[str, ...]] = {50: ("mixed",), 75: ("mixed",), TABLES: _BOTH, 125: ("mixed",)}
+_STEPS |= dict.fromkeys(range(150, 401, 50), _BOTH)
+QUICK = Plan(40, 3, 4, turns_under_load=2, evenings_under_load=1, taps=0, loads={TABLES: ("roll",)})
+FULL = Plan(150, 9, 12, turns_under_load=5, evenings_under_load=EVENINGS, taps=40, loads=_STEPS)
 
 
 @dataclass
@@ -48,7 +53,7 @@ class Measured:
     times: Times
     fan_outs: Times
     sizes: dict[str, int]
-    loads: list[Load] = field(default_factory=list)
+    loads: dict[str, list[Load]] = field(default_factory=dict)
 
 
 def p95(times: list[float]) -> float:
@@ -70,8 +75,8 @@ def measure(plan: Plan, workers: int) -> Measured:
         usual, live = generate(EVENINGS, 2)
         [long] = generate(EVENINGS * 10)
         crowd = generate(plan.evenings_under_load, TABLES)
-        if plan.most_tables_tried > TABLES:
-            crowd += generate(1, plan.most_tables_tried - TABLES)
+        if more := max(plan.loads) - TABLES:
+            crowd += generate(1, more)
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")
             cursor.execute("CHECKPOINT")
@@ -96,14 +101,18 @@ async def _measure(
     )
     if plan.taps and (taps := await chromium.taps(server.origin, live, plan.taps)):
         times["tap_in_chromium"] = taps
-    async with Hall(server) as hall:
-        _say(f"Timing {TABLES} tables")
-        await hall.seat(crowd[:TABLES])
-        measured.loads.append(await hall.play([ROLL], plan.turns_under_load))
-        for count in range(TABLES, plan.most_tables_tried + 1, _MORE_TABLES):
-            _say(f"Timing {count} tables that do every sort of thing")
-            await hall.seat(crowd[measured.loads[-1].tables : count])
-            measured.loads.append(await hall.play(ACTS, len(ACTS) * (2 if count == TABLES else 1)))
-            if not is_held(measured.loads[-1]):
-                break
+    await _under_load(measured, server, crowd)
     return measured
+
+
+async def _under_load(measured: Measured, server: Server, crowd: list[Group]) -> None:
+    """More and more tables, for as long as the machine holds them. The targets' hundred are always tried."""
+    async with Hall(server) as hall:
+        for count, sorts in measured.plan.loads.items():
+            for sort in sorts:
+                loads = measured.loads.setdefault(sort, [])
+                if count == TABLES or all(map(is_held, loads)):
+                    _say(f"Timing {count} tables, {sort}")
+                    await hall.fill(crowd[:count])
+                    turns = measured.plan.turns_under_load if count == TABLES else _TURNS_OF_A_STEP
+                    loads.append(await hall.play(_SORTS[sort], turns))

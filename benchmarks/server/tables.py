@@ -38,7 +38,6 @@ async def one_table(origin: str, group: Group, sittings: int) -> Times:
 @dataclass
 class Load:
     tables: int
-    acts: Sequence[str]
     times: list[float] = field(default_factory=list)
     lost: int = 0
     rss_mb: float = 0
@@ -53,18 +52,20 @@ class Hall(AsyncExitStack):
         self._tables: list[Table] = []
         self._chance = random.Random(1)
 
-    async def seat(self, groups: Sequence[Group]) -> None:
+    async def fill(self, groups: Sequence[Group]) -> None:
+        """Seat those of them that are not yet here."""
+
         async def one(group: Group) -> None:
             table = await self.enter_async_context(seated(self._server.origin, group))
             await self.enter_async_context(table.live(self._chance.random()))
             self._tables.append(table)
 
-        for start in range(0, len(groups), _JOINING_AT_ONCE):
+        for start in range(len(self._tables), len(groups), _JOINING_AT_ONCE):
             await asyncio.gather(*map(one, groups[start : start + _JOINING_AT_ONCE]))
 
     async def play(self, acts: Sequence[str], turns: int) -> Load:
         """Each table acts once in every ten seconds, at a random moment of them, whatever the others do."""
-        load, start = Load(len(self._tables), acts), perf_counter()
+        load, start = Load(len(self._tables)), perf_counter()
 
         async def play_at(table: Table, first: int) -> None:
             for turn in range(turns):
