@@ -36,7 +36,7 @@ from tests.journal.desk import photo
 from tests.monsters import foes
 from tests.permissions.test_every_route import ROUTES, rolled_back
 
-MARKER = "xyzzy"
+MARKER = "xyzzyplugh"  # Long, or a random CSRF token would now and then spell it.
 # Pages repeat what was searched for, so the search is for a prefix.
 SEARCHES = (MARKER[:-1], HOSTILE)
 MOST = 25
