@@ -9,7 +9,8 @@ from axes.models import AccessAttempt
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.models import CHANGE, LogEntry
-from django.contrib.admin.options import get_content_type_for_model
+from django.contrib.admin.options import IS_POPUP_VAR, TO_FIELD_VAR, get_content_type_for_model
+from django.core.exceptions import BadRequest
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -45,6 +46,8 @@ class _Site(admin.AdminSite):
         def for_administrators(request: HttpRequest, **arguments: Any) -> Any:
             if not self.has_permission(request):
                 raise Http404
+            if {IS_POPUP_VAR, TO_FIELD_VAR} & {*request.GET, *request.POST}:
+                raise BadRequest("This admin has no pop-ups")  # Django's own fails on an empty field name.
             return protected(request, **{name: str(value) for name, value in arguments.items()})
 
         return for_administrators

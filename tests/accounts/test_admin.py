@@ -139,3 +139,10 @@ def test_a_paused_sign_in_is_shown_and_can_be_ended(cast, boss):
 def test_only_an_administrators_settings_lead_to_the_admin(cast, boss):
     pages = (text_of(client.get(reverse("accounts:settings"))) for client in (boss, client_of(cast.gm)))
     assert ['href="/admin/"' in page for page in pages] == [True, False]
+
+
+@pytest.mark.parametrize("extra", ["_to_field", "_popup"])
+def test_what_only_a_pop_up_would_send_is_refused(cast, boss, extra):
+    reply = boss.post(page_of(cast.owner), {"username": "Annika", "is_active": "on", extra: ""})
+    cast.owner.user.refresh_from_db()
+    assert (reply.status_code, cast.owner.user.username) == (400, "Anna")
