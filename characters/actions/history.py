@@ -8,8 +8,7 @@ from django.db.models import QuerySet
 from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry, Member, Undo
-from campaign.prepared import Argument, Prepared, among
-from characters.actions.replay import replay
+from characters.actions.replay import replay, whole_creatures
 from characters.models import Creature, Ongoing, VitalEvent
 from rules.text import Text
 from rules.vitals import Event, Kind, fold
@@ -97,13 +96,8 @@ def befall(
         creature.cache_vitals(after)
 
 
-@Prepared
-def _whole(ids: Argument) -> QuerySet[Creature]:
-    return Creature.objects.with_sheets().select_related("campaign").filter(among("pk", ids))
-
-
 def settle_maxima(entry: LogEntry, creature_ids: Iterable[int]) -> None:
-    for creature in _whole(list(creature_ids)):
+    for creature in whole_creatures(list(creature_ids)):
         sheet, vitals = creature.sheet, creature.vitals
         maxima = (
             (Kind.MAXIMUM_LIFE, sheet.life.total, vitals.maximum_life),

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.models import LogEntry
+from campaign.prepared import Argument, Prepared, among
 from characters.models import Creature, DeathSave, Ongoing, Stake, VitalEvent
 from rolls.actions import pose
 from rolls.models import Audience, Roll
 from rules.numbers import Part
 from rules.play.harm import death_save
-from rules.play.questions import Who
 from rules.terms import NUMBERS
-from rules.text import Text
 from rules.vitals import Kind, Vitals, apply, decided
 
 
@@ -63,10 +62,14 @@ def _make(save: DeathSave | None, wounded: Vitals) -> Vitals | None:
     return apply(wounded, decided(Kind(save.kind), bool(result.success))) if result else None
 
 
+@Prepared
+def whole_creatures(ids: Argument) -> QuerySet[Creature]:
+    return Creature.objects.with_sheets().select_related("campaign").filter(among("pk", ids))
+
+
 def _call_for(creature: Creature, wound: VitalEvent, life: int) -> None:
-    whole = Creature.objects.with_sheets().select_related("campaign").get(pk=creature.pk)
-    who = Who(str(creature.uid), Text.same(creature.name))
-    question = death_save(who, whole.sheet.saves["fortitude"], life)
+    [whole] = whole_creatures([creature.pk])
+    question = death_save(creature.who, whole.sheet.saves["fortitude"], life)
     roll = pose(wound.entry, question, Audience.GM if creature.is_monster else Audience.ALL)
     Stake.objects.create(roll=roll, creature=creature, is_roller=True)
     kind = Kind.DYING_SAVE if whole.campaign.options.dying else Kind.DEATH_SAVE
