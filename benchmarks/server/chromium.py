@@ -1,10 +1,9 @@
 """From a tap in one real browser to the change drawn in another."""
 
-import shutil
-
 from django.conf import settings
 from playwright.async_api import Browser, Page, async_playwright
 
+from benchmarks.installed_chromium import OFFLINE_FLAGS, chromium_path
 from benchmarks.server.campaigns import Group
 
 _NOW = "performance.timeOrigin + performance.now()"
@@ -16,16 +15,15 @@ _AWAIT_CHANGE = f"""() => {{
   ));
 }}"""
 _DOUBLE_TAP_MS = 450
-_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 async def taps(origin: str, group: Group, rounds: int) -> list[float]:
     """The GM taps "next turn" on a desktop, and a player's phone shows it. Empty without Chromium."""
-    if not (path := next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)):
+    if not (path := chromium_path()):
         return []
     times = []
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=path, args=_OFFLINE)
+        browser = await playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS)
         gm = await _open(browser, origin, group, 0, 1280, 900)
         player = await _open(browser, origin, group, 1, 360, 740)
         await gm.evaluate(_NOTE_TAPS)

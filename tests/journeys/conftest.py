@@ -1,7 +1,6 @@
 """Real browsers on the real server."""
 
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -9,12 +8,12 @@ from django.conf import settings
 from django.db import connection
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.installed_chromium import OFFLINE_FLAGS, chromium_path
 from tests.cast import client_of
 from tests.server import serving
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
-_OFFLINE_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 expect.set_options(timeout=15_000)
 
@@ -22,11 +21,11 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="package")
 def chromium():
     """The options with which to launch it."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    path = chromium_path()
     if not path:
         notice = "No Chromium on PATH, so the browser tests cannot run."
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(notice)
-    return {"executable_path": path, "args": _OFFLINE_FLAGS}
+    return {"executable_path": path, "args": OFFLINE_FLAGS}
 
 
 @pytest.fixture(scope="package")
