@@ -15,7 +15,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from campaign.change import AlreadyDone, FormToken, Warned
-from campaign.conflicts import Conflict, both, version_of
 from campaign.models import LogEntry
 from rules.text import Refused
 
@@ -62,32 +61,6 @@ def submit(
     if not form.is_bound:
         return render(request, template, page)
     return render(request, "form_problems.html" if HtmxDetails(request) else template, page, status=422)
-
-
-def submit_text(
-    request: HttpRequest,
-    form: BaseForm,
-    saved: str,
-    write: Callable[[str, str, FormToken], object],
-    *,
-    title: str,
-    back: str,
-) -> HttpResponse:
-    """For a form with `text` and `version`, which `write` gets. On a `Conflict` both texts are shown."""
-    conflict: dict[str, str] = {}
-
-    def act(data: dict[str, Any], token: FormToken) -> None:
-        # After a conflict, the button that was pressed holds the version that the writer was shown.
-        keep_both, replace = request.POST.get("keep_both"), request.POST.get("replace")
-        text = both(saved, data["text"]) if keep_both == version_of(saved) else data["text"]
-        try:
-            write(text, keep_both or replace or data["version"], token)
-        except Conflict as clash:
-            conflict.update(text=clash.saved, version=clash.version)
-            raise
-
-    context = {"form_extra": "conflict.html", "conflict": conflict}
-    return submit(request, form, act, title=title, back=back, context=context)
 
 
 def go_to(request: HttpRequest, url: str) -> HttpResponse:

@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.conflicts import version_of
-from campaign.submit import submit_text
+from campaign.submit_text import submit_text
 from characters.access import Right, visit
 from characters.actions import texts
 from characters.forms.play import DamageForm, FateForm, HealingForm, TextForm

@@ -13,7 +13,8 @@ from campaign.access import gm_of, member_of
 from campaign.conflicts import version_of
 from campaign.fields import Form
 from campaign.models import LogEntry, Member
-from campaign.submit import posted, submit, submit_text
+from campaign.submit import posted, submit
+from campaign.submit_text import submit_text
 from characters.access import characters_of
 from characters.models import Character
 from characters.readable import readable_ids
