@@ -1,4 +1,4 @@
-"""What the archive's format promises: its name, version and limits, and the way up from older versions."""
+"""What the archive's format promises: its name, version and limits."""
 
 from collections.abc import Callable, Iterator
 from typing import Annotated, Any
@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AwareDatetime, BaseModel, Field
 
 FORMAT = "dunkel-campaign"
-VERSION = 1
+VERSION = 2
 MANIFEST = "manifest.json"
 
 MAX_BYTES = 2_000_000_000
@@ -32,16 +32,6 @@ class Manifest(BaseModel):
     """The seat that the importer takes."""
     rows: dict[str, Annotated[int, Field(ge=0)]]
     """By table."""
-
-
-UPGRADES: dict[int, Callable[[Manifest, Rows], tuple[Manifest, Rows]]] = {}
-"""By the version that each reads. It gives the same archive as the next version would have written it."""
-
-
-def upgraded(manifest: Manifest, rows: Rows) -> tuple[Manifest, Rows]:
-    for version in range(manifest.version, VERSION):
-        manifest, rows = UPGRADES[version](manifest, rows)
-    return manifest, rows
 
 
 def file_of(table: str) -> str:

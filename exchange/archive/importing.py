@@ -24,10 +24,10 @@ from exchange.archive.format import (
     Row,
     file_of,
     in_silence,
-    upgraded,
 )
 from exchange.archive.table import Column, Table
 from exchange.archive.tables import TABLES
+from exchange.archive.upgrades import upgraded
 from rules.character_file.problems import at, shortened
 from rules.text import Refused, Text
 

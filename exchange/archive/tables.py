@@ -1,6 +1,6 @@
 """What the archive holds, what it leaves out, and why. A model or field that is in neither fails a test.
 
-The names here are the format. To change them, raise `format.VERSION` and add to `format.UPGRADES`.
+The names here are the format. To change them, raise `format.VERSION` and add to `upgrades.UPGRADES`.
 """
 
 from collections.abc import Iterable

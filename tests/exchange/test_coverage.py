@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from django.apps import apps
 
-from exchange.archive.format import UPGRADES, VERSION
+from exchange.archive.format import VERSION
 from exchange.archive.tables import LEFT_OUT, TABLES
+from exchange.archive.upgrades import UPGRADES
 from tests.test_architecture import LAYERS, package_of
 
 ADVICE = "Decide on it in exchange/archive/tables.py."

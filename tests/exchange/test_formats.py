@@ -8,7 +8,6 @@ from django.urls import reverse
 
 from characters.actions.uploads import approve_upload, upload_character
 from exchange.archive.format import VERSION
-from rules.character_file.shape import VERSION as FILE_VERSION
 from tests.cast import client_of, make_user
 from tests.exchange.archives import essence, exported, file_sheet, gm_in, imported, sheets_of
 
@@ -20,9 +19,9 @@ def expected_of(file):
 
 
 def test_every_version_has_its_files():
-    for name, latest in (("campaign.zip", VERSION), ("character.json", FILE_VERSION)):
+    for name in ("campaign.zip", "character.json"):
         assert {file.parent.name for file in FORMATS.glob(f"v*/{name}")} == {
-            f"v{n + 1}" for n in range(latest)
+            f"v{n + 1}" for n in range(VERSION)
         }
 
 

@@ -82,12 +82,12 @@ def test_write_the_fixtures(db):
     rows = json.loads(unzipped(archive)["manifest.json"])["rows"]
     assert [table for table, count in rows.items() if not count] == [], "Give these a row in play_on."
 
-    def store(version, name, content, expected):
-        folder = Path(__file__).parent / f"v{version}"
+    def store(name, content, expected):
+        folder = Path(__file__).parent / f"v{VERSION}"
         folder.mkdir(exist_ok=True)
         (folder / name).write_bytes(content)
         written = json.dumps(expected, ensure_ascii=False, indent=1) + "\n"
         (folder / name).with_suffix(".expected.json").write_text(written, encoding="utf-8")
 
-    store(VERSION, "campaign.zip", archive, sheets_of(gm.campaign))
-    store(character_file.shape.VERSION, "character.json", character, file_sheet(warrior))
+    store("campaign.zip", archive, sheets_of(gm.campaign))
+    store("character.json", character, file_sheet(warrior))

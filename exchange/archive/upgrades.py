@@ -1,0 +1,39 @@
+"""The way up from older versions of the archive."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from exchange.archive.format import VERSION, Manifest, Row, Rows
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    """What the next version has that this one lacks."""
+
+    new_tables: tuple[str, ...] = ()
+    new_fields: Mapping[str, Row] = field(default_factory=dict)
+    """By table, with the value that an older row gets."""
+
+    def of(self, manifest: Manifest, older: Rows) -> tuple[Manifest, Rows]:
+        def rows(table: str) -> Iterator[Row]:
+            if table in manifest.rows:
+                added = self.new_fields.get(table, {})
+                yield from (added | row for row in older(table))
+
+        counts = dict.fromkeys(self.new_tables, 0) | manifest.rows
+        return manifest.model_copy(update={"rows": counts}), rows
+
+
+# By the version that each reads.
+UPGRADES = {
+    1: Upgrade(
+        new_tables=(),
+        new_fields={},
+    ),
+}
+
+
+def upgraded(manifest: Manifest, rows: Rows) -> tuple[Manifest, Rows]:
+    for version in range(manifest.version, VERSION):
+        manifest, rows = UPGRADES[version].of(manifest, rows)
+    return manifest, rows
