@@ -30,7 +30,7 @@ def _prose(length: int) -> str:
 
 def _fill(table: Table) -> None:
     campaign, gm = table.campaign, table.gm
-    entries = LogEntry.objects.bulk_create(
+    entries = LogEntry.objects.unfiltered().bulk_create(
         (LogEntry(campaign=campaign, actor=gm, text_sv=_prose(8), text_en=_prose(8)) for _ in range(ENTRIES)),
         batch_size=2000,
     )

@@ -6,8 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from campaign.fields import MAX_ID, Form, WholeNumber
-from campaign.models import LogEntry, Member
-from campaign.models.log import seen_by
+from campaign.models import LogEntry
 
 PAGE_SIZE = 50
 
@@ -23,10 +22,9 @@ class LogPage:
     has_older: bool
 
 
-def log_page(request: HttpRequest, viewer: Member, log: QuerySet[LogEntry]) -> LogPage:
+def log_page(request: HttpRequest, log: QuerySet[LogEntry]) -> LogPage:
     position = _Position(request.GET)
     if position.is_valid():
         log = log.filter(pk__lt=position.cleaned_data["before"])
-    log = log.filter(seen_by(viewer))
     entries = list(log.select_related("actor__user", "subject__user", "reversal")[: PAGE_SIZE + 1])
     return LogPage(entries[:PAGE_SIZE], position.is_valid(), len(entries) > PAGE_SIZE)

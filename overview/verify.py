@@ -70,7 +70,7 @@ def discrepancies(campaign: Campaign) -> Iterator[Text]:
 
 def _entries(ids: set[int], problem: Text) -> Iterator[Text]:
     line = Text("Log entry {id} ({what}) {problem}.", "Händelse {id} ({what}) {problem}.")
-    for entry in LogEntry.objects.filter(pk__in=ids).order_by("id"):
+    for entry in LogEntry.objects.unfiltered().filter(pk__in=ids).order_by("id"):
         yield line.format(id=entry.pk, what=entry.text, problem=problem)
 
 
@@ -93,7 +93,7 @@ def _reversals(campaign: Campaign) -> Iterator[Text]:
 
 def _transfers(campaign: Campaign) -> Iterator[Text]:
     """One that nobody can undo has lost a side, when its character was erased."""
-    entries = campaign.log.filter(kind__in=_TRANSFERS).exclude(undo=Undo.NOBODY)
+    entries = campaign.log.unfiltered().filter(kind__in=_TRANSFERS).exclude(undo=Undo.NOBODY)
     coins = LedgerEntry.objects.filter(entry__in=entries).values("entry").annotate(net=Sum("amount"))
     things = ItemChange.objects.filter(entry__in=entries).values("entry", "item__key", "item__name")
     sums = (*coins.exclude(net=0), *things.annotate(net=Sum("quantity")).exclude(net=0))
@@ -102,7 +102,7 @@ def _transfers(campaign: Campaign) -> Iterator[Text]:
 
 def _stacks(campaign: Campaign) -> Iterator[Text]:
     """What a monster was made with, or a character brought in a file, has no history."""
-    came_by_file = LogEntry.objects.filter(creatures=OuterRef("creature"), kind="uploaded")
+    came_by_file = LogEntry.objects.unfiltered().filter(creatures=OuterRef("creature"), kind="uploaded")
     stacks = Item.objects.filter(creature__campaign=campaign).annotate(
         due=Sum("changes__quantity", filter=Q(changes__void=False), default=0),
         may_have_more=Q(creature__is_monster=True) | Exists(came_by_file),

@@ -105,7 +105,9 @@ def settings(request: HttpRequest, campaign_id: int) -> HttpResponse:
 @require_safe
 def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    page = log_page(request, gm, gm.campaign.log.exclude(kind="message").prefetch_related("creatures"))
+    page = log_page(
+        request, gm.campaign.log.seen_by(gm).exclude(kind="message").prefetch_related("creatures")
+    )
     return render(request, "overview/log.html", {"member": gm, "page": page})
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from campaign.fields import MAX_ID
-from campaign.models import LogEntry, Member, Role
-from campaign.models.log import seen_by_player
+from campaign.models import LogEntry, Member
+from campaign.models.log import standing_of
 from campaign.prepared import Argument, Prepared, among
-from characters.models import Character, Creature
+from characters.models import Creature
 from rolls.models import Audience, State
 from rules.checks import odds
 from rules.numbers import Part
@@ -30,26 +30,13 @@ _PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
 
 def visible_entries(member: Member) -> QuerySet[LogEntry]:
     """What was said and done at the table, and what befell those whose sheets the member may read."""
-    return _visible(member.pk, **_standing(member)).filter(campaign=member.campaign_id)
+    return _visible(member.pk, **standing_of(member)).filter(campaign=member.campaign_id)
 
 
-def _standing(member: Member) -> dict[str, Any]:
-    open_sheets = member.campaign.options.open_sheets
-    return {"role": member.role, "open_sheets": open_sheets, "in_person": not member.viewed_by}
-
-
-def _visible(member_id: Argument, *, role: str, open_sheets: bool, in_person: bool) -> QuerySet[LogEntry]:
-    about_sheets = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
-    about_sheets &= ~Q(kind="death_save")  # The wound's own card shows it, as it now stands.
-    if role != Role.GM and not (role == Role.PLAYER and open_sheets):
-        own = Character.with_retired.filter(
-            Q(owner=member_id) | Q(borrower=member_id), history=OuterRef("pk")
-        )
-        about_sheets = about_sheets & Q(Exists(own)) if role == Role.PLAYER else Q(pk__in=())
-    is_whisper = Q(kind="message", secret=True)
-    whispered = is_whisper & (Q(actor=member_id) | Q(message__to=member_id)) if in_person else Q(pk__in=())
-    is_known = Q() if role == Role.GM else seen_by_player(member_id)
-    return LogEntry.objects.filter(whispered | ~is_whisper & is_known & (Q(at_table=True) | about_sheets))
+def _visible(member_id: Argument, **standing: Any) -> QuerySet[LogEntry]:
+    in_feed = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
+    in_feed &= ~Q(kind="death_save")  # The wound's own card shows it, as it now stands.
+    return LogEntry.objects.seen_from(member_id, **standing).filter(Q(at_table=True) | in_feed)
 
 
 @Prepared
@@ -143,7 +130,7 @@ class Feed:
 
 def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
     viewer = roster.member
-    found = _page([viewer.campaign_id], 0, before or MAX_ID, viewer.pk, size=size + 1, **_standing(viewer))
+    found = _page([viewer.campaign_id], 0, before or MAX_ID, viewer.pk, size=size + 1, **standing_of(viewer))
     page = [pk for (pk,) in found[:size]]
     pressing = () if before else roster.tabletop.pressing_entries
     feed = _feed(roster, page, pressing, puts_waiting_first=not before)
@@ -153,7 +140,9 @@ def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -
 def cards_after(roster: Roster, entry_id: int) -> list[Card] | None:
     """Those to put at the top of a feed. None if there is more to it than that."""
     viewer = roster.member
-    found = _page([viewer.campaign_id], entry_id, MAX_ID, viewer.pk, size=PAGE_SIZE + 1, **_standing(viewer))
+    found = _page(
+        [viewer.campaign_id], entry_id, MAX_ID, viewer.pk, size=PAGE_SIZE + 1, **standing_of(viewer)
+    )
     if len(found) > PAGE_SIZE:
         return None
     feed = _feed(roster, [pk for (pk,) in found], (), puts_waiting_first=True)

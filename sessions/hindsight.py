@@ -39,7 +39,11 @@ def suggested_outcome(session: GameSession, party: Sequence[Character]) -> Outco
 
 def _who_was_there(session: GameSession, party: Sequence[Character]) -> set[int]:
     """Those whom the live table saw, or else those who said yes, or else all who did not say no."""
-    played = session.entries().filter(in_play=True).exclude(kind__in=_FOR_THE_WHOLE_PARTY)
+    played = (
+        session.campaign.log.unfiltered()
+        .filter(session.span, in_play=True)
+        .exclude(kind__in=_FOR_THE_WHOLE_PARTY)
+    )
     lines = Creature.history.through.objects.filter(logentry__in=played, creature__in=party)
     took_part = set(lines.values_list("creature", flat=True))
     replies = {answer.member_id: answer.reply for answer in answers_to([session])} if session.pk else {}
@@ -61,25 +65,26 @@ def _members_seen(session: GameSession) -> set[int]:
         member__campaign=session.campaign_id,
         seen_at__range=(session.started_at, session.ended_at + _LINGERING),
     )
-    acted = session.entries().filter(at_table=True).order_by().values_list("actor", flat=True).distinct()
+    at_table = session.campaign.log.unfiltered().filter(session.span, at_table=True)
+    acted = at_table.order_by().values_list("actor", flat=True).distinct()
     return {*watched.values_list("member", flat=True), *acted}
 
 
 def _draft(session: GameSession) -> str:
     """Made only of what the table showed to everyone, spectators included."""
-    public = _log_of(session).filter(at_table=True, secret=False, reversal=None, reverses=None)
+    public = session.campaign.log.told_to_all().filter(_span_of(session), reversal=None, reverses=None)
     entries = public.filter(Q(kind__in=_WORTH_TELLING) | ~Q(link="")).select_related("play").order_by("id")
     lines = list(_highlights(entries))[-MAX_DRAFT_LINES:]
     return "\n".join(f"- {escaped(line)}" for line in lines)
 
 
-def _log_of(session: GameSession) -> QuerySet[LogEntry]:
+def _span_of(session: GameSession) -> Q:
     """Without the live table: all since the last evening ended or was wrapped up."""
     if session.first_entry_id:
-        return session.entries()
-    log = LogEntry.objects.filter(campaign=session.campaign_id)
+        return session.span
+    log = session.campaign.log.unfiltered()
     since = log.filter(kind__in=("session", "wrap_up")).values_list("pk", flat=True).first()
-    return log.filter(pk__gt=since or 0)
+    return Q(pk__gt=since or 0)
 
 
 def _highlights(entries: QuerySet[LogEntry]) -> Iterator[str]:

@@ -196,7 +196,7 @@ def _pressing_entries(campaign_id: Argument) -> QuerySet[Roll, tuple[int]]:
 
 @Prepared
 def _entries(ids: Argument) -> QuerySet[LogEntry]:
-    entries = LogEntry.objects.filter(among("pk", ids)).order_by()
+    entries = LogEntry.objects.unfiltered().filter(among("pk", ids)).order_by()
     return (
         entries.select_related("reversal", "play", "message")
         .defer("words", "play__script", "message__words", "reversal__words")

@@ -43,16 +43,16 @@ def test_a_second_run_renews_the_passwords_and_real_namesakes_are_left_alone():
     real = create_campaign(namesake, NAME)
     first = run_demo()
     Campaign.objects.exclude(pk=real.pk).get().members.create(user=guest, role=Role.GM)
-    logged = LogEntry.objects.count()
+    logged = LogEntry.objects.unfiltered().count()
 
     second = run_demo()
 
     assert second.keys() == first.keys()
     assert all(opens(name, second[name]) and not opens(name, first[name]) for name in first)
-    assert (Campaign.objects.count(), LogEntry.objects.count()) == (2, logged)
+    assert (Campaign.objects.count(), LogEntry.objects.unfiltered().count()) == (2, logged)
     assert opens("Demo-SL", PASSWORD)
     assert opens("demo-gäst", PASSWORD)
-    assert (real.members.count(), real.log.count()) == (1, 1)
+    assert (real.members.count(), real.log.unfiltered().count()) == (1, 1)
 
 
 def test_a_demo_that_fails_halfway_leaves_nothing(monkeypatch):

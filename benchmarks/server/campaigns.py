@@ -173,7 +173,7 @@ def _sit_down(gm: Member, party: list[Character]) -> None:
         attacks.attack(gm, foe.uid, _routine(gm, foe), [hero.uid], Tactics())
         _next_turn(gm)
     for hero in party:
-        awards.dismiss_news(_player(hero), hero, gm.campaign.log.all()[0].pk)
+        awards.dismiss_news(_player(hero), hero, gm.campaign.log.unfiltered()[0].pk)
 
 
 def _talk_and_test(heroes: list[Character]) -> None:

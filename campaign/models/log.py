@@ -1,11 +1,14 @@
+from typing import Any, NoReturn
+
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.manager import BaseManager
 from django.utils import timezone
 
 from campaign.fulltext import stored_words
 from campaign.models.campaigns import Campaign
-from campaign.models.members import Member
+from campaign.models.members import Member, Role
 from rules.text import Text
 
 MAX_REASON = 200
@@ -19,13 +22,52 @@ class Undo(models.TextChoices):
     AUTHOR = "author"  # as a slip; the GM always
 
 
-def seen_by(viewer: Member) -> Q:
-    """The entries that are no secret to the viewer."""
-    return Q() if viewer.is_gm else seen_by_player(viewer.pk)
+class Log(BaseManager["LogEntry"]):
+    """Behind `LogEntry.objects`, `campaign.log` and `creature.history`.
+
+    It has no `filter`, `get` or `first`, so nothing is read until the caller has said for whose eyes.
+    """
+
+    _queryset_class = QuerySet
+
+    def seen_by(self, viewer: Member) -> QuerySet["LogEntry"]:
+        return self.seen_from(viewer.pk, **standing_of(viewer))
+
+    def seen_from(
+        self, member_id: int, *, role: str, open_sheets: bool, in_person: bool
+    ) -> QuerySet["LogEntry"]:
+        """As `seen_by`, in the parts that a prepared query needs."""
+        is_whisper = Q(kind="message", secret=True)
+        hears = (Q(actor=member_id) | Q(message__to=member_id)) if in_person else Q(pk__in=())
+        if role == Role.GM:
+            return self.unfiltered().filter(~is_whisper | hears)
+        is_known = Q(secret=False) | Q(confidant=member_id)
+        if not (role == Role.PLAYER and open_sheets):
+            is_known &= Q(at_table=True) | self._is_about_no_closed_sheet(member_id, role)
+        return self.unfiltered().filter((is_whisper & hears) | (~is_whisper & is_known))
+
+    def _is_about_no_closed_sheet(self, member_id: int, role: str) -> Q:
+        """An entry about several is seen by whoever may read one of them."""
+        lines = LogEntry.creatures.through.objects.filter(logentry=OuterRef("pk"))
+        plays = Q(creature__character__owner=member_id) | Q(creature__character__borrower=member_id)
+        readable = lines.filter(plays | Q(creature__is_stash=True)) if role == Role.PLAYER else lines.none()
+        return Q(Exists(readable)) | ~Q(Exists(lines))
+
+    def told_to_all(self) -> QuerySet["LogEntry"]:
+        """What the table showed to everyone, spectators included."""
+        return self.unfiltered().filter(at_table=True, secret=False)
+
+    def unfiltered(self) -> QuerySet["LogEntry"]:
+        """With every secret and whisper. For bookkeeping, and never for showing."""
+        return self.get_queryset()
+
+    def all(self) -> NoReturn:
+        raise TypeError("Say who reads the log: seen_by(viewer), told_to_all() or unfiltered().")
 
 
-def seen_by_player(member_id: int) -> Q:
-    return Q(secret=False) | Q(confidant=member_id)
+def standing_of(viewer: Member) -> dict[str, Any]:
+    open_sheets = viewer.campaign.options.open_sheets
+    return {"role": viewer.role, "open_sheets": open_sheets, "in_person": not viewer.viewed_by}
 
 
 class LogEntry(models.Model):
@@ -48,6 +90,8 @@ class LogEntry(models.Model):
     reverses = models.OneToOneField("self", models.RESTRICT, null=True, related_name="reversal")
     created_at = models.DateTimeField(default=timezone.now)
     words = stored_words("text_sv", "text_en", "reason")
+
+    objects = Log()
 
     class Meta:
         ordering = ["-id"]

@@ -48,7 +48,7 @@ def bring_in(deed: Deed, review: Review, uploader: Member, private_notes: str) -
     if details.portrait:
         store_portrait(character, b64decode(details.portrait))
     character.approved = True
-    character.seen_entry, character.seen_level = character.history.first(), claim.build.level
+    character.seen_entry, character.seen_level = character.history.unfiltered().first(), claim.build.level
     character.save(update_fields=["approved", "seen_entry", "seen_level"])
     return character
 

@@ -95,6 +95,6 @@ def dismiss_news(actor: Member, character: Character, entry_id: int, token: Form
         )
         # An award that came after the page was drawn may bring a level that is still news.
         unseen_points = sum(line.amount for line in standing.filter(entry__gt=seen))
-        character.seen_entry = character.history.filter(pk__lte=seen).first()
+        character.seen_entry = character.history.unfiltered().filter(pk__lte=seen).first()
         character.seen_level = level_of(character.points_received - unseen_points)
         character.save(update_fields=["seen_entry", "seen_level"])

@@ -94,7 +94,7 @@ def begin(
         give_points(deed, {character: points})
     settle_hero_points(deed, character, level_of(character.points_received))
     character = load(deed, character)
-    character.seen_entry, character.seen_level = character.history.first(), character.build.level
+    character.seen_entry, character.seen_level = character.history.unfiltered().first(), character.build.level
     character.save(update_fields=["seen_entry", "seen_level"])
     return character
 

@@ -77,7 +77,7 @@ def reshape(deed: Deed, creatures: list[Creature]) -> None:
 
 def _settle(deed: Deed, creature_ids: set[int]) -> None:
     # On the newest entry, so that the replay meets the events in the order that they were applied.
-    settle_maxima(deed.campaign.log.all()[0], creature_ids)
+    settle_maxima(deed.campaign.log.unfiltered()[0], creature_ids)
 
 
 def befall(

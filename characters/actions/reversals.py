@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from campaign.change import Deed, FormToken, change
 from campaign.models import Consequence, LogEntry, Member, TimePassed, Undo
-from campaign.models.log import seen_by
 from characters.access import characters_of, load
 from characters.actions import ledger
 from characters.actions.hero import settle_hero_points
@@ -40,7 +39,7 @@ def _is_recent(entry: LogEntry) -> bool:
 
 
 def latest_slip(member: Member, character: Character) -> Slip | None:
-    entry = character.history.filter(undo=Undo.AUTHOR, reversal=None).first()
+    entry = character.history.seen_by(member).filter(undo=Undo.AUTHOR, reversal=None).first()
     return Slip(entry, _slip_obstacle(member, character, entry)) if entry else None
 
 
@@ -72,7 +71,7 @@ def undo_entry(
 ) -> LogEntry:
     with change(actor, token) as deed:
         character = load(deed, character)
-        entry = get_object_or_404(character.history.filter(seen_by(deed.actor)), pk=entry_id)
+        entry = get_object_or_404(character.history.seen_by(deed.actor), pk=entry_id)
         if not deed.actor.is_gm and not entry.is_reversed:
             _check_is_slip(deed.actor, character, entry)
         return reverse(deed, entry, reason)

@@ -75,7 +75,7 @@ def archetype(request: HttpRequest, character_id: int) -> HttpResponse:
 def history(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)
     context = here.context(
-        page=log_page(request, here.member, here.character.history.all()),
+        page=log_page(request, here.character.history.seen_by(here.member)),
         slip=latest_slip(here.member, here.character) if here.may_edit else None,
     )
     return render(request, "characters/history.html", context)

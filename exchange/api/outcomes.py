@@ -39,7 +39,7 @@ def play(
     """The action checks whose creature it is, and whether it takes a GM."""
     member = require_player(member_of(request, campaign_id))
     with locked(campaign_id) as campaign:
-        latest = campaign.log.values_list("pk", flat=True).first() or 0
+        latest = campaign.log.unfiltered().values_list("pk", flat=True).first() or 0
         act(member, request.form_token)
         roster = Roster(member_of(request, campaign_id))
         changed = card_with(roster, roll_id) if roll_id else []

@@ -18,7 +18,6 @@ from exchange.archive.format import MANIFEST, Manifest, Progress, Row, file_of, 
 from exchange.archive.snapshot import snapshot
 from exchange.archive.table import Table
 from exchange.archive.tables import TABLES
-from sessions.feed import visible_entries
 from sessions.models import Message
 
 
@@ -92,7 +91,7 @@ def _rows_for(gm: Member) -> dict[Model, QuerySet[Any]]:
     """Everything, but for others' private notes and whispers."""
     rows = {table.model: table.rows_of(gm.campaign_id) for table in TABLES}
     rows[PrivateNotes] = rows[PrivateNotes].filter(author=gm)
-    heard = visible_entries(gm).filter(kind="message")
+    heard = gm.campaign.log.seen_by(gm).filter(kind="message")
     unheard = set(rows[Message].values_list("entry", flat=True)) - set(heard.values_list("pk", flat=True))
     rows[Message] = rows[Message].exclude(entry__in=list(unheard))
     # The line that says who whispered goes too, unless it happens to mark a place in the log.

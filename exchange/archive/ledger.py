@@ -8,8 +8,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import LogEntry, Member
-from campaign.models.log import seen_by
+from campaign.models import Member
 from characters.models import Currency, LedgerEntry
 from characters.readable import readable_ids
 
@@ -42,7 +41,7 @@ def _rows(member: Member) -> QuerySet[LedgerEntry]:
     whose = Q(creature__in=readable_ids(member))
     if not member.is_spectator:
         whose |= Q(creature__is_stash=True)
-    seen = LogEntry.objects.filter(seen_by(member), campaign=member.campaign_id)
+    seen = member.campaign.log.seen_by(member)
     rows = LedgerEntry.objects.filter(whose, entry__in=seen).order_by("id")
     return rows.select_related("creature", "entry__actor__user", "entry__subject__user")
 

@@ -12,7 +12,6 @@ from pydantic_core import to_json
 from campaign.fields import MAX_ID
 from campaign.markup import escaped
 from campaign.models import Member
-from campaign.models.log import seen_by
 from characters.access import Right, Visit, characters_of, right_to
 from characters.download import portable
 from characters.models import Character, PrivateNotes
@@ -77,9 +76,7 @@ def _sheet(character: Character) -> dict[str, Any]:
 
 
 def _history(member: Member, character: Character) -> list[dict[str, Any]]:
-    entries = character.history.filter(seen_by(member)).select_related(
-        "actor__user", "subject__user", "reversal"
-    )
+    entries = character.history.seen_by(member).select_related("actor__user", "subject__user", "reversal")
     return [
         {
             "at": each.created_at,

@@ -77,7 +77,7 @@ def restorable_by(member: Member) -> QuerySet[Character]:
         return deleted
     if member.is_spectator:
         return deleted.none()
-    deletions = LogEntry.objects.filter(creatures=OuterRef("pk"), kind=_DELETED).order_by("-id")
+    deletions = LogEntry.objects.unfiltered().filter(creatures=OuterRef("pk"), kind=_DELETED).order_by("-id")
     return deleted.alias(deleter=Subquery(deletions.values("actor")[:1])).filter(
         owner=member, deleter=member.pk
     )

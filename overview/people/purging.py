@@ -44,7 +44,7 @@ def purge() -> Purged:
 
 def _erase(character: Character) -> None:
     """The log keeps its lines, which are also others' history. With one side gone, they stand for good."""
-    character.history.update(undo=Undo.NOBODY)
+    character.history.unfiltered().update(undo=Undo.NOBODY)
     campaign = character.campaign
     if Roll.objects.filter(entry__creatures=character, scene=campaign.scene).exists():
         # Fate or the GM could else have a roll made again whose script names someone who is no more.

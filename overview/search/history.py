@@ -5,7 +5,6 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.models import LogEntry, Member
-from campaign.models.log import seen_by
 from characters.models import Creature
 from characters.readable import readable_ids
 from journal.chronicle import chronicle_url, played_sessions
@@ -17,7 +16,7 @@ from sessions.feed import visible_entries
 
 def log(member: Member, query: Query, wanted: slice) -> list[Hit]:
     """For a player: the table's feed, and the histories of the characters whose sheets are open to them."""
-    entries = member.campaign.log.filter(query.matches(), seen_by(member)).exclude(kind="message")
+    entries = member.campaign.log.seen_by(member).filter(query.matches()).exclude(kind="message")
     creatures = Creature.objects.only("name")
     if not member.is_gm:
         readable = readable_ids(member)

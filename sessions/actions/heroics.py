@@ -125,7 +125,7 @@ def cost_just_paid(creature: Creature) -> int:
 
 @Prepared
 def _just_paid(campaign_id: Argument, creature_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
-    turns_since = LogEntry.objects.filter(
+    turns_since = LogEntry.objects.unfiltered().filter(
         campaign=campaign_id, pk__gt=OuterRef("entry"), kind="turn", secret=False, reversal=None
     )
     paid = VitalEvent.objects.filter(creature=creature_id, void=False, kind=Kind.SPEND_EFFECT_POINTS)

@@ -140,7 +140,7 @@ def may_end(member: Member, lasting: Lasting, author_id: int) -> bool:
 
 def undo(actor: Member, entry_id: int, reason: str = "", token: FormToken = None) -> LogEntry:
     with gm_change(actor, token) as deed:
-        entry = get_object_or_404(deed.campaign.log, pk=entry_id)
+        entry = get_object_or_404(deed.campaign.log.seen_by(deed.actor), pk=entry_id)
         roster = Roster(deed.actor)
         shows = not entry.is_for_gm_alone or any(map(roster.is_in_sight, entry.creatures.all()))
         deed.touch("table", secret=not shows)

@@ -98,7 +98,7 @@ def wrap_up(actor: Member, session_id: int | None, outcome: Outcome, token: Form
             finds=outcome.finds,
             recap=outcome.recap,
         )
-        made.parts.set(parts)
+        made.parts.add(*parts)
         Share.objects.bulk_create(
             Share(wrap_up=made, character_id=pk, **asdict(line)) for pk, line in outcome.lines.items()
         )
@@ -134,7 +134,7 @@ def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> Log
     with gm_change(actor, token) as deed:
         session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
         made = _standing(session)
-        for part in made.parts.filter(reversal=None).order_by("-id"):
+        for part in made.parts.unfiltered().filter(reversal=None).order_by("-id"):
             reverse(deed, part)
         text = Text("Undid: {what}", "Ångrade: {what}").format(what=made.entry.text)
         made.void, made.recap, session.recap = True, session.recap, ""

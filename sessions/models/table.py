@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from campaign.fields import MAX_ID
 from campaign.fulltext import stored_words
 from campaign.models import Campaign, LogEntry, Member
 from rolls.models import Audience
@@ -82,11 +83,12 @@ class GameSession(models.Model):
         )
         return Text.same(self.title) if self.title else numbered.format(number=self.number)
 
-    def entries(self) -> models.QuerySet[LogEntry]:
+    @property
+    def span(self) -> Q:
+        """Which of its campaign's log entries were made during it."""
         if not self.first_entry_id:
-            return LogEntry.objects.none()
-        log = LogEntry.objects.filter(campaign_id=self.campaign_id, pk__gte=self.first_entry_id)
-        return log.filter(pk__lte=self.last_entry_id) if self.last_entry_id else log
+            return Q(pk__in=())
+        return Q(pk__range=(self.first_entry_id, self.last_entry_id or MAX_ID))
 
 
 class Play(models.Model):

@@ -31,7 +31,8 @@ _DEEDS_OF_MAGIC = ("casting", "turning", "learning", "prayer_granted", "regained
 def page(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)
     character, roster = here.character, Roster(here.member)
-    latest = character.history.filter(kind__in=_DEEDS_OF_MAGIC, reversal=None, secret=False).first()
+    seen = character.history.seen_by(here.member)
+    latest = seen.filter(kind__in=_DEEDS_OF_MAGIC, reversal=None, secret=False).first()
     context = here.context(
         magic=Powers.of(roster, character),
         latest=latest,

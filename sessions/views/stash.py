@@ -41,7 +41,9 @@ def stash(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "own_purse": money.written(chosen.copper) if chosen else None,
         "own_things": _listed(chosen.carried if chosen else (), campaign.book),
         "coins_form": CoinsForm(),
-        "page": log_page(request, member, held.history.all() if held.pk else LogEntry.objects.none()),
+        "page": log_page(
+            request, held.history.seen_by(member) if held.pk else LogEntry.objects.unfiltered().none()
+        ),
     }
     return render(request, "evenings/stash.html", context)
 

@@ -53,7 +53,7 @@ def _handed_out(viewer: Member, made: WrapUp) -> list[LogEntry]:
     if viewer.is_spectator:
         return []
     readable = readable_ids(viewer)
-    parts = made.parts.select_related("reversal").prefetch_related("creatures").order_by("id")
+    parts = made.parts.unfiltered().select_related("reversal").prefetch_related("creatures").order_by("id")
     return [e for e in parts if e.kind == "loot" or readable >= {each.pk for each in e.creatures.all()}]
 
 

@@ -73,7 +73,7 @@ def test_the_manual_names_every_error_code():
 def test_a_fault_after_the_action_takes_it_back(cast, monkeypatch):
     monkeypatch.setattr(Fight, "of", lambda roster: 1 / 0)
     assert error_of(Bot(cast.gm).send("POST", "messages", {"text": "Hej"})) == (500, "server_error")
-    assert not cast.campaign.log.filter(kind="message").exists()
+    assert not cast.campaign.log.unfiltered().filter(kind="message").exists()
 
 
 def test_a_database_that_is_away_asks_for_a_retry(cast, monkeypatch):

@@ -20,7 +20,7 @@ def everything_for(member, cast):
         "encounter_id": campaign.prepared_encounters.values_list("pk", flat=True),
         "session_id": campaign.game_sessions.values_list("pk", flat=True),
         "roll_id": Roll.objects.values_list("pk", flat=True),
-        "event_id": campaign.log.values_list("pk", flat=True)[:6],
+        "event_id": campaign.log.unfiltered().values_list("pk", flat=True)[:6],
     }
     replies = {}
     for method, path in DESCRIBED.values():

@@ -68,7 +68,9 @@ def test_an_award_that_fails_for_the_last_pays_nobody(cast):
 
 def test_a_change_that_crashes_leaves_no_log_and_no_revision(cast):
     def state():
-        return cast.campaign.log.count(), Campaign.objects.values_list("gm_revision", "public_revision").get()
+        return cast.campaign.log.unfiltered().count(), Campaign.objects.values_list(
+            "gm_revision", "public_revision"
+        ).get()
 
     def crash():
         with change(cast.gm) as deed:

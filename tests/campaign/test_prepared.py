@@ -61,7 +61,7 @@ def test_inserted_rows_read_back_as_they_were_with_their_ids_in_order(cast):
         LogEntry(campaign=cast.campaign, actor=cast.gm, kind="test", text_en=AWKWARD, text_sv=str(place))
         for place in range(3)
     )
-    stored = LogEntry.objects.filter(kind="test").defer("words").order_by("pk")
+    stored = LogEntry.objects.unfiltered().filter(kind="test").defer("words").order_by("pk")
     assert [columns(each) for each in stored] == [columns(each) for each in made]
 
 
@@ -74,9 +74,9 @@ def test_rows_fetched_with_their_owner_are_its_own_and_in_order(cast):
 
 
 def test_an_update_writes_the_named_columns_of_one_row(cast):
-    entry, other = cast.campaign.log.all()[:2]
+    entry, other = cast.campaign.log.unfiltered()[:2]
     entry.text_en, entry.confidant_id, entry.kind = AWKWARD, cast.owner.pk, "not saved"
     update(entry, "text_en", "confidant_id")
-    stored = LogEntry.objects.get(pk=entry.pk)
+    stored = LogEntry.objects.unfiltered().get(pk=entry.pk)
     assert (stored.text_en, stored.confidant, stored.kind == entry.kind) == (AWKWARD, cast.owner, False)
-    assert LogEntry.objects.get(pk=other.pk).text_en == other.text_en
+    assert LogEntry.objects.unfiltered().get(pk=other.pk).text_en == other.text_en

@@ -71,7 +71,7 @@ def test_healing_lists_only_the_wounded_and_can_go_to_someone_else(cast):
     page = magic_page(cast.owner, priest)
     assert offered(page, "cure_light_wounds") == ["Aslaug", "Someone else"]
     tap(cast.owner, page.css_first("#effect-cure_light_wounds form"), targets="", faces="3")
-    assert priest.history.first().text.en.endswith("Healing: 5")
+    assert priest.history.unfiltered().first().text.en.endswith("Healing: 5")
     assert cast.fresh().vitals.life == 6
 
 

@@ -109,7 +109,7 @@ def test_of_two_who_claim_at_once_one_gets_the_character():
     cast = Cast()
     paper = from_paper(cast)
     at_once(lambda: creation.claim(cast.owner, paper), lambda: creation.claim(cast.other, paper))
-    assert paper.history.get(kind="claimed").actor == cast.fresh(paper).owner
+    assert paper.history.unfiltered().get(kind="claimed").actor == cast.fresh(paper).owner
 
 
 def test_corrected_values_move_every_number_and_stand_in_the_history(cast, dice):

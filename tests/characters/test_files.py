@@ -165,11 +165,11 @@ def test_an_upload_is_no_character_and_no_house_rule_until_it_is_approved(cast):
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_says_what_is_wrong_and_changes_nothing(cast, content, cause):
-    entries = LogEntry.objects.count()
+    entries = LogEntry.objects.unfiltered().count()
     url = reverse("characters:upload", args=[cast.campaign.pk])
     reply = client_of(cast.other).post(url, {"file": attached(content)})
     assert (reply.status_code, cause in text_of(reply)) == (422, True)
-    assert (Upload.objects.count(), LogEntry.objects.count()) == (0, entries)
+    assert (Upload.objects.count(), LogEntry.objects.unfiltered().count()) == (0, entries)
 
 
 def test_the_gm_is_shown_points_coins_dice_and_gifts(cast):

@@ -237,14 +237,14 @@ def test_there_is_a_limit_to_the_kinds_of_things_carried(cast, monkeypatch):
 def test_no_order_of_trades_and_reversals_makes_or_loses_anything(cast):
     """Before play all goes back in full, so coins and the prices of things always sum to the same."""
     chance, prices = Random(1), {"padded": 500, "leather": 1000, "dagger": 200, "shortspear": 100}
-    party, start = [cast.character, friend_of(cast)], LogEntry.objects.first().pk
+    party, start = [cast.character, friend_of(cast)], LogEntry.objects.unfiltered().first().pk
     cast.set_options(sale_percent=100)
     done = set()
     for _ in range(90):
         one, other = chance.sample(party, 2)
         key, count = chance.choice(list(prices)), chance.randint(1, 2)
         things = [item.pk for item in one.items.all()]
-        entries = [entry.pk for entry in one.history.filter(pk__gt=start)]
+        entries = [entry.pk for entry in one.history.unfiltered().filter(pk__gt=start)]
         table = "armour" if prices[key] >= 500 else "weapons"
         steps = [(shop.buy_item, table, key, count), (purse.give_coins, other.pk, 1500)]
         if things:

@@ -148,7 +148,9 @@ def test_each_missile_has_its_own_die_and_empowering_adds_half(cast, mage, faces
         faces=faces,
         targets=[cast.character.uid],
     )
-    assert [roll.latest.faces for roll in mage.history.first().rolls.filter(purpose="damage")] == [[1], [4]]
+    assert [
+        roll.latest.faces for roll in mage.history.unfiltered().first().rolls.filter(purpose="damage")
+    ] == [[1], [4]]
     assert (cast.fresh().vitals.life, spent(cast, mage)) == (7 - 3 - 7, 1)
     assert cast.fresh(mage).hero_points == 4
 
@@ -175,7 +177,7 @@ def test_metamagic_is_paid_for_and_spell_focus_is_in_the_dc(cast, mage):
         heighten_by=1,
         targets=[cast.character.uid],
     )
-    assert fail_the_save(cast, mage.history.first()).dc == 17
+    assert fail_the_save(cast, mage.history.unfiltered().first()).dc == 17
     assert "12 min" in page(cast.owner, "sheet", cast.character)
     assert spent(cast, mage) == 3
 

@@ -62,7 +62,7 @@ def test_given_coins_move_whole_and_stand_in_both_histories(cast):
     friend = friend_of(cast)
     entry = purse.give_coins(cast.owner, cast.character, friend.pk, 255)
     assert (cast.fresh().copper, cast.fresh(friend).copper) == (745, 255)
-    assert cast.character.history.first() == friend.history.first() == entry
+    assert cast.character.history.unfiltered().first() == friend.history.unfiltered().first() == entry
     assert "at least" in refusal(purse.give_coins, cast.owner, cast.character, friend.pk, -1).en
     undo(cast, entry)
     assert (cast.fresh().copper, cast.fresh(friend).copper) == (1000, 0)

@@ -27,7 +27,7 @@ def undo(cast, entry, by="owner", reason=""):
 
 
 def aged(entry, **age):
-    LogEntry.objects.filter(pk=entry.pk).update(created_at=timezone.now() - timedelta(**age))
+    LogEntry.objects.unfiltered().filter(pk=entry.pk).update(created_at=timezone.now() - timedelta(**age))
     return entry
 
 
@@ -148,7 +148,7 @@ STEPS = st.one_of(
 
 def play(cast, steps):
     """The steps that went through and still stand."""
-    standing = [(cast.character.history.get(kind="award"), "award", 6)]
+    standing = [(cast.character.history.unfiltered().get(kind="award"), "award", 6)]
     for kind, value in steps:
         with suppress(Refused):
             if kind in ("award", "buy"):

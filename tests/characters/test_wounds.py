@@ -24,7 +24,7 @@ def hit(cast, amount):
 
 def save(cast, face=None):
     make_death_save(cast.owner, cast.character, face)
-    return cast.character.history.first()
+    return cast.character.history.unfiltered().first()
 
 
 def state(cast):

@@ -95,12 +95,16 @@ def test_the_stash_is_never_taken_for_a_creature(cast):
     start_session(cast.gm)
     rests.new_day(cast.gm)
     held = stash_of(cast.campaign)
-    assert (held.cached_vitals, held.checkpoint_before, held.history.filter(kind="new_day").count()) == (
+    assert (
+        held.cached_vitals,
+        held.checkpoint_before,
+        held.history.unfiltered().filter(kind="new_day").count(),
+    ) == (
         {},
         0,
         0,
     )
-    for found in (Creature.objects, cast.campaign.creatures, held.history.last().creatures):
+    for found in (Creature.objects, cast.campaign.creatures, held.history.unfiltered().last().creatures):
         assert [each.name for each in found.all()] == ["Aslaug"]
     with pytest.raises(Http404):
         fights.start_fight(cast.gm, fights.Arrivals([held.uid]))

@@ -59,10 +59,10 @@ def test_one_form_pays_everyone_once_and_the_odd_copper_goes_to_the_party(cast):
 
 
 def test_a_wrap_up_that_fails_at_its_last_step_leaves_nothing(cast):
-    logged = LogEntry.objects.count()
+    logged = LogEntry.objects.unfiltered().count()
     assert "from 1 to" in refusal(settle, cast, cast.character, improvement=3, copper=9, finds="0 x Fackla")
     assert balances(cast) == ({"Aslaug": (6, 0, 0)}, 0)
-    assert (GameSession.objects.count(), LogEntry.objects.count()) == (0, logged)
+    assert (GameSession.objects.count(), LogEntry.objects.unfiltered().count()) == (0, logged)
 
 
 def test_what_cannot_be_wrapped_up_says_why(cast):
@@ -96,7 +96,9 @@ def test_undoing_takes_back_the_whole_and_keeps_the_form_for_another_go(cast):
     lines = {cast.character.pk: Line(), bjornulf.pk: Line(False, fate=2)}
     outcome = Outcome(lines, 6, 1, 123_456, "2 x Dolk", "Vi vann.")
     wrap_up(cast.gm, session.pk, outcome)
-    reversals.undo_entry(cast.gm, bjornulf, bjornulf.history.get(kind="award", reason="Game session 1").pk)
+    reversals.undo_entry(
+        cast.gm, bjornulf, bjornulf.history.unfiltered().get(kind="award", reason="Game session 1").pk
+    )
 
     undo_wrap_up(cast.gm, session.pk)
 
@@ -175,7 +177,7 @@ def test_the_recap_starts_from_what_the_whole_table_saw_that_evening(cast):
     chat.say(cast.owner, "Jag stjäl ringen", to_id=cast.gm.pk)
     end_session(cast.gm)
     rests.new_day(cast.gm)
-    assert session.entries().filter(text_en__contains="Orc").exists()
+    assert cast.campaign.log.unfiltered().filter(session.span, text_en__contains="Orc").exists()
     assert suggested(cast, session).recap == "- A fight breaks out\n- \\*Stjärna\\* joins the fight"
 
 

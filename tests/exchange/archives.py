@@ -82,7 +82,7 @@ def sheets_of(campaign):
                 "purse": {"fate": each.fate_points, "hero": each.hero_points, "copper": each.copper},
                 "gear": [f"{item.quantity} {item.label(campaign.book)}" for item in each.carried],
                 "spells": [spell.key for spell in each.known_spells.filter(void=False)],
-                "history": [f"{entry.created_at:%F %T} {entry}" for entry in each.history.all()],
+                "history": [f"{entry.created_at:%F %T} {entry}" for entry in each.history.unfiltered()],
             }
             for each in characters_of(campaign, retired_too=True)
         }

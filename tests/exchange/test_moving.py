@@ -58,7 +58,7 @@ def test_ids_outside_foreign_keys_lead_to_the_new_rows(cast):
     assert new_wolf.pk != wolf.pk
     assert new.revelations.get().ref == str(new_wolf.pk)
     assert entry_of(gm_in(new), Individual.objects.get(campaign=new).ref).row == new_wolf
-    assert new.log.exclude(link="").get().link == new_map.get_absolute_url()
+    assert new.log.unfiltered().exclude(link="").get().link == new_map.get_absolute_url()
     assert set(new_map.links.values_list("target", flat=True)) == {
         f"page:{new_tower.pk}",
         f"character:{Character.objects.get(campaign=new).pk}",
@@ -77,7 +77,7 @@ def test_a_link_to_an_erased_page_leads_nowhere(cast):
     new = moved(cast)
 
     assert new.pages.get().links.get().target == ""
-    assert not new.log.exclude(link="").exists()
+    assert not new.log.unfiltered().exclude(link="").exists()
 
 
 def test_a_wound_from_before_a_checkpoint_can_be_undone_after_the_move(cast):
@@ -90,8 +90,8 @@ def test_a_wound_from_before_a_checkpoint_can_be_undone_after_the_move(cast):
     new = moved(cast)
 
     aslaug = Character.objects.get(campaign=new)
-    assert aslaug.checkpoint_before == new.log.get(kind=closing.kind).pk
-    undo_entry(gm_in(new), aslaug, aslaug.history.filter(kind="damage").last().pk)
+    assert aslaug.checkpoint_before == new.log.unfiltered().get(kind=closing.kind).pk
+    undo_entry(gm_in(new), aslaug, aslaug.history.unfiltered().filter(kind="damage").last().pk)
     assert Character.objects.get(campaign=new).vitals.life == 7 - 1
     assert cast.fresh().vitals.life == 7 - 3
 
@@ -99,7 +99,7 @@ def test_a_wound_from_before_a_checkpoint_can_be_undone_after_the_move(cast):
 def test_a_deleted_account_stays_nameless(cast):
     delete_account(cast.other.user)
     assert rows_in(unzipped(exported(cast.gm)), "seats")[2]["name"] == ""
-    assert moved(cast).log.get(kind="left").actor.user.deleted_at
+    assert moved(cast).log.unfiltered().get(kind="left").actor.user.deleted_at
 
 
 def test_an_archive_zipped_again_by_a_mac_or_windows_imports_the_same(cast):

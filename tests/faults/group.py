@@ -106,7 +106,10 @@ class Group:
 
     def done(self):
         """How many writes of each kind are there. Each is counted in several ways, which must agree."""
-        log, ledger = self.campaign.log, LedgerEntry.objects.filter(entry__campaign=self.campaign)
+        log, ledger = (
+            self.campaign.log.unfiltered(),
+            LedgerEntry.objects.filter(entry__campaign=self.campaign),
+        )
         ropes = Item.objects.filter(creature=self.heroes[0], key="rope").first()
         counts = {
             "award": {

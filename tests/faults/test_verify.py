@@ -81,7 +81,7 @@ def false_gift():
 
 
 def reversal_of_another_entry():
-    lines(amount=-3, currency="fate").update(entry=LogEntry.objects.filter(kind="coins").get())
+    lines(amount=-3, currency="fate").update(entry=LogEntry.objects.unfiltered().filter(kind="coins").get())
 
 
 DAMAGE = [

@@ -54,7 +54,7 @@ def test_saving_an_untouched_page_makes_no_house_rule(cast, desk):
     for path in ("entries/effects/magic_missile/", "entries/weapons/dagger/", "variants/light/darkness/"):
         desk.save(path)
     assert not cast.campaign.house_rules.exists()
-    assert not cast.campaign.log.filter(kind="house_rule").exists()
+    assert not cast.campaign.log.unfiltered().filter(kind="house_rule").exists()
 
 
 def test_an_own_weapon_can_be_trained_in_and_fought_with_in_this_campaign_only(cast, desk):
@@ -191,7 +191,7 @@ def test_a_changed_figure_reaches_the_sheet_is_logged_and_can_go_back_to_the_boo
     desk.save("entries/armour/leather/", bonus=3)
     assert cast.campaign.house_rules.get().fields == {"bonus": 3}
     assert cast.fresh().sheet.defence["normal"].total == 13
-    assert cast.campaign.log.first().text == Text(
+    assert cast.campaign.log.unfiltered().first().text == Text(
         "Changed Leather armour. Defence: +2 → +3", "Ändrade Läder. Försvar: +2 → +3"
     )
     assert "<del>+2</del> → <ins>+3</ins>" in client_of(cast.other).get(desk.root).text

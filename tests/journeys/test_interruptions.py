@@ -35,7 +35,7 @@ def at_table(open_page, member):
 
 
 def times_said(cast, text):
-    return cast.gm.campaign.log.filter(message__text=text).count()
+    return cast.gm.campaign.log.unfiltered().filter(message__text=text).count()
 
 
 def sign_in_from(within, page):

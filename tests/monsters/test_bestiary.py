@@ -70,7 +70,7 @@ def test_nothing_that_a_gm_prepares_moves_a_players_revision_or_reaches_their_pa
     conversions.finish_conversion(cast.gm, conversion(cast).pk)
     cast.campaign.refresh_from_db()
     assert cast.campaign.public_revision == before
-    assert not cast.campaign.log.filter(secret=False, text_en__contains="Hemlis").exists()
+    assert not cast.campaign.log.unfiltered().filter(secret=False, text_en__contains="Hemlis").exists()
     assert "Hemlis" not in text_of(client_of(cast.owner).get(cast.campaign.get_absolute_url()))
     assert client_of(cast.owner).get(f"/characters/{npc.pk}/").status_code == 404
 

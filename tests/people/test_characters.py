@@ -161,7 +161,7 @@ def test_a_replacement_gets_the_gms_points_and_what_is_inherited_is_moved_not_co
     with pytest.raises(PermissionDenied):
         successions.make_replacement(cast.owner, cast.character, "En till", BJORNULF)
     if coins or things:
-        reversals.undo_entry(cast.gm, heir, heir.history.get(kind="inheritance").pk)
+        reversals.undo_entry(cast.gm, heir, heir.history.unfiltered().get(kind="inheritance").pk)
         assert (estate(cast.character), estate(heir)) == ((1234, 2), (0, 0))
 
 

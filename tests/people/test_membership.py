@@ -31,7 +31,7 @@ def test_the_gm_alone_removes_a_player_who_is_gone_and_hands_over_their_characte
     assert cast.campaign.name not in text_of(gone.get("/"))
     with pytest.raises(Http404):
         creation.create_character(cast.owner, "Björnulf", BJORNULF)
-    assert cast.character.history.get(kind="purchase").actor.name == "Anna"
+    assert cast.character.history.unfiltered().get(kind="purchase").actor.name == "Anna"
     assert "Removed Anna" in text_of(gm.get(reverse("overview:log", args=[cast.campaign.pk])))
 
 

@@ -39,7 +39,7 @@ FOR_THE_GM = {
 FOR_EDITORS = {
     "buy": lambda who, hero: improvements.buy_improvement(who, hero, Choice("life")),
     "archetype": lambda who, hero: improvements.take_archetype(who, hero, "mage", {}),
-    "undo": lambda who, hero: reversals.undo_entry(who, hero, hero.history.first().pk),
+    "undo": lambda who, hero: reversals.undo_entry(who, hero, hero.history.unfiltered().first().pk),
     "rename": lambda who, hero: creation.rename(who, hero, "Ärla"),
     "background": lambda who, hero: texts.write_text(who, hero, "background", "Född", EMPTY),
     "damage": lambda who, hero: wounds.record_damage(who, hero, 1),
@@ -74,11 +74,11 @@ def ends_in(error, action, who, character):
     ],
 )
 def test_an_action_refuses_the_wrong_member_and_logs_nothing(cast, actions, kept_out):
-    logged = LogEntry.objects.count()
+    logged = LogEntry.objects.unfiltered().count()
     for name, action in actions.items():
         for who in kept_out:
             assert ends_in(PermissionDenied, action, getattr(cast, who), cast.character), (name, who)
-    assert LogEntry.objects.count() == logged
+    assert LogEntry.objects.unfiltered().count() == logged
 
 
 def test_a_role_that_changed_after_the_page_was_read_counts(cast):

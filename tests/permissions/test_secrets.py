@@ -58,7 +58,7 @@ def test_private_notes_reach_no_gm_no_other_player_and_no_later_owner(cast):
 def test_writing_private_notes_leaves_no_trace_in_the_log_or_the_revisions(cast):
     def traces():
         cast.campaign.refresh_from_db()
-        return cast.campaign.log.count(), cast.campaign.gm_revision
+        return cast.campaign.log.unfiltered().count(), cast.campaign.gm_revision
 
     before = traces()
     texts.write_text(cast.owner, cast.character, "notes", "Jag stal ringen", EMPTY)

@@ -61,7 +61,7 @@ def test_backup_destroy_restore_gives_back_every_row_and_play_goes_on(lived_in, 
     sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     assert "campaigns: 1." in command("restore", lived_in.backup)
     assert contents() == lived_in.contents
-    assert create_campaign(User.objects.create_user("ny"), "Nästa").log.count() == 1
+    assert create_campaign(User.objects.create_user("ny"), "Nästa").log.unfiltered().count() == 1
     assert not backups.exists()
 
 

@@ -162,4 +162,4 @@ class Evening:
 
     def teach(self, mage, *keys):
         for key in keys:
-            mage.known_spells.create(entry=mage.history.first(), key=key, from_master=True)
+            mage.known_spells.create(entry=mage.history.unfiltered().first(), key=key, from_master=True)

@@ -42,7 +42,7 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
     troll = evening.foe(life=4, defence=8, bonus=0, damage="1t8", stated={"stamina": 2})
     leech = evening.foe("Igel", damage="1t2", riders=["blood_drain"], blood_drain={})
     evening.fight(tyra, troll, leech)
-    gm, creatures, log = evening.gm, [tyra, troll, leech], evening.cast.campaign.log
+    gm, creatures, log = evening.gm, [tyra, troll, leech], evening.cast.campaign.log.unfiltered()
     rerolls = []
 
     class Table(RuleBasedStateMachine):

@@ -168,7 +168,7 @@ def test_a_hidden_roll_is_open_to_fate_only_once_offered_and_stays_unseen(evenin
     assert not evening.sight(evening.bertil, roll).is_offered
     evening.reroll(tyra, roll, 17)
     assert (evening.roll(entry).result.total, evening.sight(evening.anna, roll).is_seen) == (17, False)
-    spent = tyra.history.first()
+    spent = tyra.history.unfiltered().first()
     assert (spent.text_en, spent.confidant) == ("Tyra spent a fate point on a hidden roll", evening.anna)
 
 

@@ -4,7 +4,6 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from campaign.models.log import seen_by
 from rolls.models import Audience
 from sessions.actions import answers, fights, heroics, last_word, scenes, trials, turns
 from sessions.actions.fights import Arrivals
@@ -22,7 +21,9 @@ def next_turns(evening, count):
 
 
 def undo_turn(evening):
-    last_word.undo(evening.gm, evening.cast.campaign.log.filter(kind="turn", reversal=None)[0].pk)
+    last_word.undo(
+        evening.gm, evening.cast.campaign.log.unfiltered().filter(kind="turn", reversal=None)[0].pk
+    )
 
 
 @pytest.mark.django_db(transaction=True)
@@ -81,7 +82,7 @@ def test_a_hidden_monster_joins_and_takes_its_turn_without_a_trace_for_the_playe
 
     def known():
         roster = evening.seen_by(evening.anna)
-        entries = list(roster.campaign.log.filter(seen_by(evening.anna)))
+        entries = list(roster.campaign.log.seen_by(evening.anna))
         return roster.campaign.public_revision, entries, roster.in_fight(), evening.acting(evening.anna)
 
     before = known()

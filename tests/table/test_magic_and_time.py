@@ -117,7 +117,7 @@ def test_the_gm_sets_values_lays_conditions_and_undoes_both(evening):
     last_word.add_condition(evening.gm, [tyra.uid], Lasting(Text.same("Blöt"), rounds=3))
     assert (evening.health(tyra), evening.conditions(tyra)) == ((1, 2), ["Blöt"])
     assert "Only the GM" in refusal(last_word.end_condition, evening.anna, tyra.uid, tyra.ongoing.get().pk)
-    last_word.undo(evening.gm, tyra.history.first().pk)
+    last_word.undo(evening.gm, tyra.history.unfiltered().first().pk)
     last_word.undo(evening.gm, entry.pk)
     assert (evening.health(tyra), evening.conditions(tyra), evening.now(tyra).hero_points) == ((6, 5), [], 0)
 

@@ -24,7 +24,7 @@ def test_the_first_to_be_seen_is_number_one_however_many_lurk(evening):
     assert evening.now(second).name == "Troll 3"
     blow = evening.attack(second, tyra, 2)
     assert in_sight(evening) == ["Troll 1", "Troll 2"]
-    told = evening.gm.campaign.log.filter(secret=False).values_list("text_en", flat=True)
+    told = evening.gm.campaign.log.unfiltered().filter(secret=False).values_list("text_en", flat=True)
     assert "Troll 2 appears" in told
     assert not [text for text in told if "Troll 3" in text]
     assert "Troll 3" not in str(blow.play.script)

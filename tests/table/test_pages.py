@@ -163,7 +163,7 @@ def test_the_tables_queries_do_not_grow_with_the_feed_or_the_fight(cast):
 def test_the_history_tells_what_a_test_came_to_unless_it_was_blind(cast, dice, audience, logged):
     dice += [17]
     trials.roll_test(cast.owner, cast.character.uid, "action.climb", dc=15, audience=audience)
-    assert cast.character.history.first().text_en == logged
+    assert cast.character.history.unfiltered().first().text_en == logged
 
 
 def test_a_sheets_numbers_roll_at_a_tap_only_in_a_session_and_only_for_its_player(cast):

@@ -31,7 +31,7 @@ def test_a_private_roll_is_seen_by_its_roller_and_a_blind_one_only_by_the_gm(eve
 
 def test_fate_learns_and_unlearns_a_spell(evening):
     arla = evening.mage("sleep", "shield", "light", "hold_door", fate=2)
-    arla.available_spells.create(entry=arla.history.first(), key="magic_missile")
+    arla.available_spells.create(entry=arla.history.unfiltered().first(), key="magic_missile")
     study = evening.roll(evening.rolling([9], trials.study_spell, evening.anna, arla.uid, "magic_missile"))
 
     def standing():

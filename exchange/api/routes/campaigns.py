@@ -9,7 +9,6 @@ from campaign.access import gm_of, member_of
 from campaign.actions import campaigns, invitations
 from campaign.change import locked
 from campaign.models.campaigns import MAX_NAME
-from campaign.models.log import seen_by
 from exchange.api.fields import NO_NUL, Given, Key, PathId, Role, text, whole
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
@@ -51,8 +50,8 @@ class Acceptance(Given):
     code: Key
 
 
-def log_page(paging: Paging, viewer: models.Member, log: QuerySet[models.LogEntry]) -> Any:
-    seen = log.filter(seen_by(viewer)).select_related("actor__user", "subject__user", "reversal")
+def log_page(paging: Paging, log: QuerySet[models.LogEntry]) -> Any:
+    seen = log.select_related("actor__user", "subject__user", "reversal")
     return paging.of_rows(seen, LogEntry.of, newest=True)
 
 
@@ -97,7 +96,7 @@ def change_campaign(request: Call, campaign_id: PathId, body: CampaignChanges) -
 def list_log(request: Call, campaign_id: PathId, paging: Query[Paging]) -> Any:
     """For a GM: every change but the chat, newest first."""
     gm = gm_of(request, campaign_id)
-    return log_page(paging, gm, gm.campaign.log.exclude(kind="message"))
+    return log_page(paging, gm.campaign.log.seen_by(gm).exclude(kind="message"))
 
 
 @router.get(ONE + "/members", response=Page[Member])

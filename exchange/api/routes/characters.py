@@ -147,7 +147,7 @@ def approve_character(request: Call, campaign_id: PathId, character_id: UUID) ->
 def list_history(request: Call, campaign_id: PathId, character_id: UUID, paging: Query[Paging]) -> Any:
     """Newest first."""
     here = _visit(request, campaign_id, character_id, Right.READ)
-    return log_page(paging, here.member, here.character.history.all())
+    return log_page(paging, here.character.history.seen_by(here.member))
 
 
 @router.post(_ONE + "/history/{entry_id}/undo", response=Receipt)
