@@ -16,6 +16,7 @@ from django_htmx.middleware import HtmxDetails
 
 from campaign.change import AlreadyDone, FormToken, Warned
 from campaign.models import LogEntry
+from campaign.receipts import Receipt, receipt_for
 from rules.text import Refused
 
 Result = TypeVar("Result")
@@ -39,8 +40,9 @@ def submit(
 ) -> HttpResponse:
     """Call `act` with a valid form's data, and go to `then`, or the page that the form stood on, or `back`.
 
-    A log entry that `act` returns is shown as the receipt. After an error or a refusal, htmx gets only the
-    messages, since what was typed is still in the page; otherwise, as for a GET, `template` shows the form.
+    A `Receipt` that `act` returns is shown, and so is that of a log entry. After an error or a refusal, htmx
+    gets only the messages, since what was typed is still in the page; otherwise, as for a GET, `template`
+    shows the form.
     """
     origin = _origin(request) or back
     if form.is_valid():
@@ -55,7 +57,9 @@ def submit(
                 context = {**(context or {}), "form_extra": "insist.html", "insist_with": refusal.insist_with}
         else:
             if isinstance(result, LogEntry):
-                messages.success(request, str(result.text))
+                receipt_for(result).show(request)
+            elif isinstance(result, Receipt):
+                result.show(request)
             return go_to(request, then(result) if then else origin)
     page = {"form": form, "title": title, "back": origin, **(context or {})}
     if not form.is_bound:

@@ -13,6 +13,7 @@ urlpatterns = [
     path("campaigns/<int:campaign_id>/new-day/", views.pass_time, {"action": rests.new_day}, name="new_day"),
     path("campaigns/<int:campaign_id>/settings/", views.settings, name="settings"),
     path("campaigns/<int:campaign_id>/log/", views.log, name="log"),
+    path("campaigns/<int:campaign_id>/log/<int:entry_id>/undo/", views.undo, name="undo"),
     path("campaigns/<int:campaign_id>/search/", search, name="search"),
     path("campaigns/<int:campaign_id>/more/", views.more, name="more"),
 ]

@@ -3,13 +3,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign.access import gm_of, member_of
+from campaign.access import gm_of, member_of, require_player
 from campaign.actions.shelving import restorable_seats
 from campaign.change import FormToken
 from campaign.forms import CampaignForm
@@ -21,6 +22,7 @@ from characters.actions import awards
 from characters.forms.play import AwardForm, RestForm
 from characters.models.magic import Prayer
 from characters.news import news_of
+from overview import undoing
 from overview.actions import change_settings
 from overview.party import card_for
 from sessions.agenda import Agenda
@@ -109,6 +111,18 @@ def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
         request, gm.campaign.log.seen_by(gm).exclude(kind="message").prefetch_related("creatures")
     )
     return render(request, "overview/log.html", {"member": gm, "page": page})
+
+
+@require_POST
+def undo(request: HttpRequest, campaign_id: int, entry_id: int) -> HttpResponse:
+    member = require_player(member_of(request, campaign_id))
+    return submit(
+        request,
+        Form(request.POST),
+        lambda data, token: undoing.undo(member, entry_id, token),
+        title=_("Undo"),
+        back=member.campaign.get_absolute_url(),
+    )
 
 
 @require_safe

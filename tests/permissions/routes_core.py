@@ -59,6 +59,7 @@ ROUTES = [
     Route("overview:settings", GM, campaign),
     Route("overview:settings", GM, campaign, SETTINGS),
     Route("overview:log", GM, campaign),
+    Route("overview:undo", EDITORS, lambda cast: [cast.campaign.pk, cast.buy("life").pk], {}),
     Route("campaign:create", SIGNED_IN),
     Route("campaign:create", SIGNED_IN, post=SETTINGS),
     Route("campaign:members", MEMBERS, campaign),
