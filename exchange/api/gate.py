@@ -1,5 +1,6 @@
 """What every request passes: language, token, rate limit, one transaction, and the idempotency key."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -20,7 +21,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from accounts.models import User
 from accounts.rates import address_of
-from campaign.bodies import stated_length, takes_body_of
+from campaign.bodies import body_fits, takes_body_of
 from campaign.change import FormToken
 from exchange.api.errors import Invalid, error_reply, reply_to
 from exchange.api.tokens import WITHOUT_TOKEN, count_request, token_for
@@ -65,8 +66,9 @@ def gated(view: View) -> View:
 
 
 def _language(request: HttpRequest, token: ApiToken | None) -> str:
-    if request.headers.get("Accept-Language", "*") != "*":
-        return translation.get_language_from_request(request)
+    best = translation.get_language_from_request(request)  # Or the server's, if none of them is known.
+    if best in re.findall("[a-z]+", request.headers.get("Accept-Language", "").lower()):
+        return best
     return (token and token.user.language) or settings.LANGUAGE_CODE
 
 
@@ -85,6 +87,9 @@ def _admit(call: Call, token: ApiToken | None, view: Step) -> HttpResponse:
         WITHOUT_TOKEN.count(address_of(call))
         return _with_header(error_reply("unauthenticated"), "WWW-Authenticate", "Bearer")
     count_request(token.user)
+    if not body_fits(call, MAX_BODY):
+        return error_reply("too_large")
+    call._body = call.body or b"{}"  # No body means no fields.
     # A browser's cookie counts for nothing here, nor does whom it views a campaign as.
     browser, call.session = call.session, SessionStore()
     call.user, call.api_token, call.form_token = token.user, token, None
@@ -106,9 +111,6 @@ def _write(call: Call, view: Step) -> HttpResponse:
     """The reply is made before the commit: it shows just this change, and an error leaves nothing done."""
     if call.api_token.read_only:
         return error_reply("read_only")
-    if stated_length(call) > MAX_BODY:
-        return error_reply("too_large")
-    call._body = call.body or b"{}"  # No body means no fields.
     key = call.headers.get(KEY_HEADER, "")
     if len(key) > MAX_KEY:
         why = Text("may have at most {limit} characters.", "får ha högst {limit} tecken.")

@@ -3,17 +3,16 @@
 from functools import cache
 from typing import Any
 
-from django.http import Http404, HttpRequest
+from django.http import Http404
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError, ValidationErrorContext
 from ninja.operation import Operation
-from ninja.parser import Parser
 from pydantic.json_schema import models_json_schema
-from pydantic_core import from_json
 
 from exchange.api import errors
 from exchange.api.gate import KEY_HEADER, MAX_KEY
 from exchange.api.routes import campaigns, characters, creatures, feed, fights, monsters, rolls, sessions
+from exchange.api.strictness import StrictJson, ignoring_nothing
 
 _KEY = {
     "name": KEY_HEADER,
@@ -22,13 +21,6 @@ _KEY = {
     "description": "Any text that is new for each change. Sent again, it gives the same reply and acts once.",
     "schema": {"type": "string", "maxLength": MAX_KEY},
 }
-
-
-class _StrictJson(Parser):
-    """Unlike the usual one, it refuses NaN, half a surrogate pair and nesting without end."""
-
-    def parse_body(self, request: HttpRequest) -> Any:
-        return from_json(request.body, allow_inf_nan=False)
 
 
 class _Api(NinjaAPI):
@@ -46,7 +38,8 @@ class _Api(NinjaAPI):
         )
 
 
-api = _Api(title="Dunkel", version="1", urls_namespace="api", openapi_url=None, parser=_StrictJson())
+api = _Api(title="Dunkel", version="1", urls_namespace="api", openapi_url=None, parser=StrictJson())
+api.add_decorator(ignoring_nothing)
 for _kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_kind, errors.reply_to)  # type: ignore[arg-type]
 for _module in (campaigns, characters, monsters, sessions, fights, creatures, rolls, feed):
