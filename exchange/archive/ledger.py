@@ -1,40 +1,47 @@
 """The ledger for a spreadsheet."""
 
-import csv
-from codecs import BOM_UTF8
-from io import StringIO
+from collections.abc import Iterator
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaign.models import Member
 from characters.models import Currency, LedgerEntry
 from characters.readable import readable_ids
+from rules.spreadsheets import as_csv
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def ledger_csv(member: Member) -> bytes:
-    """With the semicolons and the byte-order mark that a Swedish Excel goes by."""
+    return as_csv(_lines(member), get_language())
+
+
+def _lines(member: Member) -> Iterator[list[object]]:
     units: dict[str, str] = {
         Currency.IMPROVEMENT: _("FP"),
         Currency.FATE: _("Fate points"),
         Currency.HERO: _("Hero points"),
         Currency.COPPER: _("Copper coins"),
     }
-    sheet = StringIO()
-    writer = csv.writer(sheet, delimiter=";")
-    writer.writerow(
-        [_("Time"), _("Whose"), _("Currency"), _("Amount"), _("Balance"), _("Event"), _("Why"), _("By whom")]
-    )
+    yield [
+        _("Time"),
+        _("Whose"),
+        _("Currency"),
+        _("Amount"),
+        _("Balance"),
+        _("Event"),
+        _("Why"),
+        _("By whom"),
+    ]
     for row in _rows(member).iterator():
         entry = row.entry
         when = f"{timezone.localtime(entry.created_at):%Y-%m-%d %H:%M:%S}"
         figures = [units[row.currency], row.amount, row.balance_after]
         words = map(_as_text, (entry.text, entry.reason, entry.actor.name))
-        writer.writerow([when, _as_text(row.creature.called), *figures, *words])
-    return BOM_UTF8 + sheet.getvalue().encode()
+        yield [when, _as_text(row.creature.called), *figures, *words]
 
 
 def _rows(member: Member) -> QuerySet[LedgerEntry]:

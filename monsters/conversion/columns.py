@@ -1,12 +1,11 @@
 """The columns of a spreadsheet of monsters: their names in both languages, and the template."""
 
-import csv
-import io
 import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from rules.spreadsheets import as_csv
 from rules.text import Text
 
 from .warnings import FIELDS
@@ -152,9 +151,6 @@ def key_of_column(title: str) -> str | None:
 
 
 def csv_template(language: str) -> bytes:
-    """A header and one example. Excel needs the byte order mark for å, ä and ö, and in Sweden semicolons."""
-    out = io.StringIO()
-    writer = csv.writer(out, delimiter=";")
-    writer.writerow(column.title.in_language(language) for column in _TEMPLATE)
-    writer.writerow(column.example.in_language(language) for column in _TEMPLATE)
-    return out.getvalue().encode("utf-8-sig")
+    """A header and one example."""
+    header = [column.title.in_language(language) for column in _TEMPLATE]
+    return as_csv([header, [column.example.in_language(language) for column in _TEMPLATE]], language)

@@ -59,9 +59,9 @@ def test_name_bonus_and_damage_columns_make_attacks():
 
 
 @pytest.mark.parametrize("language", ["sv", "en"])
-def test_the_template_suits_a_swedish_excel_and_converts_without_warnings(language):
+def test_the_template_suits_its_languages_excel_and_converts_without_warnings(language):
     template = csv_template(language)
-    assert template.startswith({"sv": b"\xef\xbb\xbfNamn;", "en": b"\xef\xbb\xbfName;"}[language])
+    assert template.startswith({"sv": b"\xef\xbb\xbfNamn;", "en": b"\xef\xbb\xbfName,"}[language])
     troll = one(template)
     assert figures(troll) == (19, 2, (15, 11, 14), (3, 2, 1, -1, 0, -2), (5, 2, 1))
     assert (troll.speed, troll.warnings) == ({"foot": 9, "swim": 6}, [])

@@ -104,18 +104,21 @@ def test_an_own_copy_has_a_character_file_and_the_whole_feed_without_secret_dcs(
     assert character_file.read(files["characters/1-aslaug/character.json"]).name == "Aslaug"
 
 
-def test_the_ledger_opens_in_a_swedish_excel_and_text_is_never_a_formula(cast):
-    reasons = ["=1+1", "+46 70", "-5", "@SUMMA(A1)", " =A1", 'Två; "tre"\n=fyra']
+@pytest.mark.parametrize(("language", "separator"), [("sv", ";"), ("en", ",")])
+def test_the_ledger_opens_in_its_languages_excel_and_text_is_never_a_formula(cast, language, separator):
+    reasons = ["=1+1", "+46 70", "-5", "@SUMMA(A1)", " =A1", 'Ett, två; "tre"\n=fyra']
     for reason in reasons:
         cast.give(fp=1, reason=reason)
     cast.buy("life")
-    cast.owner.user.language = "sv"
+    cast.owner.user.language = language
     cast.owner.user.save()
 
     content = download(client_of(cast.owner), cast, "archive:ledger")
 
     assert content.startswith(b"\xef\xbb\xbf")
-    header, *_start, bought = rows = list(csv.reader(StringIO(content.decode("utf-8-sig")), delimiter=";"))
+    header, *_start, bought = rows = list(
+        csv.reader(StringIO(content.decode("utf-8-sig")), delimiter=separator)
+    )
     assert {len(row) for row in rows} == {len(header)} == {8}
     assert [row[6] for row in rows[-7:-1]] == [*(f"'{each}" for each in reasons[:-1]), reasons[-1]]
     assert bought[1:3] == ["Aslaug", "FP"]
