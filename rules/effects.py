@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from rules.dice import MAX_DICE, Dice, Group, parse
+from rules.dice import Dice, parse
 from rules.entries import Count, DiceNotation, Entry, Key, Row
 from rules.terms import Save
 from rules.text import NO_TEXT, Text
@@ -46,11 +46,8 @@ class Rolled(Row):
     at_most: Count | None = None
 
     def at(self, caster_level: int) -> Dice:
-        once = parse(self.dice)
-        room = MAX_DICE // max(1, len(once.sides))
-        times = min(max(1, self.times.whole(caster_level)), room)
-        groups = tuple(Group(each.count * times, each.sides, each.factor) for each in once.groups)
-        return Dice(groups, once.modifier * times + self.plus.whole(caster_level))
+        times = max(1, self.times.whole(caster_level))
+        return parse(self.dice).repeated(times).plus(self.plus.whole(caster_level))
 
 
 class EffectBonus(Row):

@@ -30,6 +30,10 @@ class Luck:
         total = dice.modifier
         for group in dice.groups:
             self.spend(group.count)
-            for _ in range(group.count):
-                total += self.roll(group.sides) * group.factor
+            if group.dropped:
+                faces = [self.roll(group.sides) for _ in range(group.count)]
+                total += sum(faces[place] for place in group.counted(faces)) * group.factor
+            else:
+                for _ in range(group.count):
+                    total += self.roll(group.sides) * group.factor
         return total

@@ -1,4 +1,6 @@
 from collections import Counter
+from itertools import product
+from statistics import mean
 
 import pytest
 from hypothesis import example, given
@@ -25,6 +27,13 @@ from tests.rules.builds import refusal, seeded
         ("1t6+2x3", [1], 7, 7, 12),
         ("10-(1t4+1)x2", [3], 2, 0, 6),
         ("7", [], 7, 7, 7),
+        ("2d20kh1+5", [4, 17], 22, 6, 25),
+        ("2T20 KL1", [4, 17], 4, 1, 20),
+        ("2t20kh", [17, 4], 17, 1, 20),
+        ("4d6k3", [2, 6, 1, 5], 13, 3, 18),
+        ("4d6dl1", [2, 6, 2, 5], 13, 3, 18),
+        ("4d6dh1", [2, 6, 1, 5], 8, 3, 18),
+        ("1t4-2t6kh1x10+3t8kl2", [3, 2, 5, 8, 1, 4], -42, -57, 10),
     ],
 )
 def test_dice_are_read_in_either_language_and_negative_modifiers_count(text, faces, total, least, most):
@@ -34,7 +43,24 @@ def test_dice_are_read_in_either_language_and_negative_modifiers_count(text, fac
 
 @pytest.mark.parametrize(
     "text",
-    ["", " ", "t", "2t", "0t6", "1t0", "1t6+", "1t6 2", "(1t6", "1t6)", "1t6x1t6", "1,5t6", "1t6/2", "٢t٦"],
+    [
+        "",
+        " ",
+        "t",
+        "2t",
+        "0t6",
+        "1t0",
+        "1t6+",
+        "1t6 2",
+        "(1t6",
+        "1t6)",
+        "1t6x1t6",
+        "1,5t6",
+        "1t6/2",
+        "٢t٦",
+        "4t6k",
+        "5kh1",
+    ],
 )
 def test_what_is_not_dice_is_refused_with_an_example(text):
     assert "2t6+1" in refusal(dice.parse, text).sv
@@ -81,7 +107,28 @@ def test_a_die_shows_all_its_faces_and_no_others(roller):
     assert Counter(roller(6) for _ in range(1000)).keys() == {1, 2, 3, 4, 5, 6}
 
 
-_TERMS = st.builds("{}t{}".format, st.integers(1, 9), st.integers(1, 20)) | st.integers(0, 30).map(str)
+@pytest.mark.parametrize("text", ["2t6kh3", "2t6kh0", "2t6dl2"])
+def test_a_roll_keeps_at_least_one_die_and_no_more_than_it_has(text):
+    assert "must keep at least one" in refusal(dice.parse, text).en
+
+
+@pytest.mark.parametrize("text", ["2t20kh1", "2t20kl1", "4t6kh3+1", "3t4kl2x10-2t6"])
+def test_the_mean_is_that_of_every_way_in_which_the_dice_can_fall(text):
+    read = dice.parse(text)
+    ways = product(*(range(1, sides + 1) for sides in read.sides))
+    assert read.mean == pytest.approx(mean(map(read.total, ways)))
+
+
+def test_dice_that_are_rolled_several_times_over_drop_a_die_each_time():
+    assert dice.parse("2t6kh1+1").repeated(2).total([6, 5, 1, 2]) == 6 + 2 + 2
+    assert dice.parse(str(dice.parse("2t6kh1").repeated(1000))).groups
+
+
+_TERMS = (
+    st.builds("{}t{}".format, st.integers(1, 9), st.integers(1, 20))
+    | st.builds("{}t6{}1".format, st.integers(2, 9), st.sampled_from(["kh", "kl", "dh", "dl"]))
+    | st.integers(0, 30).map(str)
+)
 _NOTATION = st.recursive(
     _TERMS,
     lambda inner: (
@@ -93,7 +140,7 @@ _NOTATION = st.recursive(
 
 
 @seeded
-@given(st.text() | st.text("0126tdT+-−x×() ") | _NOTATION)
+@given(st.text() | st.text("0126tdTkhl+-−x×() ") | _NOTATION)
 @example("+".join(["t6"] * 33))
 @example("(t4+t6+t8+t4+t6+t8+t4+t6+t8+t4)x1000000")
 @example("(" * 49 + "t6" + ")" * 49)
