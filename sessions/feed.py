@@ -17,6 +17,7 @@ from rolls.models import Audience, State
 from rules.checks import odds
 from rules.numbers import Part
 from rules.text import NO_TEXT, Text
+from sessions.actions.chat import may_remove
 from sessions.roster import Roster, player_of
 from sessions.sight import RollSight
 
@@ -25,6 +26,7 @@ _VERDICTS = {
     "attack": (Text("Miss", "Miss"), Text("Hit", "Träff")),
     "miss_chance": (Text("Miss", "Miss"), Text("Finds its mark", "Hittar rätt")),
 }
+_REMOVED = Text("You removed this message.", "Du tog bort det här meddelandet.")
 _PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
 
 
@@ -50,7 +52,8 @@ def _page(
     **standing: Any,
 ) -> QuerySet[LogEntry, tuple[int]]:
     # A list of one. Given a plain "=", the planner walks every campaign's log, or sorts all of this one's.
-    own = _visible(member_id, **standing).filter(among("campaign", campaign_ids), pk__gt=after, pk__lt=before)
+    seen = _visible(member_id, removed_too=True, **standing)
+    own = seen.filter(among("campaign", campaign_ids), pk__gt=after, pk__lt=before)
     entries = own.order_by("campaign_id", "-id")
     return entries.values_list("pk")[:size]
 
@@ -75,6 +78,8 @@ class Line:
     is_for_gm: bool = False
     dice: Text = NO_TEXT
     faces: Sequence[int] = ()
+    dropped: Sequence[int] = ()
+    """The places of the faces that do not count."""
     earlier: Sequence[Sequence[int]] = ()
     typed: bool = False
     parts: Sequence[Part] = ()
@@ -115,6 +120,8 @@ class Card:
     is_secret: bool = False
     is_reversed: bool = False
     may_undo: bool = False
+    is_removed: bool = False
+    may_remove: bool = False
     lines: Sequence[Line] = ()
 
 
@@ -189,7 +196,8 @@ def _card(roster: Roster, entry: LogEntry, lines: tuple[Line, ...]) -> Card:
     if play := getattr(entry, "play", None):
         card.text, card.news = play.title, tuple(play.told)
     elif message := getattr(entry, "message", None):
-        card.text = Text.same(message.text)
+        card.is_removed, card.may_remove = bool(message.removed_by_id), may_remove(roster.member, entry)
+        card.text = _REMOVED if card.is_removed else Text.same(message.text)
         card.whispered_to = members[message.to_id].name if message.to_id else ""
     return card
 
@@ -231,6 +239,7 @@ def _show_dice(line: Line, sight: RollSight) -> None:
     line.typed = latest.typed
     if not sight.is_masked or roll.is_test:
         line.faces, line.earlier = tuple(latest.faces), tuple(tuple(each.faces) for each in earlier)
+        line.dropped = roll.notation.dropped(latest.faces)
     if not sight.is_masked or roll.purpose == "damage":
         line.total = result.total
     if not sight.is_masked:

@@ -1,4 +1,4 @@
-from sessions.views import gm, magic, play, table
+from sessions.views import chat, gm, magic, play, table
 
 app_name = "sessions"
-urlpatterns = [route for module in (table, play, magic, gm) for route in module.routes]
+urlpatterns = [route for module in (table, chat, play, magic, gm) for route in module.routes]

@@ -84,7 +84,7 @@ def hide_monsters(gm, secret):
 
 
 def hide_rolls(gm, character, other, secret):
-    chat.roll_dice(gm, dice.parse(f"1t2+{BONUS - 1}"), secret("roll"), audience=Audience.GM)
+    chat.roll_dice(gm, dice.parse(f"1t2+{BONUS - 1}"), Text.same(secret("roll")), audience=Audience.GM)
     trials.request_test(
         gm, [character.uid], "action.spot", dc=12, audience=Audience.GM, reason=secret("test")
     )

@@ -1,4 +1,4 @@
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
@@ -10,6 +10,9 @@ from campaign.fulltext import stored_words
 from campaign.models.campaigns import Campaign
 from campaign.models.members import Member, Role
 from rules.text import Text
+
+if TYPE_CHECKING:
+    from campaign.change import Deed
 
 MAX_REASON = 200
 
@@ -30,21 +33,24 @@ class Log(BaseManager["LogEntry"]):
 
     _queryset_class = QuerySet
 
-    def seen_by(self, viewer: Member) -> QuerySet["LogEntry"]:
-        return self.seen_from(viewer.pk, **standing_of(viewer))
+    def seen_by(self, viewer: Member, *, removed_too: bool = False) -> QuerySet["LogEntry"]:
+        """`removed_too` adds the messages that the viewer has removed, and so may put back."""
+        return self.seen_from(viewer.pk, removed_too=removed_too, **standing_of(viewer))
 
     def seen_from(
-        self, member_id: int, *, role: str, open_sheets: bool, in_person: bool
+        self, member_id: int, *, role: str, open_sheets: bool, in_person: bool, removed_too: bool = False
     ) -> QuerySet["LogEntry"]:
         """As `seen_by`, in the parts that a prepared query needs."""
         is_whisper = Q(kind="message", secret=True)
         hears = (Q(actor=member_id) | Q(message__to=member_id)) if in_person else Q(pk__in=())
+        own_removed = Q(message__removed_by=member_id) if removed_too and in_person else Q(pk__in=())
+        kept = self.unfiltered().filter(Q(message__removed_by=None) | own_removed)
         if role == Role.GM:
-            return self.unfiltered().filter(~is_whisper | hears)
+            return kept.filter(~is_whisper | hears)
         is_known = Q(secret=False) | Q(confidant=member_id)
         if not (role == Role.PLAYER and open_sheets):
             is_known &= Q(at_table=True) | self._is_about_no_closed_sheet(member_id, role)
-        return self.unfiltered().filter((is_whisper & hears) | (~is_whisper & is_known))
+        return kept.filter((is_whisper & hears) | (~is_whisper & is_known))
 
     def _is_about_no_closed_sheet(self, member_id: int, role: str) -> Q:
         """An entry about several is seen by whoever may read one of them."""
@@ -55,7 +61,7 @@ class Log(BaseManager["LogEntry"]):
 
     def told_to_all(self) -> QuerySet["LogEntry"]:
         """What the table showed to everyone, spectators included."""
-        return self.unfiltered().filter(at_table=True, secret=False)
+        return self.unfiltered().filter(at_table=True, secret=False, message__removed_by=None)
 
     def unfiltered(self) -> QuerySet["LogEntry"]:
         """With every secret and whisper. For bookkeeping, and never for showing."""
@@ -136,6 +142,9 @@ class Consequence(models.Model):
         """Extend this to put back what the row changed elsewhere, or to raise `Refused`."""
         self.void = True
         self.save(update_fields=["void"])
+
+    def after_undo(self, deed: "Deed") -> None:
+        """Extend this for what needs the deed, such as telling the pages that show the row."""
 
 
 class TimePassed(Consequence):

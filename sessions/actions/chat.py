@@ -1,10 +1,11 @@
 """Talking at the table, and being there."""
 
-import re
 from collections.abc import Sequence
 
+from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from campaign import prepared
 from campaign.access import require_player
@@ -13,9 +14,10 @@ from campaign.models import LogEntry, Member
 from rolls.models import Audience
 from rules import dice
 from rules.play.trials import FreeRoll
-from rules.text import Refused, Text
+from rules.text import NO_TEXT, Refused, Text
 from sessions.actions.answers import BY_SERVER
 from sessions.actions.plays import Hands, leaves_the_hand_alone, open_play, run
+from sessions.chat_commands import Throw, understand
 from sessions.models import Message, Presence
 from sessions.roster import Roster, Uid
 from sessions.tabletop import PRESENT_FOR
@@ -23,34 +25,64 @@ from sessions.tabletop import PRESENT_FOR
 _STILL_HERE = (
     "UPDATE game_sessions_presence SET seen_at = $2 WHERE member_id = $1 AND seen_at > $3 RETURNING id"
 )
-_ROLL = re.compile(r"/(?:r|roll|slå)(?![^\W\d])\s*(.*)", re.IGNORECASE | re.DOTALL)
 
 
 def say(
     actor: Member, text: str, token: FormToken = None, *, to_id: int | None = None, creature: Uid = ""
 ) -> LogEntry:
-    """With `to_id` it is a whisper. `/r 2t6+1` rolls, for `creature` if given."""
+    """With `to_id` it is a whisper. The text may be a command, and a roll is then for `creature` if given."""
     with change(actor, token) as deed:
         require_player(deed.actor)
-        to = get_object_or_404(deed.campaign.members, pk=to_id) if to_id else None
+        asked = understand(deed.actor, text, _reader(deed, to_id) if to_id else None)
+        if isinstance(asked, Throw):
+            return _roll(deed, creature, asked.dice, Text.same(asked.label), asked.audience)
+        to = asked.to
         if to and to.is_unclaimed:
             # The GM makes that seat's link, and could so read what waits there.
             reason = Text("{name} has not taken their seat yet.", "{name} har inte tagit sin plats än.")
             raise Refused(reason.format(name=to.name))
-        if command := _ROLL.fullmatch(text):
-            rolled, label = dice.parse_leading(command[1])
-            if to and not to.is_gm:
-                raise Refused(
-                    Text("A roll can only be whispered to the GM.", "Ett slag kan bara viskas till SL.")
-                )
-            return _roll(deed, creature, rolled, label, Audience.ROLLER if to else Audience.ALL)
         deed.only_adds_cards = True
         said = Text("Whispered", "Viskade") if to else Text("Wrote in the chat", "Skrev i chatten")
         entry = deed.log(
             "message", said, at_table=True, secret=bool(to), confidant=_player_in(deed.actor, to)
         )
-        Message.objects.create(entry=entry, text=text, to=to)
+        Message.objects.create(entry=entry, text=asked.text, to=to)
         return entry
+
+
+def _reader(deed: Deed, member_id: int) -> Member:
+    reader = get_object_or_404(Member.with_former, campaign=deed.campaign, pk=member_id)
+    if reader.left_at:
+        reason = Text(
+            "{name} has left the campaign, so nothing was sent.",
+            "{name} har lämnat kampanjen, så inget skickades.",
+        )
+        raise Refused(reason.format(name=reader.name))
+    return reader
+
+
+def remove_message(actor: Member, entry_id: int, token: FormToken = None) -> None:
+    """For its writer, or a GM who can read it. Whoever removed it is left with a way to put it back."""
+    with change(actor, token) as deed:
+        _set_remover(deed, entry_id, deed.actor)
+
+
+def put_message_back(actor: Member, entry_id: int, token: FormToken = None) -> None:
+    with change(actor, token) as deed:
+        _set_remover(deed, entry_id, None)
+
+
+def _set_remover(deed: Deed, entry_id: int, remover: Member | None) -> None:
+    seen = deed.campaign.log.seen_by(require_player(deed.actor), removed_too=True)
+    entry = get_object_or_404(seen, pk=entry_id, message__isnull=False)
+    if not may_remove(deed.actor, entry):
+        raise PermissionDenied(_("Only its writer or a game master may remove a message."))
+    Message.objects.filter(entry=entry).update(removed_by=remover)
+    deed.touch("table", secret=entry.is_for_gm_alone)
+
+
+def may_remove(member: Member, message: LogEntry) -> bool:
+    return member.is_gm or (message.actor_id == member.pk and not member.is_spectator)
 
 
 def _player_in(speaker: Member, listener: Member | None) -> Member | None:
@@ -61,7 +93,7 @@ def _player_in(speaker: Member, listener: Member | None) -> Member | None:
 def roll_dice(
     actor: Member,
     rolled: dice.Dice,
-    label: str = "",
+    label: Text = NO_TEXT,
     token: FormToken = None,
     *,
     creature: Uid = "",
@@ -78,14 +110,12 @@ def roll_dice(
 
 
 def _roll(
-    deed: Deed, creature: Uid, rolled: dice.Dice, label: str, audience: str, faces: Sequence[int] = ()
+    deed: Deed, creature: Uid, rolled: dice.Dice, label: Text, audience: str, faces: Sequence[int] = ()
 ) -> LogEntry:
     roster = Roster(deed.actor)
     rollers = [roster.commanded(creature)] if creature else []
     deed.only_adds_cards = all(map(leaves_the_hand_alone, rollers))
-    script = FreeRoll(
-        str(rolled), Text.same(label) or Text("Dice", "Tärningar"), rollers[0].who if rollers else None
-    )
+    script = FreeRoll(str(rolled), label or Text("Dice", "Tärningar"), rollers[0].who if rollers else None)
     title = Text.join([*(Text.same(roller.name) for roller in rollers), script.label], ": ")
     return run(
         deed, open_play(deed, roster, script, title, rollers, audience=audience), Hands.of(rollers, faces)

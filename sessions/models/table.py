@@ -121,6 +121,8 @@ class Message(models.Model):
     entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="message")
     text = models.TextField()
     to = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
+    # From then on only they see that it was there, and nobody its words.
+    removed_by = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
     words = stored_words("text")
 
     class Meta:

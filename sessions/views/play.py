@@ -3,21 +3,15 @@
 from uuid import UUID
 
 from django.urls import path
-from django.utils.translation import gettext as _
 
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.models import Member
 from rolls.models import Audience
+from rules.text import Text
 from sessions.actions import answers, attacks, chat, fate, fights, heroics, last_word, trials, turns
 from sessions.forms import play as forms
 from sessions.views.posts import table_post
-
-
-@table_post(forms.MessageForm)
-def say(member: Member, form: Form, token: FormToken) -> None:
-    data = form.cleaned_data
-    chat.say(member, data["text"], token, to_id=data["to"], creature=data["creature"] or "")
 
 
 @table_post(forms.TurnForm)
@@ -36,7 +30,7 @@ def roll(member: Member, form: Form, token: FormToken, creature: UUID) -> None:
 
 @table_post(forms.FreeDiceForm)
 def roll_dice(member: Member, form: Form, token: FormToken, creature: UUID) -> None:
-    chat.roll_dice(member, form.cleaned_data["dice"], _("Damage"), token, creature=creature)
+    chat.roll_dice(member, form.cleaned_data["dice"], Text("Damage", "Skada"), token, creature=creature)
 
 
 @table_post(forms.AttackForm)
@@ -140,7 +134,6 @@ _TABLE = "campaigns/<int:campaign_id>/table/"
 _CREATURE = _TABLE + "<uuid:creature>/"
 _ROLL = _TABLE + "rolls/<int:roll_id>/"
 routes = [
-    path(_TABLE + "say/", say, name="say"),
     path(_TABLE + "next-turn/", next_turn, name="next_turn"),
     path(_CREATURE + "roll/", roll, name="roll"),
     path(_CREATURE + "roll-damage/", roll_dice, name="roll_damage"),

@@ -33,6 +33,8 @@ from sessions.tabletop import Tabletop, shared_tabletop
 # By how far the DC is above the modifier, for the page's script to look up.
 _ODDS = " ".join(str(odds(0, needed)) for needed in range(PERFECT + 1))
 _PLANNED_SOON = timedelta(hours=24)
+READER = "chat_reader_in_{}"
+"""In the session: whom the last line was whispered to."""
 _SHOWN = "Dunkel-Shown"
 """From the page's script: its revision, and the id of its newest card."""
 
@@ -122,6 +124,7 @@ def _whole_table(request: HttpRequest, roster: Roster) -> HttpResponse:
         "feed": feed_for(roster, asked.get("before")),
         "present": tabletop.present,
         "listeners": tuple((each.pk, each.name) for each in tabletop.seated if each.pk != member.pk),
+        "reader": None if member.viewed_by else request.session.get(READER.format(member.campaign_id)),
         "odds": _ODDS,
     }
     return render(request, "sessions/table.html", context)

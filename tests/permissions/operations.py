@@ -193,4 +193,6 @@ OPERATIONS = {
     "undo_event": Operation(GM, within(lambda cast: cast.give(fp=1).pk)),
     "get_waiting": Operation(MEMBERS, lambda cast: asked(cast)[:1]),
     "say": Operation(PLAYERS, body={"text": "Hej"}),
+    "remove_message": Operation(EDITORS, table.message),
+    "put_message_back": Operation(EDITORS, table.message),
 }

@@ -4,7 +4,7 @@ from monsters.actions.encounters import create_npc
 from rolls.models import Audience, Roll
 from rules.play.lasting import Lasting
 from rules.text import Text
-from sessions.actions import answers, fights, last_word, scenes, trials
+from sessions.actions import answers, chat, fights, last_word, scenes, trials
 from sessions.models import Fight
 from tests.permissions.walk import EDITORS, GM, MEMBERS, PLAYERS, Route, campaign
 
@@ -40,6 +40,10 @@ def at_monster(cast, foe="vatte"):
 
 def latest_roll(cast):
     return Roll.objects.filter(stakes__creature=cast.character).last()
+
+
+def message(cast):
+    return [cast.campaign.pk, chat.say(cast.owner, "Hej").pk]
 
 
 def asked(cast, face=None, **options):
@@ -93,6 +97,8 @@ ROUTES = [
     Route("sessions:display", MEMBERS, campaign),
     Route("sessions:here", MEMBERS, campaign, {}),
     Route("sessions:say", PLAYERS, campaign, {"text": "/r 2t6"}),
+    Route("sessions:remove_message", EDITORS, message, {}),
+    Route("sessions:put_message_back", EDITORS, message, {}),
     Route(
         "sessions:next_turn",
         EDITORS,

@@ -42,6 +42,7 @@ class Roll(Shown):
     attempts: int
     dice: Words | None
     faces: Sequence[int]
+    dropped: Sequence[int] = Field(description="The places in `faces`, from 0, of dice that do not count.")
     earlier_faces: Sequence[Sequence[int]]
     real_dice: bool
     parts: Sequence[sheet.Part]
@@ -79,6 +80,7 @@ class Event(Shown):
     at: datetime
     secret: bool
     undone: bool
+    removed: bool = Field(description="A message that you removed. Nobody else has it in their feed.")
     whispered_to: str | None
     results: Sequence[Words] = Field(description="What has come of it so far.")
     rolls: list[Roll]
@@ -88,6 +90,7 @@ class Event(Shown):
         renamed = {
             "secret": card.is_secret,
             "undone": card.is_reversed,
+            "removed": card.is_removed,
             "whispered_to": card.whispered_to or None,
             "results": () if card.is_reversed else card.news,
             "rolls": [Roll.of(line) for line in card.lines],

@@ -28,6 +28,7 @@ from exchange.api.gate import Call
 from exchange.api.outcomes import card_with, play
 from exchange.api.replies.table import Outcome, Roll
 from rules import dice
+from rules.text import Text
 from sessions.actions import answers, attacks, chat, fate, trials
 from sessions.roster import Roster
 
@@ -104,7 +105,7 @@ def roll_dice(request: Call, campaign_id: PathId, body: NewRoll) -> Outcome:
         lambda by, token: chat.roll_dice(
             by,
             dice.parse(body.dice),
-            body.label,
+            Text.same(body.label),
             token,
             creature=body.creature_id or "",
             audience=body.audience,

@@ -1,0 +1,54 @@
+"""The chat keeps its reader, and a slip can be taken back."""
+
+from playwright.sync_api import expect
+
+from overview.people.membership import remove
+from tests.cast import Cast
+from tests.journeys.steps import await_live, press
+
+
+def write(page, line):
+    page.fill("#chat-text", line)
+    page.press("#chat-text", "Enter")
+    expect(page.locator("#chat-text")).to_have_value("")
+
+
+def test_the_line_after_a_whisper_is_a_whisper_and_a_slip_can_be_removed(open_page, look, dice):
+    cast = Cast()
+    anna, bertil = open_page(cast.owner, phone=True), open_page(cast.other)
+    for page in anna, bertil:
+        page.goto(f"/campaigns/{cast.campaign.pk}/table/")
+        await_live(page)
+    anna.select_option("#chat-to", label="Gunnar")
+    write(anna, "Jag stjäl ringen")
+    cast.give(fp=1)
+    expect(anna.locator("#feed")).to_contain_text("Aslaug fick 1 FP")
+    write(anna, "och gömmer den")
+    expect(anna.locator(".event", has_text="och gömmer den")).to_contain_text("Anna → Gunnar")
+    expect(anna.locator("#chat-text")).to_have_attribute("placeholder", "Viska till Gunnar")
+    look(anna, "whispering-phone", full_page=False)
+
+    anna.select_option("#chat-to", label="Alla")
+    dice[:] = [4, 17]
+    write(anna, "/r 2t20kh1 + 5, smyga")
+    write(anna, "Ringen ligger i stöveln")
+    expect(bertil.locator("#feed")).to_contain_text("stöveln")
+    expect(bertil.locator("#feed")).not_to_contain_text("gömmer")
+    press(anna, "Ta bort: Ringen ligger i stöveln")
+    expect(bertil.locator("#feed")).not_to_contain_text("stöveln")
+    expect(anna.locator("#feed")).to_contain_text("Du tog bort det här meddelandet.")
+    look(anna, "removed-message-phone", full_page=False)
+    look(bertil, "kept-die-desktop", full_page=False)
+
+
+def test_a_whisper_waits_for_a_new_reader_when_its_own_has_left(open_page):
+    cast = Cast()
+    anna = open_page(cast.owner, phone=True)
+    anna.goto(f"/campaigns/{cast.campaign.pk}/table/")
+    await_live(anna)
+    anna.select_option("#chat-to", label="Bertil")
+    write(anna, "Psst")
+    remove(cast.gm, cast.other.pk)
+    expect(anna.locator("#chat-to")).not_to_contain_text("Bertil")
+    anna.fill("#chat-text", "Jag stjäl ringen")
+    assert anna.eval_on_selector("#chat-to", "to => to.validationMessage").startswith("Mottagaren har lämnat")
