@@ -15,11 +15,12 @@ from django.conf import settings
 from django.contrib.auth import get_user
 from django.core.exceptions import DisallowedHost
 from django.core.handlers.asgi import ASGIRequest
-from django.db import DatabaseError, close_old_connections
+from django.db import close_old_connections
 from django.http import Http404
+from uvicorn.protocols.utils import ClientDisconnected
 
 from campaign.access import member_of
-from campaign.live.hub import Hub, Inbox
+from campaign.live.hub import Break, Hub, Inbox
 from campaign.models import Member
 
 Scope = dict[str, Any]
@@ -27,7 +28,7 @@ Receive = Callable[[], Awaitable[Mapping[str, Any]]]
 Send = Callable[[Mapping[str, Any]], Awaitable[None]]
 
 NOT_A_MEMBER = 4403
-_TRY_AGAIN = 1013
+TRY_AGAIN = 1013
 _PATH = re.compile(r"/campaigns/([0-9]{1,18})/live/")
 
 _logger = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ class LiveSockets:
             return
         await send({"type": "websocket.accept"})
         async with self._hub.subscribe(int(path[1])) as inbox:
-            relay = asyncio.create_task(self._relay(request, int(path[1]), inbox, send))
+            relay = asyncio.create_task(self._serve(request, int(path[1]), inbox, send))
             try:
                 while (await receive())["type"] != "websocket.disconnect":
                     pass
@@ -58,25 +59,34 @@ class LiveSockets:
                 relay.cancel()
                 await asyncio.gather(relay, return_exceptions=True)
 
-    async def _relay(self, request: ASGIRequest, campaign_id: int, inbox: Inbox, send: Send) -> None:
+    async def _serve(self, request: ASGIRequest, campaign_id: int, inbox: Inbox, send: Send) -> None:
+        """However the relaying ends, the socket is closed: open and silent, it would look live."""
+        try:
+            code = await self._relay(request, campaign_id, inbox, send)
+        except ClientDisconnected:
+            return
+        except Http404:
+            code = NOT_A_MEMBER
+        except Exception as error:
+            _logger.warning("Closed a socket that could not be served: %s", error)
+            code = TRY_AGAIN
+        await send({"type": "websocket.close", "code": code})
+
+    async def _relay(self, request: ASGIRequest, campaign_id: int, inbox: Inbox, send: Send) -> int:
+        """Gives the code to close with."""
         member = None
-        while True:
-            signal = await inbox.get()
+        while (news := await inbox.get()) is not Break.OUTAGE:
+            signal = None if isinstance(news, Break) else news
             if not member or not signal or "members" in signal.topics:
                 before = member
-                try:
-                    member = await asyncio.wrap_future(self._database.submit(_member, request, campaign_id))
-                except (Http404, DatabaseError) as error:
-                    code = NOT_A_MEMBER if isinstance(error, Http404) else _TRY_AGAIN
-                    await send({"type": "websocket.close", "code": code})
-                    return
+                member = await asyncio.wrap_future(self._database.submit(_member, request, campaign_id))
                 if before and before.role != member.role:
                     # The page is another role's, and counts other revisions: have it loaded anew.
-                    await send({"type": "websocket.close", "code": NOT_A_MEMBER})
-                    return
+                    return NOT_A_MEMBER
             message = signal.for_viewer(member.is_gm) if signal else {"revision": member.revision}
             if message:
                 await send({"type": "websocket.send", "text": json.dumps(message)})
+        return TRY_AGAIN
 
 
 def _is_from_our_page(request: ASGIRequest) -> bool:
