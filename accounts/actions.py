@@ -1,24 +1,18 @@
-"""Making accounts, and the links that set their passwords."""
+"""Making accounts, and emptying them."""
 
 from uuid import uuid4
 
 from axes.models import AccessLog
 from django.conf import settings
 from django.contrib.auth import login
-from django.contrib.auth.tokens import default_token_generator
 from django.db import IntegrityError, connection, transaction
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone, translation
-from django.utils.http import urlsafe_base64_encode
 
 from accounts import rates, throttle
 from accounts.forms import NAME_TAKEN, NameForm, SignUpForm
 from accounts.models import User
 from rules.text import Refused, Text
-
-LOCAL_URL = "http://localhost:8000"
-"""Where a server with no public address and no flags answers."""
 
 _CLOSED = Text("Signing up here takes an invitation.", "Här krävs en inbjudan för att skapa konto.")
 _FIRST_ACCOUNT_LOCK = int.from_bytes(b"account")
@@ -65,12 +59,6 @@ def add_stand_in(name: str | None) -> User:
     user.set_unusable_password()
     user.save()
     return user
-
-
-def password_link(user: User) -> str:
-    """It works once: its token is bound to the password that it replaces."""
-    secret = [urlsafe_base64_encode(str(user.pk).encode()), default_token_generator.make_token(user)]
-    return (settings.PUBLIC_URL or LOCAL_URL) + reverse("accounts:set_password", args=secret)
 
 
 def anonymise(user: User) -> None:

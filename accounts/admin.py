@@ -20,9 +20,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from accounts import actions, throttle
+from accounts import throttle
+from accounts.addresses import site_url
 from accounts.forms import NameForm
-from accounts.models import User, fold
+from accounts.links import password_path
+from accounts.models import User, fold_username, tidy_username
 
 # Django's own templates are not searched for messages.
 _WORDS = {
@@ -30,7 +32,10 @@ _WORDS = {
     "link": _("Make a password link"),
     "unlock": _("End the pause"),
     "paused": _("Signing in is paused after too many wrong passwords."),
-    "advice": _("Give this link to the account's owner. It sets a password, once, within three days."),
+    "advice": _(
+        "Give this link to the account's owner. It sets a password, once, within three days. "
+        "The account's sign-ins, API tokens and calendar addresses then stop working."
+    ),
 }
 
 
@@ -79,12 +84,15 @@ class _AccountForm(NameForm):
     class Meta(NameForm.Meta):
         fields = ["username", "is_active"]
         help_texts = NameForm.Meta.help_texts | {
-            "is_active": _("Without this, the account cannot sign in. Its campaigns and characters stay.")
+            "is_active": _(
+                "Without this, the account cannot sign in. Its sign-ins, API tokens and calendar addresses "
+                "end for good. Its campaigns and characters stay."
+            )
         }
 
     def clean_username(self) -> str:
-        name = " ".join(self.cleaned_data["username"].split())
-        return name if fold(name) == self.instance.folded_name else super().clean_username()
+        name = tidy_username(self.cleaned_data["username"])
+        return name if fold_username(name) == self.instance.folded_name else super().clean_username()
 
 
 class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -157,7 +165,7 @@ class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
     def password_link(self, request: HttpRequest, object_id: str) -> HttpResponse:
         user = self._account(request, object_id)
         self.log_change(request, user, str(_("Made a password link.")))
-        context = {"title": user.username, "link": actions.password_link(user)}
+        context = {"title": user.username, "link": site_url(request) + password_path(user)}
         return TemplateResponse(request, "admin/link.html", self.admin_site.each_context(request) | context)
 
     def unlock(self, request: HttpRequest, object_id: str) -> HttpResponse:

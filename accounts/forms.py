@@ -9,7 +9,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 
 from accounts import rates
-from accounts.models import User, fold
+from accounts.models import User, fold_username, tidy_username
 from accounts.zones import zone_choices
 from rules.text import Text
 
@@ -51,8 +51,8 @@ class NameForm(forms.ModelForm):  # type: ignore[type-arg]
         help_texts = {"username": _("What the others at the table will see.")}
 
     def clean_username(self) -> str:
-        name = " ".join(self.cleaned_data["username"].split())
-        if User.objects.filter(folded_name=fold(name)).exists():
+        name = tidy_username(self.cleaned_data["username"])
+        if User.objects.filter(folded_name=fold_username(name)).exists():
             raise forms.ValidationError(str(NAME_TAKEN))
         return name
 

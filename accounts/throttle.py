@@ -7,12 +7,12 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from accounts.models import User, fold
+from accounts.models import User, fold_username
 
 
 def counted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     """All spellings of a name share one count."""
-    return fold((credentials or request.POST).get("username") or "")
+    return fold_username((credentials or request.POST).get("username") or "")
 
 
 def locked_out(request: HttpRequest, response: HttpResponse, credentials: object) -> HttpResponse:

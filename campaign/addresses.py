@@ -1,9 +1,5 @@
-"""Where people reach this server."""
+"""Moved."""
 
-from django.conf import settings
-from django.http import HttpRequest
+from accounts.addresses import site_url
 
-
-def site_url(request: HttpRequest) -> str:
-    """With no slash at its end. For links that leave the browser: invitations and calendars."""
-    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+__all__ = ["site_url"]

@@ -7,8 +7,10 @@ class CampaignConfig(AppConfig):
     name = "campaign"
 
     def ready(self) -> None:
-        from campaign.live.signals import after_signing_out
+        from accounts.models import access_ended
+        from campaign.live.signals import check_sockets_of
         from campaign.prepared import keep_plans
 
         connection_created.connect(keep_plans)
-        user_logged_out.connect(after_signing_out)
+        user_logged_out.connect(check_sockets_of)
+        access_ended.connect(check_sockets_of)

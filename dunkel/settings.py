@@ -47,6 +47,7 @@ MIDDLEWARE = [
     "dunkel.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "accounts.sign_ins.no_store",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -55,6 +56,7 @@ MIDDLEWARE = [
     "campaign.bodies.BodyLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.sign_ins.renew_by_use",
     "accounts.middleware.user_language",
     "accounts.middleware.user_time_zone",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
@@ -136,6 +138,7 @@ CONTENT_SECURITY_POLICY = {
 AUTH_USER_MODEL = "accounts.User"
 LOGIN_URL = "accounts:sign_in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "/"
+SESSION_COOKIE_AGE = 180 * 24 * 60 * 60  # Since the last day of use.
 INVITATION_ONLY = environment.flag("DUNKEL_INVITATION_ONLY")
 
 AUTHENTICATION_BACKENDS = [

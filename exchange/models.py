@@ -3,10 +3,9 @@
 from typing import Any
 
 from django.db import models
-from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from accounts.models import User
+from accounts.models import User, access_ended
 
 MAX_TOKEN_NAME = 60
 
@@ -46,8 +45,6 @@ class KeptReply(models.Model):
         return str(self.key)
 
 
-@receiver(post_save, sender=User)
-def _go_with_the_account(instance: User, **_signal: Any) -> None:
-    """A deleted account keeps its row, so nothing cascades."""
-    if instance.deleted_at:
-        instance.api_tokens.all().delete()
+@receiver(access_ended)
+def _revoke_tokens(user: User, **_signal: Any) -> None:
+    user.api_tokens.all().delete()

@@ -49,7 +49,7 @@ def announce(
     prepared.run(_ANNOUNCE, campaign.pk, *revisions, *redrawn, signal.payload)
 
 
-def after_signing_out(user: User | None, **_signal: object) -> None:
+def check_sockets_of(user: User | None, **_signal: object) -> None:
     """A signal without topics has the sockets check again who they are open for."""
     if user:
         for campaign_id in user.memberships.values_list("campaign", flat=True):

@@ -26,7 +26,10 @@ def _digest(secret: str) -> str:
 @transaction.atomic
 def create_token(user: User, name: str, *, read_only: bool = False) -> str:
     """Gives the secret. Since names differ, a form that is sent twice makes one token."""
-    tokens = User.objects.select_for_update(no_key=True).get(pk=user.pk, is_active=True).api_tokens
+    owner = User.objects.select_for_update(no_key=True).get(pk=user.pk, is_active=True)
+    if owner.access_salt != user.access_salt:
+        raise Refused(Text("You have been signed out. Sign in again.", "Du har loggats ut. Logga in igen."))
+    tokens = owner.api_tokens
     if tokens.filter(name=name).exists():
         raise Refused(
             Text("There is already a token with that name.", "Det finns redan en nyckel med det namnet.")

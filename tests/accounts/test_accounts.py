@@ -53,10 +53,19 @@ def test_signing_up_needs_no_address_and_signs_in_with_the_language_being_read(c
     assert user.check_password(PASSWORD)
 
 
-@pytest.mark.parametrize("name", ["Åsa O'Hara", "åSA o'hara", "A\u030asa  O'Hara"])
+@pytest.mark.parametrize("name", ["Åsa O'Hara", "åSA o'hara", "A\u030asa  O'Hara", "Åsa O’Hara"])
 def test_a_name_is_taken_however_it_is_typed(client, asa, name):
     assert "That name is taken" in sign_up(client, name).text
     assert User.objects.count() == 1
+
+
+@pytest.mark.parametrize("first", "'’‘")
+@pytest.mark.parametrize("later", "'’")
+def test_the_apostrophe_that_an_iphone_types_is_the_plain_one(client, first, later):
+    assert sign_up(Client(), f"D{first}Artagnan").status_code == 302
+    sign_in(client, f"d{later}artagnan")
+    assert get_user(client).name == "D'Artagnan"
+    assert printed_link("reset_link", f"D{later}Artagnan")
 
 
 def test_the_loser_of_a_race_for_a_name_is_refused(rf):
@@ -103,7 +112,7 @@ def test_an_impossible_name_gets_a_message(client, enter, name):
 
 
 def test_five_wrong_passwords_pause_a_name_in_every_spelling_but_nobody_else(client, asa):
-    names = ["Åsa O'Hara", "ÅSA O'HARA", "åsa o'hara", "åsa  o'hara", "Åsa o'hara"]
+    names = ["Åsa O'Hara", "ÅSA O'HARA", "åsa o'hara", "åsa  o'hara", "Åsa o’hara"]
     assert [sign_in(client, name, "fel").status_code for name in names] == [200, 200, 200, 200, 429]
     assert "Try again in 10 minutes" in sign_in(client).text
     assert get_user(client).is_anonymous

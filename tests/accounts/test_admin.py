@@ -89,13 +89,13 @@ def test_odd_input_gets_a_page(cast, boss, text):
     assert boss.get(f"{LIST}{'9' * 30}/").status_code == 404
 
 
-def test_deactivating_ends_sessions_and_tokens_until_it_is_undone(cast, boss):
+def test_deactivating_bars_signing_in_until_it_is_undone_and_ends_tokens_for_good(cast, boss):
     anna, bot = client_of(cast.owner), Bot(cast.owner)
     assert boss.post(page_of(cast.owner), {"username": "Anna"}).url == LIST
     assert anna.get("/account/").status_code == 302
     assert (bot.send("GET", "").status_code, sign_in("Anna").status_code) == (401, 200)
     boss.post(page_of(cast.owner), {"username": "Anna", "is_active": "on"})
-    assert (bot.send("GET", "").status_code, sign_in("Anna").status_code) == (200, 302)
+    assert (bot.send("GET", "").status_code, sign_in("Anna").status_code) == (401, 302)
 
 
 def test_an_administrator_cannot_lock_themselves_out_or_promote_another(cast, boss):
@@ -123,6 +123,16 @@ def test_a_password_link_works_and_is_recorded_without_the_link_or_the_name(cast
     assert sign_in("Anna", "vättarnas mor").status_code == 302
     assert "Made a password link." in text_of(boss.get(page_of(cast.owner, "history/")))
     assert not re.search("Anna|/password/", str(list(LogEntry.objects.values())))
+
+
+def test_a_password_link_is_on_the_public_address_or_else_the_one_in_use(cast, boss, settings):
+    def link():
+        reply = boss.post(page_of(cast.owner, "link/"), headers={"Host": "localhost:8123"})
+        return LexborHTMLParser(reply.content).css_first("#link").text()
+
+    assert link().startswith("http://localhost:8123/account/password/")
+    settings.PUBLIC_URL = "https://dunkel.example.org"
+    assert link().startswith("https://dunkel.example.org/account/password/")
 
 
 def test_a_paused_sign_in_is_shown_and_can_be_ended(cast, boss):

@@ -3,6 +3,7 @@
 import json
 import threading
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -13,10 +14,12 @@ from campaign.actions.invitations import invite
 from campaign.actions.shelving import delete_campaign
 from campaign.change import change
 from campaign.live import hub
-from campaign.live.socket import NOT_A_MEMBER
+from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN
 from campaign.models import Campaign, Role
 from characters.actions.awards import spend_fate_point
+from dunkel.host import SetupError
 from overview.people.membership import change_role, remove
+from tests.accounts.test_ending_access import ENDINGS
 from tests.cast import Cast, client_of, refusal
 from tests.server import end_other_connections, serving
 
@@ -80,6 +83,14 @@ def test_the_socket_closes_at_once_on_a_new_role_a_removal_or_a_deleted_campaign
         assert close_code(socket) == NOT_A_MEMBER
 
 
+@pytest.mark.parametrize("end", ENDINGS)
+def test_the_socket_closes_at_once_on_a_new_password_or_a_deactivation(cast, listen, monkeypatch, end):
+    socket = listen(cast.owner)
+    heard(socket)
+    end(cast, monkeypatch)
+    assert close_code(socket) == NOT_A_MEMBER
+
+
 def test_secret_refused_and_foreign_changes_send_a_player_nothing_and_leave_no_gap(cast, listen):
     player, gm = listen(cast.owner), listen(cast.gm)
     player_revision, gm_revision = heard(player)["revision"], heard(gm)["revision"]
@@ -113,3 +124,29 @@ def test_a_change_made_while_the_server_was_not_listening_is_caught_up(cast, lis
     assert heard(socket) == {"revision": revision + 1}
     cast.give(fp=1)
     assert heard(socket)["revision"] == revision + 2
+
+
+@pytest.mark.parametrize("error", [SetupError("The built-in database does not start"), KeyError()])
+def test_pages_and_the_log_are_told_while_listening_fails_and_it_comes_back(
+    cast, listen, monkeypatch, caplog, error
+):
+    socket = listen(cast.owner)
+    revision = heard(socket)["revision"]
+    with monkeypatch.context() as patch:
+        patch.setattr(hub, "_connection_parameters", Mock(side_effect=error))
+        end_other_connections("LISTEN%")
+        assert close_code(socket) == close_code(listen(cast.owner)) == TRY_AGAIN
+    assert [record.args for record in caplog.records].count((error,)) == 1
+
+    socket = listen(cast.owner)
+    assert heard(socket) == {"revision": revision}
+    cast.give(fp=1)
+    assert heard(socket)["revision"] == revision + 1
+    assert "Live updates work again" in caplog.text
+
+
+@pytest.mark.parametrize("error", [SetupError("The built-in database does not start"), KeyError()])
+def test_a_socket_that_can_no_longer_be_served_is_closed_and_logged(cast, listen, monkeypatch, caplog, error):
+    monkeypatch.setattr("campaign.live.socket._member", Mock(side_effect=error))
+    assert close_code(listen(cast.owner)) == TRY_AGAIN
+    assert (error,) in [record.args for record in caplog.records]

@@ -15,7 +15,7 @@ from django.conf import settings
 from django.urls import reverse
 from websockets.exceptions import InvalidStatus
 
-from accounts.actions import password_link
+from accounts.links import password_path
 from accounts.models import User
 from campaign import pictures
 from campaign.actions.invitations import invite
@@ -172,7 +172,7 @@ def _database_closed(name):
 def test_no_log_holds_a_secret_whatever_goes_wrong(site):
     cast, visitor = site.cast, Visitor(site.nginx, "127.0.0.4")
     invitation, feed = invite(cast.gm, Role.PLAYER, 1).code, renew_feed(cast.gm).code
-    token, reset = token_of(cast.gm), urlsplit(password_link(cast.outsider)).path
+    token, reset = token_of(cast.gm), password_path(cast.outsider)
     paths = [reverse("campaign:join", args=[invitation]), reverse("evenings:feed", args=[feed]), reset]
     typed = {"username": "xyzzy-as-name", "password": "xyzzy-password", "text": "xyzzy-secret"}
     bearer = {"Authorization": f"Bearer {token}"}

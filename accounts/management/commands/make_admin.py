@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from accounts.models import User, fold
+from accounts.models import User, fold_username
 
 
 class Command(BaseCommand):
@@ -13,8 +13,12 @@ class Command(BaseCommand):
         parser.add_argument("--revoke", action="store_true", help="take the right away instead")
 
     def handle(self, *args: Any, user: str, revoke: bool, **options: Any) -> None:
-        account = User.objects.filter(folded_name=fold(user), deleted_at=None, stands_in_for="")
-        # Activated too, or a deactivated administrator could never be let in again.
-        if not (account.update(is_staff=False) if revoke else account.update(is_staff=True, is_active=True)):
+        people = User.objects.filter(deleted_at=None, stands_in_for="")
+        account = people.filter(folded_name=fold_username(user)).first()
+        if not account:
             raise CommandError(f"There is no user called {user!r}. Make one with add_user.")
+        account.is_staff = not revoke
+        # Activated too, or a deactivated administrator could never be let in again.
+        account.is_active |= account.is_staff
+        account.save(update_fields=["is_staff", "is_active"])
         self.stdout.write(f"{user} is no administrator." if revoke else f"{user} can now open /admin/.")
