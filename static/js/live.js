@@ -12,6 +12,7 @@
   let socket, retry, warning, attempts = 0, fetching = false;
 
   async function catchUp() {
+    if (needed <= shown() && document.body.dataset.live) document.body.dataset.current = heard;
     // A form's own reply usually brings the change along.
     if (fetching || needed <= shown() || document.querySelector("form.htmx-request")) return;
     fetching = true;

@@ -1,6 +1,7 @@
 """Real browsers on the real server."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.installed_chromium import OFFLINE_FLAGS, chromium_path
 from tests.cast import client_of
+from tests.journeys.pace import make_steps_wait, paced
 from tests.server import serving
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -35,6 +37,7 @@ def browser(chromium):
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright's event loop makes Django take the test's own queries for asynchronous ones.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        make_steps_wait(patch)
         yield playwright.chromium.launch(**chromium)
 
 
@@ -52,14 +55,16 @@ def _is_our_fault(reply):
 def open_page(browser, server):
     """`open_page(who)` is a browser of its own, signed in as a member or user if one is given.
 
-    Script errors, CSP violations and server errors fail the test.
+    Script errors, CSP violations and server errors fail the test. Steps wait as pace.py says.
     """
-    contexts, faults = [], []
+    opened, faults = ExitStack(), []
 
     def open_(who=None, *, phone=False, language="sv", **options):
         device = PHONE if phone else DESKTOP
         context = browser.new_context(base_url=server, locale=language, **device | options)
-        contexts.append(context)
+        opened.enter_context(context)
+        if options.get("java_script_enabled", True):
+            opened.enter_context(paced(context))
         if who:
             user = getattr(who, "user", who)
             user.language = language
@@ -72,9 +77,8 @@ def open_page(browser, server):
         context.set_default_timeout(15_000)
         return context.new_page()
 
-    yield open_
-    for context in contexts:
-        context.close()
+    with opened:
+        yield open_
     assert not faults
 
 

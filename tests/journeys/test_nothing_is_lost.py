@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from campaign.actions.invitations import invite
 from characters.actions.creation import create_character
 from tests.cast import BJORNULF, PASSWORD, Cast
+from tests.journeys.pace import hurried
 from tests.journeys.steps import await_live, number, press
 
 
@@ -94,8 +95,9 @@ def test_a_double_tap_on_joining_signs_up_once(cast, open_page):
     newcomer.evaluate(
         "addEventListener('submit', (event) => (window.held ??= []).push(event.defaultPrevented))"
     )
-    newcomer.dblclick("main .primary")
-    assert newcomer.evaluate("held") == [False, True]
+    with hurried(newcomer):
+        newcomer.dblclick("main .primary")
+        assert newcomer.evaluate("held") == [False, True]
 
 
 def test_a_character_who_arrives_while_the_gm_fills_in_an_award_moves_no_tick(cast, open_page):

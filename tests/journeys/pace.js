@@ -1,0 +1,33 @@
+// The browser's half of pace.py. It runs before the page's own scripts.
+(() => {
+  let isLeaving = false;
+  let plainSubmit = null;
+  // A plain form's navigation begins a moment after its event.
+  addEventListener("submit", (event) => (plainSubmit = event), true);
+  window.navigation?.addEventListener("navigate", ({ destination, downloadRequest }) => {
+    isLeaving = !destination.sameDocument && downloadRequest === null;
+  });
+  addEventListener("pageshow", () => {
+    isLeaving = false;
+    plainSubmit = null;
+  });
+
+  // A page that says that it is cut off will not catch up.
+  function isCurrent(committed) {
+    const viewer = document.getElementById("page")?.dataset.viewer;
+    const isCutOff = !navigator.onLine || document.querySelector("#offline:not([hidden]), #signed-out:not([hidden]), .problem.signed-out");
+    return !viewer || !window.htmx || isCutOff || Number(document.body.dataset.current) >= committed[viewer];
+  }
+
+  window.isStill = () => {
+    const isSending = plainSubmit?.defaultPrevented === false || document.querySelector("form.htmx-request, body.htmx-request");
+    return document.readyState === "complete" && !isLeaving && !isSending;
+  };
+
+  window.isAtRest = (committed) => {
+    if (!isStill() || !isCurrent(committed)) return false;
+    // One who has waited for the page means the next tap, however soon it comes.
+    if (location.protocol === "http:") delete sessionStorage.lastTap;
+    return true;
+  };
+})();
