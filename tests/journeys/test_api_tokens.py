@@ -11,7 +11,8 @@ def test_a_token_is_made_and_revoked_and_the_reference_opens_under_the_csp(cast,
     look(page, "api-tokens")
     assert page.request.get("/api/v1/me", headers=headers).json()["name"] == "Anna"
 
-    page.get_by_role("button", name="Återkalla").click()
+    page.get_by_role("button", name="Återkalla: Discord").click()
+    page.get_by_role("button", name="Ja, återkalla nyckeln").click()
     expect(page.get_by_text("Discord")).to_have_count(0)
     assert page.request.get("/api/v1/me", headers=headers).status == 401
 

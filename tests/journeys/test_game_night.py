@@ -140,6 +140,7 @@ def test_a_whole_fight_with_fate_a_hero_point_and_a_sleeping_phone(open_page, lo
     look(gm, "night-gm-phone")
 
     press(gm, "Avsluta striden")
+    press(gm, "Ja, avsluta striden")
     expect(anna.locator("#turn")).to_have_count(0)
     expect(anna.get_by_role("button", name="Ödesomslag")).to_have_count(0)
     assert not dice

@@ -111,7 +111,8 @@ def test_a_whole_fight_is_played_by_keyboard(server, open_page, dice, look):
     expect(gm.page.locator(".heading [popovertarget=manoeuvres]")).to_be_focused()
 
     # "Close the scene" takes the place of the button, and must not inherit its focus.
-    gm.use("#tools button:has-text('Avsluta striden')")
+    gm.use("#tools .tools > button:has-text('Avsluta striden')")
+    gm.use("#tools button:has-text('Ja, avsluta striden')")
     gm.sees("#tools", "Starta strid")
     expect(gm.page.locator("#tools")).to_be_focused()
     expect(anna.page.locator("#turn")).to_have_count(0)
