@@ -11,12 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
 from accounts.actions import sign_up
+from accounts.addresses import site_url
 from accounts.forms import SignUpForm
 from accounts.models import User
 from accounts.rates import WRONG_INVITATIONS, TooOften, address_of
 from campaign.access import gm_of, member_of
 from campaign.actions import invitations
-from campaign.addresses import site_url
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.forms import InvitationForm

@@ -1,9 +1,11 @@
 import secrets
 
 from django.db import models
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User, access_ended
 from campaign.models import Member
 from sessions.models.table import GameSession
 
@@ -43,3 +45,8 @@ class CalendarFeed(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("evenings:feed", args=[self.code])
+
+
+@receiver(access_ended)
+def _revoke_calendars(user: User, **_signal: object) -> None:
+    CalendarFeed.objects.filter(member__user=user).delete()

@@ -15,8 +15,8 @@ from django.utils.translation import ngettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from accounts.addresses import site_url
 from campaign.access import gm_of, member_of, require_player
-from campaign.addresses import site_url
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.models import Campaign, Member
