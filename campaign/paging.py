@@ -23,8 +23,13 @@ class LogPage:
 
 
 def log_page(request: HttpRequest, log: QuerySet[LogEntry]) -> LogPage:
+    """A reversal is shown in the row that it undoes, or in its own if that row is on another page."""
     position = _Position(request.GET)
     if position.is_valid():
         log = log.filter(pk__lt=position.cleaned_data["before"])
-    entries = list(log.select_related("actor__user", "subject__user", "reversal")[: PAGE_SIZE + 1])
-    return LogPage(entries[:PAGE_SIZE], position.is_valid(), len(entries) > PAGE_SIZE)
+    ids = list(log.filter(reverses=None).values_list("pk", flat=True)[: PAGE_SIZE + 1])
+    has_older = len(ids) > PAGE_SIZE
+    oldest = ids[PAGE_SIZE - 1] if has_older else 0
+    shown = log.filter(pk__gte=oldest).exclude(reverses__gte=oldest)
+    entries = shown.select_related("actor__user", "subject__user", "reversal__actor__user")
+    return LogPage(list(entries), position.is_valid(), has_older)

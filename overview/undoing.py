@@ -1,16 +1,23 @@
-"""Undo from a receipt or the log, where the entry alone says what is meant."""
+"""Undo from a receipt or the log: of all that one tap did, whomever it was done to."""
 
 from django.shortcuts import get_object_or_404
 
-from campaign.change import FormToken
-from campaign.models import LogEntry, Member
+from campaign.change import FormToken, change
+from campaign.models import LogEntry, Member, Undo
 from characters.actions.reversals import undo_entry
 from characters.models import Character
 from sessions.actions import last_word
 
 
-def undo(actor: Member, entry_id: int, token: FormToken = None) -> LogEntry:
-    if actor.is_gm:
-        return last_word.undo(actor, entry_id, token=token)
-    concerned = Character.with_retired.filter(campaign=actor.campaign_id, history=entry_id)
-    return undo_entry(actor, get_object_or_404(concerned[:1]), entry_id, token=token)
+def undo_whole(actor: Member, entry_id: int, reason: str = "", token: FormToken = None) -> list[LogEntry]:
+    """Gives the reversals. If one of the entries cannot be undone, none is."""
+    with change(actor, token) as deed:
+        log = deed.campaign.log.seen_by(deed.actor)
+        entry = get_object_or_404(log, pk=entry_id)
+        if not deed.actor.is_gm:
+            character = get_object_or_404(Character.with_retired.filter(history=entry)[:1])
+            return [undo_entry(actor, character, entry.pk, reason)]
+        standing = []
+        if joint := getattr(entry, "joint", None):
+            standing = list(log.filter(joint__first=joint.first_id, undo=Undo.GM, reversal=None))
+        return [last_word.undo(actor, each.pk, reason) for each in standing or [entry]]

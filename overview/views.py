@@ -1,13 +1,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign.access import gm_of, member_of, require_player
@@ -16,15 +14,17 @@ from campaign.change import FormToken
 from campaign.forms import CampaignForm
 from campaign.models import LogEntry, Member
 from campaign.paging import log_page
+from campaign.receipts import Receipt, receipt_for
 from campaign.submit import posted, submit
 from characters.access import characters_of, names_in_play
 from characters.actions import awards
 from characters.forms.play import AwardForm, RestForm
 from characters.models.magic import Prayer
 from characters.news import news_of
-from overview import undoing
 from overview.actions import change_settings
+from overview.log_rows import rows_of
 from overview.party import card_for
+from overview.undoing import undo_whole
 from sessions.agenda import Agenda
 
 
@@ -68,10 +68,10 @@ def award(request: HttpRequest, campaign_id: int) -> HttpResponse:
         request.POST, party=names_in_play(gm.campaign_id), hero_points=gm.campaign.options.hero_points
     )
 
-    def act(data: dict[str, Any], token: FormToken) -> None:
-        count = len(awards.award(gm, data["characters"], form.amounts, data["reason"], token))
-        receipt = ngettext("%(count)s character got points.", "%(count)s characters got points.", count)
-        messages.success(request, receipt % {"count": count})
+    def act(data: dict[str, Any], token: FormToken) -> Receipt:
+        first, *others = awards.award(gm, data["characters"], form.amounts, data["reason"], token)
+        several = _("%(count)s characters got points.") % {"count": 1 + len(others)}
+        return receipt_for(first, several if others else "")
 
     return submit(request, form, act, title=_("Award points"), back=gm.campaign.get_absolute_url())
 
@@ -107,22 +107,20 @@ def settings(request: HttpRequest, campaign_id: int) -> HttpResponse:
 @require_safe
 def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    page = log_page(
-        request, gm.campaign.log.seen_by(gm).exclude(kind="message").prefetch_related("creatures")
-    )
-    return render(request, "overview/log.html", {"member": gm, "page": page})
+    entries = gm.campaign.log.seen_by(gm).exclude(kind="message")
+    page = log_page(request, entries.select_related("joint").prefetch_related("creatures"))
+    return render(request, "overview/log.html", {"member": gm, "page": page, "rows": rows_of(page.entries)})
 
 
 @require_POST
 def undo(request: HttpRequest, campaign_id: int, entry_id: int) -> HttpResponse:
     member = require_player(member_of(request, campaign_id))
-    return submit(
-        request,
-        Form(request.POST),
-        lambda data, token: undoing.undo(member, entry_id, token),
-        title=_("Undo"),
-        back=member.campaign.get_absolute_url(),
-    )
+
+    def act(data: dict[str, Any], token: FormToken) -> Receipt:
+        first, *others = undo_whole(member, entry_id, token=token)
+        return Receipt(_("Undone for all %(count)s.") % {"count": 1 + len(others)} if others else first.text)
+
+    return submit(request, Form(request.POST), act, title=_("Undo"), back=member.campaign.get_absolute_url())
 
 
 @require_safe

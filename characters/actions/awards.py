@@ -11,11 +11,11 @@ from campaign.prepared import Argument, Prepared, among
 from characters.access import load
 from characters.actions import ledger
 from characters.actions.hero import settle_hero_points
-from characters.actions.history import add_to_histories, record
+from characters.actions.history import add_to_histories, on_occasion, record, tie_together
 from characters.models import Character, Currency
 from characters.models.parts import points_received
 from rules.build import level_of
-from rules.text import Refused, Text
+from rules.text import NO_TEXT, Refused, Text
 
 _NEEDED_TO_RECEIVE = ("name", "is_monster", "hero_level", "hero_start_level")
 
@@ -27,7 +27,7 @@ def award(
     reason: str = "",
     token: FormToken = None,
 ) -> list[LogEntry]:
-    """Give each of the characters the same amounts. Each gets an entry of its own, to be reversed alone."""
+    """Give each of the characters the same amounts. Each gets an entry of its own, tied to the others."""
     with gm_change(actor, token) as deed:
         if not any(amounts.values()) or min(amounts.values()) < 0:
             raise Refused(Text("Give at least one point.", "Dela ut minst ett poäng."))
@@ -46,10 +46,11 @@ def _recipients(campaign_id: Argument, ids: Argument) -> QuerySet[Character]:
 
 
 def give_points(
-    deed: Deed, gifts: Mapping[Character, Mapping[Currency, int]], reason: str = ""
+    deed: Deed, gifts: Mapping[Character, Mapping[Currency, int]], reason: str = "", occasion: Text = NO_TEXT
 ) -> list[LogEntry]:
     """One entry for each character. They need no sheets, but their `points_received`."""
-    entries = deed.write([_entry(character, amounts, reason) for character, amounts in gifts.items()])
+    entries = deed.write([_entry(*gift, reason, occasion) for gift in gifts.items()])
+    tie_together(entries)
     receipts = list(zip(gifts, entries, strict=True))
     add_to_histories(deed, receipts)
     ledger.post_all(
@@ -63,9 +64,10 @@ def give_points(
     return entries
 
 
-def _entry(character: Character, amounts: Mapping[Currency, int], reason: str) -> LogEntry:
+def _entry(character: Character, amounts: Mapping[Currency, int], reason: str, occasion: Text) -> LogEntry:
     given = Text.join(ledger.amount_text(amount, currency) for currency, amount in amounts.items() if amount)
     text = Text("{name} received {points}", "{name} fick {points}").format(name=character.name, points=given)
+    text = on_occasion(text, occasion)
     return LogEntry(kind="award", text_en=text.en, text_sv=text.sv, reason=reason, undo=Undo.GM)
 
 

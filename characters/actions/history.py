@@ -9,9 +9,11 @@ from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.replay import replay, whole_creatures
-from characters.models import Creature, Ongoing, VitalEvent
+from characters.models import Creature, Joint, Ongoing, VitalEvent
 from rules.text import Text
 from rules.vitals import Event, Kind, fold
+
+WAS_GIVEN = Text("{name} was given {what}", "{name} fick {what}")
 
 
 def record(
@@ -33,7 +35,8 @@ def record(
     """Log a change to creatures, and tell the pages that show them. See `Deed.log` for the flags.
 
     What concerns only monsters is secret unless stated otherwise. Unless `same_sheet`, maximum life and
-    stamina are brought up to date before the commit.
+    stamina are brought up to date before the commit. `text` says whom it is about, since it is also read
+    outside their history.
     """
     creatures = [about] if isinstance(about, Creature) else list(about)
     if secret is None:
@@ -61,6 +64,17 @@ def add_to_histories(deed: Deed, pairs: Sequence[tuple[Creature, LogEntry]]) -> 
     prepared.insert(line(creature_id=creature.pk, logentry_id=entry.pk) for creature, entry in pairs)
     for creature, entry in pairs:
         touch(deed, creature, secret=entry.is_for_gm_alone)
+
+
+def tie_together(entries: Sequence[LogEntry]) -> None:
+    """One tap made these, so one tap can undo them."""
+    if len(entries) > 1:
+        prepared.insert(Joint(entry_id=entry.pk, first_id=entries[0].pk) for entry in entries)
+
+
+def on_occasion(text: Text, occasion: Text) -> Text:
+    """A `reason` is a person's own words. One that Dunkel gives goes in the text, in both languages."""
+    return Text.same("{text} ({occasion})").format(text=text, occasion=occasion) if occasion else text
 
 
 def touch(deed: Deed, creature: Creature, *, secret: bool = False) -> None:

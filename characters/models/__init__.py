@@ -3,6 +3,7 @@ from characters.models.adjustments import Adjustment
 from characters.models.creatures import Character, Creature, PrivateNotes
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
+from characters.models.joints import Joint
 from characters.models.ledger import Currency, LedgerEntry
 from characters.models.ongoing import Ending, Ongoing
 from characters.models.stakes import DeathSave, Stake
@@ -18,6 +19,7 @@ __all__ = [
     "Ending",
     "Improvement",
     "Item",
+    "Joint",
     "LedgerEntry",
     "Ongoing",
     "PrivateNotes",

@@ -1,5 +1,6 @@
 from django.db import models
 
+from campaign.models import LogEntry
 from characters.models.vitals import VitalEvent
 from rolls.models import Roll
 
@@ -28,6 +29,8 @@ class DeathSave(models.Model):
     wound = models.ForeignKey(VitalEvent, models.CASCADE, related_name="+")
     roll = models.OneToOneField(Roll, models.CASCADE, related_name="death_save")
     kind = models.CharField(max_length=30)
+    # The line in the history that says how it went, which changes with the save.
+    told_in = models.ForeignKey(LogEntry, models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
         return f"Save for {self.wound_id}"

@@ -89,6 +89,10 @@ class LogEntry(Shown):
         )
 
 
+class Undone(Shown):
+    entries: list[LogEntry] = Field(description="One reversal for each entry that was undone.")
+
+
 class Answer(Shown):
     member_id: int
     reply: Literal["yes", "maybe", "no"]

@@ -6,12 +6,14 @@ from django.http import Http404
 from ninja import Query, Router
 from pydantic import Field
 
-from campaign.access import member_of
+from campaign.access import gm_of, member_of
 from exchange.api.fields import MAX_ID, NO_NUL, Given, Id, PathId, WithReason, text
 from exchange.api.gate import Call
 from exchange.api.outcomes import card_of, cards, play
 from exchange.api.paging import Page, Paging
+from exchange.api.replies.campaigns import LogEntry, Undone
 from exchange.api.replies.table import Event, Outcome, Waiting
+from overview.undoing import undo_whole
 from sessions.actions import chat, last_word
 from sessions.feed import feed_for
 from sessions.models.table import MAX_MESSAGE
@@ -51,6 +53,13 @@ def get_event(request: Call, campaign_id: PathId, event_id: PathId) -> Event:
 def undo_event(request: Call, campaign_id: PathId, event_id: PathId, body: WithReason) -> Outcome:
     """For a GM."""
     return play(request, campaign_id, lambda by, token: last_word.undo(by, event_id, body.reason, token))
+
+
+@router.post(_CAMPAIGN + "/log/{entry_id}/undo", response=Undone)
+def undo_together(request: Call, campaign_id: PathId, entry_id: PathId, body: WithReason) -> Undone:
+    """For a GM: the entry and all that were made with it, such as an award to several. All or none."""
+    reversals = undo_whole(gm_of(request, campaign_id), entry_id, body.reason, request.form_token)
+    return Undone(entries=[LogEntry.of(each) for each in reversals])
 
 
 @router.get(_CAMPAIGN + "/waiting", response=Waiting)
