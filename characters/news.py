@@ -13,7 +13,7 @@ MAX_SHOWN = 5
 # Backwards through each history, and no further than it takes: the ORM has no LATERAL.
 _UNSEEN = f"""
     SELECT whose.id, latest.* FROM unnest($1::bigint[], $2::bigint[]) AS whose (id, seen), LATERAL (
-        SELECT entry.id, text_en, text_sv, reason
+        SELECT entry.id, kind, text_en, text_sv, reason
         FROM characters_creature_history AS line JOIN campaign_logentry AS entry ON entry.id = logentry_id
         WHERE creature_id = whose.id AND logentry_id > whose.seen AND kind IN ('award', 'hero_grant')
             AND NOT EXISTS (SELECT FROM campaign_logentry WHERE reverses_id = entry.id)
@@ -24,6 +24,7 @@ _UNSEEN = f"""
 
 class Tiding(NamedTuple):
     pk: int
+    kind: str
     text: Text
     reason: str
 
@@ -44,6 +45,13 @@ def news_of(characters: Sequence[Character]) -> list[News]:
         return []
     ids, seen = [each.pk for each in characters], [each.seen_entry_id or 0 for each in characters]
     tidings: defaultdict[int, list[Tiding]] = defaultdict(list)
-    for character_id, entry_id, english, swedish, reason in prepared.run(_UNSEEN, ids, seen):
-        tidings[character_id].append(Tiding(entry_id, Text(english, swedish), reason))
-    return [News(character, tidings[character.pk]) for character in characters if tidings[character.pk]]
+    for character_id, entry_id, kind, english, swedish, reason in prepared.run(_UNSEEN, ids, seen):
+        tidings[character_id].append(Tiding(entry_id, kind, Text(english, swedish), reason))
+    return [News(each, fresh) for each in characters if (fresh := _still_true(each, tidings[each.pk]))]
+
+
+def _still_true(character: Character, tidings: list[Tiding]) -> list[Tiding]:
+    """Without the grants of lost levels, which stand in the history if they were spent."""
+    lost = (character.hero_level or 0) - max(character.build.level, character.hero_start_level or 0)
+    stale = [each for each in reversed(tidings) if each.kind == "hero_grant"][: max(0, lost)]
+    return [each for each in tidings if each not in stale]

@@ -13,25 +13,44 @@ def settle_hero_points(deed: Deed, character: Character, level: int) -> None:
     if not deed.campaign.options.hero_points or character.hero_level == level:
         return
     if character.hero_level is None:
-        _post(deed, character, Text("Starts with {points}", "Börjar med {points}"), hero.grant(level))
+        _grant(deed, character, level, Text("{name} starts with {points}", "{name} börjar med {points}"))
         character.hero_start_level = character.hero_level = level
     while character.hero_level < level:
         character.hero_level += 1
-        text = Text("Level {level} brings {points}", "Grad {level} ger {points}")
-        _post(deed, character, text, hero.grant(character.hero_level))
+        text = Text("Level {level} brings {name} {points}", "Grad {level} ger {name} {points}")
+        _grant(deed, character, character.hero_level, text)
     while character.hero_level > max(level, character.hero_start_level or 0):
-        last = character.ledger.filter(currency=Currency.HERO).last()
-        if not last or last.balance_after < hero.grant(character.hero_level):
+        if not _recall(deed, character, character.hero_level):
             break
-        text = Text(
-            "Level {level} is gone, and with it {points}", "Grad {level} gick förlorad, och med den {points}"
-        )
-        _post(deed, character, text, -hero.grant(character.hero_level))
         character.hero_level -= 1
     character.save(update_fields=["hero_start_level", "hero_level"])
 
 
-def _post(deed: Deed, character: Character, text: Text, points: int) -> None:
-    text = text.format(level=character.hero_level, points=ledger.amount_text(abs(points), Currency.HERO))
-    entry = record(deed, character, "hero_grant" if points > 0 else "hero_recall", text, same_sheet=True)
-    ledger.post(character, entry, Currency.HERO, points)
+def _worded(text: Text, character: Character, level: int) -> Text:
+    points = ledger.amount_text(hero.grant(level), Currency.HERO)
+    return text.format(name=character.name, level=level, points=points)
+
+
+def _grant(deed: Deed, character: Character, level: int, text: Text) -> None:
+    entry = record(deed, character, "hero_grant", _worded(text, character, level), same_sheet=True)
+    ledger.post(character, entry, Currency.HERO, hero.grant(level))
+
+
+def _recall(deed: Deed, character: Character, level: int) -> bool:
+    """Whether there was enough left to take the level's grant back."""
+    lines, points = character.ledger.filter(currency=Currency.HERO), hero.grant(level)
+    last = lines.last()
+    if not last or last.balance_after < points:
+        return False
+    # None if the character came with the level, in a file.
+    granted = lines.filter(entry__kind="hero_grant", amount=points, reversal=None).last()
+    text = Text(
+        "{name} lost level {level}, and with it {points}",
+        "{name} förlorade grad {level}, och med den {points}",
+    )
+    text = _worded(text, character, level)
+    entry = record(
+        deed, character, "hero_recall", text, reverses=granted.entry if granted else None, same_sheet=True
+    )
+    ledger.post(character, entry, Currency.HERO, -points, reverses=granted)
+    return True

@@ -7,12 +7,16 @@ from django.db.models import Q, QuerySet
 from campaign.models import LogEntry
 from campaign.prepared import Argument, Prepared, among
 from characters.models import Creature, DeathSave, Ongoing, Stake, VitalEvent
-from rolls.actions import pose
+from rolls.actions import Throw, pose
 from rolls.models import Audience, Roll
 from rules.numbers import Part
 from rules.play.harm import death_save
 from rules.terms import NUMBERS
+from rules.text import Text
 from rules.vitals import Kind, Vitals, apply, decided
+
+_UNDECIDED = Text("Not yet decided", "Inte avgjort än")
+_MOOT = Text("No longer needed", "Behövs inte längre")
 
 
 def replay(creature: Creature, since: LogEntry | None = None) -> None:
@@ -23,19 +27,18 @@ def replay(creature: Creature, since: LogEntry | None = None) -> None:
     if not since or since.pk < creature.checkpoint_before:
         creature.set_checkpoint(None)
     start = creature.checkpoint_before
-    standing = DeathSave.objects.filter(wound__creature=creature, wound__entry__gte=start, roll__void=False)
-    saves = {
-        save.wound_id: save for save in standing.select_related("roll").prefetch_related("roll__attempts")
-    }
+    found = DeathSave.objects.filter(wound__creature=creature, wound__entry__gte=start)
+    found = found.select_related("roll", "told_in").prefetch_related("roll__attempts")
+    saves = {save.wound_id: save for save in found if not save.roll.void}
     vitals = creature.checkpoint_vitals
     waiting: list[tuple[VitalEvent, int]] = []
-    made = set()
+    made: dict[int, Text] = {}
     for row in creature.vital_events.filter(void=False, entry__gte=start):
         due_before, vitals = len(vitals.saves_due), apply(vitals, row.as_rule())
         if len(vitals.saves_due) > due_before:
             saved = _make(saves.get(row.pk), vitals)
             if saved:
-                made.add(row.pk)
+                made[row.pk] = saved.in_words
             else:
                 waiting.append((row, vitals.saves_due[-1]))
             vitals = saved or vitals
@@ -43,10 +46,32 @@ def replay(creature: Creature, since: LogEntry | None = None) -> None:
     for wound, life in waiting:
         if wound.pk not in saves:
             _call_for(creature, wound, life)
-    needed = made | {wound.pk for wound, _life in waiting}
+    needed = made.keys() | {wound.pk for wound, _life in waiting}
     if moot := [save.roll_id for wound, save in saves.items() if wound not in needed]:
         Roll.objects.filter(pk__in=moot).update(void=True)
+    for save in found:
+        is_moot = save.roll.void or save.wound_id not in needed
+        _retell(creature, save, _MOOT if is_moot else made.get(save.wound_id, _UNDECIDED))
     creature.cache_vitals(vitals)
+
+
+def _retell(creature: Creature, save: DeathSave, outcome: Text) -> None:
+    if save.told_in and save.told_in.in_play and (attempt := save.roll.latest):
+        thrown = Throw(save.roll.notation, attempt.faces, sum(attempt.faces), attempt.typed)
+        text = Text(
+            "Save against death for {name} ({dice}): {outcome}",
+            "Tålighetsslag för {name} ({dice}): {outcome}",
+        )
+        reword(save.told_in, text.format(name=creature.name, dice=thrown.text, outcome=outcome))
+        if outcome == _MOOT:
+            save.told_in.in_play = False
+            save.told_in.save(update_fields=["in_play"])
+
+
+def reword(entry: LogEntry, text: Text) -> None:
+    if text != entry.text:
+        entry.text_en, entry.text_sv = text.en, text.sv
+        entry.save(update_fields=["text_en", "text_sv"])
 
 
 def _make(save: DeathSave | None, wounded: Vitals) -> Vitals | None:

@@ -29,8 +29,12 @@ def rest(actor: Member, token: FormToken = None, *, let_die: bool = False) -> Lo
 
 def new_day(actor: Member, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
     with gm_change(actor, token) as deed:
-        text = Text("Day {day} dawned", "Dag {day} grydde").format(day=deed.campaign.day + 1)
+        text = dawn_text(deed.campaign.day + 1)
         return _jump(deed, clock.rounds_until_next_day(deed.campaign.rounds_passed), "new_day", text, let_die)
+
+
+def dawn_text(day: int) -> Text:
+    return Text("Day {day} dawned", "Dag {day} grydde").format(day=day)
 
 
 def let_time_pass(actor: Member, rounds: int, token: FormToken = None, *, let_die: bool = False) -> LogEntry:

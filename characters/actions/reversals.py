@@ -1,9 +1,10 @@
 """Undoing a log entry: a player's slip, or anything by the GM. Nothing is erased; a reversal is added."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.apps import apps
+from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -11,12 +12,13 @@ from campaign.change import Deed, FormToken, change
 from campaign.models import Consequence, LogEntry, Member, TimePassed, Undo
 from characters.access import characters_of, load
 from characters.actions import ledger
+from characters.actions.clock import close_gap
 from characters.actions.hero import settle_hero_points
 from characters.actions.history import last_played, record, reshape, touch
 from characters.actions.replay import befallen_by, replay
 from characters.models import Character, Currency, Ending, Improvement
 from characters.models.losses import DueLoss
-from rules.prerequisites import check_nothing_breaks
+from rules.prerequisites import check_nothing_breaks, unsupported
 from rules.text import Refused, Text
 
 SLIP_WINDOW = timedelta(minutes=10)
@@ -43,12 +45,32 @@ def latest_slip(member: Member, character: Character) -> Slip | None:
     return Slip(entry, _slip_obstacle(member, character, entry)) if entry else None
 
 
+def latest_step(member: Member, character: Character) -> Slip | None:
+    """As `latest_slip`, but one just undone keeps its place, so that a second tap finds nothing to undo."""
+    entry = character.history.seen_by(member).filter(undo=Undo.AUTHOR).select_related("reversal").first()
+    if not entry or (entry.is_reversed and not _is_recent(entry.reversal)):
+        return None
+    return Slip(entry, None if entry.is_reversed else _slip_obstacle(member, character, entry))
+
+
+def undoable_archetype(member: Member, character: Character) -> LogEntry | None:
+    """While play has not begun, whatever has been bought since."""
+    entry = character.history.seen_by(member).filter(kind="archetype", reversal=None).first()
+    if not entry or not (member.is_gm or entry.actor_id == member.pk):
+        return None
+    return None if _has_begun(character, entry) else entry
+
+
+def _has_begun(character: Character, archetype: LogEntry) -> bool:
+    awards = character.ledger.filter(currency=Currency.IMPROVEMENT, is_award=True, entry__gt=archetype)
+    return bool(last_played(character)) or awards.filter(reverses=None, reversal=None).exists()
+
+
 def _slip_obstacle(member: Member, character: Character, entry: LogEntry) -> Text | None:
     if entry.actor_id != member.pk:
         return Text("Someone else did this. Ask the GM.", "Det var någon annan som gjorde det. Fråga SL.")
     if entry.kind == "archetype":
-        awards = character.ledger.filter(currency=Currency.IMPROVEMENT, is_award=True, entry__gt=entry)
-        if last_played(character) or awards.filter(reverses=None, reversal=None).exists():
+        if _has_begun(character, entry):
             return Text(
                 "Play has begun, so only the GM can undo it.", "Spelet har börjat, så bara SL kan ångra det."
             )
@@ -81,14 +103,14 @@ def _check_is_slip(member: Member, character: Character, entry: LogEntry) -> Non
     slip = latest_slip(member, character)
     if not slip or entry.undo != Undo.AUTHOR:
         raise Refused(Text("Only the GM can undo this.", "Bara SL kan ångra det här."))
-    if slip.entry != entry:
+    if slip.entry != entry and entry.kind != "archetype":
         raise Refused(
             Text("Undo the latest first: {what}", "Ångra det senaste först: {what}").format(
                 what=slip.entry.text
             )
         )
-    if slip.obstacle:
-        raise Refused(slip.obstacle)
+    if obstacle := _slip_obstacle(member, character, entry):
+        raise Refused(obstacle)
 
 
 def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
@@ -101,7 +123,9 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
     for due in DueLoss.objects.filter(entry=entry, void=False).exclude(step=""):
         give_back(deed, due)
     concerned = characters_of(deed.campaign, retired_too=True).filter(history=entry)
-    before = {character.pk: character.own_build for character in concerned}
+    for later in _resting_on(entry, concerned[0]) if entry.kind == "archetype" and concerned else ():
+        reverse(deed, later)
+    before = {character.pk: character.own_build for character in concerned.all()}
     text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
     reversal = record(
         deed,
@@ -114,10 +138,6 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         confidant=entry.confidant,
         reverses=entry,
     )
-    if TimePassed.objects.filter(entry=entry).exists():
-        # Effects that ran out are back.
-        deed.touch("campaign")
-        reshape(deed, list(deed.campaign.creatures.filter(ongoing__ends_at__isnull=False).distinct()))
     freed = Ending.objects.filter(entry=entry, void=False).select_related("ongoing__creature")
     reshape(deed, [ending.ongoing.creature for ending in freed])
     _pay_back(entry, reversal)
@@ -125,6 +145,8 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         if issubclass(model, Consequence):
             for consequence in model._default_manager.filter(entry=entry, void=False).order_by("-id"):
                 consequence.undo()
+    for gap in TimePassed.objects.filter(entry=entry):
+        close_gap(deed, gap)
     for creature in befallen_by(entry):
         replay(creature, entry)
         touch(deed, creature)
@@ -132,6 +154,24 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         check_nothing_breaks(before[character.pk], character.own_build, deed.campaign.book)
         _follow_up(deed, character, entry)
     return reversal
+
+
+def _resting_on(archetype: LogEntry, character: Character) -> list[LogEntry]:
+    """The later purchases and the first spells that the archetype made possible, latest first."""
+    build, book = character.own_build, character.campaign.book
+    kept = [row for row in character.bought if row.entry_id != archetype.pk]
+    dormant, resting = unsupported(build, book), set()
+    while True:
+        build = replace(build, improvements=tuple(row.as_rule() for row in kept))
+        broken = unsupported(build, book).keys() - dormant
+        if not (falling := {row.entry_id for row in kept if row.choice in broken}):
+            break
+        resting |= falling
+        kept = [row for row in kept if row.entry_id not in falling]
+    rests = Q(pk__in=resting, kind="purchase")
+    if not build.count("spell_grade"):
+        rests |= Q(kind="starting_spells")
+    return list(character.history.unfiltered().filter(rests, pk__gt=archetype.pk, reversal=None))
 
 
 def give_back(deed: Deed, due: DueLoss) -> None:

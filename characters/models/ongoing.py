@@ -1,15 +1,30 @@
 from functools import cached_property
+from typing import ClassVar
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 from pydantic import TypeAdapter
 
-from campaign.models import Consequence
+from campaign.models import Consequence, LogEntry
 from rules.play.lasting import Lasting
 
 LASTING = TypeAdapter(Lasting)
 _LAST_ROUND = Coalesce("ends_at", 2**63 - 1, output_field=models.BigIntegerField())
+
+
+class OnTheClock(models.Model):
+    """A row of a log entry that names a round on the campaign's clock. It moves if earlier time is undone."""
+
+    clock_field: ClassVar[str]
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def move_since(cls, entry: LogEntry, rounds: int) -> None:
+        later = cls._default_manager.filter(entry__campaign=entry.campaign_id, entry__gt=entry)
+        later.update(**{cls.clock_field: F(cls.clock_field) + rounds})
 
 
 class OngoingManager(models.Manager["Ongoing"]):
@@ -27,7 +42,7 @@ def has_ending() -> Exists:
     return Exists(Ending.objects.filter(ongoing=OuterRef("pk"), void=False))
 
 
-class Ongoing(Consequence):
+class Ongoing(Consequence, OnTheClock):
     """A stored `rules.play.lasting.Lasting`."""
 
     creature = models.ForeignKey("Creature", models.CASCADE, related_name="ongoing")
@@ -37,6 +52,7 @@ class Ongoing(Consequence):
     ended = models.BooleanField(default=False, db_default=False)
 
     objects = OngoingManager()
+    clock_field = "ends_at"
 
     class Meta:
         ordering = ["id"]
