@@ -87,14 +87,21 @@ def unused_lots(moves: Iterable[tuple[int, int | None]]) -> list[Lot]:
     return lots
 
 
+def latest_lots(quantity: int, lots: Iterable[Lot]) -> list[Lot]:
+    """Those that leave when `quantity` pieces do, oldest first."""
+    leaving: list[Lot] = []
+    for lot in reversed(list(lots)):
+        if taken := min(quantity, lot.quantity):
+            leaving.insert(0, Lot(taken, lot.paid))
+            quantity -= taken
+    return leaving
+
+
 def proceeds(quantity: int, returnable: Iterable[Lot], price: int, percent: int) -> int:
     """Pieces not yet taken into play go back for what was paid, latest first. The rest are sold."""
-    refund = 0
-    for lot in reversed(list(returnable)):
-        returned = min(quantity, lot.quantity)
-        refund += returned * lot.paid
-        quantity -= returned
-    return refund + sale_price(price, percent, quantity)
+    returned = latest_lots(quantity, returnable)
+    sold = quantity - sum(lot.quantity for lot in returned)
+    return sum(lot.quantity * lot.paid for lot in returned) + sale_price(price, percent, sold)
 
 
 def check_affordable(price: int, purse: int) -> None:

@@ -3,7 +3,7 @@
 from campaign.change import FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
-from characters.actions.history import record
+from characters.actions.history import WAS_GIVEN, record
 from characters.models import Character
 from characters.models.adjustments import Adjustment, AdjustmentEnded
 from rules.book import Rulebook
@@ -39,7 +39,7 @@ def add_adjustment(
             )
             raise Refused(reason.format(n=MAX_ADJUSTMENTS))
         adjustment = Adjustment(creature=character, number=number, amount=amount, label=label)
-        text = Text("Got {what}", "Fick {what}").format(what=_in_words(adjustment, book))
+        text = WAS_GIVEN.format(name=character.name, what=_in_words(adjustment, book))
         adjustment.entry = record(deed, character, "adjustment", text, undo=Undo.GM)
         adjustment.save()
         return adjustment.entry
@@ -53,7 +53,8 @@ def end_adjustment(
         adjustment = next((each for each in character.adjusted if each.pk == adjustment_id), None)
         if not adjustment:
             raise Refused(Text("It has already ended.", "Den har redan upphört."))
-        text = Text("{what} ended", "{what} upphörde").format(what=_in_words(adjustment, deed.campaign.book))
+        text = Text("{what} ended for {name}", "{what} upphörde för {name}")
+        text = text.format(name=character.name, what=_in_words(adjustment, deed.campaign.book))
         entry = record(deed, character, "adjustment_ended", text, undo=Undo.GM)
         adjustment.undo()
         AdjustmentEnded.objects.create(entry=entry, adjustment=adjustment)

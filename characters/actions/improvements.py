@@ -8,7 +8,7 @@ from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.actions import ledger
-from characters.actions.history import last_played, record
+from characters.actions.history import WAS_GIVEN, last_played, record
 from characters.models import Character, Currency, Improvement
 from rolls.actions import Throw, throw
 from rolls.models import Attempt
@@ -32,8 +32,8 @@ def buy_improvement(
         character = load(deed, character, Right.OVERRULE if gift or die else Right.OWN)
         book = deed.campaign.book
         bought = advancement.purchase(choice, character.own_build, book, deed.campaign.options, gift=gift)
-        wording = Text("Was given {what}", "Fick {what}") if gift else Text("Bought {what}", "Köpte {what}")
-        text = wording.format(what=name_of(choice, book))
+        wording = WAS_GIVEN if gift else Text("{name} bought {what}", "{name} köpte {what}")
+        text = wording.format(name=character.name, what=name_of(choice, book))
         return _add(deed, character, "gift" if gift else "purchase", text, [bought], die)
 
 
@@ -52,8 +52,9 @@ def add_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str
     character.archetype = key
     character.save(update_fields=["archetype"])
     names = Text.join(name_of(each.choice, book) for each in bought)
-    text = Text("Took the archetype {name}: {what}", "Valde arketypen {name}: {what}")
-    return _add(deed, character, "archetype", text.format(name=archetype.name, what=names), bought)
+    text = Text("{name} took the archetype {archetype}: {what}", "{name} valde arketypen {archetype}: {what}")
+    text = text.format(name=character.name, archetype=archetype.name, what=names)
+    return _add(deed, character, "archetype", text, bought)
 
 
 def _add(
@@ -123,10 +124,12 @@ def reroll_stamina(
             )
         thrown = throw(deed, D6)
         text = Text(
-            "Spent a fate point on the stamina die: {old} became {new}",
-            "Offrade ett ödespoäng på uthållighetstärningen: {old} blev {new}",
+            "{name} spent a fate point on the stamina die: {old} became {new}",
+            "{name} offrade ett ödespoäng på uthållighetstärningen: {old} blev {new}",
         )
-        entry = record(deed, character, "fate", text.format(old=row.die, new=thrown.total))
+        entry = record(
+            deed, character, "fate", text.format(name=character.name, old=row.die, new=thrown.total)
+        )
         ledger.post(character, entry, Currency.FATE, -1)
         Attempt.objects.create(roll=roll, faces=thrown.faces, by=deed.actor)
         # Undone purchases of the same die too, or buying it again would bring the old face back.

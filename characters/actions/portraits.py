@@ -17,9 +17,8 @@ def set_portrait(actor: Member, character: Character, picture: bytes, token: For
     with change(actor, token) as deed:
         character = load(deed, character, Right.OWN)
         store_portrait(character, image)
-        return record(
-            deed, character, "portrait", Text("Changed the portrait", "Bytte porträtt"), same_sheet=True
-        )
+        text = Text("{name} got a new portrait", "{name} fick ett nytt porträtt")
+        return record(deed, character, "portrait", text.format(name=character.name), same_sheet=True)
 
 
 def store_portrait(character: Character, image: bytes) -> None:
@@ -36,5 +35,5 @@ def remove_portrait(actor: Member, character: Character, token: FormToken = None
         Portrait.objects.filter(character=character).delete()
         character.portrait_version = None
         character.save(update_fields=["portrait_version"])
-        text = Text("Removed the portrait", "Tog bort porträttet")
-        return record(deed, character, "portrait", text, same_sheet=True)
+        text = Text("Removed the portrait of {name}", "Tog bort porträttet av {name}")
+        return record(deed, character, "portrait", text.format(name=character.name), same_sheet=True)

@@ -60,12 +60,17 @@ def drop_prayer(actor: Member, character: Character, prayer_id: int, token: Form
         character = load(deed, character)
         prayer = _open_prayer(character, prayer_id)
         text = (
-            Text("The prayer went unanswered: {wish}", "Bönen fick inget svar: {wish}")
+            Text("The prayer of {name} went unanswered: {wish}", "{name} fick inget svar på sin bön: {wish}")
             if deed.actor.is_gm
-            else Text("The prayer was taken back: {wish}", "Bönen togs tillbaka: {wish}")
+            else Text("{name} took back the prayer: {wish}", "{name} tog tillbaka sin bön: {wish}")
         )
         entry = record(
-            deed, character, "prayer", text.format(wish=prayer.wish), undo=Undo.GM, same_sheet=True
+            deed,
+            character,
+            "prayer",
+            text.format(name=character.name, wish=prayer.wish),
+            undo=Undo.GM,
+            same_sheet=True,
         )
         prayer.settle(entry)
         return entry

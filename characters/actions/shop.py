@@ -4,8 +4,9 @@ from campaign.change import FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.actions import ledger, stacks
-from characters.actions.history import record
+from characters.actions.history import WAS_GIVEN, last_played, record
 from characters.models import Character, Currency, Item
+from characters.models.gear import ItemChange
 from rules import kits, money, shopping
 from rules.text import Refused, Text
 
@@ -29,15 +30,17 @@ def buy_item(
         character = load(deed, character, Right.OVERRULE if gift else Right.EDIT)
         goods = shopping.for_sale(deed.campaign.book, table, key)
         stacks.check_quantity(quantity)
-        price, text = 0, Text("Was given {what}", "Fick {what}")
+        price, text = 0, WAS_GIVEN
         if not gift:
             price, text = (
                 goods.price * quantity,
-                Text("Bought {what} for {price}", "Köpte {what} för {price}"),
+                Text("{name} bought {what} for {price}", "{name} köpte {what} för {price}"),
             )
             _check_quote(quoted, goods.price)
             money.check_affordable(price, character.copper)
-        text = text.format(what=shopping.counted(goods.name, quantity), price=money.written(price))
+        text = text.format(
+            name=character.name, what=shopping.counted(goods.name, quantity), price=money.written(price)
+        )
         entry = record(deed, character, "gear", text, undo=Undo.GM if gift else Undo.AUTHOR)
         ledger.post(character, entry, Currency.COPPER, -price)
         item = stacks.add(
@@ -60,9 +63,8 @@ def buy_kit(
                 Text("The purse buys nothing more of the kit.", "Börsen räcker inte till mer av packningen.")
             )
         _check_quote(quoted, outfit.price)
-        text = Text("Bought a kit for {price}: {what}", "Köpte en packning för {price}: {what}").format(
-            price=money.written(outfit.price), what=outfit.contents(book)
-        )
+        text = Text("{name} bought a kit for {price}: {what}", "{name} köpte en packning för {price}: {what}")
+        text = text.format(name=character.name, price=money.written(outfit.price), what=outfit.contents(book))
         entry = record(deed, character, "kit", text, undo=Undo.AUTHOR)
         ledger.post(character, entry, Currency.COPPER, -outfit.price)
         for gear, quantity, price in outfit.pieces:
@@ -93,7 +95,9 @@ def sell_item(
     with change(actor, token) as deed:
         character = load(deed, character, Right.EDIT if agreed is None else Right.OVERRULE)
         item, book = stacks.held(character, item_id, quantity), deed.campaign.book
-        text, copper = Text("Sold {what} for {price}", "Sålde {what} för {price}"), agreed
+        lots = stacks.returnable(character).get(item.pk, [])
+        unused = sum(lot.quantity for lot in lots)
+        text, copper = Text("{name} sold {what} for {price}", "{name} sålde {what} för {price}"), agreed
         if copper is None:
             if not (goods := item.goods(book)):
                 raise Refused(
@@ -101,12 +105,29 @@ def sell_item(
                         "It has no list price: the GM must name one.", "Det saknar pris: SL måste sätta ett."
                     )
                 )
-            lots = stacks.returnable(character).get(item.pk, [])
             copper = money.proceeds(quantity, lots, goods.price, deed.campaign.options.sale_percent)
-            if quantity <= sum(lot.quantity for lot in lots):
-                text = Text("Returned {what} for {price}", "Lämnade tillbaka {what} för {price}")
-        text = text.format(what=shopping.counted(item.label(book), quantity), price=money.written(copper))
+            if quantity <= unused:
+                text = Text(
+                    "{name} returned {what} for {price}", "{name} lämnade tillbaka {what} för {price}"
+                )
+        text = text.format(
+            name=character.name,
+            what=shopping.counted(item.label(book), quantity),
+            price=money.written(copper),
+        )
         entry = record(deed, character, "gear", text, undo=Undo.AUTHOR)
+        put_on = _put_on_as_new(character, item, quantity) if 0 < unused <= quantity else None
         stacks.remove(item, entry, quantity)
+        if put_on and (former := put_on.displaced()):
+            stacks.set_equipped(former, entry, True)
         ledger.post(character, entry, Currency.COPPER, copper)
         return entry
+
+
+def _put_on_as_new(character: Character, item: Item, returned: int) -> ItemChange | None:
+    """How it came to be worn, if the pieces that go back are why it is."""
+    put_on = item.last_put_on() if item.equipped else None
+    if not put_on or put_on.entry_id < last_played(character):
+        return None
+    came_with_it = item.changes.filter(entry=put_on.entry_id, paid__isnull=False).exists()
+    return put_on if came_with_it or returned == item.quantity else None

@@ -17,14 +17,18 @@ MAX_STACKS = 300
 
 def held(creature: Creature, item_id: int, quantity: int = 1) -> Item:
     """The creature's stack, if at least `quantity` are left in it."""
-    check_quantity(quantity)
     item = get_object_or_404(creature.items, pk=item_id)
-    if item.quantity < quantity:
-        reason = Text("{name} has {left} left, not {wanted}.", "{name} har {left} kvar, inte {wanted}.")
-        if not item.quantity:
-            reason = Text("{name} no longer has that.", "{name} har inte kvar det.")
-        raise Refused(reason.format(name=creature.called, left=item.quantity, wanted=quantity))
+    check_enough(creature, item.quantity, quantity)
     return item
+
+
+def check_enough(creature: Creature, left: int, wanted: int) -> None:
+    check_quantity(wanted)
+    if left < wanted:
+        reason = Text("{name} has {left} left, not {wanted}.", "{name} har {left} kvar, inte {wanted}.")
+        if not left:
+            reason = Text("{name} no longer has that.", "{name} har inte kvar det.")
+        raise Refused(reason.format(name=creature.called, left=left, wanted=wanted))
 
 
 def check_quantity(quantity: int) -> None:
@@ -58,6 +62,15 @@ def remove(item: Item, entry: LogEntry, quantity: int) -> None:
     item.quantity -= quantity
     item.save(update_fields=["quantity"])
     ItemChange.objects.create(entry=entry, item=item, quantity=-quantity)
+
+
+def move(item: Item, entry: LogEntry, quantity: int, to: Creature, like: Item) -> Item:
+    """Onto the stack of things like `like`. Those that could be returned still can."""
+    lots = money.latest_lots(quantity, returnable(item.creature).get(item.pk, []))
+    used = quantity - sum(lot.quantity for lot in lots)
+    remove(item, entry, quantity)
+    parts = [(used, None), *lots]
+    return [add(to, entry, like, count, paid=paid) for count, paid in parts if count][-1]
 
 
 def set_equipped(item: Item, entry: LogEntry, equipped: bool) -> None:

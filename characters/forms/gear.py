@@ -6,6 +6,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign.fields import Form, LongText, Reason, WholeNumber, refusal_as_error
+from characters.actions.gear import Recount
 from characters.models import Item
 from rules import money
 from rules.book import Rulebook
@@ -116,13 +117,25 @@ class ItemForm(Form):
     note = LongText(label=_("Note (optional)"), limit=MAX_NOTE, rows=2)
 
     def __init__(self, *args: Any, book: Rulebook, is_gm: bool, item: Item | None = None) -> None:
-        super().__init__(*args, initial=item.likeness | {"quantity": item.quantity} if item else None)
+        initial = item.likeness | {"quantity": item.quantity, "seen": item.quantity} if item else None
+        super().__init__(*args, initial=initial)
         self.bonus_rows: list[tuple[str, str]] = []
         self.fields["name"].required = not (item.key if item else is_gm)
         if not self.fields["name"].required:
             self.fields["name"].label = _("A name of its own")
-        if item and item.quantity == 1:
-            del self.fields["quantity"]
+        if item:
+            self.fields["quantity"].required = False
+            self.fields["seen"] = WholeNumber(
+                min_value=0, max_value=MAX_COUNT, required=False, widget=forms.HiddenInput
+            )
+        if item and item.quantity > 1:
+            self.fields["only"] = WholeNumber(
+                label=_("Change only this many (optional)"),
+                help_text=_("They get a row of their own, and the rest stay as they are."),
+                min_value=1,
+                max_value=MAX_COUNT,
+                required=False,
+            )
         if is_gm:
             self._add_gm_fields(book, item)
 
@@ -157,6 +170,12 @@ class ItemForm(Form):
                 elif number and number in chosen:
                     self.add_error(row[0], _("That number already has a bonus above."))
                 chosen.add(number)
+
+    @property
+    def recount(self) -> Recount | None:
+        """None if the number was left alone, so that naming a stack brings back nothing used meanwhile."""
+        seen, new = self.cleaned_data["seen"] or self.initial["seen"], self.cleaned_data["quantity"]
+        return Recount(seen, new) if new and new != seen else None
 
     @property
     def likeness(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@ from typing import Any
 from django.db import models
 
 from accounts.models import SWEDISH
+from campaign.fields import MAX_ID
 from campaign.models import Consequence
 from rules.book import Rulebook
 from rules.build import Gear
@@ -55,6 +56,10 @@ class Item(models.Model):
         others = Item.objects.filter(creature_id=self.creature_id, table=self.table).exclude(pk=self.pk)
         return others.none() if self.table == "items" else others.filter(equipped=True, quantity__gt=0)
 
+    def last_put_on(self, before: int = MAX_ID) -> "ItemChange | None":
+        """In an entry before that one. One that stands goes before one that is undone."""
+        return self.changes.filter(equipped=True, entry__lt=before).order_by("void", "-id").first()
+
 
 class ItemChange(Consequence):
     item = models.ForeignKey(Item, models.CASCADE, related_name="changes")
@@ -69,6 +74,22 @@ class ItemChange(Consequence):
 
     def __str__(self) -> str:
         return f"{self.quantity:+d} {self.item}"
+
+    def displaced(self) -> Item | None:
+        """What was taken off for this to be put on. If that is gone, what it had displaced, and so on."""
+        taken_off = ItemChange.objects.filter(
+            entry=self.entry_id,
+            equipped=False,
+            item__creature=self.item.creature_id,
+            item__table=self.item.table,
+        ).first()
+        if not taken_off or self.item.table == "items":
+            return None
+        return taken_off.item if taken_off.item.quantity else taken_off._stand_in()
+
+    def _stand_in(self) -> Item | None:
+        put_on = self.item.last_put_on(before=self.entry_id)
+        return put_on.displaced() if put_on else None
 
     def undo(self) -> None:
         item, book = self.item, self.entry.campaign.book
@@ -85,8 +106,12 @@ class ItemChange(Consequence):
         item.quantity -= self.quantity
         if self.equipped is not None:
             item.equipped = not self.equipped and not item.rivals().exists()
+        cannot_go_back_on = self.equipped is False and item.equipped and not item.quantity
         item.equipped = item.equipped and item.quantity > 0
         item.save(update_fields=["quantity", "equipped"])
+        if cannot_go_back_on and (stand_in := self._stand_in()):
+            stand_in.equipped = True
+            stand_in.save(update_fields=["equipped"])
         super().undo()
 
 

@@ -12,11 +12,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from campaign.change import FormToken
 from campaign.models import LogEntry
+from campaign.receipts import Receipt
 from campaign.submit import posted, submit
 from characters.access import Right, Visit, visit
 from characters.actions import gear, purse, shop
 from characters.actions.history import last_played
-from characters.actions.reversals import latest_slip
+from characters.actions.reversals import latest_step
 from characters.forms import gear as forms
 from characters.inventory import inventory
 from characters.models import Character
@@ -47,7 +48,7 @@ def _purse_context(here: Visit) -> Data:
     if not here.may_edit:
         return context
     character, book = here.character, here.member.campaign.book
-    slip = latest_slip(here.member, character)
+    slip = latest_step(here.member, character)
     if slip and slip.entry.kind in _SHOPPING and not slip.obstacle:
         context["slip"] = slip
     if not purse.has_had_starting_gold(character):
@@ -121,8 +122,9 @@ def buy_kit(here: Visit, data: Data, token: FormToken) -> None:
 
 
 @character_post(Right.EDIT, forms.EquipForm)
-def equip(here: Visit, data: Data, token: FormToken, item_id: int) -> LogEntry | None:
-    return gear.equip(here.member, here.character, item_id, data["equipped"], token)
+def equip(here: Visit, data: Data, token: FormToken, item_id: int) -> LogEntry | Receipt:
+    entry = gear.equip(here.member, here.character, item_id, data["equipped"], token)
+    return entry or Receipt(_("That was already done."))
 
 
 def _submit(
@@ -172,11 +174,11 @@ def write_item(request: HttpRequest, character_id: int, item_id: int | None = No
     item = None if item_id is None else get_object_or_404(here.character.items, pk=item_id)
     form = forms.ItemForm(posted(request), book=book, is_gm=here.member.is_gm, item=item)
 
-    def act(data: Data, token: FormToken) -> LogEntry | None:
+    def act(data: Data, token: FormToken) -> LogEntry | Receipt:
         if item:
-            return gear.alter_item(
-                here.member, here.character, item.pk, form.likeness, data.get("quantity"), token
-            )
+            thing = here.member, here.character, item.pk
+            entry = gear.alter_item(*thing, form.likeness, data.get("only"), token, recount=form.recount)
+            return entry or Receipt(_("Nothing was changed."))
         return gear.add_item(here.member, here.character, form.likeness, data["quantity"], token)
 
     title = _("Change %(thing)s") % {"thing": item.label(book)} if item else _("Write down a thing")

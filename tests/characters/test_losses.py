@@ -67,7 +67,7 @@ def test_a_drain_is_not_undone_while_what_replaced_it_stands(cast, code):
     cast.buy("armour_training:medium")
     entry = drain(cast.gm, cast.character, code)
     cast.buy(code)
-    with pytest.raises(Refused, match="Undo this first: Bought"):
+    with pytest.raises(Refused, match="Undo this first: Aslaug bought"):
         undo_entry(cast.gm, cast.character, entry.pk)
 
 
