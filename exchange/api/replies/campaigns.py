@@ -4,8 +4,8 @@ from typing import Literal, Self
 from django.http import HttpRequest
 from pydantic import Field
 
+from accounts.addresses import site_url
 from campaign import models
-from campaign.addresses import site_url
 from exchange.api.fields import Role, Shown, Words
 from rules.options import Options
 from sessions import models as session_models

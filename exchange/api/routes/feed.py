@@ -70,7 +70,7 @@ def get_waiting(request: Call, campaign_id: PathId) -> Waiting:
 
 @router.post(_CAMPAIGN + "/messages", response=Outcome)
 def say(request: Call, campaign_id: PathId, body: NewMessage) -> Outcome:
-    """Write in the chat. `/r 2t6+1` rolls."""
+    """Write in the chat. `/r 2t6+1` rolls, `/gmr` rolls for the GM and `/w NAME` whispers."""
     return play(
         request,
         campaign_id,
@@ -78,3 +78,15 @@ def say(request: Call, campaign_id: PathId, body: NewMessage) -> Outcome:
             by, body.text, token, to_id=body.to_member_id, creature=body.creature_id or ""
         ),
     )
+
+
+@router.post(_EVENT + "/remove", response=Outcome)
+def remove_message(request: Call, campaign_id: PathId, event_id: PathId) -> Outcome:
+    """Take a message from everyone's feed. For its writer, or a GM."""
+    return play(request, campaign_id, lambda by, token: chat.remove_message(by, event_id, token))
+
+
+@router.post(_EVENT + "/put-back", response=Outcome)
+def put_message_back(request: Call, campaign_id: PathId, event_id: PathId) -> Outcome:
+    """For whoever removed the message."""
+    return play(request, campaign_id, lambda by, token: chat.put_message_back(by, event_id, token))
