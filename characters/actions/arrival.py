@@ -10,6 +10,7 @@ from characters.actions import ledger
 from characters.actions.creation import new_character
 from characters.actions.hero import settle_hero_points
 from characters.actions.history import befall, record, settle_maxima
+from characters.actions.ongoing import afflict
 from characters.actions.portraits import store_portrait
 from characters.models import Adjustment, Character, Currency, Improvement, Item, PrivateNotes
 from characters.models.gear import StartingGold
@@ -39,6 +40,9 @@ def bring_in(deed: Deed, review: Review, uploader: Member, private_notes: str) -
     _add_points(deed, character, claim)
     _add_improvements(deed, character, claim, entry)
     _add_belongings(character, claim, entry)
+    _add_matters(deed, character, claim, entry)
+    for effect in review.effects:
+        afflict(deed, character, entry, effect)
     settle_maxima(entry, [character.pk])
     character.refresh_from_db(fields=["cached_vitals"])
     befall(character, entry, *events_for(details.wounds, character.vitals))
@@ -75,6 +79,7 @@ def _created(deed: Deed, claim: Portable, uploader: Member) -> Character:
         archetype=details.archetype,
         background=details.background,
         personality=details.personality,
+        epitaph=details.epitaph,
         hero_start_level=hero_level,
         hero_level=hero_level,
     )
@@ -141,6 +146,20 @@ def _add_belongings(character: Character, claim: Portable, entry: LogEntry) -> N
         StartingGold.objects.create(creature=character, entry=entry)
 
 
-def _brought(deed: Deed, character: Character, what: Text) -> LogEntry:
+def _add_matters(deed: Deed, character: Character, claim: Portable, arrival: LogEntry) -> None:
+    details = claim.details
+    for row in details.spell_studies:
+        what = Text("a text or a teacher for {spell}", "text eller lärare för {spell}")
+        entry = _brought(deed, character, what.format(spell=claim.book.effects[row.key].name), row.source)
+        character.available_spells.create(entry=entry, key=row.key)
+    for key in set(details.failed_today):
+        character.failed_studies.create(entry=arrival, key=key, day=deed.campaign.day)
+    for cause in details.due_losses:
+        character.due_losses.create(entry=arrival, cause=cause)
+    if details.open_prayer:
+        character.prayers.create(entry=arrival, wish=details.open_prayer)
+
+
+def _brought(deed: Deed, character: Character, what: Text, reason: str = "") -> LogEntry:
     text = Text("Came with {what}", "Hade med sig {what}").format(what=what)
-    return record(deed, character, "brought", text, undo=Undo.GM, same_sheet=True)
+    return record(deed, character, "brought", text, reason=reason, undo=Undo.GM, same_sheet=True)

@@ -24,6 +24,7 @@ from rules.character_file.review import Review
 from rules.text import Refused, Text
 
 MAX_WAITING = 10
+MAX_EFFECT_BONUSES = 100_000  # So that life and stamina fit the database.
 
 
 def upload_character(actor: Member, content: bytes, token: FormToken = None) -> Upload:
@@ -72,6 +73,12 @@ def _checked(content: bytes) -> Portable:
                 "may have at most {limit} entries in a campaign.", "får ha högst {limit} poster i en kampanj."
             )
             raise Refused(at((key,), reason.format(limit=limit)))
+    if sum(abs(each.amount) for row in details.running_effects for each in row.bonuses) > MAX_EFFECT_BONUSES:
+        reason = Text(
+            "their bonuses may come to at most {limit} in all.",
+            "bonusarna får tillsammans vara högst {limit}.",
+        )
+        raise Refused(at(("running_effects",), reason.format(limit=MAX_EFFECT_BONUSES)))
     for table, key in entries_used(claim):
         if house.is_own(table, key):
             with within("house_rules", table, key):

@@ -21,6 +21,7 @@ from characters.forms.files import DeclineForm, UploadForm
 from characters.models import Character
 from characters.models.uploads import Upload
 from rules import choices, house, money
+from rules.build import Choice
 from rules.character_file.wounds import events_for
 from rules.vitals import fold
 
@@ -70,6 +71,7 @@ def review(request: HttpRequest, campaign_id: int, upload_id: int) -> HttpRespon
         "most_points": party.aggregate(most=Max("points_received"))["most"] if member.is_gm else None,
         "decline_form": DeclineForm(),
         "kinds": house.KINDS,
+        "Choice": Choice,
         "name_of": choices.name_of,
         "in_coins": money.written,
     }

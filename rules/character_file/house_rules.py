@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rules.book import BOOK, TABLES, Rulebook
-from rules.build import ATTRIBUTE_LOSS
+from rules.build import ATTRIBUTE_LOSS, Choice
 from rules.character_file.portable import Portable
 from rules.character_file.problems import check_among, within
 from rules.character_file.syntax import validated
@@ -54,12 +54,14 @@ def entries_used(character: Portable) -> list[tuple[str, str]]:
 
 
 def _mentioned(character: Portable) -> Iterator[tuple[str, str]]:
-    book = character.book
+    book, details = character.book, character.details
     yield from (("actions", key) for key in book.actions)  # Every action is on every sheet.
     yield from ((stack.gear.table, stack.gear.key) for stack in character.stacks)
-    yield from (("effects", key) for key in character.details.known_spells)
-    yield from (("abilities", key) for key in character.details.wounds.ability_uses)
-    for key, target in (improvement.choice for improvement in character.build.improvements):
+    spells = (*details.known_spells, *(row.key for row in details.spell_studies), *details.failed_today)
+    yield from (("effects", key) for key in spells)
+    yield from (("abilities", key) for key in details.wounds.ability_uses)
+    borrowed = (Choice("feat", row.feat) for row in details.running_effects if row.feat)
+    for key, target in (*(improvement.choice for improvement in character.build.improvements), *borrowed):
         if key != ATTRIBUTE_LOSS:
             yield "improvements", key
         if key == "weapon_training":

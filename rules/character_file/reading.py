@@ -13,6 +13,7 @@ from rules.character_file.house_rules import book_with
 from rules.character_file.improvements import check_together, improvements_of
 from rules.character_file.portable import Portable
 from rules.character_file.problems import at, check_among, within
+from rules.character_file.running_effects import check_effect
 from rules.character_file.shape import CharacterFile, Details
 from rules.text import Refused, Text
 
@@ -45,9 +46,18 @@ def _details(file: CharacterFile, book: Rulebook) -> Details:
     if file.archetype:
         with within("archetype"):
             check_among(file.archetype, ARCHETYPES)
-    for index, key in enumerate(file.known_spells):
-        with within("known_spells", index):
-            check_among(key, book.effects)
+    studies = {row.key: row for row in file.spell_studies}
+    for name, keys in (
+        ("known_spells", file.known_spells),
+        ("spell_studies", [row.key for row in file.spell_studies]),
+        ("failed_today", file.failed_today),
+    ):
+        for index, key in enumerate(keys):
+            with within(name, index):
+                check_among(key, book.effects)
+    for index, effect in enumerate(file.running_effects):
+        with within("running_effects", index):
+            check_effect(effect, book)
     with within("wounds", "ability_uses"):
         for key in file.wounds.ability_uses:
             check_among(key, book.abilities)
@@ -58,4 +68,8 @@ def _details(file: CharacterFile, book: Rulebook) -> Details:
             at(("portrait",), Text("must be an image in Base64.", "ska vara en bild i Base64."))
         ) from error
     values = {name: getattr(file, name) for name in Details.model_fields}
-    return Details(**values | {"known_spells": tuple(dict.fromkeys(file.known_spells))})
+    once_each = {
+        "known_spells": tuple(dict.fromkeys(file.known_spells)),
+        "spell_studies": tuple(studies.values()),
+    }
+    return Details(**values | once_each)

@@ -13,12 +13,15 @@ from rules.changes import Change, changes
 from rules.character_file.house_rules import differing_fields, entries_used
 from rules.character_file.improvements import is_dormant
 from rules.character_file.portable import Portable
+from rules.character_file.running_effects import lasting_of
 from rules.dice import D6
 from rules.effects import Effect, Variant
 from rules.entries import Entry
 from rules.figures import Figure, number_text
 from rules.learning import starting_spells_left
+from rules.losses import CAUSES
 from rules.options import Options
+from rules.play.lasting import Lasting, build_under, in_force
 from rules.sheet import Sheet
 from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
 from rules.text import Text, signed
@@ -89,9 +92,18 @@ class Review:
             if change.key in own.numbers or not change.key.startswith("action.")
         ]
 
+    @cached_property
+    def effects(self) -> list[Lasting]:
+        return [lasting_of(row) for row in self.claim.details.running_effects]
+
+    @cached_property
+    def present_sheet(self) -> Sheet:
+        """Under the effects that come with it."""
+        return Sheet(build_under(self.sheet.build, in_force(self.effects)), self.sheet.book)
+
     @property
     def unhurt(self) -> Vitals:
-        sheet = self.sheet
+        sheet = self.present_sheet
         return fold(
             [Event(Kind.MAXIMUM_LIFE, sheet.life.total), Event(Kind.MAXIMUM_STAMINA, sheet.stamina.total)]
         )
@@ -201,4 +213,18 @@ class Review:
             found.append(text.format(left=left))
         if self.claim.build.faith is not Faith.GOOD:
             found.append(Text("It has lapsed in its faith.", "Figuren har svikit sin tro."))
+        if details.due_losses:
+            text = Text(
+                "Losses that are yet to be chosen: {causes}.", "Förluster som återstår att välja: {causes}."
+            )
+            found.append(text.format(causes=Text.join(CAUSES[each] for each in details.due_losses)))
+        if details.open_prayer:
+            text = Text("A prayer awaits its answer: {wish}", "En bön väntar på svar: {wish}")
+            found.append(text.format(wish=details.open_prayer))
+        if details.spell_studies:
+            text = Text(
+                "It has a text or a teacher for: {spells}.", "Figuren har text eller lärare för: {spells}."
+            )
+            names = (self.sheet.book.effects[row.key].name for row in details.spell_studies)
+            found.append(text.format(spells=Text.join(names)))
         return found

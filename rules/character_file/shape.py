@@ -6,7 +6,8 @@ from unicodedata import normalize
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from rules.build import Faith
-from rules.entries import MAX_BONUS, Amount, Copper
+from rules.entries import MAX_BONUS, Amount, Copper, DiceNotation
+from rules.losses import Cause
 from rules.vitals import Condition
 
 FORMAT = "dunkel-character"
@@ -20,6 +21,8 @@ MAX_PORTRAIT = 1_000_000
 MAX_IMPROVEMENTS = 5_000
 MAX_ROWS = 1_000
 MAX_COUNT = 1_000_000
+MAX_EPITAPH = 500
+MAX_EFFECT_BONUS = 9_999
 
 Code = Annotated[
     str, Field(max_length=130), AfterValidator(lambda code: normalize("NFKC", code).strip().lower())
@@ -70,6 +73,42 @@ class BonusRow(Shape):
     label: str = Field(min_length=1, max_length=MAX_LABEL)
 
 
+class Words(Shape):
+    en: str = Field(max_length=MAX_PROSE)
+    sv: str = Field(max_length=MAX_PROSE)
+
+
+EffectAmount = Annotated[int, Field(ge=-MAX_EFFECT_BONUS, le=MAX_EFFECT_BONUS)]
+
+
+class EffectBonus(Shape):
+    number: Code
+    amount: EffectAmount
+    label: Words
+
+
+class EffectRow(Shape):
+    """A `rules.play.lasting.Lasting` with the `rounds` that are left, and without the foe that it names."""
+
+    name: Words
+    key: Code = ""
+    rounds: int | None = Field(default=None, ge=1, le=2**53)
+    until: Literal["", "turn", "fight"] = ""
+    bonuses: tuple[EffectBonus, ...] = Field(default=(), max_length=MAX_ROWS)
+    against_evil: tuple[EffectBonus, ...] = Field(default=(), max_length=MAX_ROWS)
+    note: Words = Words(en="", sv="")
+    helpless: bool = False
+    amount: EffectAmount = 0
+    feat: Code = ""
+    stops: tuple[Code, ...] = Field(default=(), max_length=MAX_ROWS)
+    strike: DiceNotation | None = None
+
+
+class StudyRow(Shape):
+    key: Code
+    source: Label = ""
+
+
 class Wounds(Shape):
     """What is lost or spent just now."""
 
@@ -78,6 +117,9 @@ class Wounds(Shape):
     condition: Condition = Condition.AWAKE
     effect_points: Tally = 0
     ability_uses: dict[Code, Tally] = Field(default={}, max_length=MAX_ROWS)
+    tried_waking: bool = False
+    owed_life_points: Tally = 0
+    owed_stamina_points: Tally = 0
 
 
 class FileOptions(Shape):
@@ -85,12 +127,13 @@ class FileOptions(Shape):
 
 
 class Details(Shape):
-    """What a character has that changes no number on its sheet."""
+    """What a character has besides what it is built of."""
 
     archetype: Code = ""
     background: Prose = ""
     personality: Prose = ""
     private_notes: Prose = ""
+    epitaph: str = Field(default="", max_length=MAX_EPITAPH)
     coins: Copper = 0
     starting_gold_rolled: bool = False
     fate_points: Tally = 0
@@ -100,7 +143,13 @@ class Details(Shape):
     known_spells: tuple[Code, ...] = Field(default=(), max_length=MAX_ROWS)
     spells_from_master: Tally | None = None
     """How many of the known spells were starting spells. If it is not said, as many as can be."""
+    spell_studies: tuple[StudyRow, ...] = Field(default=(), max_length=MAX_ROWS)
+    """The spells for which there is a text or a teacher."""
+    failed_today: tuple[Code, ...] = Field(default=(), max_length=MAX_ROWS)
+    open_prayer: Label = ""
+    due_losses: tuple[Cause, ...] = Field(default=(), max_length=MAX_ROWS)
     wounds: Wounds = Wounds()
+    running_effects: tuple[EffectRow, ...] = Field(default=(), max_length=MAX_ROWS)
     portrait: str = Field(default="", max_length=MAX_PORTRAIT)
     """An image file, in Base64."""
 

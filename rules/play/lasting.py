@@ -1,9 +1,9 @@
 """What stays on a creature for a while: an effect, a stance, a condition."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from rules.build import Bonus
+from rules.build import Bonus, Build, Choice
 from rules.entries import DiceNotation
 from rules.figures import duration_text
 from rules.text import NO_TEXT, Text
@@ -52,3 +52,12 @@ class Lasting:
 def in_force(lastings: list[Lasting]) -> list[Lasting]:
     """Like effects do not add up."""
     return list({each.key or place: each for place, each in enumerate(lastings)}.values())
+
+
+def build_under(build: Build, lastings: list[Lasting]) -> Build:
+    """`lastings` are those in force."""
+    return replace(
+        build,
+        bonuses=(*build.bonuses, *(bonus for each in lastings for bonus in each.bonuses)),
+        borrowed_feats=tuple(Choice("feat", each.feat) for each in lastings if each.feat),
+    )

@@ -45,3 +45,10 @@ def picture():
 
 def attached(content, name="file"):
     return SimpleUploadedFile(name, content)
+
+
+def under_bonuses_of(total):
+    name = {"en": "Luck", "sv": "Tur"}
+    amounts = [1000] * (total // 1000) + [total % 1000]
+    bonuses = [{"number": "speed", "amount": amount, "label": name} for amount in amounts]
+    return character_file(running_effects=[{"name": name, "bonuses": bonuses}])

@@ -1,0 +1,39 @@
+"""Between what lies on a creature and a file's `running_effects`."""
+
+from dataclasses import asdict, replace
+
+from pydantic import TypeAdapter
+
+from rules.book import Rulebook
+from rules.build import Bonus, Choice
+from rules.character_file.improvements import check_known
+from rules.character_file.problems import check_among, within
+from rules.character_file.shape import EffectRow
+from rules.play.lasting import Lasting
+
+_LASTING = TypeAdapter(Lasting)
+
+
+def row_of(lasting: Lasting, rounds_left: int | None, book: Rulebook) -> EffectRow:
+    def counting(bonuses: tuple[Bonus, ...]) -> tuple[Bonus, ...]:
+        """The house rule that one was for may be gone."""
+        return tuple(each for each in bonuses if each.number in book.numbers)
+
+    bonuses, against_evil = counting(lasting.bonuses), counting(lasting.against_evil)
+    fields = asdict(replace(lasting, rounds=rounds_left, bonuses=bonuses, against_evil=against_evil))
+    del fields["other"]
+    return EffectRow(**fields)
+
+
+def lasting_of(row: EffectRow) -> Lasting:
+    return _LASTING.validate_python(row.model_dump())
+
+
+def check_effect(row: EffectRow, book: Rulebook) -> None:
+    for name, bonuses in (("bonuses", row.bonuses), ("against_evil", row.against_evil)):
+        for index, bonus in enumerate(bonuses):
+            with within(name, index, "number"):
+                check_among(bonus.number, book.numbers)
+    if row.feat:
+        with within("feat"):
+            check_known(Choice("feat", row.feat), book, dormant=True)
