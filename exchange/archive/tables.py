@@ -271,7 +271,13 @@ _SESSIONS = (
         "entry script audience title_en title_sv news at_round",
         {"script": checked(scripts.restored), "news": shaped(list[tuple[str, str]])},
     ),
-    Table("messages", sessions.Message, "entry__campaign", "entry text to"),
+    Table(
+        "messages",
+        sessions.Message,
+        "entry__campaign",
+        "entry text to",
+        left_out={"removed_by": "A removed message is not exported."},
+    ),
     Table("fights", sessions.Fight, "campaign", "round has_begun acting"),
     Table(
         "slots",

@@ -17,6 +17,7 @@ from exchange.archive import personal
 from journal.actions.pictures import add_picture
 from rolls.models import Audience
 from rules import character_file, dice
+from rules.text import Text
 from sessions.actions import chat, trials
 from sessions.actions.wrap_up import Line, Outcome, wrap_up
 from sessions.models import CalendarFeed
@@ -42,7 +43,7 @@ def secrets(cast):
     chat.say(cast.owner, "Tisslande", to_id=cast.other.pk)
     chat.say(cast.gm, "Varsel", to_id=cast.owner.pk)
     chat.say(cast.other, "Godafton")
-    chat.roll_dice(cast.gm, dice.parse("1t6"), "Bakhåll", audience=Audience.GM)
+    chat.roll_dice(cast.gm, dice.parse("1t6"), Text.same("Bakhåll"), audience=Audience.GM)
     add_picture(cast.gm, desk.write("Byn", "Marknadsplats", "Förrädare"), photo(), "Lönngång", gm_only=True)
     desk.write("Gravkammare", to="gm")
     monster(cast)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from accounts.models import fold
+from accounts.models import fold, fold_username
 from campaign.models import Member, Role
 from exchange.archive.exporting import export_campaign
 from exchange.management.progress import Percentages
@@ -38,7 +38,7 @@ def _seat(campaign: str, gm: str | None) -> Member:
         seat
         for seat in seats.order_by("campaign_id", "id")
         if fold(campaign) in (str(seat.campaign_id), fold(seat.campaign.name))
-        and (not gm or fold(gm) == seat.user.folded_name)
+        and (not gm or fold_username(gm) == seat.user.folded_name)
     ]
     if len(found) == 1:
         return found[0]

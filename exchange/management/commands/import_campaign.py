@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from accounts.models import User, fold
+from accounts.models import User, fold_username
 from exchange.archive.importing import import_campaign
 from exchange.management.progress import Percentages
 from rules.text import Refused
@@ -18,7 +18,7 @@ class Command(BaseCommand):
         parser.add_argument("user", help="the account that becomes its GM")
 
     def handle(self, *args: Any, file: Path, user: str, **options: Any) -> None:
-        importer = User.objects.filter(folded_name=fold(user), is_active=True).first()
+        importer = User.objects.filter(folded_name=fold_username(user), is_active=True).first()
         if not importer:
             raise CommandError(f"There is no account named {user}. Make it with add_user.")
         percentages = Percentages(self.stderr)
