@@ -8,12 +8,12 @@ from rules.archetypes import ARCHETYPES
 from rules.book import Rulebook
 from rules.build import Bonus, Build
 from rules.character_file import syntax
+from rules.character_file.effects import check_effect
 from rules.character_file.equipment import stacks_of
 from rules.character_file.house_rules import book_with
 from rules.character_file.improvements import check_together, improvements_of
 from rules.character_file.portable import Portable
 from rules.character_file.problems import at, check_among, within
-from rules.character_file.running_effects import check_effect
 from rules.character_file.shape import CharacterFile, Details
 from rules.text import Refused, Text
 

@@ -10,10 +10,10 @@ from rules.archetypes import ARCHETYPES
 from rules.book import Rulebook
 from rules.build import ATTRIBUTE_LOSS, Faith, Improvement
 from rules.changes import Change, changes
+from rules.character_file.effects import lasting_of
 from rules.character_file.house_rules import differing_fields, entries_used
 from rules.character_file.improvements import is_dormant
 from rules.character_file.portable import Portable
-from rules.character_file.running_effects import lasting_of
 from rules.dice import D6
 from rules.effects import Effect, Variant
 from rules.entries import Entry

@@ -267,6 +267,9 @@ SIZES = {
     "Entries in another list of a character file": shape_with("weapons", lambda n: ["dagger"] * n),
     "Characters in a text of a character file": file_with(background="å".__mul__),
     "Characters in the portrait of a character file": shape_with("portrait", "A".__mul__),
+    "Sum of the running effects' bonuses in an uploaded character file": acting(
+        lambda cast, n: uploads.upload_character(cast.owner, files.under_bonuses_of(n))
+    ),
     "Bytes in a conversion": Scaled(
         "monsters.conversion.limits.MAX_BYTES",
         acting(lambda cast, n: convert(foes.spreadsheet("Varg").ljust(n))),
