@@ -161,5 +161,7 @@ def _add_matters(deed: Deed, character: Character, claim: Portable, arrival: Log
 
 
 def _brought(deed: Deed, character: Character, what: Text, reason: str = "") -> LogEntry:
-    text = Text("Came with {what}", "Hade med sig {what}").format(what=what)
+    text = Text("{name} came with {what}", "{name} hade med sig {what}").format(
+        name=character.name, what=what
+    )
     return record(deed, character, "brought", text, reason=reason, undo=Undo.GM, same_sheet=True)

@@ -141,12 +141,15 @@ def correct_attributes(
         if deed.campaign.options.attribute_cap:
             _check_cap(character, {key: attributes[key] - before[key] for key in changed})
         text = Text(
-            "Corrected the starting values from {old} to {new}", "Rättade startvärdena från {old} till {new}"
+            "Corrected the starting values of {name} from {old} to {new}",
+            "Rättade startvärdena för {name} från {old} till {new}",
         )
         old, new = (_listed({key: values[key] for key in changed}) for values in (before, attributes))
         character.attributes = {key: attributes[key] for key in ATTRIBUTES}
         character.save(update_fields=["attributes"])
-        return record(deed, character, "corrected", text.format(old=old, new=new), reason=reason)
+        return record(
+            deed, character, "corrected", text.format(name=character.name, old=old, new=new), reason=reason
+        )
 
 
 def _check_cap(character: Character, steps: Mapping[str, int]) -> None:

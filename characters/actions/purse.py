@@ -29,8 +29,11 @@ def roll_starting_gold(
             raise Refused(Text("Starting gold is rolled only once.", "Startpengarna slås bara en gång."))
         thrown = throw(deed, money.STARTING_GOLD, faces)
         copper = thrown.total * money.GOLD.worth
-        text = Text("Rolled {amount} in starting gold ({roll})", "Slog fram {amount} i startpengar ({roll})")
-        text = text.format(amount=money.written(copper), roll=thrown.text)
+        text = Text(
+            "{name} rolled {amount} in starting gold ({roll})",
+            "{name} slog fram {amount} i startpengar ({roll})",
+        )
+        text = text.format(name=character.name, amount=money.written(copper), roll=thrown.text)
         entry = _post(deed, character, "starting_gold", text, copper)
         thrown.keep(entry, "starting_gold")
         StartingGold.objects.create(creature=character, entry=entry)
@@ -43,7 +46,8 @@ def pay(
     """For a bed, a bribe or a ferry."""
     with change(actor, token) as deed:
         character = load(deed, character)
-        text = Text("Paid {amount}", "Betalade {amount}").format(amount=at_least_a_copper(copper))
+        text = Text("{name} paid {amount}", "{name} betalade {amount}")
+        text = text.format(name=character.name, amount=at_least_a_copper(copper))
         return _post(deed, character, "payment", text, -copper, reason, Undo.AUTHOR)
 
 
@@ -98,8 +102,13 @@ def set_purse(
     """As from a paper sheet, so it takes the place of starting gold."""
     with change(actor, token) as deed:
         character = load(deed, character, Right.OVERRULE)
-        text = Text("Set the purse to {new} (it held {old})", "Satte börsen till {new} (den innehöll {old})")
-        text = text.format(new=money.written(copper), old=money.written(character.copper))
+        text = Text(
+            "Set the purse of {name} to {new} (it held {old})",
+            "Ändrade börsen för {name} till {new} (den innehöll {old})",
+        )
+        text = text.format(
+            name=character.name, new=money.written(copper), old=money.written(character.copper)
+        )
         entry = _post(deed, character, "coins", text, copper - character.copper, reason)
         if not has_had_starting_gold(character):
             StartingGold.objects.create(creature=character, entry=entry)

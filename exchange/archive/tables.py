@@ -199,12 +199,13 @@ _CREATURES = (
         "creature kind amount face key cause position",
         kind=_among(Kind),
     ),
+    Table("joints", characters.Joint, "entry__campaign", "entry first"),
     Table("stakes", characters.Stake, "creature__campaign", "roll creature is_roller asks_for_fate"),
     Table(
         "death_saves",
         characters.DeathSave,
         "roll__entry__campaign",
-        "wound roll kind",
+        "wound roll kind told_in",
         {"kind": _among((Kind.DEATH_SAVE, Kind.DYING_SAVE))},
     ),
 )

@@ -27,8 +27,8 @@ class Upgrade:
 # By the version that each reads.
 UPGRADES = {
     1: Upgrade(
-        new_tables=(),
-        new_fields={},
+        new_tables=("joints",),
+        new_fields={"death_saves": {"told_in": None}},
     ),
 }
 

@@ -118,7 +118,9 @@ def test_corrected_values_move_every_number_and_stand_in_the_history(cast, dice)
     entry = creation.correct_attributes(cast.gm, cast.character, ASLAUG | {"constitution": 1, "wisdom": 0})
     vitals = cast.fresh().vitals
     assert (vitals.life, vitals.maximum_life, vitals.stamina) == (5 + 1, 5 + 1, 3 + 1)
-    assert entry.text.sv == "Rättade startvärdena från Fysik +2, Visdom −1 till Fysik +1, Visdom +0"
+    assert (
+        entry.text.sv == "Rättade startvärdena för Aslaug från Fysik +2, Visdom −1 till Fysik +1, Visdom +0"
+    )
 
 
 def test_a_correction_cannot_lift_a_bought_attribute_past_the_cap(cast):
