@@ -1,3 +1,4 @@
+from django.db.models import Exists, OuterRef
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -8,15 +9,17 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.change import FormToken
 from campaign.models import LogEntry
 from campaign.paging import log_page
+from campaign.receipts import Receipt
 from campaign.submit import submit
 from characters.access import Right, Visit, visit
 from characters.actions.history import last_played
 from characters.actions.improvements import buy_improvement, open_stamina_die, reroll_stamina, take_archetype
-from characters.actions.reversals import latest_slip, undo_entry
+from characters.actions.reversals import latest_slip, latest_step, undo_entry, undoable_archetype
 from characters.forms.creation import ArchetypeForm
 from characters.forms.play import GmPurchaseForm, PurchaseForm, ReasonForm
+from characters.models import Joint
 from characters.views.posts import Data, character_post
-from rules.advancement import offers
+from rules.advancement import die_for, offers
 from rules.build import Choice
 from rules.choices import SECTIONS
 
@@ -33,7 +36,8 @@ def improve(request: HttpRequest, character_id: int) -> HttpResponse:
         section_names=SECTIONS,
         purchase_form=GmPurchaseForm() if here.member.is_gm else PurchaseForm(),
         archetype_form=ArchetypeForm(book=campaign.book) if is_blank else None,
-        slip=latest_slip(here.member, character),
+        slip=latest_step(here.member, character),
+        archetype=undoable_archetype(here.member, character),
         stamina_die=open_stamina_die(character) if character.fate_points else None,
     )
     return render(request, "characters/improve.html", context)
@@ -42,17 +46,18 @@ def improve(request: HttpRequest, character_id: int) -> HttpResponse:
 @require_POST
 def buy(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.OWN)
+
+    def act(data: Data, token: FormToken) -> LogEntry | Receipt:
+        choice = Choice.parse(data["choice"])
+        entry = buy_improvement(
+            here.member, here.character, choice, token, gift=data["gift"], die=data.get("die")
+        )
+        return Receipt(entry.text) if die_for(choice) and not here.member.is_gm else entry
+
     return submit(
         request,
         (GmPurchaseForm if here.member.is_gm else PurchaseForm)(request.POST),
-        lambda data, token: buy_improvement(
-            here.member,
-            here.character,
-            Choice.parse(data["choice"]),
-            token,
-            gift=data["gift"],
-            die=data.get("die"),
-        ),
+        act,
         title=_("Improve"),
         back=reverse("characters:improve", args=[character_id]),
     )
@@ -74,8 +79,14 @@ def archetype(request: HttpRequest, character_id: int) -> HttpResponse:
 @require_safe
 def history(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)
+    entries = here.character.history.seen_by(here.member).select_related("joint")
+    others = Joint.objects.filter(first=OuterRef("joint__first"), entry__reversal=None).exclude(
+        entry=OuterRef("pk")
+    )
     context = here.context(
-        page=log_page(request, here.character.history.seen_by(here.member)),
+        page=log_page(request, entries.annotate(others_stand=Exists(others))),
+        archetype=undoable_archetype(here.member, here.character) if here.may_edit else None,
+        news=[],  # They are in the list, which would move up as an undone award left them.
         slip=latest_slip(here.member, here.character) if here.may_edit else None,
     )
     return render(request, "characters/history.html", context)

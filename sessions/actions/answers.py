@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member
 from characters.actions.history import record
-from characters.models import Creature
+from characters.models import Creature, DeathSave
 from rolls.actions import attempt, throw
 from rolls.models import Audience, State
 from rules import hero
 from rules.play.stances import BOOSTED_INITIATIVE
-from rules.text import Refused, Text
+from rules.text import NO_TEXT, Refused, Text
 from sessions.actions.hero_points import spend_hero_point, waits_for_boost
 from sessions.actions.plays import NOBODY, Hands, follow_through
 from sessions.actions.turns import begin_when_ready
@@ -74,15 +74,12 @@ def answer(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormTo
 
 def roll_now(deed: Deed, sight: RollSight, faces: Sequence[int] = ()) -> None:
     roll = sight.roll
-    thrown = attempt(deed, roll, faces, may_boost=waits_for_boost(deed, roll))
-    follow_through(deed, roll, _hands_after(sight))
+    attempt(deed, roll, faces, may_boost=waits_for_boost(deed, roll))
     if roll.purpose == "death_save" and sight.roller:
-        state = Creature.objects.get(pk=sight.roller.pk).vitals.in_words
-        told = Text(
-            "Save against death for {{name}} ({dice}): {state}",
-            "Slag mot döden för {{name}} ({dice}): {state}",
-        )
-        note(deed, sight, [sight.roller], "death_save", told.format(dice=thrown.text, state=state))
+        # The replay words it, now and whenever the save changes.
+        line = note(deed, sight, [sight.roller], "death_save", NO_TEXT)
+        DeathSave.objects.filter(roll=roll).update(told_in=line)
+    follow_through(deed, roll, _hands_after(sight))
 
 
 def _hands_after(sight: RollSight) -> Hands:

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.actions import ledger, ongoing
-from characters.actions.history import befall, record
+from characters.actions.history import befall, record, tie_together
 from characters.actions.reversals import reverse
 from characters.actions.wounds import deal_damage, give_healing
 from characters.models import Creature, Currency
@@ -97,6 +97,7 @@ def _show_state(deed: Deed, roster: Roster, subject: Creature) -> None:
 def add_condition(actor: Member, creatures: Sequence[Uid], lasting: Lasting, token: FormToken = None) -> None:
     with gm_change(actor, token) as deed:
         roster = Roster(deed.actor)
+        entries = []
         for each in roster.load(creatures):
             text = Text.join([Text.same(each.name), lasting.name], ": ")
             secret = not roster.is_in_sight(each)
@@ -104,6 +105,8 @@ def add_condition(actor: Member, creatures: Sequence[Uid], lasting: Lasting, tok
                 deed, each, "condition", text, undo=Undo.GM, in_play=True, at_table=True, secret=secret
             )
             ongoing.afflict(deed, each, entry, lasting)
+            entries.append(entry)
+        tie_together(entries)
 
 
 def end_condition(actor: Member, creature: Uid, ongoing_id: int, token: FormToken = None) -> LogEntry:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from campaign.fields import MAX_ID
 from campaign.fulltext import stored_words
 from campaign.models import Campaign, LogEntry, Member
+from characters.models.ongoing import OnTheClock
 from rolls.models import Audience
 from rules.text import Text
 
@@ -91,7 +92,7 @@ class GameSession(models.Model):
         return Q(pk__range=(self.first_entry_id, self.last_entry_id or MAX_ID))
 
 
-class Play(models.Model):
+class Play(OnTheClock):
     """A log entry whose rolls and consequences follow from a `rules.play.scripts.Script`."""
 
     entry = models.OneToOneField(LogEntry, models.CASCADE, related_name="play")
@@ -102,6 +103,8 @@ class Play(models.Model):
     title_sv = models.TextField()
     news = models.JSONField(default=list)
     at_round = models.BigIntegerField()
+
+    clock_field = "at_round"
 
     def __str__(self) -> str:
         return self.title_en

@@ -32,7 +32,7 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.READ)
     character, roster = here.character, Roster(here.member)
     seen = character.history.seen_by(here.member)
-    latest = seen.filter(kind__in=_DEEDS_OF_MAGIC, reversal=None, secret=False).first()
+    latest = seen.filter(kind__in=_DEEDS_OF_MAGIC, secret=False).first()
     context = here.context(
         magic=Powers.of(roster, character),
         latest=latest,

@@ -122,7 +122,7 @@ def test_the_history_says_who_what_when_and_why_and_erases_nothing(cast):
     undo(cast, award, "gm", "Fel figur")
     page = text_of(client_of(cast.other).get(reverse("characters:history", args=[cast.character.pk])))
     what = "Aslaug received 2 FP, 1 fate point"
-    for words in (f"<s>{what}</s>", f"Undid: {what}", "Trollet föll", "Fel figur", "Gunnar"):
+    for words in (f"<s>{what}</s>", "Undone", "Trollet föll", "Fel figur", "Gunnar"):
         assert words in page
     assert award.created_at.isoformat() in page
 

@@ -190,6 +190,7 @@ OPERATIONS = {
     "overrule_roll": Operation(GM, asked, {"success": True}),
     "list_events": Operation(MEMBERS, fight_only),
     "get_event": Operation(MEMBERS, within(lambda cast: chat.say(cast.owner, "Hej").pk)),
+    "undo_together": Operation(GM, within(lambda cast: cast.give(fp=1).pk)),
     "undo_event": Operation(GM, within(lambda cast: cast.give(fp=1).pk)),
     "get_waiting": Operation(MEMBERS, lambda cast: asked(cast)[:1]),
     "say": Operation(PLAYERS, body={"text": "Hej"}),
