@@ -145,6 +145,7 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         if issubclass(model, Consequence):
             for consequence in model._default_manager.filter(entry=entry, void=False).order_by("-id"):
                 consequence.undo()
+                consequence.after_undo(deed)
     for gap in TimePassed.objects.filter(entry=entry):
         close_gap(deed, gap)
     for creature in befallen_by(entry):
