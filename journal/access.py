@@ -5,12 +5,21 @@ from enum import IntEnum
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Member
-from campaign.models.campaigns import RESTORABLE_FOR
-from journal.models import Audience, Page, Picture, Version
+from campaign.models import Member, Role
+from campaign.models.campaigns import oldest_restorable
+from journal.models import Audience, Page, Picture, PictureRemoval, Version
+from rules.text import Refused, Text
+
+_DELETED = Text(
+    "Someone has deleted this page. Its author or the GM can restore it under Deleted pages.",
+    "Någon har tagit bort sidan. Den som skrev den eller SL kan återställa den under Borttagna sidor.",
+)
+
+
+class Overtaken(Refused):
+    """Someone else has just done the very thing."""
 
 
 class Right(IntEnum):
@@ -48,7 +57,7 @@ def pages_of(member: Member) -> QuerySet[Page]:
 
 def deleted_pages_of(member: Member) -> QuerySet[Page]:
     pages = _meant_for(member.campaign_id, member.pk, is_gm=member.is_gm)
-    return pages.filter(deleted_at__gt=timezone.now() - RESTORABLE_FOR).order_by("-deleted_at")
+    return pages.filter(deleted_at__gt=oldest_restorable()).order_by("-deleted_at")
 
 
 def restorable_by(member: Member) -> list[Page]:
@@ -58,6 +67,20 @@ def restorable_by(member: Member) -> list[Page]:
 
 def page_of(member: Member, page_id: int, needed: Right = Right.READ) -> Page:
     return checked(member, get_object_or_404(pages_of(member), pk=page_id), needed)
+
+
+def page_even_if_deleted(member: Member, page_id: int, needed: Right) -> Page:
+    """For a form that was sent from a page that stood open while someone deleted it."""
+    pages = _meant_for(member.campaign_id, member.pk, is_gm=member.is_gm)
+    kept = pages.exclude(deleted_at__lte=oldest_restorable())
+    return checked(member, get_object_or_404(kept, pk=page_id), needed)
+
+
+def page_to_change(member: Member, page_id: int, needed: Right) -> Page:
+    page = page_even_if_deleted(member, page_id, needed)
+    if page.deleted_at:
+        raise Refused(_DELETED)
+    return page
 
 
 def checked(member: Member, page: Page, needed: Right) -> Page:
@@ -79,5 +102,22 @@ def versions_shown_to(campaign_id: int, member_id: int, *, is_gm: bool) -> Query
 
 
 def pictures_of(member: Member, page: Page) -> QuerySet[Picture]:
-    pictures = page.pictures.defer("image")
+    return all_pictures_of(member).filter(page=page)
+
+
+def all_pictures_of(member: Member) -> QuerySet[Picture]:
+    return pictures_even_if_removed(member).exclude(removals__void=False)
+
+
+def pictures_even_if_removed(member: Member) -> QuerySet[Picture]:
+    pictures = Picture.objects.filter(page__in=pages_of(member)).defer("image")
     return pictures if member.is_gm else pictures.filter(gm_only=False)
+
+
+def restorable_pictures_of(member: Member, page: Page) -> QuerySet[Picture]:
+    """What a GM has removed may have been shown by mistake, so it is the GMs' alone."""
+    removals = PictureRemoval.objects.filter(void=False, entry__created_at__gt=oldest_restorable())
+    if not member.is_gm:
+        removals = removals.exclude(entry__actor__role=Role.GM)
+    pictures = pictures_even_if_removed(member).filter(page=page, removals__in=removals)
+    return pictures if right_to(member, page) >= Right.EDIT else pictures.none()

@@ -1,13 +1,15 @@
 """What a writer hands in, and how it is joined with what others have saved meanwhile."""
 
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import astuple, dataclass, replace
 
-from campaign.conflicts import Conflict, both, version_of
+from django.utils.translation import gettext as _
+
+from campaign.conflicts import Edit, Settlement, merged, version_of
+from campaign.merging import Clash
 from campaign.models import Member
-from journal.models import Audience, Kind, Writing
-from rules.text import Text
-
-_TEXTS = ("text", "gm_text")
+from journal.links import Directory
+from journal.models import MAX_TITLE, Audience, Kind, Page, Version
+from journal.sight import Sight
 
 
 @dataclass(frozen=True)
@@ -18,15 +20,30 @@ class Draft:
     gm_text: str = ""
 
     @classmethod
-    def of(cls, writing: Writing, reader: Member) -> "Draft":
-        return cls(writing.title, writing.kind, writing.text, writing.gm_text).open_to(reader)
+    def of(cls, writing: Page | Version, reader: Member | Directory) -> "Draft":
+        """As much of it as the reader may have."""
+        sight = Sight(reader, writing if isinstance(writing, Page) else writing.page)
+        whole = cls(writing.title, writing.kind, sight.text(writing.text), writing.gm_text)
+        return whole.open_to(sight.viewer)
 
     def open_to(self, reader: Member) -> "Draft":
         return self if reader.is_gm else replace(self, gm_text="")
 
     @property
     def version(self) -> str:
-        return ".".join(map(version_of, astuple(self)))
+        return version_of(*astuple(self))
+
+    def merged_with(self, saved: "Draft", begun_from: str, settlement: Settlement | None) -> "Draft":
+        """Raises `Conflict` if both have changed the same lines, until that is settled."""
+        edits = [
+            Edit(saved.title, self.title, _("Title"), MAX_TITLE, both=_both_titles),
+            Edit(
+                saved.kind, self.kind, _("Kind of page (keeping both gives yours)"), both=_mine, shown=_kind
+            ),
+            Edit(saved.text, self.text, _("Text")),
+            Edit(saved.gm_text, self.gm_text, _("Only for the GM")),
+        ]
+        return Draft(*merged(edits, begun_from, settlement))
 
 
 @dataclass(frozen=True)
@@ -36,34 +53,13 @@ class Sharing:
     readers_may_edit: bool = False
 
 
-@dataclass(frozen=True)
-class Settlement:
-    """The writer's answer to a conflict with the version `seen`."""
-
-    seen: str
-    keep_both: bool
+def _both_titles(clash: Clash) -> str:
+    return f"{clash.saved.strip()} / {clash.mine.strip()}"
 
 
-def merged(saved: Draft, mine: Draft, begun_from: str, settlement: Settlement | None) -> Draft:
-    """Each field comes from whoever changed it. Raises `Conflict` if both did, until that is settled."""
-    theirs, result = asdict(saved), asdict(mine)
-    begun = dict(zip(theirs, begun_from.split("."), strict=False))
-    clashes = []
-    for field, value in asdict(mine).items():
-        if version_of(value) == begun.get(field):
-            result[field] = theirs[field]
-        elif value != theirs[field] and version_of(theirs[field]) != begun.get(field):
-            clashes.append(field)
-    if not clashes:
-        return Draft(**result)
-    if not settlement or settlement.seen != saved.version:
-        raise Conflict("\n\n".join(_shown(saved, field) for field in clashes), saved.version)
-    if settlement.keep_both:
-        result |= {field: both(theirs[field], result[field]) for field in clashes if field in _TEXTS}
-    return Draft(**result)
+def _mine(clash: Clash) -> str:
+    return clash.mine
 
 
-def _shown(saved: Draft, field: str) -> str:
-    if field == "gm_text":
-        return str(Text("Only for the GM: {text}", "Bara för SL: {text}").format(text=saved.gm_text))
-    return str(Kind(saved.kind).label if field == "kind" else getattr(saved, field))
+def _kind(key: str) -> str:
+    return str(Kind(key.strip()).label)

@@ -1,6 +1,7 @@
 """What a [[name]] leads to. It is looked up among what the viewer may see, and nowhere else."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
@@ -8,16 +9,19 @@ from urllib.parse import urlencode
 from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 
-from accounts.models import fold
+from campaign.hidden import text_for
 from campaign.models import Member
 from campaign.prepared import Argument, Prepared, among
 from characters.access import Right, right_to
 from characters.models import Character
 from journal.access import pages_open_to, versions_shown_to
+from journal.addresses import anchor_of, fold_name, readings_of
 from journal.models import Link, Page, Version
 from monsters.access import npcs_of, saved_monsters
 from monsters.models import Revelation
 from rules.monsters.bestiary import bestiary
+
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t](.+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -32,16 +36,56 @@ class Target:
     def url(self) -> str:
         return reverse(self.route, args=self.arguments)
 
+    @property
+    def is_page(self) -> bool:
+        return self.key.startswith("page:")
+
+
+@dataclass(frozen=True)
+class Destination:
+    target: Target
+    name: str
+    """The part of the link's address that names the target."""
+    heading: str
+
+    @property
+    def url(self) -> str:
+        return f"{self.target.url}#{anchor_of(self.heading)}" if self.heading else self.target.url
+
 
 class Directory:
     """All that one viewer can link to. It is read at the first link, so share one between many texts."""
 
     def __init__(self, viewer: Member) -> None:
         self.viewer = viewer
+        self._anchors: dict[str, set[str]] = {}
 
     def find(self, name: str, meant: str = "") -> Target | None:
-        """`meant` is the key that the name had when it was written."""
-        return self._by_key.get(meant) or self._by_name.get(fold(name))
+        """`meant` is the key that the name had when it was written.
+
+        A player follows it to a page only by a title that they have seen on that page.
+        """
+        target = self._by_key.get(meant)
+        if target and (self.viewer.is_gm or not target.is_page or self._has_seen(name, target)):
+            return target
+        return self._by_name.get(fold_name(name))
+
+    def follow(self, address: str, meant: Mapping[str, str]) -> Destination | None:
+        for name, heading in readings_of(address):
+            if target := self.find(name, meant.get(fold_name(name), "")):
+                return Destination(target, name, heading if target.is_page else "")
+        return None
+
+    def has_heading(self, page: Target, heading: str) -> bool:
+        """In the text that any of its readers gets."""
+        if page.key not in self._anchors:
+            texts = Page.objects.filter(pk=page.key.removeprefix("page:")).values_list("text", flat=True)
+            found = (each for text in texts for each in _HEADING.findall(text_for(None, text)))
+            self._anchors[page.key] = set(map(anchor_of, found))
+        return anchor_of(heading) in self._anchors[page.key]
+
+    def _has_seen(self, title: str, page: Target) -> bool:
+        return fold_name(title) == fold_name(page.names[0]) or (fold_name(title), page.key) in self._former
 
     def names_of(self, key: str) -> list[str]:
         return [name for name, target in self._by_name.items() if target.key == key]
@@ -60,12 +104,16 @@ class Directory:
         found: dict[str, Target] = {}
         for target in self._by_key.values():
             for name in target.names:
-                found.setdefault(fold(name), target)
-        viewer = self.viewer
-        for title, page_id in _former_titles(viewer.campaign_id, viewer.pk, is_gm=viewer.is_gm):
-            if page := self._by_key.get(f"page:{page_id}"):
-                found.setdefault(fold(title), page)
+                found.setdefault(fold_name(name), target)
+        for title, key in self._former:
+            if page := self._by_key.get(key):
+                found.setdefault(title, page)
         return found
+
+    @cached_property
+    def _former(self) -> list[tuple[str, str]]:
+        titles = _former_titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm)
+        return [(fold_name(title), f"page:{page_id}") for title, page_id in titles]
 
     def _pages(self) -> Iterator[Target]:
         for pk, title in _titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm):
@@ -150,7 +198,7 @@ def character_backlinks(viewer: Member, character: Character) -> list[Mention]:
     def leads_here(_page_id: int, name: str, meant: str) -> bool:
         return meant == key or bool((target := directory.find(name, meant)) and target.key == key)
 
-    return _mentions(viewer, [key], [fold(character.name)], leads_here)
+    return _mentions(viewer, [key], [fold_name(character.name)], leads_here)
 
 
 def _mentions(

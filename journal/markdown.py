@@ -1,33 +1,65 @@
 """Markdown with [[links]], as HTML that is safe to show. HTML in the text stays text."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import nh3
+from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from accounts.models import fold
+from campaign.hidden import LINK, Link, comments, without_comments
 from campaign.models import Member
-from journal.links import Directory, directory_of
+from journal.addresses import anchor_of, readings_of
+from journal.links import Directory
+from journal.sight import Sight
 
-_LINK = re.compile(r"\[\[([^\[\]|\n]{1,100})(?:\|([^\[\]\n]{1,200}))?\]\]")
 _SCHEMES = {"http", "https", "mailto"}
+_ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {f"h{level}": {"id"} for level in range(2, 7)}
+_BAR_IN_LINK = "\ufdd0"  # Unicode keeps it for a program's own use.
 
 
-def safe_markdown(text: str, viewer: Member | Directory, meant: Mapping[str, str] | None = None) -> Markup:
-    """In a template: `{{ text|markdown(member) }}`. `meant` maps a page's linked names to their targets."""
-    html = _PARSER.render(text, {"directory": directory_of(viewer), "meant": meant or {}})
+def safe_markdown(text: str, viewer: Member | Directory, limit: int | None = None) -> Markup:
+    """For a stored text, in a template: `{{ text|markdown(member) }}`. A `limit` gives its beginning."""
+    sight = Sight(viewer)
+    text = sight.text(text)
+    return html_of(_beginning(without_comments(text), limit) if limit else text, sight)
+
+
+def html_of(text: str, sight: Sight) -> Markup:
+    """For what `Sight.text` gave. The comments that it left in are set apart, below the rest."""
+    if sight.in_gm_text:
+        return _rendered(text, sight)
+    html = _rendered(without_comments(text), sight)
+    if hidden := "\n\n".join(filter(None, (each.contents[0] for each in comments(text)))):
+        label = _("Hidden from the players") if sight.viewer.is_gm else _("Hidden from the other players")
+        box = Markup('<div class="notice hidden-parts"><small>{}</small><p class="prose">{}</p></div>')
+        html += box.format(label, hidden)
+    return html
+
+
+def _rendered(text: str, sight: Sight) -> Markup:
+    html = _PARSER.render(text, {"sight": sight, "anchors": sight.page is not None and not sight.in_gm_text})
     classes = {"a": {"wiki", "unwritten"}}
-    return Markup(nh3.clean(html, url_schemes=_SCHEMES, allowed_classes=classes))
+    return Markup(nh3.clean(html, attributes=_ATTRIBUTES, url_schemes=_SCHEMES, allowed_classes=classes))
 
 
-def linked_names(text: str) -> set[str]:
-    return {fold(token.meta["name"]) for token in _inline_tokens(text) if token.type == "wiki_link"}
+def _beginning(text: str, limit: int) -> str:
+    """Cut between words, and never in a link."""
+    if len(text) <= limit:
+        return text
+    end = max(text.rfind(" ", 0, limit), text.rfind("\n", 0, limit))
+    end = end if end > 0 else limit
+    end = next((link.start() for link in LINK.finditer(text) if link.start() < end < link.end()), end)
+    return f"{text[:end].rstrip()} …"
+
+
+def linked_addresses(text: str) -> set[str]:
+    return {token.meta["address"] for token in _inline_tokens(text) if token.type == "wiki_link"}
 
 
 def plain_text(text: str) -> str:
@@ -42,40 +74,61 @@ def _inline_tokens(text: str) -> Iterator[Token]:
             yield Token("softbreak", "br", 0)
 
 
+def _hide_bars(state: StateCore) -> None:
+    """A table would end its cell at the bar of a link."""
+    state.src = LINK.sub(lambda link: re.sub(r"(?<!\\)\|", _BAR_IN_LINK, link[0]), state.src)
+
+
+def _restore_bars(state: StateCore) -> None:
+    for token in state.tokens:
+        token.content = token.content.replace(_BAR_IN_LINK, "|")
+
+
 def _read_link(state: StateInline, silent: bool) -> bool:
-    match = _LINK.match(state.src, state.pos, state.posMax)
-    if not match or not match[1].strip():
+    match = LINK.match(state.src, state.pos, state.posMax)
+    if not match or not (link := Link.of(match)).address:
         return False
     if not silent:
         token = state.push("wiki_link", "", 0)
-        token.meta["name"] = match[1].strip()
-        token.content = (match[2] or "").strip() or match[1].strip()
+        token.meta["address"] = link.address
+        token.content = link.words or link.address
     state.pos = match.end()
     return True
 
 
 def _show_link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
     """Always in the writer's words. A secret target looks just like one that nobody has written."""
-    name, label = tokens[index].meta["name"], tokens[index].content
-    directory: Directory = env["directory"]
-    if target := directory.find(name, env["meant"].get(fold(name), "")):
-        html = Markup('<a class="wiki" href="{}">{}</a>').format(target.url, label)
-    elif url := directory.new_page_url(name):
+    address, label = tokens[index].meta["address"], tokens[index].content
+    sight: Sight = env["sight"]
+    name, heading = readings_of(address)[-1]
+    if found := sight.follow(address):
+        html = Markup('<a class="wiki" href="{}">{}</a>').format(found.url, label)
+    elif not name:
+        html = Markup('<a class="wiki" href="#{}">{}</a>').format(anchor_of(heading), label)
+    elif url := sight.directory.new_page_url(name):
         html = Markup('<a class="unwritten" href="{}">{}</a>').format(url, label)
     else:
         html = Markup.escape(label)
     return str(html)  # Markup would escape the HTML that it is joined to.
 
 
-def _lower_headings(state: StateCore) -> None:
-    """The page's title is its only h1."""
-    for token in state.tokens:
+def _dress_headings(state: StateCore) -> None:
+    """The page's title is its only h1. A link can lead to the first heading of each name."""
+    anchors = set()
+    for token, following in zip(state.tokens, [*state.tokens[1:], None], strict=False):
         if token.tag == "h1":
             token.tag = "h2"
+        if token.type == "heading_open" and following and state.env.get("anchors"):
+            anchor = anchor_of("".join(each.content for each in following.children or ()))
+            if anchor not in anchors:
+                anchors.add(anchor)
+                token.attrSet("id", anchor)
 
 
 _PARSER = MarkdownIt("commonmark", {"html": False, "breaks": True})
 _PARSER.enable(["table", "strikethrough"]).disable("image")
 _PARSER.inline.ruler.before("link", "wiki_link", _read_link)
-_PARSER.core.ruler.push("lower_headings", _lower_headings)
+_PARSER.core.ruler.before("block", "hide_bars", _hide_bars)
+_PARSER.core.ruler.after("block", "restore_bars", _restore_bars)
+_PARSER.core.ruler.push("dress_headings", _dress_headings)
 _PARSER.add_render_rule("wiki_link", _show_link)

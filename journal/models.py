@@ -8,8 +8,10 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from accounts.models import SWEDISH
+from campaign.actions.withdrawal import withdraw
+from campaign.change import Deed
 from campaign.fulltext import stored_words
-from campaign.models import Campaign, Member
+from campaign.models import Campaign, Consequence, Member
 from campaign.models.campaigns import RESTORABLE_FOR
 
 MAX_TITLE = 100
@@ -65,6 +67,12 @@ class Page(Writing):
     def restorable_until(self) -> datetime | None:
         return self.deleted_at and self.deleted_at + RESTORABLE_FOR
 
+    def withdraw_showings(self, deed: Deed) -> None:
+        """Unless the page is everyone's, take its title out of the table's feed."""
+        if self.audience != Audience.ALL or self.deleted_at:
+            for entry in deed.campaign.log.told_to_all().filter(link=self.get_absolute_url()):
+                withdraw(deed, entry)
+
 
 class Version(Writing):
     """A page as it was saved. It is for those who could read the page while it stood so."""
@@ -109,3 +117,48 @@ class Picture(models.Model):
 
     def __str__(self) -> str:
         return self.caption
+
+
+class PictureRemoval(Consequence):
+    """While it stands, nobody gets the picture. After a while the picture is erased."""
+
+    picture = models.ForeignKey(Picture, models.CASCADE, related_name="removals")
+
+    def __str__(self) -> str:
+        return f"Removal of picture {self.picture_id}"
+
+    def after_undo(self, deed: Deed) -> None:
+        deed.touch("journal", secret=self.picture.gm_only or self.picture.page.audience == Audience.GM)
+
+
+class Showing(Consequence):
+    """A page was shown to everyone at the table. It holds whom the page was for until then."""
+
+    page = models.ForeignKey(Page, models.CASCADE, related_name="showings")
+    audience = models.CharField(max_length=10, choices=Audience)
+    readers = models.ManyToManyField(Member, related_name="+")
+    # The newest that everyone had been shown until then.
+    last_public_version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Showing of page {self.page_id}"
+
+    def undo(self) -> None:
+        """It never lets in anyone whom the page has been taken from since."""
+        page = self.page
+        if self.audience != Audience.ALL:
+            readers = list(self.readers.filter(left_at=None))
+            if page.audience == Audience.ALL:
+                page.audience = self.audience
+                page.save(update_fields=["audience"])
+                page.readers.set(readers)
+            for version in page.versions.filter(shown_to_all=True, pk__gt=self.last_public_version_id or 0):
+                version.shown_to.add(*readers)
+                version.shown_to_all = False
+                version.save(update_fields=["shown_to_all"])
+        super().undo()
+
+    def after_undo(self, deed: Deed) -> None:
+        withdraw(deed, self.entry)
+        self.page.withdraw_showings(deed)
+        deed.touch("journal")

@@ -6,8 +6,9 @@ from markupsafe import Markup
 
 from journal.drafts import Draft
 from journal.links import Directory
-from journal.markdown import safe_markdown
+from journal.markdown import html_of
 from journal.models import Kind, Page
+from journal.sight import Sight
 
 ICONS = {
     Kind.PLACE: "map-pin",
@@ -27,11 +28,8 @@ class Reading:
 
 
 def reading_of(draft: Draft, directory: Directory, page: Page | None) -> Reading:
+    """The draft is from `Draft.of`, or the viewer's own typing."""
     draft = draft.open_to(directory.viewer)
-    links = list(page.links.all()) if page else []
-
-    def html(text: str, in_gm_text: bool) -> Markup:
-        meant = {link.name: link.target for link in links if link.in_gm_text == in_gm_text}
-        return safe_markdown(text, directory, meant)
-
-    return Reading(draft.title, Kind(draft.kind), html(draft.text, False), html(draft.gm_text, True))
+    body = html_of(draft.text, Sight(directory, page))
+    gm_body = html_of(draft.gm_text, Sight(directory, page, in_gm_text=True))
+    return Reading(draft.title, Kind(draft.kind), body, gm_body)

@@ -1,9 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from journal.actions.pictures import remove_picture, show_picture
+from journal.actions import pictures as actions
 from journal.views import chronicle, pictures, reading, writing
 
 app_name = "journal"
+
+
+def _for_picture(verb: str, action: object, undone_by: str = "") -> URLPattern:
+    options = {"action": action, "undone_by": undone_by}
+    return path(f"pictures/<int:picture_id>/{verb}/", pictures.change, options, name=f"{verb}_picture")
+
+
 _IN_PAGE = [
     path("", reading.page, name="page"),
     path("edit/", writing.edit, name="edit"),
@@ -17,13 +24,10 @@ _IN_PAGE = [
     path("versions/<int:version_id>/restore/", writing.restore_version, name="restore_version"),
     path("pictures/new/", pictures.add, name="add_picture"),
     path("pictures/<int:picture_id>/", pictures.picture, name="picture"),
-    path("pictures/<int:picture_id>/show/", pictures.change, {"action": show_picture}, name="show_picture"),
-    path(
-        "pictures/<int:picture_id>/remove/",
-        pictures.change,
-        {"action": remove_picture},
-        name="remove_picture",
-    ),
+    _for_picture("show", actions.show_picture, undone_by="journal:hide_picture"),
+    _for_picture("hide", actions.hide_picture),
+    _for_picture("remove", actions.remove_picture, undone_by="journal:restore_picture"),
+    _for_picture("restore", actions.restore_picture),
 ]
 _IN_CAMPAIGN: list[URLPattern | URLResolver] = [
     path("", reading.index, name="index"),

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from accounts.models import SWEDISH
 from campaign.fulltext import stored_words
+from campaign.hidden import text_for
 from campaign.models import Campaign
 from characters.models import Creature
 from monsters.remarks import Remark, load_remarks, stored_remarks
@@ -23,7 +24,7 @@ from rules.text import Text
 MAX_REF = 60
 PROSE = ("description", "motive", "treasure")
 """The fields of a stat block that search reads."""
-_PROSE_COLUMNS = [KT(f"stored_block__{field}__{language}") for field in PROSE for language in ("sv", "en")]
+PROSE_COLUMNS = [KT(f"stored_block__{field}__{language}") for field in PROSE for language in ("sv", "en")]
 MAX_STORED_POINTS = 2**31 - 1
 
 
@@ -73,7 +74,7 @@ class Monster(Named):
     keep = models.BooleanField(default=True)
     version = models.PositiveIntegerField(default=1)
     removed = models.BooleanField(default=False)
-    words = stored_words("name_sv", "name_en", *_PROSE_COLUMNS)
+    words = stored_words("name_sv", "name_en", *PROSE_COLUMNS)
 
     class Meta:
         indexes = [GinIndex(fields=["words"])]
@@ -111,7 +112,7 @@ class Revelation(Named):
 
     @property
     def description(self) -> Text:
-        return Text(self.description_en, self.description_sv)
+        return Text(text_for(None, self.description_en), text_for(None, self.description_sv))
 
 
 class Individual(Creature):

@@ -67,10 +67,9 @@ def write_text(request: HttpRequest, character_id: int, which: str) -> HttpRespo
     here = visit(request, character_id, Right.EDIT)
     if which not in texts.TEXTS:
         raise Http404
-    saved = texts.read_text(here.member, here.character, which)
     write = partial(texts.write_text, here.member, here.character, which)
     name, back = here.character.name, here.character.get_absolute_url()
-    return submit_text(request, TextForm(request.POST), saved, write, title=name, back=back)
+    return submit_text(request, TextForm(request.POST), write, title=name, back=back)
 
 
 routes = [

@@ -2,34 +2,48 @@
 
 from datetime import datetime
 
-from django.shortcuts import get_object_or_404
+from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from campaign.change import FormToken, change
-from campaign.models import LogEntry, Member
-from journal.access import Right, checked, deleted_pages_of, page_of
+from campaign.models import LogEntry, Member, Undo
+from journal.access import Overtaken, Right, page_even_if_deleted
 from journal.actions.news import record
-from journal.models import Page
+from journal.models import Page, Picture, PictureRemoval, Showing
 from rules.text import Text
 
 
 def delete_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
     with change(actor, token) as deed:
-        page = page_of(deed.actor, page.pk, Right.MANAGE)
+        page = page_even_if_deleted(deed.actor, page.pk, Right.MANAGE)
+        if page.deleted_at:
+            raise Overtaken(Text("The page is already deleted.", "Sidan är redan borttagen."))
         page.deleted_at = timezone.now()
         page.save(update_fields=["deleted_at"])
+        page.withdraw_showings(deed)
         return record(deed, page, Text("Deleted the page {title}", "Tog bort sidan {title}"))
 
 
 def restore_page(actor: Member, page_id: int, token: FormToken = None) -> LogEntry:
     with change(actor, token) as deed:
-        page = checked(deed.actor, get_object_or_404(deleted_pages_of(deed.actor), pk=page_id), Right.MANAGE)
+        page = page_even_if_deleted(deed.actor, page_id, Right.MANAGE)
+        if not page.deleted_at:
+            raise Overtaken(Text("The page is already restored.", "Sidan är redan återställd."))
         page.deleted_at = None
         page.save(update_fields=["deleted_at"])
         return record(deed, page, Text("Restored the page {title}", "Återställde sidan {title}"))
 
 
+@transaction.atomic
 def purge_deleted(before: datetime) -> int:
-    """Erase for good, in every campaign, the pages that were deleted before then. Gives their number."""
-    _rows, by_model = Page.objects.filter(deleted_at__lt=before).delete()
+    """Erase for good, in every campaign, the pages and pictures deleted before then. Counts the pages."""
+    pages = Page.objects.filter(deleted_at__lt=before)
+    removals = PictureRemoval.objects.filter(
+        Q(entry__created_at__lt=before) | Q(picture__page__in=pages), void=False
+    )
+    for rows in (removals, Showing.objects.filter(page__in=pages, void=False)):
+        LogEntry.objects.unfiltered().filter(pk__in=rows.values("entry")).update(undo=Undo.NOBODY)
+    Picture.objects.filter(pk__in=removals.values("picture")).only("pk").delete()
+    _rows, by_model = pages.delete()
     return by_model.get(Page._meta.label, 0)

@@ -1,8 +1,8 @@
 """Whom a page is for."""
 
 from campaign.change import Deed, FormToken, change, gm_change
-from campaign.models import LogEntry, Member
-from journal.access import Right, page_of
+from campaign.models import LogEntry, Member, Undo
+from journal.access import Right, page_to_change
 from journal.actions.news import record, touch
 from journal.drafts import Sharing
 from journal.models import Audience, Page
@@ -17,22 +17,27 @@ _SHARED = {
 
 def share_page(actor: Member, page: Page, sharing: Sharing, token: FormToken = None) -> LogEntry:
     with change(actor, token) as deed:
-        page = page_of(deed.actor, page.pk, Right.MANAGE)
+        page = page_to_change(deed.actor, page.pk, Right.MANAGE)
         touch(deed, page)  # Those who lose the page must hear of it too.
         set_sharing(deed, page, sharing)
         show_latest_version(page)
+        page.withdraw_showings(deed)
         return record(deed, page, _SHARED[Audience(page.audience)])
 
 
 def reveal_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
     """Make the page everyone's, and link to it from the live table's feed."""
     with gm_change(actor, token) as deed:
-        page = page_of(deed.actor, page.pk)
+        page = page_to_change(deed.actor, page.pk, Right.MANAGE)
+        text = Text("Showed {title} to everyone", "Visade {title} för alla").format(title=page.title)
+        entry = deed.log("journal", text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
+        public = page.versions.filter(shown_to_all=True).first()
+        showing = page.showings.create(entry=entry, audience=page.audience, last_public_version=public)
+        showing.readers.set(page.readers.all())
         set_sharing(deed, page, Sharing(Audience.ALL, readers_may_edit=page.readers_may_edit))
         show_latest_version(page)
         touch(deed, page)
-        text = Text("Showed {title} to everyone", "Visade {title} för alla").format(title=page.title)
-        return deed.log("journal", text, at_table=True, link=page.get_absolute_url())
+        return entry
 
 
 def set_sharing(deed: Deed, page: Page, sharing: Sharing) -> None:

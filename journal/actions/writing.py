@@ -6,15 +6,18 @@ from django.shortcuts import get_object_or_404
 
 from campaign.access import require_player
 from campaign.change import Deed, FormToken, change
+from campaign.conflicts import Settlement
 from campaign.fields import MAX_TEXT
+from campaign.hidden import without_comments
 from campaign.models import LogEntry, Member
-from journal.access import Right, page_of, versions_of
+from journal.access import Overtaken, Right, page_to_change, versions_of
 from journal.actions.news import record
 from journal.actions.sharing import set_sharing, show_latest_version
-from journal.drafts import Draft, Settlement, Sharing, merged
+from journal.binding import bind_links
+from journal.drafts import Draft, Sharing
 from journal.links import Directory
-from journal.markdown import linked_names
-from journal.models import Link, Page, Version
+from journal.models import Page, Version
+from journal.sight import Sight
 from rules.text import Refused, Text
 
 _TOO_LONG = Text(
@@ -42,9 +45,9 @@ def edit_page(
 ) -> LogEntry | None:
     """`begun_from` is the `Draft.version` that the writer began with. Raises `Conflict`."""
     with change(actor, token) as deed:
-        page = page_of(deed.actor, page.pk, Right.EDIT)
+        page = page_to_change(deed.actor, page.pk, Right.EDIT)
         saved = Draft.of(page, deed.actor)
-        draft = merged(saved, draft.open_to(deed.actor), begun_from, settlement)
+        draft = draft.open_to(deed.actor).merged_with(saved, begun_from, settlement)
         if draft == saved:
             return None
         return _save(deed, page, draft, Text("Changed the page {title}", "Ändrade sidan {title}"))
@@ -53,42 +56,36 @@ def edit_page(
 def restore_version(actor: Member, version: Version, token: FormToken = None) -> LogEntry:
     """It becomes the newest version, so what it replaces is kept too."""
     with change(actor, token) as deed:
-        page = page_of(deed.actor, version.page_id, Right.EDIT)
-        draft = Draft.of(get_object_or_404(versions_of(deed.actor), pk=version.pk), deed.actor)
+        page = page_to_change(deed.actor, version.page_id, Right.EDIT)
+        draft = Draft.of(get_object_or_404(versions_of(deed.actor), page=page, pk=version.pk), deed.actor)
         if draft == Draft.of(page, deed.actor):
-            raise Refused(Text("The page already reads like this.", "Sidan lyder redan så här."))
+            raise Overtaken(Text("The page already reads like this.", "Sidan lyder redan så här."))
         text = Text("Restored an earlier version of {title}", "Återställde en tidigare version av {title}")
         return _save(deed, page, draft, text)
 
 
 def _save(deed: Deed, page: Page, draft: Draft, text: Text) -> LogEntry:
+    if not deed.actor.is_gm:
+        whole = Sight(deed.actor, page).to_store(draft.text, page.text)
+        draft = replace(draft, text=whole, gm_text=page.gm_text)
     if max(len(draft.text), len(draft.gm_text)) > MAX_TEXT:
         raise Refused(_TOO_LONG)
-    if not deed.actor.is_gm:
-        draft = replace(draft, gm_text=page.gm_text)
-    gm_only = (draft.title, draft.kind, draft.text) == (page.title, page.kind, page.text)
+    gm_only = deed.actor.is_gm and _for_players(draft) == _for_players(page)
     page.title, page.kind, page.text, page.gm_text = draft.title, draft.kind, draft.text, draft.gm_text
     page.save()
     page.versions.create(author=deed.actor, only_gm_text_changed=gm_only, **asdict(draft))
     show_latest_version(page)
     directory = Directory(deed.actor)
+
+    def key_of(name: str) -> str:
+        return found.key if (found := directory.find(name)) else ""
+
     if not gm_only:
-        _bind_links(page, directory, page.text, in_gm_text=False)
+        bind_links(page, key_of, in_gm_text=False)
     if deed.actor.is_gm:
-        _bind_links(page, directory, page.gm_text, in_gm_text=True)
+        bind_links(page, key_of, in_gm_text=True)
     return record(deed, page, text, gm_only=gm_only)
 
 
-def _bind_links(page: Page, directory: Directory, text: str, *, in_gm_text: bool) -> None:
-    """A name that already stood in the text keeps its meaning, even if this writer cannot see it."""
-    links = page.links.filter(in_gm_text=in_gm_text)
-    meant = dict(links.values_list("name", "target"))
-    links.delete()
-
-    def target_of(name: str) -> str:
-        return meant.get(name) or (found.key if (found := directory.find(name)) else "")
-
-    Link.objects.bulk_create(
-        Link(page=page, in_gm_text=in_gm_text, name=name, target=target_of(name))
-        for name in sorted(linked_names(text))
-    )
+def _for_players(writing: Draft | Page) -> tuple[str, ...]:
+    return writing.title, writing.kind, without_comments(writing.text)

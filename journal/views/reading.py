@@ -6,7 +6,16 @@ from django.views.decorators.http import require_safe
 from campaign.access import member_of
 from campaign.models import Member
 from campaign.models.campaigns import RESTORABLE_FOR
-from journal.access import Right, page_of, pages_of, pictures_of, restorable_by, right_to, versions_of
+from journal.access import (
+    Right,
+    page_of,
+    pages_of,
+    pictures_of,
+    restorable_by,
+    restorable_pictures_of,
+    right_to,
+    versions_of,
+)
 from journal.drafts import Draft
 from journal.forms import PictureForm, SharingForm
 from journal.links import Directory, backlinks
@@ -54,13 +63,20 @@ def page(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     page = page_of(member, page_id)
     directory = Directory(member)
     context = _about(member, page) | {
-        "reading": reading_of(Draft.of(page, member), directory, page),
+        "reading": reading_of(Draft.of(page, directory), directory, page),
         "audience": Audience(page.audience),
         "pictures": list(pictures_of(member, page).values("pk", "caption", "width", "height", "gm_only")),
         "mentions": backlinks(directory, f"page:{page.pk}"),
         "picture_form": PictureForm(member=member),
         "readers": [],
+        "showing_id": None,
     }
+    if context["may_edit"]:
+        context["removed_pictures"] = list(restorable_pictures_of(member, page).values("pk", "caption"))
+        context["days"] = RESTORABLE_FOR.days
+    if member.is_gm:
+        shown = page.showings.filter(void=False).exclude(audience=Audience.ALL)
+        context["showing_id"] = shown.order_by("id").values_list("entry", flat=True).last()
     if context["may_manage"]:
         readers = list(page.readers.select_related("user").order_by("user__username"))
         initial = {
@@ -87,12 +103,13 @@ def version(request: HttpRequest, campaign_id: int, page_id: int, version_id: in
     member = member_of(request, campaign_id)
     page = page_of(member, page_id)
     version = get_object_or_404(versions_of(member), page=page, pk=version_id)
-    draft = Draft.of(version, member)
+    directory = Directory(member)
+    draft = Draft.of(version, directory)
     was_public = page.versions.filter(shown_to_all=True, title=version.title, text=version.text).exists()
     context = _about(member, page) | {
-        "reading": reading_of(draft, Directory(member), page),
+        "reading": reading_of(draft, directory, page),
         "version": {"pk": version.pk, "by": version.author.name, "saved_at": version.saved_at},
-        "is_current": draft == Draft.of(page, member),
+        "is_current": draft == Draft.of(page, directory),
         "would_reveal": member.is_gm and page.audience != Audience.GM and not was_public,
     }
     return render(request, "journal/version.html", context)

@@ -1,25 +1,25 @@
 from dataclasses import asdict
-from typing import Any
+from functools import partial
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.access import gm_of, member_of, require_player
 from campaign.change import FormToken
-from campaign.conflicts import Conflict
-from campaign.fields import Form
-from campaign.models import LogEntry
+from campaign.receipts import Receipt
 from campaign.submit import posted, submit
-from journal.access import Right, page_of, versions_of
+from campaign.submit_text import submit_contested
+from journal.access import Right, page_even_if_deleted, page_of
 from journal.actions import deletion, sharing, writing
-from journal.drafts import Draft, Settlement
+from journal.drafts import Draft
 from journal.forms import EditForm, NewPageForm, SharingForm, TextsForm
 from journal.links import Directory
-from journal.models import Audience, Kind
+from journal.models import Audience, Kind, Version
 from journal.reading import reading_of
+from journal.views.taps import back_to, tap
 
 
 def new(request: HttpRequest, campaign_id: int) -> HttpResponse:
@@ -44,34 +44,19 @@ def new(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 def edit(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
-    page = page_of(member, page_id, Right.EDIT)
+    page = (page_even_if_deleted if request.method == "POST" else page_of)(member, page_id, Right.EDIT)
     saved = Draft.of(page, member)
     form = EditForm(posted(request), member=member, initial=asdict(saved) | {"version": saved.version})
-    conflict: dict[str, str] = {}
-
-    def act(data: dict[str, Any], token: FormToken) -> LogEntry | None:
-        # After a conflict, the button that was pressed holds the version that the writer was shown.
-        seen = request.POST.get("keep_both") or request.POST.get("replace")
-        settlement = Settlement(seen, "keep_both" in request.POST) if seen else None
-        try:
-            return writing.edit_page(member, page, form.draft, data["version"], settlement, token)
-        except Conflict as clash:
-            conflict.update(text=clash.saved, version=clash.version)
-            raise
-
-    return submit(
+    return submit_contested(
         request,
         form,
-        act,
+        lambda data, token, settled: writing.edit_page(
+            member, page, form.draft, data["version"], settled, token
+        ),
         title=_("Edit the page"),
-        back=page.get_absolute_url(),
+        back=back_to(page),
         template="journal/edit.html",
-        context={
-            "member": member,
-            "preview_url": reverse("journal:preview", args=[campaign_id, page_id]),
-            "form_extra": "conflict.html",
-            "conflict": conflict,
-        },
+        context={"member": member, "preview_url": reverse("journal:preview", args=[campaign_id, page_id])},
     )
 
 
@@ -87,67 +72,46 @@ def preview(request: HttpRequest, campaign_id: int, page_id: int | None = None) 
 @require_POST
 def share(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
-    page = page_of(member, page_id, Right.MANAGE)
+    page = page_even_if_deleted(member, page_id, Right.MANAGE)
     form = SharingForm(request.POST, member=member)
     return submit(
         request,
         form,
         lambda data, token: sharing.share_page(member, page, form.sharing, token),
         title=page.title,
-        back=page.get_absolute_url(),
+        back=back_to(page),
     )
 
 
 @require_POST
 def reveal(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    page = page_of(gm, page_id)
-    return submit(
-        request,
-        Form(request.POST),
-        lambda data, token: sharing.reveal_page(gm, page, token),
-        title=page.title,
-        back=page.get_absolute_url(),
-    )
+    page = page_even_if_deleted(gm, page_id, Right.MANAGE)
+    return tap(request, page, lambda token: sharing.reveal_page(gm, page, token))
 
 
 @require_POST
 def restore_version(request: HttpRequest, campaign_id: int, page_id: int, version_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
-    page = page_of(member, page_id, Right.EDIT)
-    version = get_object_or_404(versions_of(member), page=page, pk=version_id)
-    return submit(
-        request,
-        Form(request.POST),
-        lambda data, token: writing.restore_version(member, version, token),
-        title=page.title,
-        back=page.get_absolute_url(),
-        then=lambda entry: page.get_absolute_url(),
-    )
+    page = page_even_if_deleted(member, page_id, Right.EDIT)
+    act = partial(writing.restore_version, member, Version(pk=version_id, page=page))
+    return tap(request, page, act, then=page.get_absolute_url())
 
 
 @require_POST
 def delete(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
-    page = page_of(member, page_id, Right.MANAGE)
-    return submit(
-        request,
-        Form(request.POST),
-        lambda data, token: deletion.delete_page(member, page, token),
-        title=page.title,
-        back=page.get_absolute_url(),
-        then=lambda entry: reverse("journal:deleted", args=[campaign_id]),
-    )
+    page = page_even_if_deleted(member, page_id, Right.MANAGE)
+
+    def act(token: FormToken) -> Receipt:
+        entry = deletion.delete_page(member, page, token)
+        return Receipt(entry.text, reverse("journal:restore", args=[campaign_id, page_id]))
+
+    return tap(request, page, act, then=reverse("journal:deleted", args=[campaign_id]))
 
 
 @require_POST
 def restore(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     member = require_player(member_of(request, campaign_id))
-    return submit(
-        request,
-        Form(request.POST),
-        lambda data, token: deletion.restore_page(member, page_id, token),
-        title=_("Deleted pages"),
-        back=reverse("journal:deleted", args=[campaign_id]),
-        then=lambda entry: reverse("journal:page", args=[campaign_id, page_id]),
-    )
+    page = page_even_if_deleted(member, page_id, Right.MANAGE)
+    return tap(request, page, partial(deletion.restore_page, member, page_id), then=page.get_absolute_url())

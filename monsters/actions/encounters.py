@@ -4,7 +4,7 @@ from django.db.models import Max
 from django.shortcuts import get_object_or_404
 
 from campaign.change import Deed, FormToken, gm_change
-from campaign.conflicts import both
+from campaign.merging import keeping_both
 from campaign.models import LogEntry, Member
 from characters.actions.history import record
 from monsters.access import encounter_of, entry_of, individual_of, npcs_of
@@ -27,13 +27,6 @@ def _create(deed: Deed, name: str) -> PreparedEncounter:
     return PreparedEncounter.objects.create(campaign=deed.campaign, name=name)
 
 
-def _merged(saved: str, before: str, typed: str) -> str:
-    """If someone else has changed the notes since `before`, both versions are kept."""
-    if saved in (before, typed):
-        return typed
-    return saved if typed == before else both(saved, typed)
-
-
 def change_encounter(
     actor: Member,
     encounter_id: int,
@@ -45,7 +38,7 @@ def change_encounter(
 ) -> LogEntry:
     with gm_change(actor, token) as deed:
         encounter = encounter_of(deed.actor, encounter_id)
-        encounter.name, encounter.notes = name, _merged(encounter.notes, notes_before, notes)
+        encounter.name, encounter.notes = name, keeping_both(notes_before, encounter.notes, notes)
         encounter.save(update_fields=["name", "notes"])
         return log(deed, "encounter", Text("Changed the encounter {name}", "Ändrade mötet {name}"), name=name)
 
@@ -136,7 +129,7 @@ def change_individual(
             bonuses = sum(each.amount for each in individual.build.bonuses if each.number == "life")
             individual.stated["life"] = life - bonuses
         individual.is_npc |= name != individual.name
-        individual.name, individual.notes = name, _merged(individual.notes, notes_before, notes)
+        individual.name, individual.notes = name, keeping_both(notes_before, individual.notes, notes)
         individual.save(update_fields=["name", "notes", "is_npc", "stated"])
         return record(
             deed, individual, "individual", Text("Changed {name}", "Ändrade {name}").format(name=name)

@@ -24,6 +24,11 @@ def photo(width=40, height=30):
     return content.getvalue()
 
 
+def pressing(reply, name):
+    """What the button of that name sends."""
+    return {name: LexborHTMLParser(reply.content).css_first(f"button[name={name}]").attributes["value"]}
+
+
 class Desk:
     def __init__(self, cast):
         self.cast = cast
@@ -49,6 +54,18 @@ class Desk:
         reply = client_of(who).get(url, query)
         assert reply.status_code == 200
         return LexborHTMLParser(reply.content.decode())
+
+    def form(self, who, page):
+        """What the edit form sends if nothing is typed."""
+        shown = self.open(who, self.url("journal:edit", page.pk))
+        fields = {
+            name: shown.css_first(f"[name={name}]").attributes["value"] for name in ("title", "version")
+        }
+        texts = {each.attributes["name"]: each.text() for each in shown.css("main textarea")}
+        return fields | texts | {"kind": shown.css_first("[name=kind] [selected]").attributes["value"]}
+
+    def post(self, who, route, *args, **data):
+        return client_of(who).post(self.url(route, *args), data, follow=True)
 
     def links(self, who, page):
         """The words and addresses of the [[links]] that lead somewhere."""

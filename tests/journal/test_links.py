@@ -130,3 +130,63 @@ def test_no_text_gives_an_element_or_address_that_runs(cast, text):
         assert node.tag in HARMLESS
         assert set(node.attributes) <= {"href", "class", "rel", "title"}
         assert not (node.attributes.get("href") or "").lower().startswith(("javascript:", "data:"))
+
+
+def test_a_link_by_a_secret_title_does_not_lead_players_to_the_renamed_page(cast, desk):
+    murderer = desk.write("The murderer", to="gm")
+    page = desk.write("Byn", "[[The murderer]], [[The murderer|someone]]")
+    desk.edit(murderer, title="The baker")
+    desk.share(murderer, "all")
+    assert desk.links(cast.owner, page) == {}
+    assert desk.mentions(cast.owner, murderer.get_absolute_url()) == []
+    assert set(desk.links(cast.gm, page).values()) == {murderer.get_absolute_url()}
+
+
+def test_a_link_in_other_words_works_once_its_page_is_shared(cast, desk):
+    hostess = desk.write("Ulfhild", to="gm")
+    page = desk.write("Byn", "Hos [[Ulfhild|värdinnan]]")
+    assert (
+        desk.open(cast.owner, page.get_absolute_url()).css_first(".markdown p").html == "<p>Hos värdinnan</p>"
+    )
+    desk.share(hostess, "all")
+    assert desk.links(cast.owner, page) == {"värdinnan": hostess.get_absolute_url()}
+
+
+@pytest.mark.parametrize("bar", ["|", "\\|"])
+def test_a_link_in_other_words_leaves_its_table_row_whole(cast, desk, bar):
+    village = desk.write("Kvarnbyn")
+    page = desk.write("Priser", f"| Plats | Pris |\n|---|---|\n| [[Kvarnbyn{bar}byn]] | 12 gp |")
+    for who in (cast.gm, cast.owner):
+        assert [each.text() for each in desk.open(who, page.get_absolute_url()).css("td")] == ["byn", "12 gp"]
+        assert desk.links(who, page) == {"byn": village.get_absolute_url()}
+        assert desk.mentions(who, village.get_absolute_url()) == ["Priser"]
+
+
+def test_a_link_leads_to_a_heading_and_through_a_folder_also_after_renaming(cast, desk):
+    village = desk.write("Kvarnbyn", "# Smedjan")
+    page = desk.write(
+        "Resan", "Se [[Kvarnbyn#Smedjan]], [[Kvarnbyn#Smedjan|smeden]] och [[Platser/Kvarnbyn]]."
+    )
+    desk.edit(village, title="Ruinen")
+    url = village.get_absolute_url()
+    smithy = f"{url}#{desk.open(cast.owner, url).css_first('.markdown h2').id}"
+    assert list(desk.links(cast.owner, page).values()) == [smithy, smithy, url]
+    assert desk.mentions(cast.owner, url) == ["Resan"]
+
+
+def test_a_title_may_have_a_slash_or_a_hash_of_its_own(cast, desk):
+    desk.write("Syd")
+    pages = [desk.write(title) for title in ("Nord/Syd", "Rum #3")]
+    links = desk.links(cast.owner, desk.write("Karta", "[[Nord/Syd]] [[Rum #3|rummet]]"))
+    assert list(links.values()) == [each.get_absolute_url() for each in pages]
+
+
+def test_the_beginning_of_a_text_is_never_cut_inside_a_link(cast):
+    assert (
+        safe_markdown("Vi mötte [[Den gamle smeden|en man]] där", cast.gm, limit=20) == "<p>Vi mötte …</p>\n"
+    )
+
+
+def test_a_link_finds_a_title_with_either_apostrophe(cast, desk):
+    inn = desk.write("Ulf's krog")
+    assert desk.links(cast.owner, desk.write("Byn", "[[Ulf’s krog|där]]")) == {"där": inn.get_absolute_url()}

@@ -18,7 +18,7 @@ from journal.drafts import Draft
 from journal.models import Page, Picture, Version
 from rules.text import Refused
 from tests.cast import Cast, at_once, client_of, text_of
-from tests.journal.desk import Desk, photo
+from tests.journal.desk import Desk, photo, pressing
 
 
 def readers(cast, page):
@@ -131,7 +131,7 @@ def test_the_second_of_two_saves_sees_both_versions_and_neither_is_lost(cast, de
     assert "Deras" in text_of(clash)
     assert "Min</textarea>" in text_of(clash)
     assert client.post(url, mine | {button: "an older version"}).status_code == 422
-    assert client.post(url, mine | {button: Draft.of(page, cast.gm).version}).status_code == 303
+    assert client.post(url, mine | pressing(clash, button)).status_code == 303
     assert texts_for(cast.gm) == [kept, "Deras", "Först"]
 
 

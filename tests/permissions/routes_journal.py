@@ -1,7 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from journal.actions.deletion import delete_page
-from journal.actions.pictures import add_picture
+from journal.actions.pictures import add_picture, remove_picture
 from journal.drafts import Draft
 from tests.journal.desk import Desk, photo
 from tests.permissions.walk import EDITORS, GM, MEMBERS, PLAYERS, Route, campaign
@@ -27,6 +27,19 @@ def version(cast):
 def picture(cast):
     row = written(cast)
     add_picture(cast.owner, row, photo())
+    return [cast.campaign.pk, row.pk, row.pictures.get().pk]
+
+
+def removed(cast):
+    row = written(cast)
+    add_picture(cast.owner, row, photo())
+    remove_picture(cast.owner, row, row.pictures.get().pk)
+    return [cast.campaign.pk, row.pk, row.pictures.get().pk]
+
+
+def secret_picture(cast):
+    row = written(cast)
+    add_picture(cast.gm, row, photo(), gm_only=True)
     return [cast.campaign.pk, row.pk, row.pictures.get().pk]
 
 
@@ -60,7 +73,9 @@ ROUTES = [
     Route("journal:restore_version", EDITORS, version, post={}),
     Route("journal:add_picture", EDITORS, page, post=upload),
     Route("journal:picture", MEMBERS, picture),
-    Route("journal:show_picture", GM, picture, post={}),
+    Route("journal:show_picture", GM, secret_picture, post={}),
+    Route("journal:hide_picture", GM, picture, post={}),
+    Route("journal:restore_picture", EDITORS, removed, post={}),
     Route("journal:remove_picture", EDITORS, picture, post={}),
     Route("overview:search", MEMBERS, campaign),
     Route("campaign:view_as", GM, campaign),

@@ -161,8 +161,8 @@ class Sheet(Shown):
                 )
                 for each in character.carried
             ],
-            background=character.background,
-            personality=character.personality,
+            background=texts.read_text(here.member, character, "background"),
+            personality=texts.read_text(here.member, character, "personality"),
             private_notes=texts.read_text(here.member, character, texts.PRIVATE) if here.is_owner else None,
         )
 
