@@ -1,5 +1,6 @@
 """Searching and ordering the bestiary, whose two halves are rows and tables."""
 
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
@@ -7,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from monsters.models import MAX_STORED_POINTS, Monster
 from rules.build import level_of
+from rules.inflection import stem_of
 from rules.monsters.bestiary import bestiary
 from rules.monsters.terms import KINDS
 from rules.monsters.worth import worth_of
@@ -64,6 +66,11 @@ class Search:
     by_strength: bool = False
 
     @property
+    def _stems(self) -> list[str]:
+        """So that "vättar" finds "Vätte"."""
+        return [stem_of(word).upper() for word in unicodedata.normalize("NFC", self.words).lower().split()]
+
+    @property
     def _points(self) -> range:
         lowest, highest = LEVELS.get(self.levels, (0, None))
         return range(
@@ -73,7 +80,7 @@ class Search:
 
     def narrow(self, rows: QuerySet[Monster]) -> QuerySet[Monster]:
         # Upper case here, since the database folds a parameter by its own locale, which may not know Ä.
-        for word in self.words.upper().split():
+        for word in self._stems:
             rows = rows.filter(Q(name_sv__icontains=word) | Q(name_en__icontains=word))
         if self.kind:
             rows = rows.filter(kind=self.kind)
@@ -88,7 +95,7 @@ class Search:
             line
             for line in _included()
             if self.kind in ("", line.kind) and line.points in self._points
-            if all(word in f"{line.name.sv} {line.name.en}".upper() for word in self.words.upper().split())
+            if all(word in f"{line.name.sv} {line.name.en}".upper() for word in self._stems)
         ]
         found.sort(key=lambda line: alphabetical(line.name))
         return sorted(found, key=lambda line: line.points) if self.by_strength else found

@@ -1,6 +1,7 @@
 """Finding what has happened: recaps, the log and the chat. The latest comes first."""
 
 from django.db.models import Exists, OuterRef, Prefetch, Q
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -9,14 +10,19 @@ from characters.models import Creature
 from characters.readable import readable_ids
 from journal.chronicle import chronicle_url, played_sessions
 from journal.markdown import plain_text
-from overview.search.hits import Hit, both_languages
+from journal.sight import Sight
+from overview.search.hits import Hit, as_seen, both_languages
 from overview.search.query import Query
 from sessions.feed import visible_entries
 
 
 def log(member: Member, query: Query, wanted: slice) -> list[Hit]:
     """For a player: the table's feed, and the histories of the characters whose sheets are open to them."""
-    entries = member.campaign.log.seen_by(member).filter(query.matches()).exclude(kind="message")
+    entries = (
+        member.campaign.log.seen_by(member)
+        .filter(query.matches("text_sv", "text_en", "reason"))
+        .exclude(kind="message")
+    )
     creatures = Creature.objects.only("name")
     if not member.is_gm:
         readable = readable_ids(member)
@@ -47,19 +53,32 @@ def _entry_hit(member: Member, entry: LogEntry) -> Hit:
 
 
 def recaps(member: Member, query: Query, wanted: slice) -> list[Hit]:
+    sight = Sight(member)
+    found = played_sessions(member).filter(query.matches("title", "recap")).reverse()
+    return [
+        Hit(str(session.name), chronicle_url(member, session), (plain_text(recap),), when=session.started_at)
+        for session, recap in as_seen(found, "recap", sight, query, wanted)
+    ]
+
+
+def evenings(member: Member, query: Query, wanted: slice) -> list[Hit]:
+    """By their place, and those that are not yet in the chronicle by their title too."""
+    is_found = query.found_in("place") | (Q(started_at=None) & query.found_in("title", "place"))
+    found = member.campaign.game_sessions.filter(is_found).defer("recap")
     return [
         Hit(
             str(session.name),
-            chronicle_url(member, session),
-            (plain_text(session.recap),),
-            when=session.started_at,
+            session.get_absolute_url(),
+            (session.place,),
+            _("Cancelled") if session.cancelled else "",
+            session.when,
         )
-        for session in played_sessions(member).filter(query.matches()).reverse()[wanted]
+        for session in found.order_by(Coalesce("started_at", "scheduled_at").desc(), "-id")[wanted]
     ]
 
 
 def chat(member: Member, query: Query, wanted: slice) -> list[Hit]:
-    said = visible_entries(member).filter(query.matches("message__words"))
+    said = visible_entries(member).filter(query.matches("message__text", stored="message__words"))
     messages = [entry.message for entry in said.select_related("actor__user", "message__to__user")[wanted]]
     return [
         Hit(

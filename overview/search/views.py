@@ -21,10 +21,14 @@ _IN_OVERVIEW = 5
 _IN_ONE_GROUP = 25
 _GROUPS: dict[str, tuple[object, Source]] = {
     "pages": (_("Journal"), world.pages),
+    "pictures": (_("Pictures"), world.pictures),
     "characters": (_("Characters"), world.characters),
+    "things": (_("Gear"), world.things),
     "notes": (_("Private notes"), world.private_notes),
     "monsters": (_("Monsters"), world.monsters),
     "house-rules": (_("House rules"), world.rules_of_the_house),
+    "about": (_("The campaign"), world.about),
+    "evenings": (_("Game sessions"), history.evenings),
     "recaps": (_("Chronicle"), history.recaps),
     "chat": (_("Chat"), history.chat),
     "log": (_("Log"), history.log),

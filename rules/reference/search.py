@@ -5,6 +5,7 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
+from rules.inflection import stem_of
 from rules.reference.articles import Line, Place
 from rules.reference.chapters import places
 from rules.text import Text
@@ -58,8 +59,12 @@ def _hit(words: list[str], place: Place) -> Hit:
 
 
 def search(query: str) -> list[Hit]:
-    """The articles that have every word, those named by them first."""
+    """The articles that have every word, those named by them first. Failing that, the words' stems."""
     words = _words(query)
+    return _search(words) or _search([stem_of(word) for word in words])
+
+
+def _search(words: list[str]) -> list[Hit]:
     found = [
         place
         for place in places()

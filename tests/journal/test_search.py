@@ -1,18 +1,30 @@
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from campaign.actions.house_rules import add_house_rule
 from campaign.change import gm_change
 from campaign.conflicts import version_of
+from campaign.models import Campaign
 from characters.actions.texts import write_text
+from characters.models import Character
 from journal.actions.deletion import delete_page
+from journal.actions.pictures import add_picture, remove_picture
 from monsters.actions.bestiary import reveal
 from monsters.models import Monster
+from monsters.search import Search
 from overview.search.excerpts import Highlighter
 from overview.search.query import Query
 from rules.book import BOOK
 from rules.monsters.block import StatBlock
+from rules.reference.search import search as search_rules
 from rules.text import Text
+from sessions.actions.chat import say
+from sessions.actions.stash import stash_of
+from sessions.models import GameSession
 from tests.cast import client_of, text_of
+from tests.journal.desk import photo
 
 
 @pytest.mark.django_db
@@ -39,6 +51,13 @@ from tests.cast import client_of, text_of
         ("nord-väst", "Nord-väst"),
         ("'vätte' & !(:*", "en vätte"),
         ("2t6", "skada 2t6+3"),
+        ("hövding", "en vättehövding"),
+        ("hövding", "Vättehövdingarnas råd"),
+        ("hövdingen", "VÄTTEHÖVDING"),
+        ("hövding", "vätteho\u0308vding"),
+        ("vätte", "tre skogsvättar"),
+        ("orm", "lindormen"),
+        ("björn svärd", "Isbjörnens långsvärd"),
     ],
 )
 def test_a_word_is_found_in_its_other_forms_and_by_its_beginning(typed, text):
@@ -48,7 +67,10 @@ def test_a_word_is_found_in_its_other_forms_and_by_its_beginning(typed, text):
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize(("typed", "text"), [("vätte drake", "en vätte"), ("får", "far")])
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [("vätte drake", "en vätte"), ("får", "far"), ("orm", "storm"), ("ring", "förbättringspoäng")],
+)
 def test_every_word_must_be_there_and_its_rings_and_dots_count(typed, text):
     assert Query.of(typed).among([text]) == []
 
@@ -133,3 +155,69 @@ def test_the_log_is_found_by_those_who_may_read_it(cast, desk):
     assert desk.search(cast.other, "vätte", "log") == ["Aslaug"]
     cast.set_options(open_sheets=False)
     assert desk.search(cast.other, "vätte", "log") == desk.search(cast.spectator, "vätte", "log") == []
+
+
+def test_the_end_of_a_compound_is_found_everywhere_but_in_secrets(cast, desk):
+    desk.write("Hålan", "En vättehövding")
+    desk.write("Byn", "Lugn %%orchövding%%", "Trollhövdingen")
+    cast.give(fp=1, reason="Slog vättehövdingen")
+    say(cast.owner, "Var är vättehövdingen?")
+    GameSession.objects.create(
+        campaign=cast.campaign, title="Ett", recap="Jättehövding", started_at=timezone.now()
+    )
+    found = [desk.search(cast.other, "hövding", group) for group in ("pages", "log", "chat", "recaps")]
+    assert found == [["Hålan"], ["Aslaug"], ["Anna"], ["Ett"]]
+    assert desk.search(cast.gm, "hövding") == ["Byn", "Hålan"]
+
+
+def test_pages_that_match_only_in_hidden_parts_leave_no_gap_among_the_results(cast, desk):
+    for number in range(20):
+        desk.write(f"Rum {number:02}", "En vätte %%ulv%%" if number > 16 else "Tomt %%vätte%%")
+    assert desk.search(cast.owner, "vätte") == ["Rum 17", "Rum 18", "Rum 19"]
+    assert "More results" not in desk.open(cast.owner, desk.url("overview:search"), q="vätte").text()
+
+
+def test_a_caption_is_found_by_those_who_see_its_picture(cast, desk):
+    for title, to, gm_only in (("Byn", "all", False), ("Gården", "all", True), ("Kryptan", "gm", False)):
+        add_picture(cast.gm, desk.write(title, to=to), photo(), "Skattkartan", gm_only)
+    gone = desk.write("Tornet")
+    add_picture(cast.gm, gone, photo(), "Karta")
+    remove_picture(cast.gm, gone, gone.pictures.get().pk)
+    assert desk.search(cast.owner, "karta", "pictures") == ["Byn"]
+    assert desk.search(cast.gm, "karta", "pictures") == ["Byn", "Gården", "Kryptan"]
+
+
+def test_things_are_found_in_the_stash_and_on_open_sheets(cast, desk):
+    with gm_change(cast.gm) as deed:
+        stash = stash_of(deed.campaign)
+        stash.save()
+    stash.items.create(table="items", name="Silvernyckel")
+    stash.items.create(table="items", name="Tagen nyckel", quantity=0)
+    cast.character.items.create(table="items", name="Ask", note="Har en nyckel i botten")
+    assert desk.search(cast.other, "nyckel", "things") == ["Silvernyckel", "Ask"]
+    cast.set_options(open_sheets=False)
+    assert desk.search(cast.other, "nyckel", "things") == ["Silvernyckel"]
+    assert desk.search(cast.spectator, "nyckel", "things") == []
+
+
+def test_games_are_found_by_their_place_and_planned_ones_by_their_title(cast, desk):
+    now = timezone.now()
+    GameSession.objects.create(campaign=cast.campaign, title="Spelad", place="Hos Greta", started_at=now)
+    GameSession.objects.create(campaign=cast.campaign, title="Gretas hämnd", scheduled_at=now + timedelta(7))
+    assert desk.search(cast.spectator, "greta", "evenings") == ["Gretas hämnd", "Spelad"]
+
+
+def test_the_campaigns_description_and_words_of_remembrance_are_found(cast, desk):
+    Campaign.objects.update(description="Om en brunn")
+    Character.objects.update(retired_at=timezone.now(), epitaph="Föll i brunnen")
+    assert desk.search(cast.spectator, "brunn", "about") == [cast.campaign.name]
+    assert desk.search(cast.spectator, "brunn", "characters") == ["Aslaug"]
+
+
+@pytest.mark.parametrize("typed", ["vättar", "Vättarna", "va\u0308tte"])
+def test_the_bestiary_finds_a_name_in_its_other_forms(typed):
+    assert "Vätte" in [line.name.sv for line in Search(typed).included()]
+
+
+def test_the_rules_are_found_by_a_word_in_another_form():
+    assert "Långsvärd" in [hit.place.article.name.sv for hit in search_rules("långsvärdet")]
