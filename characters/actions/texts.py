@@ -20,8 +20,8 @@ from rules.text import Refused, Text
 
 PRIVATE = "notes"
 _LOGGED = {
-    "background": Text("Changed the background", "Ändrade bakgrunden"),
-    "personality": Text("Changed the personality", "Ändrade personligheten"),
+    "background": Text("Changed the background of {name}", "Ändrade bakgrunden för {name}"),
+    "personality": Text("Changed the personality of {name}", "Ändrade personligheten för {name}"),
 }
 TEXTS = (*_LOGGED, PRIVATE)
 _NOT_YOURS_TO_HIDE = Text(
@@ -81,7 +81,7 @@ def write_text(
         else:
             setattr(character, which, _to_store(deed.actor, character, text, getattr(character, which)))
             character.save(update_fields=[which])
-            record(deed, character, "text", _LOGGED[which], same_sheet=True)
+            record(deed, character, "text", _LOGGED[which].format(name=character.name), same_sheet=True)
 
 
 def _to_store(writer: Member, character: Character, edited: str, stored: str) -> str:

@@ -30,3 +30,9 @@ def test_a_receipt_offers_a_player_nothing_that_only_the_gm_may_undo(cast, who, 
 
 def test_what_nobody_can_undo_has_a_plain_receipt(cast):
     assert not receipt_of(client_of(cast.gm), "characters:rename", cast.character.pk, name="Åsa").extra_tags
+
+
+def test_a_player_is_offered_no_undo_of_a_rolled_die(cast):
+    assert not receipt_of(
+        client_of(cast.owner), "characters:buy", cast.character.pk, choice="stamina"
+    ).extra_tags
