@@ -22,8 +22,8 @@ def portable(here: Visit) -> Portable:
     spells = known_spells(character)
     details = Details(
         archetype=character.archetype,
-        background=character.background,
-        personality=character.personality,
+        background=read_text(here.member, character, "background"),
+        personality=read_text(here.member, character, "personality"),
         private_notes=read_text(here.member, character, PRIVATE) if here.is_owner else "",
         epitaph=character.epitaph,
         coins=character.copper,

@@ -16,6 +16,7 @@ from markupsafe import Markup
 
 from accounts import dates
 from campaign.archived import still_works
+from campaign.hidden import text_for
 from dunkel import rendering
 from journal.links import backlinks, character_backlinks
 from journal.markdown import safe_markdown
@@ -43,6 +44,7 @@ def environment(**options: Any) -> Environment:
     env.globals.update(
         _=_gettext,
         url=_url,
+        text_for=text_for,
         backlinks=backlinks,
         character_backlinks=character_backlinks,
         static=cache(static),

@@ -20,6 +20,7 @@ from campaign.actions import invitations
 from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.forms import InvitationForm
+from campaign.hidden import text_for
 from campaign.models import Invitation, Member, Role
 from campaign.submit import posted, submit
 
@@ -112,7 +113,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         template="campaign/join.html",
         context={
             "role": invitation.get_role_display(),
-            "description": invitation.campaign.description,
+            "description": text_for(None, invitation.campaign.description),
             "seat": invitation.seat and invitation.seat.name,
         },
     )

@@ -1,5 +1,7 @@
 """The portrait, the printed sheet and the character file."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
@@ -19,6 +21,7 @@ from campaign.submit import posted, submit
 from characters.access import Right, Visit, visit
 from characters.actions import portraits
 from characters.actions.spells import known_spells
+from characters.actions.texts import read_text
 from characters.download import portable
 from characters.forms.files import PortraitForm
 from characters.models.uploads import Portrait
@@ -83,6 +86,7 @@ def printed_sheet(request: HttpRequest, character_id: int) -> HttpResponse:
         casts=[magic.Cast(sheet, effect) for effect in effects],
         coins=money.coins(character.copper, (money.GOLD, money.SILVER, money.COPPER)),
         figures=shopping.figures,
+        text_of=partial(read_text, here.member, character),
     )
     return render(request, "characters/print.html", context)
 

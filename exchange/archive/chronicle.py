@@ -6,11 +6,13 @@ from django.utils.translation import gettext as _
 from campaign.markup import escaped
 from campaign.models import Member
 from journal.chronicle import played_sessions
+from journal.sight import Sight
 
 
 def chronicle_markdown(member: Member) -> bytes:
-    """Recaps are Markdown already, and stay as they were written."""
+    """Recaps are Markdown already, and stay as the member may have them."""
     blocks = [heading(1, member.campaign.name)]
+    sight = Sight(member)
     for session in played_sessions(member):
         number = (
             [_("Game session %(number)s") % {"number": session.number}]
@@ -18,7 +20,7 @@ def chronicle_markdown(member: Member) -> bytes:
             else []
         )
         byline = " · ".join([*number, timezone.localdate(session.when).isoformat()])
-        blocks += [heading(2, str(session.name)), f"*{byline}*", session.recap]
+        blocks += [heading(2, str(session.name)), f"*{byline}*", sight.text(session.recap)]
     return document(blocks)
 
 

@@ -28,6 +28,7 @@ from exchange.archive.format import (
 from exchange.archive.table import Column, Table
 from exchange.archive.tables import TABLES
 from exchange.archive.upgrades import upgraded
+from journal.mending import mend
 from rules.character_file.problems import at, shortened
 from rules.text import Refused, Text
 
@@ -43,6 +44,8 @@ def import_campaign(
             connection.check_constraints()  # Not left to the commit: what follows relies on them.
             gm = _take_seat(importer, work.translate(Member, work.manifest.exported_by))
             check_coherence(campaign)
+            if work.manifest.version == 1:
+                mend(campaign.pages.all(), campaign.log.unfiltered())
             Deed(gm).log("imported", Text("Imported the campaign", "Importerade kampanjen"), secret=True)
             return campaign
     except (IntegrityError, DataError) as error:

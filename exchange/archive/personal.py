@@ -10,9 +10,11 @@ from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
 from campaign.fields import MAX_ID
+from campaign.hidden import text_for
 from campaign.markup import escaped
 from campaign.models import Member
 from characters.access import Right, Visit, characters_of, right_to
+from characters.actions.texts import read_text
 from characters.download import portable
 from characters.models import Character, PrivateNotes
 from characters.models.uploads import Portrait
@@ -21,6 +23,7 @@ from exchange.archive.ledger import ledger_csv
 from exchange.archive.snapshot import snapshot
 from journal.access import pages_of, pictures_of
 from journal.drafts import Draft
+from journal.links import Directory
 from overview.party import card_for
 from rules import character_file
 from sessions.feed import Card, Line, feed_for
@@ -55,7 +58,10 @@ def _characters(member: Member) -> _Files:
         folder, right = f"characters/{_named(number, character.name)}", right_to(member, character)
         card = card_for(member, character)
         about = {"name": card.name, "player": card.player_name, "level": card.level, "state": card.state}
-        yield f"{folder}/sheet.json", _json(about | (_sheet(character) if right >= Right.READ else {}))
+        yield (
+            f"{folder}/sheet.json",
+            _json(about | (_sheet(member, character) if right >= Right.READ else {})),
+        )
         if right >= Right.READ:
             yield f"{folder}/history.json", _json(_history(member, character))
         if right >= Right.EDIT:
@@ -64,14 +70,14 @@ def _characters(member: Member) -> _Files:
             yield f"{folder}/portrait.webp", bytes(portrait.image)
 
 
-def _sheet(character: Character) -> dict[str, Any]:
+def _sheet(member: Member, character: Character) -> dict[str, Any]:
     book = character.campaign.book
     return {
         "numbers": character_file.summary(character.sheet),
         "vitals": asdict(character.vitals),
         "gear": [{"name": str(item.label(book)), "quantity": item.quantity} for item in character.carried],
-        "background": character.background,
-        "personality": character.personality,
+        "background": read_text(member, character, "background"),
+        "personality": read_text(member, character, "personality"),
     }
 
 
@@ -90,8 +96,9 @@ def _history(member: Member, character: Character) -> list[dict[str, Any]]:
 
 
 def _journal(member: Member) -> _Files:
+    directory = Directory(member)
     for number, page in enumerate(pages_of(member).iterator(), 1):
-        name, seen = _named(number, page.title), Draft.of(page, member)
+        name, seen = _named(number, page.title), Draft.of(page, directory)
         blocks = [heading(1, seen.title), seen.text]
         for place, picture in enumerate(pictures_of(member, page), 1):
             yield f"journal/{name}-{place}.webp", bytes(picture.image)
@@ -105,7 +112,7 @@ def _shared(member: Member) -> _Files:
     campaign = member.campaign
     about = {
         "name": campaign.name,
-        "description": campaign.description,
+        "description": text_for(member, campaign.description),
         "members": [
             {"name": each.name, "role": each.role} for each in campaign.members.select_related("user")
         ],

@@ -321,6 +321,9 @@ _JOURNAL = (
         "page image width height caption gm_only",
         {"image": columns.PICTURE},
     ),
+    _consequence("picture_removals", journal.PictureRemoval, "picture"),
+    _consequence("showings", journal.Showing, "page audience last_public_version"),
+    Table("showing_readers", journal.Showing.readers.through, "member__campaign", "showing seat=member"),
 )
 
 TABLES = (*_CAMPAIGN, *_CREATURES, *_MONSTERS, *_SESSIONS, *_JOURNAL)

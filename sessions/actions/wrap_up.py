@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.change import Deed, FormToken, gm_change
-from campaign.conflicts import Conflict, check_length, version_of
+from campaign.conflicts import Settlement, merged_text
 from campaign.models import LogEntry, Member
 from characters.access import characters_of
 from characters.actions.awards import give_points
@@ -149,17 +149,20 @@ def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> Log
 
 
 def write_recap(
-    actor: Member, session_id: int, text: str, begun_from: str, token: FormToken = None
+    actor: Member,
+    session_id: int,
+    text: str,
+    begun_from: str,
+    token: FormToken = None,
+    settlement: Settlement | None = None,
 ) -> LogEntry | None:
-    """`begun_from` is the version that the writer has seen. Raises `Conflict` if there is a newer."""
+    """`begun_from` is the version that the writer has seen. Raises `Conflict` if a newer one clashes."""
     with gm_change(actor, token) as deed:
         session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
         _standing(session)
+        text = merged_text(session.recap, text, begun_from, settlement)
         if text == session.recap:
             return None
-        if version_of(session.recap) != begun_from:
-            raise Conflict(session.recap, version_of(session.recap))
-        check_length(text)
         session.recap = text
         session.save(update_fields=["recap"])
         return _log(

@@ -98,7 +98,7 @@ def write_recap(request: HttpRequest, campaign_id: int, session_id: int) -> Http
     session = get_object_or_404(gm.campaign.game_sessions, pk=session_id)
     write = partial(actions.write_recap, gm, session_id)
     name, back = str(session.name), session.get_absolute_url()
-    return submit_text(request, RecapForm(request.POST), session.recap, write, title=name, back=back)
+    return submit_text(request, RecapForm(request.POST), write, title=name, back=back)
 
 
 _ONE = "campaigns/<int:campaign_id>/evenings/<int:session_id>/"

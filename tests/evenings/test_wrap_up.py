@@ -17,6 +17,7 @@ from sessions.models import GameSession, Reply
 from sessions.progress import progress_of
 from tests.cast import client_of, refusal, text_of
 from tests.evenings.steps import hero, in_days, page, plan, settle, url, words
+from tests.journal.desk import pressing
 
 
 def balances(cast):
@@ -210,7 +211,7 @@ def test_two_edits_of_a_recap_lose_neither(cast):
     clash = text_of(gm.post(address, late))
     assert "Trollet" in clash
     assert "Vätten" in clash
-    gm.post(address, late | {"keep_both": version_of("Trollet")})
+    gm.post(address, late | pressing(gm.post(address, late), "keep_both"))
     assert GameSession.objects.get().recap == "Trollet\n\nVätten"
 
 

@@ -6,7 +6,9 @@ from pydantic import Field
 
 from accounts.addresses import site_url
 from campaign import models
+from campaign.hidden import text_for
 from exchange.api.fields import Role, Shown, Words
+from journal.sight import Sight
 from rules.options import Options
 from sessions import models as session_models
 
@@ -35,7 +37,7 @@ class Campaign(Shown):
         return cls(
             id=campaign.pk,
             name=campaign.name,
-            description=campaign.description,
+            description=text_for(member, campaign.description),
             options=campaign.options,
             archived=bool(campaign.archived_at),
             in_session=campaign.in_session,
@@ -112,10 +114,11 @@ class GameSession(Shown):
     answers: list[Answer]
 
     @classmethod
-    def of(cls, row: session_models.GameSession, answers: list[session_models.Answer]) -> Self:
+    def of(cls, row: session_models.GameSession, answers: list[session_models.Answer], sight: Sight) -> Self:
         unplayed = "cancelled" if row.cancelled else "planned"
         known = {
             "state": "ended" if row.ended_at else "running" if row.started_at else unplayed,
+            "recap": sight.text(row.recap),
             "answers": [each for each in answers if each.session_id == row.pk],
         }
         return cls.model_validate(

@@ -13,6 +13,7 @@ from exchange.api.outcomes import play
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import GameSession
 from exchange.api.replies.table import Outcome
+from journal.sight import Sight
 from rules.clock import ROUNDS_PER_DAY
 from sessions.actions import planning, scenes
 from sessions.agenda import answers_to
@@ -57,11 +58,10 @@ class Time(Rest):
 @router.get(_ALL, response=Page[GameSession])
 def list_sessions(request: Call, campaign_id: PathId, paging: Query[Paging]) -> Any:
     """The most recently made first."""
-    page = paging.of_rows(
-        member_of(request, campaign_id).campaign.game_sessions.all(), lambda e: e, newest=True
-    )
-    answers = list(answers_to(page["items"]))
-    return page | {"items": [GameSession.of(each, answers) for each in page["items"]]}
+    member = member_of(request, campaign_id)
+    page = paging.of_rows(member.campaign.game_sessions.all(), lambda e: e, newest=True)
+    answers, sight = list(answers_to(page["items"])), Sight(member)
+    return page | {"items": [GameSession.of(each, answers, sight) for each in page["items"]]}
 
 
 @router.post(_ALL, response={201: GameSession})
@@ -74,8 +74,9 @@ def plan_session(request: Call, campaign_id: PathId, body: Plan) -> GameSession:
 
 @router.get(_ONE, response=GameSession)
 def get_session(request: Call, campaign_id: PathId, session_id: PathId) -> GameSession:
-    session = get_object_or_404(member_of(request, campaign_id).campaign.game_sessions, pk=session_id)
-    return GameSession.of(session, list(answers_to([session])))
+    member = member_of(request, campaign_id)
+    session = get_object_or_404(member.campaign.game_sessions, pk=session_id)
+    return GameSession.of(session, list(answers_to([session])), Sight(member))
 
 
 @router.put(_ONE + "/answer", response=GameSession)
