@@ -19,9 +19,9 @@ from characters.models.adjustments import Adjustment
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ongoing import Ongoing
-from rules.build import Build, Choice, Faith
+from rules.build import Build, Faith
 from rules.play.fighters import Fighter
-from rules.play.lasting import SPENT, Lasting, in_force
+from rules.play.lasting import SPENT, Lasting, build_under, in_force
 from rules.play.questions import Who
 from rules.sheet import Sheet
 from rules.text import Text
@@ -145,13 +145,7 @@ class Creature(models.Model):
     @cached_property
     def build(self) -> Build:
         """As it is right now, under whatever effects."""
-        if not self.lastings:
-            return self.own_build
-        return replace(
-            self.own_build,
-            bonuses=(*self.own_build.bonuses, *(bonus for each in self.lastings for bonus in each.bonuses)),
-            borrowed_feats=tuple(Choice("feat", each.feat) for each in self.lastings if each.feat),
-        )
+        return build_under(self.own_build, self.lastings) if self.lastings else self.own_build
 
     @cached_property
     def own_build(self) -> Build:

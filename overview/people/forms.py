@@ -10,9 +10,8 @@ from campaign.fields import Form, LongText, WholeNumber
 from campaign.models import Campaign, Member, Role
 from characters.models import Character
 from overview.people.membership import Orphans
+from rules.character_file.shape import MAX_EPITAPH
 from rules.options import MAX_POINTS
-
-MAX_EPITAPH = 500
 
 
 def _named(members: QuerySet[Member]) -> list[tuple[int, str]]:
