@@ -1,19 +1,25 @@
 """From any uploaded picture to one that is safe to serve: upright, and without its metadata."""
 
+from contextlib import suppress
 from io import BytesIO
 
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
+from pillow_heif import register_heif_opener
 
 from rules.text import Refused, Text
 
 MAX_BYTES = 15_000_000
-MAX_PIXELS = 30_000_000
+MAX_PIXELS = 50_000_000  # An iPhone's largest photos have 48.8 million.
 CONTENT_TYPE = "image/webp"
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
+ACCEPT = "image/*,.heic,.heif"
+"""For a file field. Not every computer counts HEIC among its images."""
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "HEIF")
 _TOO_MANY_PIXELS = Text(
     "The picture has too many pixels. Make it smaller than {limit} megapixels.",
     "Bilden har för många bildpunkter. Gör den mindre än {limit} megapixlar.",
 ).format(limit=MAX_PIXELS // 10**6)
+
+register_heif_opener()
 
 
 def decoded(content: bytes, side: int) -> Image.Image:
@@ -25,10 +31,10 @@ def decoded(content: bytes, side: int) -> Image.Image:
         return _opened(content, side)
     except Image.DecompressionBombError as error:
         raise Refused(_TOO_MANY_PIXELS) from error
-    except (OSError, ValueError, SyntaxError, RuntimeError) as error:
+    except Exception as error:  # A decoder may raise anything at a damaged file.
         reason = Text(
-            "The picture cannot be read. Use a whole JPEG, PNG, WebP, GIF or AVIF file.",
-            "Bilden går inte att läsa. Använd en hel fil i JPEG, PNG, WebP, GIF eller AVIF.",
+            "The picture cannot be read. Use a whole JPEG, HEIC, PNG, WebP, GIF or AVIF file.",
+            "Bilden går inte att läsa. Använd en hel fil i JPEG, HEIC, PNG, WebP, GIF eller AVIF.",
         )
         raise Refused(reason) from error
 
@@ -44,8 +50,18 @@ def _opened(content: bytes, side: int) -> Image.Image:
     picture: Image.Image = Image.open(BytesIO(content), formats=_FORMATS)
     picture.draft("RGB", (side, side))  # A JPEG is decoded at a fraction of its size.
     if picture.width * picture.height > MAX_PIXELS:
-        raise Refused(_TOO_MANY_PIXELS)
-    ImageOps.exif_transpose(picture, in_place=True)
+        raise Image.DecompressionBombError
+    picture.load()
+    with suppress(SyntaxError):  # The metadata cannot be read at all, but the picture can.
+        _turn_upright(picture)
     if picture.mode == "I;16":  # Converting would clip 16-bit grey to white.
         picture = picture.point(lambda value: value / 256)
     return picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+
+
+def _turn_upright(picture: Image.Image) -> None:
+    # Pillow writes the other tags anew when it turns a picture, and fails on one of the wrong type.
+    tags = picture.getexif()
+    for tag in set(tags) - {ExifTags.Base.Orientation}:
+        del tags[tag]
+    ImageOps.exif_transpose(picture, in_place=True)

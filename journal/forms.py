@@ -82,7 +82,7 @@ class NewPageForm(_WritingForm, SharingForm):
 
 
 class PictureForm(_MemberForm):
-    picture = FileContent(label=_("Photo, map or drawing"), limit=pictures.MAX_BYTES, accept="image/*")
+    picture = FileContent(label=_("Photo, map or drawing"), limit=pictures.MAX_BYTES, accept=pictures.ACCEPT)
     caption = forms.CharField(label=_("Caption (optional)"), max_length=MAX_CAPTION, required=False)
     gm_only = forms.BooleanField(label=_("Only for the GM"), required=False)
     gm_fields = ("gm_only",)

@@ -6,7 +6,7 @@ from rules import character_file
 
 
 class PortraitForm(Form):
-    picture = FileContent(label=_("Photo or drawing"), limit=pictures.MAX_BYTES, accept="image/*")
+    picture = FileContent(label=_("Photo or drawing"), limit=pictures.MAX_BYTES, accept=pictures.ACCEPT)
 
 
 class UploadForm(Form):

@@ -56,7 +56,7 @@ def test_a_transparent_drawing_stays_transparent():
         (lambda: b'<svg xmlns="http://www.w3.org/2000/svg"/>', "cannot be read"),
         (lambda: picture()[:300], "cannot be read"),
         (lambda: encoded(Image.new("L", (9, 9)), "TIFF"), "cannot be read"),
-        (lambda: encoded(Image.new("1", (6000, 6000))), "too many pixels"),
+        (lambda: encoded(Image.new("1", (7100, 7100))), "too many pixels"),
         (lambda: picture() + bytes(MAX_BYTES), "larger than 15 MB"),
     ],
 )
