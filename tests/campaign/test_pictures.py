@@ -9,7 +9,7 @@ from PIL import ExifTags, Image
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign import pictures
-from characters.models.files import Portrait
+from characters.models.uploads import Portrait
 from journal.actions.pictures import add_picture
 from journal.models import Picture
 from tests.cast import client_of, refusal

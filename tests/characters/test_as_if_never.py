@@ -176,7 +176,8 @@ def test_doing_and_undoing_changes_nothing_and_every_line_says_whom_it_is_about(
     assert list(discrepancies(Campaign.objects.get(pk=campaign.pk))) == []
     for entry in log.prefetch_related("creatures"):
         if len(about := entry.creatures.all()) == 1:
-            assert about[0].name in entry.text_en and about[0].name in entry.text_sv
+            assert about[0].name in entry.text_en
+            assert about[0].name in entry.text_sv
 
 
 @pytest.mark.parametrize("seed", range(4))
