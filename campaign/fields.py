@@ -16,6 +16,8 @@ from rules.text import Refused
 
 MAX_TEXT = 20_000
 MAX_ID = 2**63 - 1
+# For a text field that takes a number with a sign, since a phone's keypad for numbers may have no minus.
+SIGNED = {"inputmode": "text", "autocomplete": "off", "autocorrect": "off"}
 
 
 @contextmanager
@@ -37,15 +39,21 @@ class Form(forms.Form):
 class WholeNumber(forms.IntegerField):
     """Also reads a typographic minus and spaces between digits."""
 
+    def __init__(self, *, min_value: int | None = None, **options: Any) -> None:
+        if min_value is None or min_value < 0:
+            options.setdefault("widget", forms.TextInput)
+        super().__init__(min_value=min_value, **options)
+
     def to_python(self, value: Any) -> int | None:
         if isinstance(value, str):
             value = "".join(value.replace("−", "-").replace("–", "-").split())
         return super().to_python(value)
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        # A phone's numeric keypad has no minus.
-        never_negative = isinstance(self.min_value, int) and self.min_value >= 0
-        return super().widget_attrs(widget) | ({"inputmode": "numeric"} if never_negative else {})
+        if isinstance(widget, forms.NumberInput):
+            return super().widget_attrs(widget) | {"inputmode": "numeric"}
+        limits = {"data-min": self.min_value, "data-max": self.max_value}
+        return SIGNED | {name: limit for name, limit in limits.items() if limit is not None}
 
 
 class DiceNotation(forms.CharField):

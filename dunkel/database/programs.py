@@ -1,15 +1,14 @@
 """Finds PostgreSQL's programs, or downloads them, and runs them as a user that they accept."""
 
-import asyncio
 import os
 import pwd
 import re
 import subprocess
 import sys
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from dunkel import conda
 from dunkel.host import OLDEST_POSTGRESQL, SetupError, is_root, make_data_folder
 
 _DOWNLOADED_MAJOR = 17
@@ -128,8 +127,7 @@ def _download(downloads: Path, account: Account, major: int, advice: str) -> Pro
     umask = os.umask(0o022)  # The account may be another user than us.
     try:
         downloads.mkdir(exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=downloads, prefix=".cache-") as cache:
-            asyncio.run(_install(f"postgresql {major}.*", prefix, Path(cache)))
+        conda.install(f"postgresql {major}.*", prefix)
     except Exception as error:  # rattler's errors have no common base.
         raise SetupError(
             f"Cannot download PostgreSQL {major}: {' '.join(str(error).split())}. {advice}"
@@ -141,17 +139,3 @@ def _download(downloads: Path, account: Account, major: int, advice: str) -> Pro
         raise SetupError(f"The PostgreSQL in {prefix} does not run here. Install version {major} yourself.")
     (prefix / "complete").touch()
     return programs
-
-
-async def _install(spec: str, prefix: Path, cache: Path) -> None:
-    import rattler  # Large, and most computers never need it.
-
-    records = await rattler.solve(
-        ["conda-forge"],
-        [spec],
-        gateway=rattler.Gateway(cache_dir=cache / "index"),
-        virtual_packages=rattler.VirtualPackage.detect(),
-    )
-    megabytes = sum(record.size or 0 for record in records) / 1e6
-    print(f"Fetching {len(records)} packages, {megabytes:.0f} MB. This happens once.", file=sys.stderr)
-    await rattler.install(records, prefix, cache_dir=cache / "packages", show_progress=True)

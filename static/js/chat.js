@@ -17,8 +17,8 @@
   // Any field's input, since a draft that comes back brings its reader along.
   function takeReader({ target }) {
     const to = select();
-    if (target.form !== to?.form || to.selectedIndex < 0) return;
-    reader = to.value;
+    if (target.form !== to?.form) return;
+    reader = to.selectedIndex < 0 ? "gone" : to.value;
     keepReader();
   }
 

@@ -2,7 +2,6 @@
 (() => {
   const DOUBLE_TAP_MS = 400;
   const LEAVING_MS = 3000;
-  const TOAST_MS = 6000;
   const toasts = document.getElementById("toasts");
   const signedOut = document.getElementById("signed-out");
   const signIn = signedOut.querySelector("a");
@@ -22,12 +21,7 @@
   // Signing in changes the secret, so the one that the page was drawn with may be stale.
   const csrfSecret = () => document.cookie.match(/csrftoken=(\w+)/)?.[1];
 
-  function showToast(toast) {
-    toasts.append(toast);
-    setTimeout(() => toast.remove(), TOAST_MS);
-    while (toasts.children.length > 2) toasts.firstChild.remove();
-  }
-
+  const showToast = (detail) => document.dispatchEvent(new CustomEvent("toast", { detail }));
   const showMessages = (page) => page.querySelectorAll("#messages > *").forEach(showToast);
 
   function isKept(node, next) {
@@ -37,10 +31,16 @@
     return !(node.form === saved && node.type === "hidden");
   }
 
+  // What is open, where the focus is, and the class by which the popover polyfill knows an open panel.
+  function isTheBrowsers(attribute, node) {
+    if (attribute === "class") return node.classList.contains(":popover-open");
+    return attribute === "open" ? node.tagName === "DETAILS" : attribute === "tabindex" && node === document.activeElement;
+  }
+
   const callbacks = {
     beforeNodeMorphed: (node, next) => !isKept(node, next) && !node.isEqualNode(next),
-    beforeNodeRemoved: (node) => !node.dataset?.problem,
-    beforeAttributeUpdated: (name, node) => !(name === "open" && node.tagName === "DETAILS") && !(name === "tabindex" && node === document.activeElement),
+    beforeNodeRemoved: (node) => !node.matches?.("[data-problem], [data-stays]"),
+    beforeAttributeUpdated: (name, node) => !isTheBrowsers(name, node),
   };
 
   function renewTokens(next) {
@@ -105,7 +105,7 @@
   // Of a request that was not a form's, only one that somebody asked for is worth a word.
   function showFailure({ elt, triggeringEvent }, text = toasts.dataset.unreachable) {
     if (lastSent.has(elt)) showProblems(elt, [paragraph("problem", text)]);
-    else if (["click", "change"].includes(triggeringEvent?.type)) showToast(paragraph("toast", text));
+    else if (["click", "change"].includes(triggeringEvent?.type)) showToast(text);
   }
 
   function showSignedOut(form) {
@@ -160,6 +160,17 @@
     typedSinceSent.delete(form);
   });
 
+  function markSaved(form) {
+    if (typedSinceSent.has(form)) return;
+    unsaved.delete(form);
+    form.dispatchEvent(new Event("page:saved", { bubbles: true }));
+  }
+
+  // A reply that leads to another page is never swapped in.
+  document.addEventListener("htmx:beforeOnLoad", ({ detail: { elt, xhr } }) => {
+    if (lastSent.has(elt) && xhr.getResponseHeader("HX-Redirect")) markSaved(elt);
+  });
+
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { xhr, requestConfig } = detail;
     const form = requestConfig.elt;
@@ -176,7 +187,7 @@
       saved = form;
       savedIn = [form.closest("[popover]"), form.closest("details[data-closes]")];
       lastSent.get(form).succeeded = true;
-      if (!typedSinceSent.has(form)) unsaved.delete(form);
+      markSaved(form);
     } else if (xhr.status === 422 && lastSent.has(form)) {
       detail.isError = false;
       if (!edited.has(form)) release(form);
@@ -205,7 +216,7 @@
     });
   }
 
-  // The page is no longer this viewer's. drafts.js carries text over a reload, but not through signing in.
+  // The page is no longer this viewer's. One who is signed out in the middle of a form keeps it.
   document.addEventListener("page:stale", async () => {
     const isBusy = [...document.forms].some((form) => unsaved.has(form));
     const reply = isBusy && (await fetch(location.href, { method: "HEAD", redirect: "manual" }).catch(() => null));
@@ -223,6 +234,4 @@
     opener.document.dispatchEvent(new Event("page:signed-in"));
     close();
   }
-
-  showMessages(document);
 })();

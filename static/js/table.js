@@ -4,6 +4,8 @@
   let shownForm, waitedBefore;
   let calledFor = document.getElementById("turn")?.dataset.mine;
 
+  const typed = (field) => Number(field.value.replace(/[−–]/, "-").replace(/\s/g, ""));
+
   function odds(modifier, dc) {
     const table = document.querySelector("[data-odds]").dataset.odds.split(" ");
     const chance = table[Math.max(0, Math.min(table.length - 1, dc - modifier))];
@@ -13,14 +15,14 @@
   function showOdds() {
     for (const button of document.querySelectorAll(".tests [data-modifier]")) {
       const { dc, modifier } = button.form.elements;
-      const total = Number(button.dataset.modifier) + Number(modifier.value);
+      const total = Number(button.dataset.modifier) + typed(modifier);
       button.querySelector("output").value = dc.value ? odds(total, Number(dc.value)) : "";
     }
     const form = document.querySelector("form.attack");
     if (!form) return;
     const weapon = form.querySelector("[name=routine]:checked")?.dataset ?? {};
     const isPlain = ![...form.querySelectorAll("[data-unsure]")].some((field) => Number(field.value));
-    const total = Number(weapon.modifier) + Number(form.elements.modifier.value);
+    const total = Number(weapon.modifier) + typed(form.elements.modifier);
     for (const target of form.querySelectorAll("[name=targets]")) {
       const defence = Number(target.dataset["touch" in weapon ? "touch" : form.elements.side.value]);
       target.parentElement.querySelector("output").value = isPlain ? odds(total, defence) : "";

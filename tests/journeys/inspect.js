@@ -25,6 +25,15 @@
       .map((control) => `small target: ${opening(control)}`);
   }
 
+  // iOS zooms for small text, and some Android keypads for numbers have no minus.
+  function awkwardFields(within) {
+    const fields = all("input:not([type=checkbox], [type=radio], [type=file]), select, textarea", within).filter((field) => field.checkVisibility());
+    return [
+      ...fields.filter((field) => parseFloat(getComputedStyle(field).fontSize) < 16).map((field) => `small text: ${opening(field)}`),
+      ...fields.filter((field) => field.type === "number" && !(field.min && field.min >= 0)).map((field) => `no minus: ${opening(field)}`),
+    ];
+  }
+
   function sideways(box) {
     const names = [];
     for (const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT); texts.nextNode(); ) {
@@ -43,6 +52,7 @@
     ...(await violations(box, "light", STANDARDS)),
     ...(await violations(box, "dark", COLOURS)),
     ...smallTargets(box),
+    ...awkwardFields(box),
     ...sideways(box),
   ];
 

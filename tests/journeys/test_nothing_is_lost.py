@@ -38,8 +38,9 @@ def test_text_caret_and_focus_survive_an_award(cast, open_page):
 def test_the_second_tab_to_save_sees_both_versions_and_keeps_both(cast, open_page, look):
     first = open_page(cast.owner, phone=True)
     second = first.context.new_page()
+    theirs = begin_background(first, cast, "")
     mine = begin_background(second, cast, "Söder")
-    begin_background(first, cast, "Norr")
+    theirs.fill("Norr")
     press(first, "Spara")
     saved = second.locator("#text-background > .prose")
     expect(saved).to_have_text("Norr")
@@ -97,6 +98,7 @@ def test_a_double_tap_on_joining_signs_up_once(cast, open_page):
     )
     with hurried(newcomer):
         newcomer.dblclick("main .primary")
+        newcomer.press("[name=password]", "Enter")
         assert newcomer.evaluate("held") == [False, True]
 
 

@@ -1,0 +1,61 @@
+// Files on their way up and down.
+(() => {
+  const STALLED_MS = 30000;
+  const words = document.getElementById("toasts").dataset;
+  const toast = (detail) => document.dispatchEvent(new CustomEvent("toast", { detail }));
+  const hasFile = (form) => [...form.querySelectorAll("[type=file]")].some((field) => field.files.length);
+
+  function addProgress(form) {
+    form.querySelector("progress")?.remove();
+    const bar = Object.assign(document.createElement("progress"), { ariaLabel: words.uploading });
+    bar.dataset.stays = "";
+    return form.appendChild(bar);
+  }
+
+  // An upload takes as long as it needs, and is given up only when it stands still.
+  document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
+    if (!hasFile(elt)) return;
+    const bar = addProgress(elt);
+    let watch;
+    function moved({ loaded = 0, total = 1 }) {
+      clearTimeout(watch);
+      if (loaded === total) return bar.removeAttribute("value"); // The server works on it.
+      bar.value = loaded / total;
+      watch = setTimeout(() => (xhr.timeout = 1), STALLED_MS);
+    }
+    xhr.timeout = 0;
+    xhr.upload.addEventListener("progress", moved);
+    xhr.addEventListener("loadend", () => {
+      clearTimeout(watch);
+      bar.remove();
+    });
+    moved({});
+  });
+  document.addEventListener("submit", ({ target, defaultPrevented }) => !defaultPrevented && hasFile(target) && addProgress(target));
+
+  // iOS opens a download over its home-screen app with no way back, so the file goes to the share sheet.
+  async function download(link) {
+    const reply = await fetch(link.href, { redirect: "error" });
+    if (!reply.ok) throw new Error(reply.statusText);
+    const [, encoded, plain] = reply.headers.get("Content-Disposition")?.match(/filename\*=utf-8''(.+)|filename="(.+)"/) ?? [];
+    const content = await reply.blob();
+    const files = [new File([content], plain ?? decodeURIComponent(encoded ?? link.pathname.split("/").pop()), { type: content.type })];
+    // Sharing takes a fresh tap. Without HTTPS there is none, but a file held by the page opens with a way back.
+    const offer = document.getElementById("file-ready").content.firstElementChild.cloneNode(true);
+    const save = Object.assign(offer.querySelector("a"), { href: URL.createObjectURL(files[0]), download: files[0].name });
+    save.addEventListener("click", (event) => {
+      if (!navigator.canShare?.({ files })) return;
+      event.preventDefault();
+      navigator.share({ files }).catch(() => {}); // Closing the sheet is no failure.
+    });
+    toast(offer);
+  }
+
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("#page a[download]");
+    if (!link || !navigator.standalone) return;
+    event.preventDefault();
+    toast(words.fetching);
+    download(link).catch(() => toast(words.unreachable));
+  });
+})();

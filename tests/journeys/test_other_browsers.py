@@ -1,0 +1,116 @@
+"""A short evening in Firefox and in WebKit, which is the engine of every browser on an iPhone."""
+
+import os
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from selenium import webdriver
+from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+from characters.actions.texts import write_notes
+from sessions.actions.chat import say
+from tests.cast import PASSWORD, Cast
+from tests.programs import needed
+from tests.server import serving
+
+QUIET_FIREFOX = {
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "services.settings.server": "data:,",
+}
+
+
+@contextmanager
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = needed("firefox-esr", "firefox")
+    options.add_argument("-headless")
+    for name, value in QUIET_FIREFOX.items():
+        options.set_preference(name, value)
+    with webdriver.Firefox(options, webdriver.FirefoxService(needed("geckodriver"))) as driver:
+        yield driver
+
+
+@contextmanager
+def webkit():
+    program = needed("WebKitWebDriver")
+    with subprocess.Popen([needed("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            variables = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            service = webdriver.WebKitGTKService(program, env=variables)
+            with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
+                yield driver
+        finally:
+            screen.terminate()
+
+
+class Visitor:
+    """Each step waits for what it needs."""
+
+    def __init__(self, driver, address):
+        self.driver, self.address = driver, address
+        self.until = WebDriverWait(driver, 30, 0.05, [WebDriverException]).until
+
+    def go(self, path):
+        self.driver.get(self.address + path)
+
+    def find(self, selector):
+        def shown(driver):
+            found = driver.find_elements(By.CSS_SELECTOR, selector)
+            return next((each for each in found if each.is_displayed()), None)
+
+        return self.until(shown, selector)
+
+    def tap(self, selector):
+        element = self.find(selector)
+        self.driver.execute_script(
+            "arguments[0].scrollIntoView({block: 'center'}); delete sessionStorage.lastTap", element
+        )
+        element.click()
+
+    def sees(self, selector, text):
+        self.until(lambda _: text in self.find(selector).text, text)
+
+
+@pytest.mark.parametrize("browser_", [firefox, webkit])
+def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_db):
+    cast = Cast()
+    write_notes(cast.owner, cast.character, "Jag stal ringen", "")
+    sheet, table = cast.character.get_absolute_url(), f"/campaigns/{cast.campaign.pk}/table/"
+    with serving() as address, browser_() as driver:
+        anna = Visitor(driver, address)
+        anna.go(sheet)
+        anna.find("[name=username]").send_keys("Anna")
+        anna.find("[name=password]").send_keys(PASSWORD + "\n")
+        anna.find("body[data-live]")
+        cast.give(fp=2)
+        anna.sees("[data-number=improvement_points]", "8")
+
+        anna.tap("[data-number=strength]")
+        anna.sees(".panel", "Strength")
+        anna.tap(".panel:popover-open [popovertargetaction=hide]")
+
+        anna.tap("#text-background summary")
+        anna.find("#text-background textarea").send_keys("Born in the north")
+        anna.go(table)
+        anna.find("#chat-text").send_keys("/r 2d6+1\n")
+        anna.sees("#feed", "2d6+1")
+        say(cast.other, "Well rolled")
+        anna.sees("#feed", "Well rolled")
+
+        driver.back()
+        anna.find("#text-background .draft")
+        anna.tap("#text-background .primary")
+        anna.sees("#text-background > .prose", "Born in the north")
+        assert "Jag stal ringen" in driver.page_source
+
+        anna.go("/accounts/settings/")
+        anna.tap("[action$='/sign-out/'] button")
+        anna.find(".welcome")
+        for _ in "settings", "sheet":
+            driver.back()
+            anna.find("[name=password]")
+        assert "Jag stal ringen" not in driver.page_source
