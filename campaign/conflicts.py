@@ -51,15 +51,19 @@ class Edit:
     mine: str
     label: str = ""
     limit: int = MAX_TEXT
-    both: Callable[[Clash], str] = lambda clash: clash.both
+    both: Callable[[Clash], str] | None = lambda clash: clash.both
+    """None for a value that cannot hold two versions. Keeping both then keeps the writer's."""
     shown: Callable[[str], str] = str.strip
 
 
 class Conflict(Refused):
     """Someone else has changed the same lines since the writer began."""
 
-    def __init__(self, reason: Text, clashes: list[tuple[str, Clash]], seen: str) -> None:
+    def __init__(
+        self, reason: Text, clashes: list[tuple[str, Clash]], seen: str, can_keep_both: bool = True
+    ) -> None:
         super().__init__(reason)
+        self.can_keep_both = can_keep_both
         self.clashes = clashes
         """Each with the label of its field."""
         self.seen = seen
@@ -96,7 +100,8 @@ def merged(edits: Sequence[Edit], begun_from: str, settlement: Settlement | None
     ]
     seen = sha256(version_of(*(edit.saved for edit in edits)).encode()).hexdigest()[:16]
     if clashes and not (settlement and settlement.seen == seen):
-        raise Conflict(_CLASHED, clashes, seen)
+        clashing = (edit for edit, parts in zip(edits, joined, strict=True) if Clash in map(type, parts))
+        raise Conflict(_CLASHED, clashes, seen, can_keep_both=all(edit.both for edit in clashing))
     keep = settlement.keep if settlement else Keep.BOTH
     results = [_settled(edit, parts, keep) for edit, parts in zip(edits, joined, strict=True)]
     for edit, result in zip(edits, results, strict=True):
@@ -122,6 +127,8 @@ def _pieces(edit: Edit, begun: str | None) -> list[str | Clash]:
     whole: list[str | Clash] = [edit.mine if edit.mine == edit.saved else Clash(edit.saved, edit.mine)]
     if begun is None:
         return whole
+    if not edit.both:
+        return [edit.mine] if edit.saved == begun else [edit.saved] if edit.mine == begun else whole
     parts = pieces(begun, edit.saved, edit.mine)
     one_sided = (_settled(edit, parts, keep) for keep in (Keep.MINE, Keep.SAVED))
     return whole if any(uncovers(text, edit.saved, edit.mine) for text in one_sided) else parts
@@ -129,6 +136,8 @@ def _pieces(edit: Edit, begun: str | None) -> list[str | Clash]:
 
 def _settled(edit: Edit, parts: list[str | Clash], keep: Keep) -> str:
     def chosen(clash: Clash) -> str:
-        return edit.both(clash) if keep == Keep.BOTH else clash.mine if keep == Keep.MINE else clash.saved
+        if keep == Keep.BOTH and edit.both:
+            return edit.both(clash)
+        return clash.saved if keep == Keep.SAVED else clash.mine
 
     return "".join(each if isinstance(each, str) else chosen(each) for each in parts).strip()

@@ -1,6 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from campaign.edits import EditForm
 from campaign.fields import Form, LongText, WholeNumber
 from campaign.models import Role
 from campaign.models.campaigns import MAX_NAME
@@ -45,6 +46,10 @@ class CampaignForm(Form):
     @property
     def options(self) -> Options:
         return Options(**{name: self.cleaned_data[name] for name in Options.model_fields})
+
+
+class SettingsForm(CampaignForm, EditForm):
+    pass
 
 
 class InvitationForm(Form):

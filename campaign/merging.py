@@ -63,9 +63,3 @@ def uncovers(result: str, *sources: str) -> bool:
     """Whether players would read a word in the result that they read in none of its sources."""
     shown = {word for text in sources for word in re.findall(r"\w+", text_for(None, text))}
     return not shown.issuperset(re.findall(r"\w+", text_for(None, result)))
-
-
-def keeping_both(begun: str, saved: str, mine: str) -> str:
-    return "".join(
-        each if isinstance(each, str) else each.both for each in pieces(begun, saved, mine)
-    ).strip()

@@ -27,7 +27,7 @@ def submit_contested(
         try:
             return write(data, token, settlement)
         except Conflict as met:
-            conflict.update(clashes=met.clashes, seen=met.seen)
+            conflict.update(clashes=met.clashes, seen=met.seen, can_keep_both=met.can_keep_both)
             raise
 
     context = {**(context or {}), "form_extra": "conflict.html", "conflict": conflict}

@@ -1,13 +1,15 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaign import pictures
+from campaign.edits import EditForm
 from campaign.fields import FileContent, Form, LongText
 from campaign.models import Member, Role
 from journal.drafts import Draft, Sharing
-from journal.models import MAX_CAPTION, MAX_TITLE, Audience, Kind
+from journal.models import MAX_CAPTION, MAX_TITLE, Audience, Kind, Page
 
 
 class _MemberForm(Form):
@@ -47,7 +49,7 @@ class _WritingForm(TextsForm):
         return Draft(data["title"], data["kind"], data["text"], data.get("gm_text", ""))
 
 
-class EditForm(_WritingForm):
+class PageEditForm(_WritingForm):
     version = forms.CharField(widget=forms.HiddenInput)
 
 
@@ -75,6 +77,15 @@ class SharingForm(_MemberForm):
     def sharing(self) -> Sharing:
         data = self.cleaned_data
         return Sharing(data["audience"], frozenset(data["readers"]), data["readers_may_edit"])
+
+
+class ReadersForm(SharingForm, EditForm):
+    together = [("audience", "readers")]
+
+    def __init__(self, data: QueryDict | None, member: Member, page: Page) -> None:
+        readers = list(page.readers.exclude(role=Role.GM).exclude(pk=member.pk).values_list("pk", flat=True))
+        stored = {"audience": page.audience, "readers": readers, "readers_may_edit": page.readers_may_edit}
+        super().__init__(data, member=member, initial=stored)
 
 
 class NewPageForm(_WritingForm, SharingForm):

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.forms import Form
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.access import gm_of, member_of, require_player
 from campaign.actions.shelving import restorable_seats
 from campaign.change import FormToken
-from campaign.forms import CampaignForm
-from campaign.models import LogEntry, Member
+from campaign.edits import submit_edit
+from campaign.forms import SettingsForm
+from campaign.models import Campaign, LogEntry, Member
 from campaign.paging import log_page
 from campaign.receipts import Receipt, receipt_for
-from campaign.submit import posted, submit
+from campaign.submit import submit
 from characters.access import characters_of, names_in_play
 from characters.actions import awards
 from characters.forms.play import AwardForm, RestForm
@@ -90,13 +91,23 @@ def pass_time(request: HttpRequest, campaign_id: int, action: Callable[..., LogE
 
 def settings(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    campaign = gm.campaign
-    initial = {"name": campaign.name, "description": campaign.description, **campaign.options.model_dump()}
-    form = CampaignForm(posted(request), initial=initial)
-    return submit(
+
+    def form_of(data: QueryDict | None) -> SettingsForm:
+        now = Campaign.objects.get(pk=campaign_id)
+        return SettingsForm(
+            data, initial={"name": now.name, "description": now.description, **now.options.model_dump()}
+        )
+
+    def write(form: SettingsForm, token: FormToken) -> LogEntry:
+        return change_settings(
+            gm, form.cleaned_data["name"], form.cleaned_data["description"], form.options, token
+        )
+
+    return submit_edit(
         request,
-        form,
-        lambda data, token: change_settings(gm, data["name"], data["description"], form.options, token),
+        campaign_id,
+        form_of,
+        write,
         title=_("Settings"),
         back=request.path,
         template="overview/settings.html",

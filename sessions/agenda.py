@@ -35,7 +35,7 @@ class Agenda:
 
     def __init__(self, member: Member, *, whole: bool = False) -> None:
         self.member = member
-        own = GameSession.objects.filter(campaign=member.campaign_id)
+        own = GameSession.objects.standing().filter(campaign=member.campaign_id)
         is_wrapped_up = Exists(WrapUp.objects.filter(session=OuterRef("pk"), void=False))
         sessions = own.annotate(is_wrapped_up=is_wrapped_up)  # type: ignore[no-redef]
         if whole:
@@ -79,6 +79,13 @@ class Agenda:
     @property
     def to_wrap_up(self) -> list[GameSession]:
         return [each for each in self.past if not each.is_wrapped_up] if self.member.is_gm else []
+
+    @property
+    def withdrawn(self) -> list[GameSession]:
+        undone = self.member.campaign.game_sessions.filter(
+            started_at=None, scheduled_at=None, cancelled=False
+        )
+        return list(undone) if self.member.is_gm else []
 
     @property
     def last_told(self) -> GameSession | None:

@@ -40,7 +40,10 @@ def restorable_seats(user: User) -> QuerySet[Member]:
 
 def restore_campaign(actor: Member, token: FormToken = None) -> LogEntry:
     with change(actor, token, even_archived=True, even_deleted=True) as deed:
-        if not restorable_seats(require_gm(deed.actor).user).filter(pk=actor.pk).exists():
+        require_gm(deed.actor)
+        if not deed.campaign.deleted_at:
+            raise Refused(Text("The campaign is already restored.", "Kampanjen är redan återställd."))
+        if not restorable_seats(deed.actor.user).filter(pk=actor.pk).exists():
             raise Http404
         deed.campaign.deleted_at = None
         return _save(deed, Text("Restored the campaign", "Återställde kampanjen"))

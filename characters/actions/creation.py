@@ -20,6 +20,7 @@ from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
 from rules.text import Refused, Text, signed
 
 MAX_PER_PLAYER = 50
+_NOT_FREE = Text("That character is not free to claim.", "Den figuren är inte ledig.")
 
 
 def create_character(
@@ -202,8 +203,10 @@ def claim(actor: Member, character: Character, token: FormToken = None) -> LogEn
         player = require_player(deed.actor)
         character = load(deed, character, Right.GLANCE)
         if not character.claimable:
-            raise Refused(Text("That character is not free to claim.", "Den figuren är inte ledig."))
+            taken = Text("Someone has already claimed {name}.", "Någon har redan tagit över {name}.")
+            raise Refused(taken.format(name=character.name) if character.owner_id else _NOT_FREE)
         _seat(character, player)
+        character.approved = True  # The GM has offered it.
         character.claimable, character.guest_name, character.borrower = False, "", None
         character.save(update_fields=["owner", "borrower", "approved", "claimable", "guest_name"])
         text = Text("Took over {name}", "Tog över {name}").format(name=character.name)

@@ -1,10 +1,10 @@
 """Lending a character for an evening."""
 
 from campaign.change import Deed, FormToken, change
-from campaign.models import LogEntry, Member, Role
+from campaign.models import LogEntry, Member, Role, Undo
 from characters.access import Right, load
 from characters.actions.history import record
-from characters.models import Character
+from characters.models import Character, LoanEnding
 from rules.text import Refused, Text
 
 
@@ -32,19 +32,27 @@ def take_back(actor: Member, character: Character, token: FormToken = None) -> L
         return end_loan(deed, character)
 
 
-def end_loan(deed: Deed, character: Character) -> LogEntry:
-    return _set_borrower(deed, character, None, Text("The loan of {name} is over", "Lånet av {name} är slut"))
+def end_loan(deed: Deed, character: Character, undo: Undo = Undo.NOBODY) -> LogEntry:
+    text = Text("The loan of {name} is over", "Lånet av {name} är slut")
+    return _set_borrower(deed, character, None, text, undo)
 
 
-def end_loans(deed: Deed) -> None:
+def end_loans(deed: Deed) -> list[LogEntry]:
+    """The evening is over. The GM can undo each."""
+    entries = []
     for character in Character.objects.filter(campaign=deed.campaign, borrower__isnull=False):
-        end_loan(deed, character)
+        ending = LoanEnding(character=character, borrower_id=character.borrower_id)
+        ending.entry = end_loan(deed, character, Undo.GM)
+        ending.save()
+        entries.append(ending.entry)
+    return entries
 
 
-def _set_borrower(deed: Deed, character: Character, borrower: Member | None, text: Text) -> LogEntry:
+def _set_borrower(
+    deed: Deed, character: Character, borrower: Member | None, text: Text, undo: Undo = Undo.NOBODY
+) -> LogEntry:
     character.borrower = borrower
     character.save(update_fields=["borrower"])
     deed.touch("table")
-    return record(
-        deed, character, "loan", text.format(name=character.name), subject=borrower, same_sheet=True
-    )
+    text = text.format(name=character.name)
+    return record(deed, character, "loan", text, subject=borrower, undo=undo, same_sheet=True)

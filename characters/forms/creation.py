@@ -3,9 +3,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from campaign.edits import EditForm
 from campaign.fields import Form, Reason, WholeNumber
-from campaign.models import Campaign, Role
+from campaign.models import Role
 from characters.actions.ledger import MAX_POINTS
+from characters.models import Character
 from characters.models.creatures import MAX_NAME
 from rules.archetypes import ARCHETYPES, PICKS, alternatives
 from rules.book import Rulebook
@@ -90,19 +92,24 @@ class PaperCharacterForm(CharacterForm):
     fate_points = WholeNumber(label=_("Fate points"), min_value=0, max_value=MAX_POINTS, initial=0)
 
 
-class CorrectionForm(AttributesForm):
+class CorrectionForm(AttributesForm, EditForm):
+    together = [tuple(ATTRIBUTES)]
+
     any_sum = _any_sum()
     reason = Reason()
 
 
-class PlayerForm(Form):
+class PlayerForm(EditForm):
+    together = [("owner", "guest_name", "claimable")]
+
     owner = forms.TypedChoiceField(label=_("Played by"), coerce=int, empty_value=None, required=False)
     guest_name = _guest_name()
     claimable = forms.BooleanField(label=_("While it has no player, any player may claim it"), required=False)
 
-    def __init__(self, *args: Any, campaign: Campaign, **options: Any) -> None:
-        super().__init__(*args, **options)
-        players = campaign.members.exclude(role=Role.SPECTATOR).order_by("user__username")
+    def __init__(self, *args: Any, character: Character) -> None:
+        playing = {"guest_name": character.guest_name, "claimable": character.claimable}
+        super().__init__(*args, initial={"owner": character.owner_id} | playing)
+        players = character.campaign.members.exclude(role=Role.SPECTATOR).order_by("user__username")
         owner = self.fields["owner"]
         assert isinstance(owner, forms.ChoiceField)
         owner.choices = [

@@ -5,6 +5,7 @@ from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.joints import Joint
 from characters.models.ledger import Currency, LedgerEntry
+from characters.models.loans import LoanEnding
 from characters.models.ongoing import Ending, Ongoing
 from characters.models.stakes import DeathSave, Stake
 from characters.models.successions import Succession
@@ -21,6 +22,7 @@ __all__ = [
     "Item",
     "Joint",
     "LedgerEntry",
+    "LoanEnding",
     "Ongoing",
     "PrivateNotes",
     "Stake",

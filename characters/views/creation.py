@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.access import gm_of, member_of, require_player
 from campaign.change import FormToken
+from campaign.edits import submit_edit
 from campaign.fields import Form
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
@@ -71,12 +72,7 @@ def manage(request: HttpRequest, character_id: int) -> HttpResponse:
     character = here.character
     context = here.context(name_form=NameForm(initial={"name": character.name}))
     if here.member.is_gm:
-        playing = {
-            "owner": character.owner_id,
-            "guest_name": character.guest_name,
-            "claimable": character.claimable,
-        }
-        context["player_form"] = PlayerForm(campaign=here.member.campaign, initial=playing)
+        context["player_form"] = PlayerForm(character=character)
         context["correction_form"] = CorrectionForm(initial=character.attributes)
     return render(request, "characters/manage.html", context)
 
@@ -89,13 +85,18 @@ def rename(here: Visit, data: Data, token: FormToken) -> LogEntry:
 @require_POST
 def correct(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.OVERRULE)
-    form = CorrectionForm(request.POST)
-    return submit(
+
+    def write(form: CorrectionForm, token: FormToken) -> LogEntry:
+        reason, any_sum = form.cleaned_data["reason"], form.cleaned_data["any_sum"]
+        return creation.correct_attributes(
+            here.member, here.character, form.attributes, reason, token, any_sum=any_sum
+        )
+
+    return submit_edit(
         request,
-        form,
-        lambda data, token: creation.correct_attributes(
-            here.member, here.character, form.attributes, data["reason"], token, any_sum=data["any_sum"]
-        ),
+        here.member.campaign_id,
+        lambda data: CorrectionForm(data, initial=Character.with_deleted.get(pk=character_id).attributes),
+        write,
         title=_("Starting values"),
         back=here.character.get_absolute_url(),
     )
@@ -104,17 +105,16 @@ def correct(request: HttpRequest, character_id: int) -> HttpResponse:
 @require_POST
 def assign(request: HttpRequest, character_id: int) -> HttpResponse:
     here = visit(request, character_id, Right.OVERRULE)
-    return submit(
+
+    def write(form: PlayerForm, token: FormToken) -> LogEntry:
+        guest = {name: form.cleaned_data[name] for name in ("guest_name", "claimable")}
+        return creation.assign(here.member, here.character, form.cleaned_data["owner"], token, **guest)
+
+    return submit_edit(
         request,
-        PlayerForm(request.POST, campaign=here.member.campaign),
-        lambda data, token: creation.assign(
-            here.member,
-            here.character,
-            data["owner"],
-            token,
-            guest_name=data["guest_name"],
-            claimable=data["claimable"],
-        ),
+        here.member.campaign_id,
+        lambda data: PlayerForm(data, character=Character.with_deleted.get(pk=character_id)),
+        write,
         title=_("Player"),
         back=here.character.get_absolute_url(),
     )

@@ -199,6 +199,7 @@ _CREATURES = (
         "creature kind amount face key cause position",
         kind=_among(Kind),
     ),
+    _consequence("loan_endings", characters.LoanEnding, "character borrower"),
     Table("joints", characters.Joint, "entry__campaign", "entry first"),
     Table("stakes", characters.Stake, "creature__campaign", "roll creature is_roller asks_for_fate"),
     Table(

@@ -27,7 +27,7 @@ class Upgrade:
 # By the version that each reads.
 UPGRADES = {
     1: Upgrade(
-        new_tables=("joints", "picture_removals", "showings", "showing_readers"),
+        new_tables=("joints", "loan_endings", "picture_removals", "showings", "showing_readers"),
         new_fields={"death_saves": {"told_in": None}},
     ),
 }

@@ -17,7 +17,7 @@ from journal.access import (
     versions_of,
 )
 from journal.drafts import Draft
-from journal.forms import PictureForm, SharingForm
+from journal.forms import PictureForm, ReadersForm
 from journal.links import Directory, backlinks
 from journal.models import Audience, Kind, Page
 from journal.reading import ICONS, reading_of
@@ -79,13 +79,8 @@ def page(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
         context["showing_id"] = shown.order_by("id").values_list("entry", flat=True).last()
     if context["may_manage"]:
         readers = list(page.readers.select_related("user").order_by("user__username"))
-        initial = {
-            "audience": page.audience,
-            "readers": [each.pk for each in readers],
-            "readers_may_edit": page.readers_may_edit,
-        }
         context["readers"] = [each.name for each in readers]
-        context["sharing_form"] = SharingForm(member=member, initial=initial)
+        context["sharing_form"] = ReadersForm(None, member, page)
     return render(request, "journal/page.html", context)
 
 

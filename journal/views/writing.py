@@ -9,13 +9,14 @@ from django.views.decorators.http import require_POST
 
 from campaign.access import gm_of, member_of, require_player
 from campaign.change import FormToken
+from campaign.edits import submit_edit
 from campaign.receipts import Receipt
 from campaign.submit import posted, submit
 from campaign.submit_text import submit_contested
 from journal.access import Right, page_even_if_deleted, page_of
 from journal.actions import deletion, sharing, writing
 from journal.drafts import Draft
-from journal.forms import EditForm, NewPageForm, SharingForm, TextsForm
+from journal.forms import NewPageForm, PageEditForm, ReadersForm, TextsForm
 from journal.links import Directory
 from journal.models import Audience, Kind, Version
 from journal.reading import reading_of
@@ -46,7 +47,7 @@ def edit(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
     page = (page_even_if_deleted if request.method == "POST" else page_of)(member, page_id, Right.EDIT)
     saved = Draft.of(page, member)
-    form = EditForm(posted(request), member=member, initial=asdict(saved) | {"version": saved.version})
+    form = PageEditForm(posted(request), member=member, initial=asdict(saved) | {"version": saved.version})
     return submit_contested(
         request,
         form,
@@ -73,11 +74,11 @@ def preview(request: HttpRequest, campaign_id: int, page_id: int | None = None) 
 def share(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
     page = page_even_if_deleted(member, page_id, Right.MANAGE)
-    form = SharingForm(request.POST, member=member)
-    return submit(
+    return submit_edit(
         request,
-        form,
-        lambda data, token: sharing.share_page(member, page, form.sharing, token),
+        campaign_id,
+        lambda data: ReadersForm(data, member, page_even_if_deleted(member, page_id, Right.MANAGE)),
+        lambda form, token: sharing.share_page(member, page, form.sharing, token),
         title=page.title,
         back=back_to(page),
     )

@@ -4,7 +4,6 @@ from django.db.models import Max
 from django.shortcuts import get_object_or_404
 
 from campaign.change import Deed, FormToken, gm_change
-from campaign.merging import keeping_both
 from campaign.models import LogEntry, Member
 from characters.actions.history import record
 from monsters.access import encounter_of, entry_of, individual_of, npcs_of
@@ -34,11 +33,10 @@ def change_encounter(
     *,
     name: str,
     notes: str,
-    notes_before: str = "",
 ) -> LogEntry:
     with gm_change(actor, token) as deed:
         encounter = encounter_of(deed.actor, encounter_id)
-        encounter.name, encounter.notes = name, keeping_both(notes_before, encounter.notes, notes)
+        encounter.name, encounter.notes = name, notes
         encounter.save(update_fields=["name", "notes"])
         return log(deed, "encounter", Text("Changed the encounter {name}", "Ändrade mötet {name}"), name=name)
 
@@ -120,7 +118,6 @@ def change_individual(
     name: str,
     life: int,
     notes: str,
-    notes_before: str = "",
 ) -> LogEntry:
     """`life` is its full life. Being given a name makes it an NPC."""
     with gm_change(actor, token) as deed:
@@ -129,7 +126,7 @@ def change_individual(
             bonuses = sum(each.amount for each in individual.build.bonuses if each.number == "life")
             individual.stated["life"] = life - bonuses
         individual.is_npc |= name != individual.name
-        individual.name, individual.notes = name, keeping_both(notes_before, individual.notes, notes)
+        individual.name, individual.notes = name, notes
         individual.save(update_fields=["name", "notes", "is_npc", "stated"])
         return record(
             deed, individual, "individual", Text("Changed {name}", "Ändrade {name}").format(name=name)

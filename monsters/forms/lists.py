@@ -6,7 +6,8 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import MAX_ID, MAX_TEXT, Form, LongText, WholeNumber
+from campaign.edits import EditForm
+from campaign.fields import MAX_ID, Form, LongText, WholeNumber
 from campaign.models import Member
 from monsters.access import other_seats
 from monsters.actions.encounters import MAX_INDIVIDUALS
@@ -65,7 +66,7 @@ class NameForm(Form):
     name = forms.CharField(label=_("Name"), max_length=MAX_NAME)
 
 
-class RevealForm(NameForm):
+class RevealForm(NameForm, EditForm):
     description = LongText(
         label=_("Description"),
         limit=MAX_PROSE,
@@ -111,20 +112,11 @@ class IndividualIdForm(Form):
     individual = WholeNumber(min_value=1, max_value=MAX_ID, widget=forms.HiddenInput)
 
 
-class _NotesBefore(LongText):
-    """The notes as the page showed them, so that another's edit meanwhile is noticed."""
-
-    def __init__(self) -> None:
-        super().__init__(limit=10 * MAX_TEXT)
-        self.widget = forms.HiddenInput()
-
-
-class EncounterForm(NameForm):
+class EncounterForm(NameForm, EditForm):
     notes = LongText(label=_("Notes"))
-    notes_before = _NotesBefore()
 
 
-class IndividualForm(Form):
+class IndividualForm(EditForm):
     name = forms.CharField(
         label=_("Name"),
         max_length=MAX_NAME,
@@ -132,4 +124,3 @@ class IndividualForm(Form):
     )
     life = WholeNumber(label=_("Full life"), min_value=1, max_value=MAX_STATED)
     notes = LongText(label=_("Notes"))
-    notes_before = _NotesBefore()

@@ -1,8 +1,6 @@
-from typing import Any
-
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -10,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.access import gm_of
 from campaign.change import FormToken
+from campaign.edits import submit_edit
 from campaign.fields import Form
 from campaign.models import LogEntry, Member
 from campaign.submit import submit
@@ -60,6 +59,10 @@ def _told(gm: Member, entry: Entry) -> Revelation | StatBlock:
     return gm.campaign.revelations.filter(ref=entry.ref).first() or entry.block
 
 
+def _reveal_form(told: Revelation | StatBlock, data: QueryDict | None = None) -> RevealForm:
+    return RevealForm(data, initial={"name": str(told.name), "description": str(told.description)})
+
+
 @require_safe
 def monster(request: HttpRequest, campaign_id: int, ref: str) -> HttpResponse:
     gm = gm_of(request, campaign_id)
@@ -72,7 +75,7 @@ def monster(request: HttpRequest, campaign_id: int, ref: str) -> HttpResponse:
         "worth": worth_of(entry.block, book),
         "party": party_of(gm),
         "is_revealed": isinstance(told, Revelation),
-        "reveal_form": RevealForm(initial={"name": str(told.name), "description": str(told.description)}),
+        "reveal_form": _reveal_form(told),
         "enlist_form": EnlistForm(None, gm),
         "npc_form": NameForm(),
         "copy_form": CopyForm(None, gm),
@@ -84,14 +87,19 @@ def monster(request: HttpRequest, campaign_id: int, ref: str) -> HttpResponse:
 def reveal(request: HttpRequest, campaign_id: int, ref: str) -> HttpResponse:
     gm = gm_of(request, campaign_id)
     entry = entry_of(gm, ref)
-    told = _told(gm, entry)
 
-    def act(data: dict[str, Any], token: FormToken) -> LogEntry:
+    def write(form: RevealForm, token: FormToken) -> LogEntry:
+        data, told = form.cleaned_data, _told(gm, entry)
         name, description = reworded(data["name"], told.name), reworded(data["description"], told.description)
         return actions.reveal(gm, ref, name, description, token)
 
-    return submit(
-        request, RevealForm(request.POST), act, title=_("Show the players"), back=entry.get_absolute_url()
+    return submit_edit(
+        request,
+        campaign_id,
+        lambda data: _reveal_form(_told(gm, entry), data),
+        write,
+        title=_("Show the players"),
+        back=entry.get_absolute_url(),
     )
 
 

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import Prefetch
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.access import gm_of
 from campaign.change import FormToken
+from campaign.edits import submit_edit
 from campaign.submit import submit
 from monsters.access import (
     encounter_of,
@@ -71,21 +72,24 @@ def encounter(request: HttpRequest, campaign_id: int, encounter_id: int) -> Http
         "search": search,
         "suggestions": search.search.best(saved_monsters(gm), SUGGESTIONS),
         "npcs": npcs.exclude(prepared_encounters=prepared).defer("stored_block"),
-        "form": forms.EncounterForm(
-            initial={"name": prepared.name, "notes": prepared.notes, "notes_before": prepared.notes}
-        ),
+        "form": _encounter_form(prepared),
         "most": actions.MAX_INDIVIDUALS,
     }
     return render(request, "monsters/encounter.html", context | STAT_BLOCK)
 
 
+def _encounter_form(prepared: PreparedEncounter, data: QueryDict | None = None) -> forms.EncounterForm:
+    return forms.EncounterForm(data, initial={"name": prepared.name, "notes": prepared.notes})
+
+
 @require_POST
 def change(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    return submit(
+    return submit_edit(
         request,
-        forms.EncounterForm(request.POST),
-        lambda data, token: actions.change_encounter(gm, encounter_id, token, **data),
+        campaign_id,
+        lambda data: _encounter_form(encounter_of(gm, encounter_id), data),
+        lambda form, token: actions.change_encounter(gm, encounter_id, token, **form.edited),
         title=_("Name and notes"),
         back=encounter_of(gm, encounter_id).get_absolute_url(),
     )
@@ -178,25 +182,25 @@ def create_npc(request: HttpRequest, campaign_id: int, ref: str) -> HttpResponse
 def individual(request: HttpRequest, campaign_id: int, individual_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
     found = individual_of(gm, individual_id)
-    form = forms.IndividualForm(
-        initial={
-            "name": found.name,
-            "life": found.sheet.life.total,
-            "notes": found.notes,
-            "notes_before": found.notes,
-        }
-    )
+    form = _individual_form(found)
     context = {"member": gm, "individual": found, "sheet": found.sheet, "form": form}
     return render(request, "monsters/individual.html", context | STAT_BLOCK)
+
+
+def _individual_form(found: Individual, data: QueryDict | None = None) -> forms.IndividualForm:
+    return forms.IndividualForm(
+        data, initial={"name": found.name, "life": found.sheet.life.total, "notes": found.notes}
+    )
 
 
 @require_POST
 def change_individual(request: HttpRequest, campaign_id: int, individual_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    return submit(
+    return submit_edit(
         request,
-        forms.IndividualForm(request.POST),
-        lambda data, token: actions.change_individual(gm, individual_id, token, **data),
+        campaign_id,
+        lambda data: _individual_form(individual_of(gm, individual_id), data),
+        lambda form, token: actions.change_individual(gm, individual_id, token, **form.edited),
         title=_("Change"),
         back=individual_of(gm, individual_id).get_absolute_url(),
     )

@@ -86,6 +86,8 @@ def restorable_by(member: Member) -> QuerySet[Character]:
 def restore_character(actor: Member, character_id: int, token: FormToken = None) -> LogEntry:
     """To where it was: in play, or in the hall."""
     with change(actor, token) as deed:
+        if Character.with_retired.filter(campaign=deed.campaign, pk=character_id).exists():
+            raise Refused(Text("The character is already restored.", "Figuren är redan återställd."))
         deleted = Character.with_deleted.filter(campaign=deed.campaign, deleted_at__gt=oldest_restorable())
         character = get_object_or_404(deleted, pk=character_id)
         if character not in restorable_by(deed.actor):

@@ -64,7 +64,7 @@ def recaps(member: Member, query: Query, wanted: slice) -> list[Hit]:
 def evenings(member: Member, query: Query, wanted: slice) -> list[Hit]:
     """By their place, and those that are not yet in the chronicle by their title too."""
     is_found = query.found_in("place") | (Q(started_at=None) & query.found_in("title", "place"))
-    found = member.campaign.game_sessions.filter(is_found).defer("recap")
+    found = member.campaign.game_sessions.standing().filter(is_found).defer("recap")
     return [
         Hit(
             str(session.name),

@@ -36,6 +36,7 @@ def schedule(actor: Member, plan: Plan, token: FormToken = None, *, weeks: int =
         _check_room(deed, weeks)
         for week, session in enumerate(sessions):
             weekly = replace(plan, start=plan.start + timedelta(weeks=week))
+            check_clocks(weekly.start)
             _set(session, weekly)
             _publish(deed, session, Text("{name} is planned for {time}", "{name} är planerat till {time}"))
         return sessions
@@ -62,6 +63,10 @@ def set_cancelled(
         if session.cancelled == cancelled:
             return None
         session.cancelled = cancelled
+        if session.is_withdrawn:
+            session.save(update_fields=["cancelled"])
+            deed.touch(TOPIC, secret=True)
+            return None
         text = Text("{name} ({time}) is cancelled", "{name} ({time}) är inställt")
         if not cancelled:
             _check_room(deed, 1)
@@ -126,6 +131,23 @@ def _check_time(start: datetime) -> None:
     if start.year > now.year + MAX_YEARS_AHEAD:
         reason = Text("Choose a date no later than {year}.", "Välj ett datum senast år {year}.")
         raise Refused(reason.format(year=now.year + MAX_YEARS_AHEAD))
+
+
+def check_clocks(start: datetime) -> None:
+    """Refuse a time that the change to or from summer time skips or repeats."""
+    if start.astimezone(UTC).astimezone(start.tzinfo).time() != start.time():
+        reason = Text(
+            "The clocks go forward on {day}, and skip that time. Choose another.",
+            "Klockan ställs fram den {day} och hoppar över den tiden. Välj en annan.",
+        )
+    elif start.utcoffset() != start.replace(fold=1).utcoffset():
+        reason = Text(
+            "The clocks go back on {day}, so that time comes twice. Choose another.",
+            "Klockan ställs tillbaka den {day}, så den tiden inträffar två gånger. Välj en annan.",
+        )
+    else:
+        return
+    raise Refused(reason.format(day=start.date()))
 
 
 def _check_room(deed: Deed, more: int) -> None:

@@ -6,11 +6,11 @@ from campaign.change import Deed, FormToken, change
 from campaign.models import Campaign, LogEntry, Member, Undo
 from characters.access import load
 from characters.actions import ledger, stacks
-from characters.actions.history import record
+from characters.actions.history import on_occasion, record
 from characters.actions.purse import at_least_a_copper
 from characters.models import Character, Creature, Currency, Item
 from rules import loot, money, shopping
-from rules.text import Refused, Text
+from rules.text import NO_TEXT, Refused, Text
 from sessions.models import Stash
 
 _PUT = Text("{name} left {what} with the party", "{name} lämnade {what} till sällskapet")
@@ -23,7 +23,7 @@ def stash_of(campaign: Campaign) -> Stash:
     return stash or Stash(campaign=campaign, is_stash=True, attributes={})
 
 
-def share_coins(deed: Deed, sharers: Sequence[Character], copper: int, reason: str = "") -> LogEntry:
+def share_coins(deed: Deed, sharers: Sequence[Character], copper: int, occasion: Text = NO_TEXT) -> LogEntry:
     stash, (each, remainder) = _opened(deed), loot.split(copper, len(sharers))
     shares = [
         Text("{each} each to {names}", "{each} var till {names}") if each else None,
@@ -37,19 +37,21 @@ def share_coins(deed: Deed, sharers: Sequence[Character], copper: int, reason: s
         names=", ".join(character.name for character in sharers),
         remainder=money.written(remainder),
     )
-    entry = record(deed, [*sharers, stash], "loot", text, reason=reason, undo=Undo.GM, same_sheet=True)
+    entry = record(
+        deed, [*sharers, stash], "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True
+    )
     for character in sharers:
         ledger.post(character, entry, Currency.COPPER, each)
     ledger.post(stash, entry, Currency.COPPER, remainder)
     return entry
 
 
-def store_finds(deed: Deed, finds: Sequence[loot.Find], reason: str = "") -> LogEntry:
+def store_finds(deed: Deed, finds: Sequence[loot.Find], occasion: Text = NO_TEXT) -> LogEntry:
     stash, book = _opened(deed), deed.campaign.book
     things = [Item(**find._asdict()) for find in finds]
     listed = Text.join(shopping.counted(thing.label(book), thing.quantity) for thing in things)
     text = Text("Into the stash: {things}", "Till förrådet: {things}").format(things=listed)
-    entry = record(deed, stash, "loot", text, reason=reason, undo=Undo.GM, same_sheet=True)
+    entry = record(deed, stash, "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True)
     for thing in things:
         stacks.add(stash, entry, thing, thing.quantity)
     return entry

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from campaign.change import Deed, FormToken, gm_change
+from campaign.change import Deed, FormToken, Warned, gm_change
 from campaign.conflicts import Settlement, merged_text
 from campaign.models import LogEntry, Member
 from characters.access import characters_of
@@ -22,6 +22,10 @@ from sessions.actions.stash import share_coins, store_finds
 from sessions.models import GameSession, Share, WrapUp
 
 _USUAL_START = time(18)
+_NOT_YET = Text(
+    "This game is planned for {day}. Wrapping it up marks it as already played.",
+    "Det här spelmötet är planerat till {day}. Om du summerar det räknas det som redan spelat.",
+)
 
 
 @dataclass(frozen=True)
@@ -68,7 +72,9 @@ def obstacle_to_wrapping_up(session: GameSession) -> Text | None:
     return None
 
 
-def wrap_up(actor: Member, session_id: int | None, outcome: Outcome, token: FormToken = None) -> GameSession:
+def wrap_up(
+    actor: Member, session_id: int | None, outcome: Outcome, token: FormToken = None, *, early: bool = False
+) -> GameSession:
     """Without `session_id`, for an evening that was neither planned nor played at the live table."""
     with gm_change(actor, token) as deed:
         session = GameSession(campaign=deed.campaign)
@@ -83,13 +89,16 @@ def wrap_up(actor: Member, session_id: int | None, outcome: Outcome, token: Form
                     "Someone on the list is no longer in the party.", "Någon på listan har lämnat sällskapet."
                 )
             )
+        if session.is_on_a_later_day and not early:
+            raise Warned(_NOT_YET.format(day=timezone.localdate(session.when)), "early")
+        parts = []
         if not session.started_at:
             _mark_played(session, outcome.played_on or timezone.localdate())
             if not deed.campaign.game_sessions.running().exists():
-                end_loans(deed)
+                parts = end_loans(deed)
         session.title, session.recap = outcome.title or session.title, outcome.recap
         session.save()
-        parts = list(_hand_out(deed, party, outcome, str(session.name)))
+        parts += _hand_out(deed, party, outcome, session.name)
         made = session.wrap_ups.create(
             entry=_log(deed, session, "wrap_up", Text("Wrapped up: {name}", "Summerade kvällen: {name}")),
             improvement=outcome.improvement,
@@ -112,21 +121,21 @@ def _mark_played(session: GameSession, day: date) -> None:
     start = timezone.localtime(session.scheduled_at).time() if session.scheduled_at else _USUAL_START
     session.started_at = min(now, datetime.combine(day, start, timezone.get_current_timezone()))
     session.ended_at = min(now, session.started_at + timedelta(hours=session.hours))
-    session.number = next_number(session.campaign)
+    session.number = session.number or next_number(session.campaign)
 
 
-def _hand_out(deed: Deed, party: list[Character], outcome: Outcome, reason: str) -> Iterator[LogEntry]:
+def _hand_out(deed: Deed, party: list[Character], outcome: Outcome, occasion: Text) -> Iterator[LogEntry]:
     points = {character: outcome.points_for(outcome.lines[character.pk]) for character in party}
     if min([outcome.copper, *(amount for each in points.values() for amount in each.values())]) < 0:
         raise Refused(Text("A wrap-up takes nothing away.", "En summering tar inte ifrån någon något."))
     yield from give_points(
-        deed, {to: amounts for to, amounts in points.items() if any(amounts.values())}, reason
+        deed, {to: amounts for to, amounts in points.items() if any(amounts.values())}, occasion=occasion
     )
     if outcome.copper:
         sharers = [character for character in party if outcome.lines[character.pk].present]
-        yield share_coins(deed, sharers, outcome.copper, reason)
+        yield share_coins(deed, sharers, outcome.copper, occasion)
     if finds := loot.read_finds(outcome.finds, deed.campaign.book):
-        yield store_finds(deed, finds, reason)
+        yield store_finds(deed, finds, occasion)
 
 
 def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> LogEntry:
@@ -134,15 +143,21 @@ def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> Log
     with gm_change(actor, token) as deed:
         session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
         made = _standing(session)
-        for part in made.parts.unfiltered().filter(reversal=None).order_by("-id"):
+        parts = made.parts.unfiltered().filter(reversal=None).order_by("-id")
+        # A later evening would have ended the loans too.
+        is_latest = session.number == next_number(deed.campaign) - 1
+        for part in parts if is_latest else parts.exclude(kind="loan"):
             reverse(deed, part)
         text = Text("Undid: {what}", "Ångrade: {what}").format(what=made.entry.text)
         made.void, made.recap, session.recap = True, session.recap, ""
         made.save()
         if not session.first_entry_id:
             # Only the wrap-up said that it had been played.
-            session.scheduled_at = session.scheduled_at or session.started_at
-            session.number = session.started_at = session.ended_at = None
+            if not session.scheduled_at:
+                session.planned_at = session.when
+            session.started_at = session.ended_at = None
+            # Under later ones its number waits for it.
+            session.number = None if is_latest else session.number
         session.save()
         deed.touch(TOPIC, "party")
         return deed.log("reversal", text, reverses=made.entry)

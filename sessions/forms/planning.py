@@ -1,4 +1,4 @@
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -7,8 +7,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.zones import known_zones
+from campaign.edits import EditForm
 from campaign.fields import Form, WholeNumber
-from sessions.actions.planning import Plan
+from rules.text import Refused
+from sessions.actions.planning import Plan, check_clocks
 from sessions.models import Reply
 from sessions.models.table import MAX_PLACE, MAX_TITLE
 
@@ -59,17 +61,19 @@ class PlanForm(Form):
             return
         zone = ZoneInfo(data["zone"] or timezone.get_current_timezone_name())
         start = data["start"] = datetime.combine(data["day"], data["time"], zone)
-        if start.astimezone(UTC).astimezone(zone).time() != start.time():
-            self.add_error("time", _("The clocks go forward that night, and skip that time. Choose another."))
-        elif start.utcoffset() != start.replace(fold=1).utcoffset():
-            self.add_error(
-                "time", _("The clocks go back that night, so that time comes twice. Choose another.")
-            )
+        try:
+            check_clocks(start)
+        except Refused as refusal:
+            self.add_error("time", str(refusal.reason))
 
     @property
     def plan(self) -> Plan:
         data = self.cleaned_data
         return Plan(data["start"], data["hours"], data["title"], data["place"])
+
+
+class MoveForm(PlanForm, EditForm):
+    together = [("day", "time", "zone")]
 
 
 class ScheduleForm(PlanForm):

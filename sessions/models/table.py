@@ -24,7 +24,11 @@ class GameSessionManager(models.Manager["GameSession"]):
         return self.filter(started_at__isnull=False, ended_at=None)
 
     def planned(self) -> models.QuerySet["GameSession"]:
-        return self.filter(started_at=None, cancelled=False)
+        return self.standing().filter(started_at=None, cancelled=False)
+
+    def standing(self) -> models.QuerySet["GameSession"]:
+        """Not those that `GameSession.is_withdrawn`."""
+        return self.exclude(started_at=None, scheduled_at=None)
 
 
 class GameSession(models.Model):
@@ -71,9 +75,19 @@ class GameSession(models.Model):
         return self.started_at or self.scheduled_at or self.planned_at
 
     @property
+    def is_withdrawn(self) -> bool:
+        """It was never planned, and its wrap-up is undone. Only GMs see it, until they send that again."""
+        return bool(self.pk) and not self.started_at and not self.scheduled_at
+
+    @property
     def is_ahead(self) -> bool:
-        """Not begun, and its planned hours have not run out."""
-        return not self.started_at and self.when + timedelta(hours=self.hours) > timezone.now()
+        """Planned and not begun, and its hours have not run out."""
+        is_planned = self.scheduled_at is not None and not self.started_at
+        return is_planned and self.when + timedelta(hours=self.hours) > timezone.now()
+
+    @property
+    def is_on_a_later_day(self) -> bool:
+        return self.is_ahead and timezone.localdate(self.when) > timezone.localdate()
 
     @property
     def name(self) -> Text:

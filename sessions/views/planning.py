@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.utils import timezone
@@ -18,6 +18,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.addresses import site_url
 from campaign.access import gm_of, member_of, require_player
 from campaign.change import FormToken
+from campaign.edits import submit_edit
 from campaign.fields import Form
 from campaign.models import Campaign, Member
 from campaign.submit import posted, submit
@@ -25,7 +26,7 @@ from characters.access import characters_of
 from sessions.actions import planning
 from sessions.actions.planning import Plan
 from sessions.agenda import Agenda
-from sessions.forms.planning import AnswerForm, CancelForm, PlanForm, ScheduleForm
+from sessions.forms.planning import AnswerForm, CancelForm, MoveForm, ScheduleForm
 from sessions.ical import calendar_of
 from sessions.models import CalendarFeed
 from sessions.progress import progress_of
@@ -86,11 +87,16 @@ def schedule(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def move(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
     session = get_object_or_404(gm.campaign.game_sessions, pk=session_id)
-    form = PlanForm(posted(request), like=Plan(session.when, session.hours, session.title, session.place))
-    return submit(
+
+    def form_of(data: QueryDict | None) -> MoveForm:
+        session.refresh_from_db()
+        return MoveForm(data, like=Plan(session.when, session.hours, session.title, session.place))
+
+    return submit_edit(
         request,
-        form,
-        lambda data, token: planning.move(gm, session_id, form.plan, token),
+        campaign_id,
+        form_of,
+        lambda form, token: planning.move(gm, session_id, form.plan, token),
         title=_("Change the plan"),
         back=session.get_absolute_url(),
         template="evenings/plan.html",

@@ -31,6 +31,8 @@ from sessions.views.planning import list_url
 def evening(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
     session = get_object_or_404(member.campaign.game_sessions, pk=session_id)
+    if session.is_withdrawn and not member.is_gm:
+        return redirect(list_url(member))
     context: dict[str, object] = {"member": member, "session": session, "wrapped_up": False}
     if not session.started_at:
         gathering = context["gathering"] = Gathering(session, list(answers_to([session])))
@@ -54,6 +56,7 @@ def _handed_out(viewer: Member, made: WrapUp) -> list[LogEntry]:
         return []
     readable = readable_ids(viewer)
     parts = made.parts.unfiltered().select_related("reversal").prefetch_related("creatures").order_by("id")
+    parts = parts.exclude(kind="loan")
     return [e for e in parts if e.kind == "loot" or readable >= {each.pk for each in e.creatures.all()}]
 
 
@@ -66,17 +69,26 @@ def wrap_up(request: HttpRequest, campaign_id: int, session_id: int | None = Non
     # A page that is already open keeps its form, and with it whatever has been typed.
     if obstacle and request.method != "POST" and not HtmxDetails(request):
         return redirect(session)
-    party = list(characters_of(gm.campaign).filter(approved=True))
+    everyone = list(characters_of(gm.campaign))
+    party = [each for each in everyone if each.approved]
     form = WrapUpForm(posted(request), session=session, party=party, like=suggested_outcome(session, party))
     return submit(
         request,
         form,
-        lambda data, token: actions.wrap_up(gm, session_id, form.outcome, token),
+        lambda data, token: actions.wrap_up(
+            gm, session_id, form.outcome, token, early="early" in request.POST
+        ),
         title=_("Wrap up the evening"),
         back=list_url(gm),
         then=GameSession.get_absolute_url,
         template="evenings/wrap_up.html",
-        context={"member": gm, "session": session, "obstacle": obstacle, "progress": progress_of(gm, party)},
+        context={
+            "member": gm,
+            "session": session,
+            "obstacle": obstacle,
+            "progress": progress_of(gm, party),
+            "waiting": [each.name for each in everyone if not each.approved],
+        },
     )
 
 

@@ -2,6 +2,7 @@
 (() => {
   const DOUBLE_TAP_MS = 400;
   const LEAVING_MS = 3000;
+  const READING_MS = 10000;
   const toasts = document.getElementById("toasts");
   const signedOut = document.getElementById("signed-out");
   const signIn = signedOut.querySelector("a");
@@ -14,6 +15,7 @@
   let saved = null; // The form whose reply is being swapped in.
   let savedIn = []; // The panel and fold around it, since the reply may remove the form itself.
   let problemCount = 0;
+  let fresh = []; // Problems that may not have been read yet.
 
   const parse = (html) => new DOMParser().parseFromString(html, "text/html");
   const revision = (page) => Number(page.dataset.revision ?? 0);
@@ -67,6 +69,7 @@
     if ("onlyCards" in next.dataset) addCards(page, next);
     else Idiomorph.morph(page, next, { callbacks });
     document.dispatchEvent(new Event("page:changed"));
+    rescueProblems();
   }
 
   htmx.defineExtension("morph", {
@@ -78,7 +81,14 @@
     },
   });
 
+  // Whoever loses a race is refused just as the winner's change takes the button away.
+  function rescueProblems() {
+    for (const { problem, at } of fresh) if (!problem.isConnected && Date.now() - at < READING_MS) showToast(problem.textContent);
+    fresh = fresh.filter(({ problem }) => problem.isConnected);
+  }
+
   function clearProblems(form) {
+    fresh = fresh.filter(({ problem }) => !form.contains(problem));
     for (const problem of form.querySelectorAll("[data-problem], .error, .problem")) problem.remove();
     for (const field of form.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
   }
@@ -100,6 +110,8 @@
     }
     // As many as fit come into view, and the first for certain.
     for (const problem of [...form.querySelectorAll("[data-problem]")].reverse()) problem.scrollIntoView({ block: "nearest" });
+    fresh = problems.filter((problem) => problem.matches(".problem")).map((problem) => ({ problem, at: Date.now() }));
+    rescueProblems();
   }
 
   // Of a request that was not a form's, only one that somebody asked for is worth a word.

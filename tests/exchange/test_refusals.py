@@ -33,9 +33,9 @@ def files(cast):
 @pytest.fixture
 def refused(cast):
     def reason_for(archive):
-        before = [model.objects.count() for model in (Campaign, LogEntry, User)]
+        before = [model._base_manager.count() for model in (Campaign, LogEntry, User)]
         reason = refusal(imported, cast.outsider, zipped(archive) if isinstance(archive, dict) else archive)
-        assert [model.objects.count() for model in (Campaign, LogEntry, User)] == before
+        assert [model._base_manager.count() for model in (Campaign, LogEntry, User)] == before
         return reason
 
     return reason_for

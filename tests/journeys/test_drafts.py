@@ -20,7 +20,7 @@ def cast(server):
 
 @pytest.fixture
 def tower(cast):
-    return create_page(cast.gm, Draft("Tornet", "place", TEXT, ""), Sharing("everyone"))
+    return create_page(cast.gm, Draft("Tornet", "place", TEXT, ""), Sharing("all"))
 
 
 def begin_editing(page, tower, text):
@@ -63,28 +63,28 @@ def test_a_draft_of_a_page_that_was_deleted_is_shown_for_copying(cast, tower, op
     gm = open_page(cast.gm)
     begin_editing(gm, tower, "Ett utkast")
     follow(gm, "Regler")
-    delete_page(cast.gm, tower.pk)
+    delete_page(cast.gm, tower)
     gm.go_back()
     expect(gm.locator("#rescued-text")).to_have_value("Ett utkast")
 
 
 def test_later_keeps_the_wrap_up_as_it_stood(cast, open_page):
     gm = open_page(cast.gm, phone=True)
-    address = f"/campaigns/{cast.campaign.pk}/sessions/wrap-up/"
+    address = f"/campaigns/{cast.campaign.pk}/evenings/wrap-up/"
     gm.goto(address)
     gm.fill("[name=improvement]", "5")
     gm.locator(".shares [type=checkbox]").check()
     follow(gm, "Senare")
     gm.goto(address)
     expect(gm.locator("[name=improvement]")).to_have_value("5")
-    press(gm, "Avsluta spelkvällen")
+    press(gm, "Summera")
     assert cast.fresh().build.points_received == 6 + 5
     gm.goto(address)
     expect(gm.locator(".draft")).to_have_count(0)
 
 
 def test_an_unsent_whisper_comes_back_as_a_whisper(cast, open_page):
-    say(cast.owner, "Psst", to=cast.gm.pk)
+    say(cast.owner, "Psst", to_id=cast.gm.pk)
     anna = open_page(cast.owner, phone=True)
     table = f"/campaigns/{cast.campaign.pk}/table/"
     anna.goto(table)

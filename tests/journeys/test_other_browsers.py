@@ -10,7 +10,8 @@ from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-from characters.actions.texts import write_notes
+from campaign.conflicts import version_of
+from characters.actions.texts import write_text
 from sessions.actions.chat import say
 from tests.cast import PASSWORD, Cast
 from tests.programs import needed
@@ -78,7 +79,7 @@ class Visitor:
 @pytest.mark.parametrize("browser_", [firefox, webkit])
 def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_db):
     cast = Cast()
-    write_notes(cast.owner, cast.character, "Jag stal ringen", "")
+    write_text(cast.owner, cast.character, "notes", "Jag stal ringen", version_of(""))
     sheet, table = cast.character.get_absolute_url(), f"/campaigns/{cast.campaign.pk}/table/"
     with serving() as address, browser_() as driver:
         anna = Visitor(driver, address)
@@ -89,8 +90,8 @@ def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_
         cast.give(fp=2)
         anna.sees("[data-number=improvement_points]", "8")
 
-        anna.tap("[data-number=strength]")
-        anna.sees(".panel", "Strength")
+        anna.tap("[data-number=defence]")
+        anna.sees(".panel", "Defence")
         anna.tap(".panel:popover-open [popovertargetaction=hide]")
 
         anna.tap("#text-background summary")
@@ -107,7 +108,7 @@ def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_
         anna.sees("#text-background > .prose", "Born in the north")
         assert "Jag stal ringen" in driver.page_source
 
-        anna.go("/accounts/settings/")
+        anna.go("/account/")
         anna.tap("[action$='/sign-out/'] button")
         anna.find(".welcome")
         for _ in "settings", "sheet":

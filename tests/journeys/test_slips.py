@@ -38,8 +38,8 @@ def test_the_second_half_of_a_double_tap_does_not_hit_what_has_moved_under_the_f
     spot = box["x"] + 10, box["y"] + 10
     with hurried(gm):
         gm.touchscreen.tap(*spot)
-        expect(gm.locator("main").get_by_role("button", name="Ångra")).to_have_count(1)
-        gm.locator("main").get_by_role("button", name="Ångra").evaluate(
+        expect(gm.locator("main").get_by_role("button", name="Ångra")).to_have_count(2)
+        gm.locator("main").get_by_role("button", name="Ångra").first.evaluate(
             "(button, [x, y]) => Object.assign(button.style, "
             "{position: 'fixed', left: `${x - 10}px`, top: `${y - 10}px`})",
             spot,
@@ -56,12 +56,11 @@ def test_an_upload_shows_progress_and_is_not_cut_off_by_the_time_limit_of_other_
     form = anna.locator("form[enctype]")
     form.locator("[type=file]").set_input_files({"name": "a.jpg", "mimeType": "", "buffer": photo()})
     held = []
-    anna.route("**/portrait/", lambda route: held.append(route), times=1)
+    anna.route("**/portrait/set/", lambda route: held.append(route), times=1)
     with hurried(anna):
         form.locator("button").click()
         expect(form.locator("progress")).to_be_visible()
         assert anna.evaluate("upload.timeout") == 0
         look(anna, "uploading")
-        with anna.expect_response("**/manage/"):
-            held[0].continue_()
+        held[0].continue_()
     expect(anna.locator("progress")).to_have_count(0)

@@ -100,7 +100,7 @@ def installed(monkeypatch, tmp_path):
     async def no_network(*_arguments):
         raise OSError("no network")
 
-    monkeypatch.setattr(programs, "_install", no_network)
+    monkeypatch.setattr("dunkel.conda._install", no_network)
     return choose
 
 

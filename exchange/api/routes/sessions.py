@@ -59,7 +59,7 @@ class Time(Rest):
 def list_sessions(request: Call, campaign_id: PathId, paging: Query[Paging]) -> Any:
     """The most recently made first."""
     member = member_of(request, campaign_id)
-    page = paging.of_rows(member.campaign.game_sessions.all(), lambda e: e, newest=True)
+    page = paging.of_rows(member.campaign.game_sessions.standing(), lambda e: e, newest=True)
     answers, sight = list(answers_to(page["items"])), Sight(member)
     return page | {"items": [GameSession.of(each, answers, sight) for each in page["items"]]}
 
@@ -75,7 +75,7 @@ def plan_session(request: Call, campaign_id: PathId, body: Plan) -> GameSession:
 @router.get(_ONE, response=GameSession)
 def get_session(request: Call, campaign_id: PathId, session_id: PathId) -> GameSession:
     member = member_of(request, campaign_id)
-    session = get_object_or_404(member.campaign.game_sessions, pk=session_id)
+    session = get_object_or_404(member.campaign.game_sessions.standing(), pk=session_id)
     return GameSession.of(session, list(answers_to([session])), Sight(member))
 
 
