@@ -8,7 +8,7 @@ from accounts.models import User
 
 
 class _Tokens(PasswordResetTokenGenerator):
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         return super()._make_hash_value(user, timestamp) + user.access_salt
 
 

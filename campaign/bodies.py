@@ -39,7 +39,7 @@ def _collect_chunks(request: HttpRequest, most: int) -> None:
     copyfileobj(LimitedStream(request.META["wsgi.input"], most), body)
     request.META["CONTENT_LENGTH"] = str(body.tell())
     body.seek(0)
-    request._stream = body  # type: ignore[attr-defined]
+    request._stream = body  # type: ignore[assignment]
 
 
 class BodyLimitMiddleware(MiddlewareMixin):

@@ -5,6 +5,7 @@ import signal
 import sys
 
 import psycopg
+from django.conf import settings
 from django.core.management import execute_from_command_line
 from django.db import OperationalError, ProgrammingError
 
@@ -28,7 +29,7 @@ def main() -> None:
     except ProgrammingError:
         if sys.argv[1] in ("serve", "migrate", "restore") or not needs_migrating():
             raise
-        sys.exit("The database is not up to date. Run `dunkel serve` or `dunkel migrate` first.")
+        sys.exit(f"The database is not up to date. Run `{settings.COMMAND} migrate` or start the server.")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
 

@@ -64,6 +64,7 @@ def environment(**options: Any) -> Environment:
         routine_key=routine_key,
         get_messages=get_messages,
         get_language=translation.get_language,
+        command=settings.COMMAND,
         languages=settings.LANGUAGES,
     )
     env.filters.update(

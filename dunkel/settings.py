@@ -14,6 +14,7 @@ from dunkel.host import stored_secret_key
 # Where templates/, static/ and locale/ are: inside the package in a wheel, beside it in a checkout.
 _PACKAGE = Path(__file__).resolve().parent
 BASE_DIR = _PACKAGE if (_PACKAGE / "static").is_dir() else _PACKAGE.parent
+COMMAND = "dunkel" if BASE_DIR == _PACKAGE else "bin/dunkel"
 DATA_DIR = environment.data_folder()
 
 DEBUG = False
@@ -94,6 +95,7 @@ TEMPLATES = [
 DATABASES = {"default": environment.database(DATA_DIR) | {"CONN_MAX_AGE": 3600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 AUTOMATIC_BACKUPS = environment.flag("DUNKEL_AUTOMATIC_BACKUPS")  # The built-in database always has them.
+MIGRATES_WITHOUT_BACKUP = environment.flag("DUNKEL_MIGRATE_WITHOUT_BACKUP")
 
 # Addresses
 

@@ -6,6 +6,7 @@ from django.db import models
 from django.dispatch import receiver
 
 from accounts.models import User, access_ended
+from campaign.models import Member
 
 MAX_TOKEN_NAME = 60
 
@@ -43,6 +44,28 @@ class KeptReply(models.Model):
 
     def __str__(self) -> str:
         return str(self.key)
+
+
+class EarlierWhisper(models.Model):
+    """One that a member has brought from their own copy after a move. Nobody else sees it."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="earlier_whispers")
+    said_at = models.DateTimeField()
+    by = models.CharField(max_length=40)
+    to = models.CharField(max_length=40)
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["-said_at", "id"]
+
+    def __str__(self) -> str:
+        return f"Whisper {self.pk}"
+
+
+@receiver(access_ended)
+def _forget_whispers(user: User, **_signal: Any) -> None:
+    if user.deleted_at:
+        EarlierWhisper.objects.filter(member__user=user).delete()
 
 
 @receiver(access_ended)

@@ -12,7 +12,7 @@ from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign.actions import invitations, shelving
-from campaign.conflicts import Conflict
+from campaign.conflicts import version_of
 from campaign.models import Campaign, Role
 from characters.actions import creation, texts
 from characters.models import Character
@@ -119,9 +119,8 @@ def hide_pages(gm, other, secret):
 
 
 def rewrite(character, which, text):
-    with pytest.raises(Conflict) as clash:
-        texts.write_text(character.owner, character, which, text, "")
-    texts.write_text(character.owner, character, which, text, clash.value.version)
+    begun = version_of(texts.read_text(character.owner, character, which))
+    texts.write_text(character.owner, character, which, text, begun)
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,7 @@ from characters.actions.awards import give_points
 from characters.actions.hero import settle_hero_points
 from characters.actions.history import record
 from characters.actions.improvements import add_archetype
+from characters.actions.purse import fill_purse
 from characters.models import Character, Currency
 from rules.advancement import check_creation_values
 from rules.build import level_of
@@ -54,12 +55,22 @@ def enter_character(
     any_sum: bool = False,
     archetype: str = "",
     picks: Mapping[str, str] | None = None,
+    die: int | None = None,
+    copper: int = 0,
+    is_new: bool = False,
 ) -> Character:
-    """The GM copies a character from paper, and plays it until a player claims it."""
+    """The GM copies a character from paper, and plays it until a player claims it.
+
+    `die` is the archetype's stamina die. One that `is_new` has yet to roll its gold and meet its master.
+    """
     with gm_change(actor, token) as deed:
         check_creation_values(attributes, None if any_sum else deed.campaign.options.attribute_sum)
-        character = begin(deed, name, attributes, points, guest_name=guest_name, claimable=True)
-        return with_archetype(deed, character, archetype, picks)
+        character = begin(
+            deed, name, attributes, points, guest_name=guest_name, claimable=True, from_paper=not is_new
+        )
+        if copper or not is_new:
+            fill_purse(deed, character, copper)
+        return with_archetype(deed, character, archetype, picks, die)
 
 
 def new_character(deed: Deed, owner: Member | None = None, **fields: Any) -> Character:
@@ -100,9 +111,11 @@ def begin(
     return character
 
 
-def with_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str, str] | None) -> Character:
+def with_archetype(
+    deed: Deed, character: Character, key: str, picks: Mapping[str, str] | None, die: int | None = None
+) -> Character:
     if key:
-        add_archetype(deed, character, key, picks or {})
+        add_archetype(deed, character, key, picks or {}, die)
     return character
 
 

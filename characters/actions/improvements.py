@@ -44,7 +44,9 @@ def take_archetype(
         return add_archetype(deed, load(deed, character, Right.OWN), key, picks)
 
 
-def add_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str, str]) -> LogEntry:
+def add_archetype(
+    deed: Deed, character: Character, key: str, picks: Mapping[str, str], die: int | None = None
+) -> LogEntry:
     if last_played(character):
         raise Refused(Text("An archetype is taken before play.", "En arketyp väljs innan spelet börjar."))
     archetype, book = archetypes.ARCHETYPES[key], deed.campaign.book
@@ -54,7 +56,7 @@ def add_archetype(deed: Deed, character: Character, key: str, picks: Mapping[str
     names = Text.join(name_of(each.choice, book) for each in bought)
     text = Text("{name} took the archetype {archetype}: {what}", "{name} valde arketypen {archetype}: {what}")
     text = text.format(name=character.name, archetype=archetype.name, what=names)
-    return _add(deed, character, "archetype", text, bought)
+    return _add(deed, character, "archetype", text, bought, die)
 
 
 def _add(

@@ -115,6 +115,15 @@ def set_purse(
         return entry
 
 
+def fill_purse(deed: Deed, character: Character, copper: int) -> None:
+    """With what the paper shows, in place of starting gold."""
+    text = Text("{name} arrived with {amount}", "{name} kom med {amount}")
+    entry = _post(
+        deed, character, "coins", text.format(name=character.name, amount=money.written(copper)), copper
+    )
+    StartingGold.objects.create(creature=character, entry=entry)
+
+
 def at_least_a_copper(copper: int) -> Text:
     """The amount in words, or a refusal."""
     if copper < 1:

@@ -78,7 +78,10 @@ def provide_spell(
         ).format(name=character.name, spell=effect.name)
         entry = record(deed, character, "spell_provided", text, reason=source, undo=Undo.GM, same_sheet=True)
         if outright:
-            _come_to_know(character, effect, entry)
+            is_a_first = (
+                character.from_paper and sum(known_spells(character).values()) < learning.STARTING_SPELLS
+            )
+            _come_to_know(character, effect, entry, from_master=is_a_first)
         else:
             character.available_spells.create(entry=entry, key=key)
         return entry

@@ -7,6 +7,7 @@ from campaign.edits import EditForm
 from campaign.fields import Form, Reason, WholeNumber
 from campaign.models import Role
 from characters.actions.ledger import MAX_POINTS
+from characters.forms.gear import Money
 from characters.models import Character
 from characters.models.creatures import MAX_NAME
 from rules.archetypes import ARCHETYPES, PICKS, alternatives
@@ -90,6 +91,9 @@ class PaperCharacterForm(CharacterForm):
     guest_name = _guest_name()
     points_received = WholeNumber(label=_("FP received in all"), min_value=0, max_value=MAX_POINTS)
     fate_points = WholeNumber(label=_("Fate points"), min_value=0, max_value=MAX_POINTS, initial=0)
+    copper = Money(label=_("Coins"), required=False)
+    die = WholeNumber(label=_("Stamina die from paper (optional)"), min_value=1, max_value=6, required=False)
+    is_new = forms.BooleanField(label=_("It is new, and has yet to roll its starting gold"), required=False)
 
 
 class CorrectionForm(AttributesForm, EditForm):

@@ -237,6 +237,8 @@ class Character(Creature):
     guest_name = models.CharField(max_length=MAX_NAME, blank=True)
     claimable = models.BooleanField(default=False)
     approved = models.BooleanField(default=True)
+    # Its first spells are those on the paper, and its starting gold is long spent.
+    from_paper = models.BooleanField(default=False, db_default=False)
     archetype = models.CharField(max_length=20, blank=True)
     background = models.TextField(blank=True)
     personality = models.TextField(blank=True)

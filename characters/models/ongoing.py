@@ -23,7 +23,7 @@ class OnTheClock(models.Model):
 
     @classmethod
     def move_since(cls, entry: LogEntry, rounds: int) -> None:
-        later = cls._default_manager.filter(entry__campaign=entry.campaign_id, entry__gt=entry)
+        later = cls._default_manager.filter(models.Q(entry__campaign=entry.campaign_id, entry__gt=entry))
         later.update(**{cls.clock_field: F(cls.clock_field) + rounds})
 
 

@@ -44,9 +44,16 @@ def enter(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
     def act(data: Data, token: FormToken) -> Character:
         points = {Currency.IMPROVEMENT: data["points_received"], Currency.FATE: data["fate_points"]}
-        chosen = {name: data[name] for name in ("guest_name", "any_sum", "archetype")}
+        chosen = {name: data[name] for name in ("guest_name", "any_sum", "archetype", "die", "is_new")}
         return creation.enter_character(
-            gm, data["name"], form.attributes, points, token, picks=form.picks, **chosen
+            gm,
+            data["name"],
+            form.attributes,
+            points,
+            token,
+            picks=form.picks,
+            copper=data["copper"] or 0,
+            **chosen,
         )
 
     return submit(

@@ -25,7 +25,7 @@ _has_backup = ContextVar("has_backup", default=False)
 
 def back_up_daily() -> None:
     """Unless today has its backup. An empty database gets none, which would push out a good one."""
-    if not (_is_wanted() and holds_data()):
+    if not ((is_built_in() or settings.AUTOMATIC_BACKUPS) and holds_data()):
         return
     with _folder() as folder:
         file = folder / f"daily-{timezone.localdate()}.dump"
@@ -36,7 +36,7 @@ def back_up_daily() -> None:
 
 def back_up_before_migrating(*, plan: Sequence[object], verbosity: int, stdout: Any, **_signal: Any) -> None:
     """Receives `pre_migrate`, so that it guards `migrate` as well as `serve`."""
-    if _has_backup.get() or not (plan and _is_wanted() and holds_data()):
+    if _has_backup.get() or settings.MIGRATES_WITHOUT_BACKUP or not (plan and holds_data()):
         return
     version = hashlib.sha256(repr(applied_migrations()).encode()).hexdigest()[:8]
     try:
@@ -48,7 +48,8 @@ def back_up_before_migrating(*, plan: Sequence[object], verbosity: int, stdout: 
             _keep(KEPT_BEFORE_MIGRATIONS, "before-migration-*.dump", file)
     except SetupError as error:
         raise SetupError(
-            f"The database was not migrated, since it could not be backed up. {error}"
+            f"The database was not migrated, since it could not be backed up. {error} "
+            "If you have a backup of your own, set DUNKEL_MIGRATE_WITHOUT_BACKUP=true."
         ) from error
     if verbosity:
         stdout.write(f"Backed up the database to {file}.")
@@ -69,10 +70,6 @@ def back_up_before_restoring() -> Path:
         file = folder / f"before-restore-{_now()}.dump"
         back_up(file, even_if_unmigrated=True)
     return file
-
-
-def _is_wanted() -> bool:
-    return is_built_in() or settings.AUTOMATIC_BACKUPS
 
 
 @contextlib.contextmanager

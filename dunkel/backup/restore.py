@@ -3,7 +3,7 @@
 import contextlib
 import fcntl
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -23,6 +23,14 @@ _MAGIC = b"PGDMP"
 _FIRST_READER = {bytes([1, 15]): 16, bytes([1, 16]): 17}
 # pg_restore 17 and later open with this, which older servers refuse.
 _NEWER_SETTING = b"SET transaction_timeout = 0;"
+# Any of these may have been ended since the backup, which cannot know.
+_END_ACCESS = (
+    "DELETE FROM public.django_session",
+    "UPDATE public.campaign_invitation SET revoked = true",
+    "DELETE FROM public.exchange_keptreply",
+    "DELETE FROM public.exchange_apitoken",
+    "DELETE FROM public.game_sessions_calendarfeed",
+)
 
 
 @dataclass(frozen=True)
@@ -32,14 +40,14 @@ class Restored:
     migrated: bool
 
 
-def restore(file: Path, *, replace: bool = False) -> Restored:
+def restore(file: Path, *, replace: bool = False, keep_access: bool = False) -> Restored:
     with _unpacked(file) as (psql, script):
         state.check_database()
         check_schema()
         with no_server_running():
             replaced = _set_aside(replace)
             try:
-                load(psql, script)
+                load(psql, script, then=() if keep_access else _END_ACCESS)
             except SetupError as error:
                 raise SetupError(f"Cannot restore {file}, and nothing has changed: {error}") from error
             try:
@@ -55,8 +63,8 @@ def restore(file: Path, *, replace: bool = False) -> Restored:
     return Restored(replaced, migrated)
 
 
-def load(psql: Path, script: IO[bytes] | None) -> None:
-    """Drop every table and run the script, in one transaction."""
+def load(psql: Path, script: IO[bytes] | None, then: Sequence[str] = ()) -> None:
+    """Drop every table, and run the script and `then` the statements, in one transaction."""
     tables = ", ".join(state.tables())
     run_connected(
         psql,
@@ -67,6 +75,7 @@ def load(psql: Path, script: IO[bytes] | None) -> None:
         "--command=SET client_min_messages = error; SET lock_timeout = '10s'",
         *([f"--command=DROP TABLE {tables} CASCADE"] if tables else []),
         "--file=-",
+        *(f"--command=DO $$ BEGIN {each}; EXCEPTION WHEN undefined_table THEN END $$" for each in then),
         stdin=script,
     )
 

@@ -3,6 +3,7 @@
 import os
 import pwd
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from pathlib import Path
 from dunkel import conda
 from dunkel.host import OLDEST_POSTGRESQL, SetupError, is_root, make_data_folder
 
+OWN_USER = "dunkel-db"
 _DOWNLOADED_MAJOR = 17
 # Debian and Red Hat keep the server's programs off PATH, as does Homebrew.
 _VERSIONED_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "opt/homebrew/opt/postgresql@*/bin")
@@ -57,18 +59,46 @@ class Programs:
 
 
 def account_for(cluster: Path) -> Account:
-    """Ourselves; or for root, whom PostgreSQL refuses, the cluster's owner or an existing plain user."""
+    """Ourselves; or for root, whom PostgreSQL refuses, the cluster's owner or a database's user."""
     if not is_root():
         return _ourselves()
-    if cluster.exists() and cluster.stat().st_uid != 0:
-        return Account("its owner", cluster.stat().st_uid, cluster.stat().st_gid)
-    for name in ("postgres", "nobody"):
-        try:
-            user = pwd.getpwnam(name)
-        except KeyError:
-            continue
-        return Account(f"the user {name}", user.pw_uid, user.pw_gid)
-    raise SetupError("PostgreSQL cannot run as root, and there is no user postgres or nobody to run it as.")
+    owner = cluster.stat() if cluster.exists() else None
+    # Any service may run as nobody, so its cluster is taken from it as soon as it is stopped.
+    leaves_nobody = owner and owner.st_uid == _uid_of("nobody") and not (cluster / "postmaster.pid").exists()
+    if owner and owner.st_uid != 0 and not leaves_nobody:
+        return Account("its owner", owner.st_uid, owner.st_gid)
+    name = "postgres" if _uid_of("postgres") else OWN_USER
+    if not _uid_of(name):
+        _add_own_user()
+    user = pwd.getpwnam(name)
+    account = Account(f"the user {name}", user.pw_uid, user.pw_gid)
+    if leaves_nobody:
+        _ourselves().run("chown", "-hR", f"{account.uid}:{account.gid}", cluster)
+    return account
+
+
+def _uid_of(name: str) -> int | None:
+    try:
+        return pwd.getpwnam(name).pw_uid
+    except KeyError:
+        return None
+
+
+def _add_own_user() -> None:
+    options = [
+        "--system",
+        "--user-group",
+        "--no-create-home",
+        "--home-dir=/nonexistent",
+        "--shell=/bin/false",
+    ]
+    useradd = shutil.which("useradd", path=os.pathsep.join([*os.get_exec_path(), "/usr/sbin"]))
+    said = _ourselves().run(useradd, *options, OWN_USER).stdout.strip() if useradd else "There is no useradd."
+    if not _uid_of(OWN_USER):
+        raise SetupError(
+            f"PostgreSQL cannot run as root, and the user {OWN_USER} could not be added for it. {said} "
+            "Add that user, or run Dunkel as another user than root."
+        )
 
 
 def find_programs(data_folder: Path, account: Account, major: int | None) -> Programs:

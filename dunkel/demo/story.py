@@ -62,7 +62,9 @@ def add(table: Table) -> None:
 
     values = dict(zip(ATTRIBUTES, (1, 1, 1, -1, 0, 1), strict=True))
     points = {Currency.IMPROVEMENT: 6, Currency.FATE: 1}
-    creation.enter_character(gm, "Tuva Fåraherde", values, points, guest_name="Gäst", archetype="warrior")
+    creation.enter_character(
+        gm, "Tuva Fåraherde", values, points, guest_name="Gäst", archetype="warrior", is_new=True
+    )
 
 
 def _buy(character: Character, *codes: str) -> None:

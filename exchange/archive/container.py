@@ -53,18 +53,17 @@ def first_problem(invalid: ValidationError) -> Text:
     return at(error["loc"], cause_of(error))
 
 
-class Container:
-    """Once made, it is of a version that can be read, within the limits, and has the rows that it lists."""
+class UntrustedZip:
+    """Its names count from the folder that holds `landmark`. Without it, the refusal is `lacking`."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], landmark: str, lacking: Text) -> None:
         self._zip = _opened(file)
-        self._files = _by_name(self._zip.infolist())
+        self._files = _by_name(self._zip.infolist(), landmark, lacking)
         self._taken: set[str] = set()
-        self.manifest = self._manifest()
-        for table, count in self.manifest.rows.items():
-            if sum(1 for _line in self._lines(file_of(table), count + 1)) != count:
-                cause = Text("should have {count} rows.", "ska ha {count} rader.")
-                raise in_file(shortened(file_of(table)), cause.format(count=count))
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._files)
 
     def take(self, name: str, limit: int) -> bytes:
         """A file serves one row only, or a small archive could fill a large database."""
@@ -77,9 +76,12 @@ class Container:
             raise in_file(name, _larger_than(limit))
         return content
 
-    def rows(self, table: str) -> Iterator[Row]:
-        name = file_of(table)
-        for number, line in enumerate(self._lines(name, self.manifest.rows[table]), 1):
+    def document(self, name: str, limit: int) -> Row:
+        return _parsed(self.take(name, limit), name)
+
+    def documents(self, name: str, most: int) -> Iterator[Row]:
+        """One on each line."""
+        for number, line in enumerate(self._lines(name, most), 1):
             yield _parsed(line, name, number)
 
     def _lines(self, name: str, most: int) -> Iterator[bytes]:
@@ -110,8 +112,23 @@ class Container:
         except _UNREADABLE as error:
             raise in_file(name, Text("cannot be unpacked.", "går inte att packa upp.")) from error
 
+
+class Container(UntrustedZip):
+    """Once made, it is of a version that can be read, within the limits, and has the rows that it lists."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        super().__init__(file, MANIFEST, _NOT_AN_ARCHIVE)
+        self.manifest = self._manifest()
+        for table, count in self.manifest.rows.items():
+            if sum(1 for _line in self._lines(file_of(table), count + 1)) != count:
+                cause = Text("should have {count} rows.", "ska ha {count} rader.")
+                raise in_file(shortened(file_of(table)), cause.format(count=count))
+
+    def rows(self, table: str) -> Iterator[Row]:
+        return self.documents(file_of(table), self.manifest.rows[table])
+
     def _manifest(self) -> Manifest:
-        stated = _parsed(self.take(MANIFEST, limits.MAX_ROW_BYTES), MANIFEST)
+        stated = self.document(MANIFEST, limits.MAX_ROW_BYTES)
         if stated.get("format") != FORMAT:
             raise Refused(_NOT_AN_ARCHIVE)
         version = stated.get("version")
@@ -159,12 +176,12 @@ def _opened(file: IO[bytes]) -> zipfile.ZipFile:
     return opened
 
 
-def _by_name(listed: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
-    """Names count from the manifest's folder. Whatever no row asks for is never read."""
+def _by_name(listed: list[zipfile.ZipInfo], landmark: str, lacking: Text) -> dict[str, zipfile.ZipInfo]:
+    """Whatever no row asks for is never read."""
     paths = [(PurePosixPath(info.filename.replace("\\", "/")), info) for info in listed if not info.is_dir()]
-    roots = [path.parent for path, _info in paths if path.name == MANIFEST]
+    roots = [path.parent for path, _info in paths if path.name == landmark]
     if not roots:
-        raise Refused(_NOT_AN_ARCHIVE)
+        raise Refused(lacking)
     if len(roots) > 1:
         raise Refused(
             Text(

@@ -8,3 +8,9 @@ class ImportForm(Form):
     file = forms.FileField(
         label=_("Campaign archive"), widget=forms.FileInput({"accept": ".zip,application/zip"})
     )
+
+
+class OwnCopyForm(Form):
+    file = forms.FileField(
+        label=_("Your own copy"), widget=forms.FileInput({"accept": ".zip,application/zip"})
+    )

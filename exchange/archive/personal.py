@@ -1,4 +1,4 @@
-"""One member's own export: what the pages would show them, asked of the same functions. It is for reading."""
+"""One member's own export: what the pages would show them, asked of the same functions."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -26,6 +26,7 @@ from journal.drafts import Draft
 from journal.links import Directory
 from overview.party import card_for
 from rules import character_file
+from rules.text import Text
 from sessions.feed import Card, Line, feed_for
 from sessions.roster import Roster
 
@@ -43,6 +44,11 @@ def export_own(actor: Member, file: IO[bytes]) -> None:
         with archive.open("table.jsonl", "w", force_zip64=True) as lines:
             for card in _feed(member):
                 lines.write(to_json(_card(card)) + b"\n")
+            for each in () if member.viewed_by else member.earlier_whispers.all():
+                earlier = Card(
+                    0, "message", Text.same(each.text), each.by, each.said_at, whispered_to=each.to
+                )
+                lines.write(to_json(_card(earlier)) + b"\n")
 
 
 def _named(number: int, name: str) -> str:

@@ -41,6 +41,7 @@ LEFT_OUT = {
     "campaign.Invitation": "Its code is a password.",
     "campaign.UsedToken": "Guards against double taps on pages of the old server.",
     "exchange.ApiToken": "Part of an account.",
+    "exchange.EarlierWhisper": "For its member alone, whose own copy has it.",
     "exchange.KeptReply": "Guards against repeated requests to the old server.",
     "game_sessions.CalendarFeed": "Its code is a password.",
     "game_sessions.Presence": "Who has the table open right now.",
@@ -137,8 +138,8 @@ _CREATURES = (
         "characters",
         characters.Character,
         "campaign",
-        "creature=creature_ptr owner borrower guest_name claimable approved archetype background personality "
-        "epitaph portrait_version hero_start_level hero_level seen_entry seen_level",
+        "creature=creature_ptr owner borrower guest_name claimable approved from_paper archetype background "
+        "personality epitaph portrait_version hero_start_level hero_level seen_entry seen_level",
     ),
     Table("private_notes", characters.PrivateNotes, "author__campaign", "character author text"),
     Table(

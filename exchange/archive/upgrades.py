@@ -28,7 +28,7 @@ class Upgrade:
 UPGRADES = {
     1: Upgrade(
         new_tables=("joints", "loan_endings", "picture_removals", "showings", "showing_readers"),
-        new_fields={"death_saves": {"told_in": None}},
+        new_fields={"death_saves": {"told_in": None}, "characters": {"from_paper": False}},
     ),
 }
 

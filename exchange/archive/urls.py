@@ -9,6 +9,7 @@ urlpatterns = [
     path(_EXPORT, views.index, name="export"),
     path(_EXPORT + "campaign.zip", views.campaign, name="campaign"),
     path(_EXPORT + "own.zip", views.own, name="own"),
+    path(_EXPORT + "bring/", views.bring, name="bring"),
     path(_EXPORT + "ledger.csv", views.ledger, name="ledger"),
     path(_EXPORT + "chronicle.md", views.chronicle, name="chronicle"),
     path(

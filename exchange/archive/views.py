@@ -1,8 +1,9 @@
 from collections.abc import Callable
 from io import BytesIO
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
+from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -13,22 +14,26 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from campaign.access import gm_of, member_of
+from campaign.access import gm_of, member_of, require_player
 from campaign.actions import invitations
 from campaign.bodies import takes_body_of
+from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.models import Member
+from campaign.receipts import Receipt
 from campaign.submit import posted, submit
+from exchange.archive.bringing import bring_own_copy
 from exchange.archive.chronicle import chronicle_markdown
 from exchange.archive.exporting import export_campaign
 from exchange.archive.format import MAX_BYTES
-from exchange.archive.forms import ImportForm
+from exchange.archive.forms import ImportForm, OwnCopyForm
 from exchange.archive.importing import import_campaign
 from exchange.archive.ledger import ledger_csv
 from exchange.archive.personal import export_own
 from exchange.archive.snapshot import snapshot
 
 _ROOM_FOR_THE_FORM = 100_000
+_WHISPERS_AT_ONCE = 100
 
 
 @require_safe
@@ -91,6 +96,38 @@ def import_(request: HttpRequest) -> HttpResponse:
         then=lambda imported: reverse("campaign:members", args=[imported.pk]),
         template="exchange/import.html",
         context={"limit": MAX_BYTES // 10**9},
+    )
+
+
+@takes_body_of(MAX_BYTES + _ROOM_FOR_THE_FORM)
+def bring(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    member = require_player(member_of(request, campaign_id))
+
+    def act(data: dict[str, Any], token: FormToken) -> Receipt:
+        brought = bring_own_copy(member, data["file"], token)
+        said = [
+            _("Brought here: notes for %(notes)s of your characters, and whispers: %(whispers)s.")
+            % vars(brought)
+        ]
+        if brought.not_yours:
+            said.append(
+                _("Left out, since you play nobody of that name here: %(names)s.")
+                % {"names": ", ".join(brought.not_yours)}
+            )
+        return Receipt(" ".join(said))
+
+    whispers = member.earlier_whispers.none() if member.viewed_by else member.earlier_whispers.all()
+    return submit(
+        request,
+        OwnCopyForm(posted(request), request.FILES or None),
+        act,
+        title=_("Bring your notes and whispers"),
+        back=request.path,
+        template="exchange/bring.html",
+        context={
+            "member": member,
+            "whispers": Paginator(whispers, _WHISPERS_AT_ONCE).get_page(request.GET.get("page")),
+        },
     )
 
 

@@ -67,9 +67,11 @@ class _Finds(Func):
         self.word = word
 
     def as_sql(self, compiler: Any, connection: Any, *args: Any, **options: Any) -> tuple[str, list[Any]]:
-        words, *columns = (compiler.compile(each) for each in self.get_source_expressions())
+        (words, words_params), *columns = (compiler.compile(each) for each in self.get_source_expressions())
         text = f"concat_ws(' ', {', '.join(sql for sql, _params in columns)})"
-        return _condition(self.word, *words, text, [param for _sql, params in columns for param in params])
+        return _condition(
+            self.word, words, words_params, text, [param for _sql, params in columns for param in params]
+        )
 
 
 def _condition(

@@ -9,7 +9,7 @@
   const offline = document.getElementById("offline");
   let heard = shown();
   let needed = heard;
-  let socket, retry, warning, attempts = 0, fetching = false;
+  let socket, shownAtConnect, retry, warning, attempts = 0, fetching = false;
 
   async function catchUp() {
     if (needed <= shown() && document.body.dataset.live) document.body.dataset.current = heard;
@@ -27,6 +27,8 @@
 
   function hear({ data }) {
     const { revision, topics = [] } = JSON.parse(data);
+    // The server counts less than this page had before it asked, so a backup has been restored.
+    if (revision < shownAtConnect) return loadAnew();
     const watched = page().dataset.topics.split(" ");
     const missedSome = revision > heard + (topics.length ? 1 : 0);
     if (watched[0] && (missedSome || topics.some((topic) => watched.includes(topic)))) needed = revision;
@@ -50,6 +52,7 @@
       socket.onclose = null;
       socket.close();
     }
+    shownAtConnect = shown();
     socket = new WebSocket(location.origin.replace("http", "ws") + page().dataset.socket);
     socket.onmessage = hear;
     socket.onclose = ({ code }) => {

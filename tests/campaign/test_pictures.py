@@ -65,7 +65,9 @@ def test_an_iphones_heic_becomes_an_upright_portrait_or_picture_without_its_meta
 
 
 def test_half_a_heic_is_refused_with_the_formats_that_work():
-    assert "whole JPEG, HEIC" in refusal(pictures.decoded, sideways("HEIF")[:-30], 512)
+    assert "whole JPEG, HEIC" in refusal(
+        pictures.decoded, (whole := sideways("HEIF"))[: len(whole) // 2], 512
+    )
 
 
 def test_the_file_pickers_offer_heic(cast):

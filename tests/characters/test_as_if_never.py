@@ -159,6 +159,8 @@ def test_doing_and_undoing_changes_nothing_and_every_line_says_whom_it_is_about(
         return log.filter(pk__gt=latest).exclude(undo=Undo.NOBODY).last()
 
     for name, deed in deeds(gm, party, pick).items():
+        if name == "heal":
+            attempt(lambda hero: last_word.set_values(gm, hero.uid, life=1), priest)
         if name in ("grant", "decline"):
             prayers.pray(gm, priest, "Regn")
         before = state_of(campaign)

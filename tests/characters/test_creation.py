@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from characters.actions import creation
-from characters.models import Currency
+from characters.actions import creation, purse, spells
+from characters.models import Character, Currency
 from tests.cast import ASLAUG, BJORNULF, Cast, at_once, attributes, client_of, refusal, text_of
 
 
@@ -94,14 +94,32 @@ def test_a_player_claims_a_paper_character_and_nobody_after(cast):
     creation.claim(cast.other, paper)
     claimed = cast.fresh(paper)
     assert (claimed.player_name, claimed.approved) == ("Bertil", True)
-    for taken in (paper, cast.character):
-        assert refusal(creation.claim, cast.owner, taken) == "That character is not free to claim."
+    assert refusal(creation.claim, cast.owner, paper) == "Someone has already claimed Björnulf."
+    creation.assign(cast.gm, paper, None)
+    assert refusal(creation.claim, cast.owner, paper) == "That character is not free to claim."
 
 
-def test_a_claimed_second_character_waits_for_approval_too(cast):
+def test_a_character_that_the_gm_offered_stays_approved_as_someones_second(cast):
     paper = from_paper(cast)
     creation.claim(cast.owner, paper)
-    assert not cast.fresh(paper).approved
+    assert cast.fresh(paper).approved
+
+
+def test_a_character_from_paper_has_the_papers_coins_and_die_and_rolls_no_gold(cast):
+    form = {"name": "Tuva", "points_received": 6, "fate_points": 0, "archetype": "warrior", **ASLAUG}
+    address = reverse("characters:enter", args=[cast.campaign.pk])
+    assert client_of(cast.gm).post(address, form | {"die": 5, "copper": "3 gp"}).status_code == 303
+    tuva = cast.fresh(Character.objects.get(name="Tuva"))
+    assert (tuva.copper, [row.die for row in tuva.bought if row.key == "stamina"]) == (300, [5])
+    assert "only once" in refusal(purse.roll_starting_gold, cast.gm, tuva)
+    purse.roll_starting_gold(cast.gm, from_paper(cast, is_new=True), [1, 1, 1])
+
+
+def test_the_spells_on_the_paper_are_the_masters_four(cast):
+    mage = from_paper(cast, archetype="mage")
+    for key in "sleep", "shield", "magic_missile", "web":
+        spells.provide_spell(cast.gm, mage, key, outright=True)
+    assert "has 0 left" in refusal(spells.choose_starting_spells, cast.gm, mage, ["light"])
 
 
 @pytest.mark.django_db(transaction=True)

@@ -38,4 +38,4 @@ def hero(player, name="Björnulf"):
 
 def settle(cast, *there, session=None, **outcome):
     lines = {character.pk: Line() for character in there}
-    return wrap_up(cast.gm, session and session.pk, Outcome(lines, **outcome))
+    return wrap_up(cast.gm, session and session.pk, Outcome(lines, **outcome), early=True)

@@ -55,7 +55,7 @@ def test_one_form_pays_everyone_once_and_the_odd_copper_goes_to_the_party(cast):
     things = stash.stash_of(cast.campaign).items.values_list("quantity", "key", "name", "note")
     assert list(things) == [(3, "torch", "", ""), (1, "", "Rostig nyckel", "från brunnen")]
     news = words(page(cast.owner, cast.campaign.get_absolute_url()).css_first("#news"))
-    assert "Aslaug has reached level 2! Aslaug received 6 FP, 1 fate point: Game session 1" in news
+    assert "Aslaug has reached level 2! Aslaug received 6 FP, 1 fate point (Game session 1)" in news
     assert "already wrapped up" in refusal(settle, cast, session=GameSession.objects.get())
 
 

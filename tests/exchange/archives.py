@@ -13,6 +13,7 @@ from characters.access import characters_of
 from dunkel.demo.table import TOKEN
 from exchange.archive.exporting import export_campaign
 from exchange.archive.importing import import_campaign
+from exchange.archive.personal import export_own
 from rules.character_file import summary
 
 
@@ -29,6 +30,10 @@ def exported(member, write=export_campaign):
     file = BytesIO()
     write(member, file)
     return file.getvalue()
+
+
+def own_copy(member):
+    return exported(member, export_own)
 
 
 def imported(user, content, **options):

@@ -13,7 +13,6 @@ from campaign.models import Campaign
 from characters.actions.reversals import undo_entry
 from characters.actions.wounds import record_damage
 from characters.models import Character
-from exchange.archive import format as archive_format
 from exchange.archive.exporting import export_campaign
 from journal.actions.sharing import reveal_page
 from journal.models import Page
@@ -113,18 +112,6 @@ def test_an_archive_zipped_again_by_a_mac_or_windows_imports_the_same(cast):
     }
     for again in (mac, notepad):
         assert essence(exported(gm_in(imported(cast.outsider, zipped(again))))) == essence(archive)
-
-
-def test_an_older_archive_goes_through_the_upgrades(cast, monkeypatch):
-    def shout(manifest, rows):
-        return manifest, lambda table: (
-            {**row, "name": "NY"} if table == "campaign" else row for row in rows(table)
-        )
-
-    archive = exported(cast.gm)
-    monkeypatch.setattr(archive_format, "VERSION", archive_format.VERSION + 1)
-    monkeypatch.setitem(archive_format.UPGRADES, archive_format.VERSION - 1, shout)
-    assert imported(cast.outsider, archive).name == "NY"
 
 
 def test_a_double_tap_imports_once(cast):

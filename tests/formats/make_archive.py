@@ -11,11 +11,14 @@ from pathlib import Path
 from campaign.change import gm_change
 from characters.access import Visit, characters_of
 from characters.actions import adjustments, losses, portraits, texts, wounds
+from characters.actions.awards import award
 from characters.actions.creation import assign, enter_character
 from characters.actions.history import record
+from characters.actions.loans import end_loans, lend
 from characters.download import portable
+from characters.models import Currency
 from exchange.archive.format import VERSION
-from journal.actions.pictures import add_picture
+from journal.actions.pictures import add_picture, remove_picture
 from journal.actions.sharing import reveal_page
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
@@ -63,12 +66,19 @@ def play_on(gm):
     page = create_page(gm, draft, Sharing())
     add_picture(gm, page, picture(), "Tornet uppifrån")
     reveal_page(gm, page)
-    create_page(
-        gm, Draft("Brevet", "handout", "Kom ensam.", ""), Sharing("chosen", frozenset([scout.owner_id]))
-    )
+    for title in "Brevet", "Svaret":
+        readers = Sharing("chosen", frozenset([scout.owner_id]))
+        letter = create_page(gm, Draft(title, "handout", "Kom ensam.", ""), readers)
+    reveal_page(gm, letter)
 
     turns.next_turn(gm, Roster(gm).fight.turn_mark(gm))
     wounds.record_damage(gm, scout, hero("Björnulf").vitals.stamina + hero("Björnulf").vitals.life)
+    lend(gm, mage, warrior.owner_id)
+    with gm_change(gm) as deed:
+        end_loans(deed)
+    award(gm, [warrior.pk, mage.pk], {Currency.FATE: 1})
+    add_picture(gm, page, picture(), "Fel bild")
+    remove_picture(gm, page, page.pictures.last().pk)
     own = enter_character(gm, "Väpnaren", ASLAUG, {})
     assign(gm, own, gm.pk)
     texts.write_text(gm, own, "notes", "Vet mer än han säger.", texts.version_of(""))

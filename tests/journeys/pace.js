@@ -2,6 +2,8 @@
 (() => {
   let isLeaving = false;
   let plainSubmit = null;
+  let root;
+  addEventListener("DOMContentLoaded", () => (root = document.documentElement));
   // A plain form's navigation begins a moment after its event.
   addEventListener("submit", (event) => (plainSubmit = event), true);
   window.navigation?.addEventListener("navigate", ({ destination, downloadRequest }) => {
@@ -14,6 +16,8 @@
 
   // A page that says that it is cut off will not catch up.
   function isCurrent(committed) {
+    // The accessibility test swaps in whole documents, whose scripts never run.
+    if (document.documentElement !== root) return true;
     const viewer = document.getElementById("page")?.dataset.viewer;
     const isCutOff = !navigator.onLine || document.querySelector("#offline:not([hidden]), #signed-out:not([hidden]), .problem.signed-out");
     return !viewer || !window.htmx || isCutOff || Number(document.body.dataset.current) >= committed[viewer];

@@ -170,7 +170,7 @@ def anna_is_hurt_spends_fate_and_improves(anna, dice, look):
 def the_gm_reverses_an_award_where_it_is_unspent(gm, bertil, look):
     def undo_the_award():
         follow(gm, "Historik")
-        gm.locator(".log li", has_text="Trollet föll").get_by_role("button").click()
+        gm.locator(".log li", has_text="Trollet föll").get_by_role("button", name="Ångra:").click()
 
     expect(card(gm, "Aslaug")).to_contain_text("Sårad")
     follow(gm, "Aslaug")

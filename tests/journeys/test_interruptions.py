@@ -5,6 +5,7 @@ from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from campaign.actions.shelving import archive
+from campaign.models import Campaign
 from overview.people.membership import change_role
 from sessions.actions.chat import say
 from tests.cast import PASSWORD, Cast
@@ -136,3 +137,14 @@ def test_text_outlives_a_reload_a_new_role_and_the_archive(cast, open_page, look
     look(anna, "rescued", full_page=False)
     press(anna, "Släng det")
     expect(anna.locator("#rescued")).to_be_hidden()
+
+
+def test_a_page_that_is_ahead_of_a_restored_database_is_loaded_anew(cast, open_page):
+    say(cast.other, "Efter säkerhetskopian")
+    anna = at_table(open_page, cast.owner)
+    cast.campaign.log.unfiltered().filter(kind="message").delete()
+    Campaign.objects.update(gm_revision=1, public_revision=1)
+    anna.evaluate("dispatchEvent(new Event('online'))")
+    expect(anna.locator("#feed")).not_to_contain_text("Efter säkerhetskopian")
+    say(cast.other, "Efter återställningen")
+    expect(anna.locator("#feed")).to_contain_text("Efter återställningen")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from characters.actions.creation import create_character
+from characters.actions.creation import claim, create_character, enter_character
 from tests.cast import BJORNULF, Cast
 from tests.journal.desk import photo
 from tests.journeys.pace import hurried
@@ -64,3 +64,13 @@ def test_an_upload_shows_progress_and_is_not_cut_off_by_the_time_limit_of_other_
         look(anna, "uploading")
         held[0].continue_()
     expect(anna.locator("progress")).to_have_count(0)
+
+
+def test_whoever_loses_the_race_for_a_character_is_told_though_the_button_is_gone(cast, open_page):
+    guest = enter_character(cast.gm, "Tuva", BJORNULF, {})
+    bertil = open_page(cast.other, phone=True)
+    bertil.goto(cast.campaign.get_absolute_url())
+    bertil.route("**/claim/", lambda route: (claim(cast.owner, guest), route.continue_()), times=1)
+    bertil.locator("[action$='/claim/'] button").click()
+    expect(bertil.locator("[action$='/claim/']")).to_have_count(0)
+    expect(bertil.locator("#toasts")).to_contain_text("Någon har redan tagit över Tuva.")

@@ -1,8 +1,8 @@
 from accounts.actions import add_stand_in
 from campaign.models import Role
 from tests.characters.files import attached
-from tests.exchange.archives import exported
-from tests.permissions.walk import GM, MEMBERS, SIGNED_IN, Route, campaign
+from tests.exchange.archives import exported, own_copy
+from tests.permissions.walk import GM, MEMBERS, PLAYERS, SIGNED_IN, Route, campaign
 
 
 def unclaimed(cast):
@@ -17,5 +17,7 @@ ROUTES = [
     Route("archive:chronicle", MEMBERS, campaign),
     Route("archive:import", SIGNED_IN),
     Route("archive:import", SIGNED_IN, post=lambda cast: {"file": attached(exported(cast.gm))}),
+    Route("archive:bring", PLAYERS, campaign),
+    Route("archive:bring", PLAYERS, campaign, lambda cast: {"file": attached(own_copy(cast.owner))}),
     Route("archive:invite_to_seat", GM, unclaimed, {}),
 ]

@@ -12,11 +12,18 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaign.actions.campaigns import create_campaign
+from campaign.actions.invitations import invite
+from campaign.models import Member
 from dunkel.backup import dump, restore
 from dunkel.backup.automatic import back_up_daily
 from dunkel.database import direct, programs, state, turns
 from dunkel.host import SetupError
 from dunkel.management.commands import serve
+from exchange.models import ApiToken
+from sessions.actions.planning import renew_feed
+from sessions.models import CalendarFeed
+from tests.api.bots import token_of
+from tests.cast import client_of
 from tests.setup.databases import administer, built_in, command, contents, hosted, new_database, sql, using
 from tests.setup.processes import ask, eventually, finish, get
 
@@ -59,7 +66,7 @@ def fail_migrations(monkeypatch):
 def test_backup_destroy_restore_gives_back_every_row_and_play_goes_on(lived_in, played, backups):
     assert len(lived_in.contents["rows"]) > 500
     sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
-    assert "campaigns: 1." in command("restore", lived_in.backup)
+    assert "campaigns: 1." in command("restore", lived_in.backup, "--keep-access")
     assert contents() == lived_in.contents
     assert create_campaign(User.objects.create_user("ny"), "Nästa").log.unfiltered().count() == 1
     assert not backups.exists()
@@ -101,7 +108,7 @@ def test_a_backup_is_private_and_does_not_wait_for_or_hold_half_a_change(lived_i
         player.execute("UPDATE campaign_campaign SET name = 'Half done'")
         command("backup", file)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
-    command("restore", file, "--replace")
+    command("restore", file, "--replace", "--keep-access")
     assert contents() == lived_in.contents
 
 
@@ -139,26 +146,26 @@ def test_data_is_replaced_only_on_request_and_can_be_had_back(lived_in, played, 
     sql("CREATE TABLE from_a_later_version (who bigint REFERENCES accounts_user)")
     later = contents()
     with pytest.raises(SetupError, match="Add --replace"):
-        command("restore", lived_in.backup)
+        command("restore", lived_in.backup, "--keep-access")
     with turns.serving(), pytest.raises(SetupError, match="running Dunkel server"):
-        command("restore", lived_in.backup, "--replace")
+        command("restore", lived_in.backup, "--replace", "--keep-access")
     backups.write_text("in the way")
     with pytest.raises(SetupError, match="cannot be backed up"):
-        command("restore", lived_in.backup, "--replace")
+        command("restore", lived_in.backup, "--replace", "--keep-access")
     backups.unlink()
     assert contents() == later
 
-    said = command("restore", lived_in.backup, "--replace")
+    said = command("restore", lived_in.backup, "--replace", "--keep-access")
     assert contents() == lived_in.contents
     [kept] = backups.iterdir()
     assert str(kept) in said
-    command("restore", kept, "--replace")
+    command("restore", kept, "--replace", "--keep-access")
     assert contents() == later
 
 
 def test_a_server_that_was_started_but_never_used_needs_no_flag(lived_in, played):
     sql(f"TRUNCATE {', '.join(state.data_tables())}")
-    command("restore", lived_in.backup)
+    command("restore", lived_in.backup, "--keep-access")
     assert contents() == lived_in.contents
 
 
@@ -174,10 +181,10 @@ def test_a_bad_file_is_named_and_changes_nothing(lived_in, played, tmp_path, bac
     ]:
         file.write_bytes(content)
         with pytest.raises(SetupError, match=reason):
-            command("restore", file, "--replace")
+            command("restore", file, "--replace", "--keep-access")
     for path, reason in [(tmp_path, "not an ordinary file"), (tmp_path / "missing", "No such file")]:
         with pytest.raises(SetupError, match=reason):
-            command("restore", path, "--replace")
+            command("restore", path, "--replace", "--keep-access")
     assert contents() == lived_in.contents
     assert not backups.exists()
 
@@ -190,7 +197,7 @@ def test_a_backup_of_a_newer_dunkel_or_of_something_else_is_refused(played, tmp_
         sql(change)
         command("backup", tmp_path / "odd.dump", "--overwrite")
         with pytest.raises(SetupError, match=reason):
-            command("restore", tmp_path / "odd.dump", "--replace")
+            command("restore", tmp_path / "odd.dump", "--replace", "--keep-access")
 
 
 def test_a_restore_that_fails_midway_changes_nothing(lived_in, played):
@@ -198,7 +205,7 @@ def test_a_restore_that_fails_midway_changes_nothing(lived_in, played):
     sql("DROP TABLE django_session; CREATE TYPE django_session AS ENUM ()")  # Takes a late table's name.
     before = contents()
     with pytest.raises(SetupError, match=r"nothing has changed.*django_session"):
-        command("restore", lived_in.backup, "--replace")
+        command("restore", lived_in.backup, "--replace", "--keep-access")
     assert contents() == before
 
 
@@ -213,7 +220,7 @@ def test_a_newer_pg_restore_serves_an_older_server(lived_in, empty, tmp_path, mo
     )
     (tmp_path / "pg_restore").chmod(0o755)
     monkeypatch.setattr(restore, "clients", lambda *_, **__: tmp_path)
-    command("restore", lived_in.backup)
+    command("restore", lived_in.backup, "--keep-access")
     assert contents() == lived_in.contents
 
 
@@ -225,10 +232,10 @@ def test_an_older_backup_is_migrated_or_else_not_restored(played, tmp_path, monk
     with monkeypatch.context() as patch:
         fail_migrations(patch)
         with pytest.raises(SetupError, match="nothing is restored"):
-            command("restore", tmp_path / "older.dump", "--replace")
+            command("restore", tmp_path / "older.dump", "--replace", "--keep-access")
     assert contents() == before
 
-    assert "older Dunkel" in command("restore", tmp_path / "older.dump", "--replace")
+    assert "older Dunkel" in command("restore", tmp_path / "older.dump", "--replace", "--keep-access")
     assert "django_session" in state.tables()
     assert not User.objects.filter(username="nykomling").exists()
 
@@ -241,7 +248,7 @@ def test_a_hosted_database_with_a_plain_owner_takes_the_backup_and_no_password_i
     administer(f"CREATE ROLE {owner} LOGIN")
     try:
         with new_database(owner=owner) as name, using(hosted(name, owner, "hemligt")):
-            command("restore", lived_in.backup)
+            command("restore", lived_in.backup, "--keep-access")
             assert contents() == lived_in.contents
             assert sql("SELECT DISTINCT tableowner FROM pg_tables WHERE schemaname = 'public'") == [(owner,)]
             command("backup", tmp_path / "hosted.dump")
@@ -275,8 +282,33 @@ def test_a_migration_waits_for_its_backup_and_retries_push_out_no_others(played,
     command("migrate")
     *kept, new = names_in(backups)
     assert kept == earlier[1:]
-    assert "older Dunkel" in command("restore", backups / new, "--replace")
+    assert "older Dunkel" in command("restore", backups / new, "--replace", "--keep-access")
     assert names_in(backups)[:-1] == [*kept, new]
+
+
+def test_a_database_of_ones_own_is_backed_up_before_a_migration_unless_told_not_to(
+    lived_in, backups, settings
+):
+    with new_database(lived_in.name) as name, using(hosted(name, "dunkel", "")):
+        for settings.MIGRATES_WITHOUT_BACKUP in True, False:
+            assert not backups.exists()
+            make_older()
+            command("migrate")
+    [backup] = names_in(backups)
+    assert backup.startswith("before-migration-")
+
+
+def test_a_restore_revives_no_way_in_that_was_shut_after_the_backup(played, tmp_path):
+    gm = Member.objects.filter(role="gm").first()
+    invitation, browser = invite(gm, "player", 7), client_of(gm)
+    token_of(gm)
+    renew_feed(gm)
+    command("backup", tmp_path / "before.dump")
+    assert "have ended" in command("restore", tmp_path / "before.dump", "--replace")
+    invitation.refresh_from_db()
+    assert not invitation.is_open
+    assert browser.get(gm.campaign.get_absolute_url()).status_code == 302
+    assert (ApiToken.objects.count(), CalendarFeed.objects.count()) == (0, 0)
 
 
 def test_a_database_of_ones_own_is_backed_up_daily_only_if_asked(lived_in, backups, settings):

@@ -2,6 +2,7 @@ import os
 import signal
 import stat
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -81,6 +82,30 @@ def test_root_is_told_when_the_folder_is_out_of_reach_and_no_permission_outside_
     assert "cannot reach" in result.stderr
     assert result.stderr.count("\n") == 1
     assert stat.S_IMODE(dunkel.data_folder.stat().st_mode) == 0o700
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root runs PostgreSQL as another user")
+def test_root_without_postgres_adds_a_user_and_takes_a_stopped_cluster_from_nobody(monkeypatch, tmp_path):
+    def user(name):
+        known = {"nobody": 65534} | ({"dunkel-db": 4711} if (tmp_path / "added").exists() else {})
+        return SimpleNamespace(pw_uid=known[name], pw_gid=known[name])
+
+    (tmp_path / "useradd").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/added')
+    (tmp_path / "useradd").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setattr(programs.pwd, "getpwnam", user)
+    cluster = tmp_path / "postgres"
+    assert programs.account_for(cluster).uid == 4711
+    assert (tmp_path / "added").read_text().endswith("--shell=/bin/false dunkel-db\n")
+
+    files = [cluster, cluster / "PG_VERSION", cluster / "postmaster.pid"]
+    cluster.mkdir()
+    for file in files:
+        file.touch()
+        os.chown(file, 65534, 65534)
+    assert programs.account_for(cluster).uid == 65534
+    files.pop().unlink()
+    assert {programs.account_for(cluster).uid, *(file.stat().st_uid for file in files)} == {4711}
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_an_unreachable_database_gets_one_line_without_the_password(dunkel):
 def test_a_command_before_the_first_start_says_what_to_do(dunkel):
     with new_database() as name:
         result = dunkel.run("make_admin", "Boel", DATABASE_URL=url_of(name))
-    assert result.stderr == "The database is not up to date. Run `dunkel serve` or `dunkel migrate` first.\n"
+    assert result.stderr == "The database is not up to date. Run `bin/dunkel migrate` or start the server.\n"
 
 
 @pytest.mark.django_db(transaction=True)

@@ -17,9 +17,16 @@ class Command(BaseCommand):
         parser.add_argument(
             "--replace", action="store_true", help="replace the database's data, after backing it up"
         )
+        parser.add_argument(
+            "--keep-access",
+            action="store_true",
+            help="keep sign-ins, invitations, API tokens and calendar addresses: for a backup just taken",
+        )
 
-    def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
-        restored = restore(file, replace=replace)
+    def handle(self, *args: Any, file: Path, replace: bool, keep_access: bool, **options: Any) -> None:
+        restored = restore(file, replace=replace, keep_access=keep_access)
+        if not keep_access:
+            self.stdout.write("All sign-ins, invitations, API tokens and calendar addresses have ended.")
         if restored.replaced:
             self.stdout.write(f"What the database held before is in {restored.replaced}.")
         if restored.migrated:

@@ -15,6 +15,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 from filelock import FileLock
 
+from accounts.addresses import note_served_url
 from dunkel import server
 from dunkel.backup.automatic import back_up_daily
 from dunkel.database.state import check_database, needs_migrating
@@ -45,6 +46,7 @@ class Command(BaseCommand):
         # The port comes first, so that a second start by mistake changes nothing.
         with server.listen(address, port) as listener, serving():
             make_data_folder(settings.DATA_DIR)
+            note_served_url(settings.PUBLIC_URL or server.url(address, port))
             check_database()
             _collect_static_files()
             with contextlib.closing(connection), alone_in_database():
