@@ -5,7 +5,6 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.edits import EditForm
 from campaign.fields import Form, LongText, Reason, WholeNumber, refusal_as_error
 from characters.actions.gear import Recount
 from characters.models import Item
@@ -110,10 +109,8 @@ class PartingForm(Form):
             )
 
 
-class ItemForm(EditForm):
+class ItemForm(Form):
     """A new thing, or with `item` a changed one. Only a GM's has the fields that change numbers."""
-
-    unmerged = ["quantity"]  # See `recount`.
 
     name = forms.CharField(label=_("Name"), max_length=MAX_LABEL, required=False)
     quantity = Quantity()
@@ -160,10 +157,6 @@ class ItemForm(EditForm):
             self.fields[size] = _amount(_("How much"))
             self.initial = {**self.initial, number: key, size: amount}
             self.bonus_rows.append((number, size))
-
-    def parts(self) -> list[list[str]]:
-        bonuses = [name for row in self.bonus_rows for name in row]
-        return [part for part in super().parts() if part[0] not in bonuses] + ([bonuses] if bonuses else [])
 
     def clean(self) -> None:
         chosen = set()

@@ -4,17 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from campaign.change import FormToken
-from campaign.edits import submit_edit
 from campaign.models import LogEntry
 from campaign.receipts import Receipt
-from campaign.submit import submit
+from campaign.submit import posted, submit
 from characters.access import Right, Visit, visit
 from characters.actions import gear, purse, shop
 from characters.actions.history import last_played
@@ -134,9 +133,10 @@ def _submit(
     form: BaseForm,
     act: Callable[[Data, FormToken], object],
     title: str,
+    template: str = "form_page.html",
 ) -> HttpResponse:
     back = reverse("characters:gear", args=[here.character.pk])
-    return submit(request, form, act, title=title, back=back)
+    return submit(request, form, act, title=title, back=back, template=template)
 
 
 @require_POST
@@ -172,29 +172,17 @@ def write_item(request: HttpRequest, character_id: int, item_id: int | None = No
     here = visit(request, character_id, Right.EDIT)
     book = here.member.campaign.book
     item = None if item_id is None else get_object_or_404(here.character.items, pk=item_id)
+    form = forms.ItemForm(posted(request), book=book, is_gm=here.member.is_gm, item=item)
 
-    def form_of(data: QueryDict | None) -> forms.ItemForm:
-        if item:
-            item.refresh_from_db()
-        return forms.ItemForm(data, book=book, is_gm=here.member.is_gm, item=item)
-
-    def write(form: forms.ItemForm, token: FormToken) -> LogEntry | Receipt:
-        data = form.cleaned_data
+    def act(data: Data, token: FormToken) -> LogEntry | Receipt:
         if item:
             thing = here.member, here.character, item.pk
             entry = gear.alter_item(*thing, form.likeness, data.get("only"), token, recount=form.recount)
             return entry or Receipt(_("Nothing was changed."))
         return gear.add_item(here.member, here.character, form.likeness, data["quantity"], token)
 
-    return submit_edit(
-        request,
-        here.member.campaign_id,
-        form_of,
-        write,
-        title=_("Change %(thing)s") % {"thing": item.label(book)} if item else _("Write down a thing"),
-        back=reverse("characters:gear", args=[character_id]),
-        template="characters/item.html",
-    )
+    title = _("Change %(thing)s") % {"thing": item.label(book)} if item else _("Write down a thing")
+    return _submit(request, here, form, act, title, template="characters/item.html")
 
 
 routes = [

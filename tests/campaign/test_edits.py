@@ -5,12 +5,12 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign.models import Campaign
-from characters.actions import creation, gear
+from characters.actions import creation
 from journal.actions.sharing import share_page
 from journal.drafts import Sharing
 from monsters.actions import encounters
 from sessions.actions import planning
-from tests.cast import client_of, text_of
+from tests.cast import ASLAUG, client_of, text_of
 from tests.evenings.steps import plan, url
 from tests.journal.desk import Desk, pressing
 
@@ -75,13 +75,12 @@ def test_a_new_place_does_not_move_a_game_back(cast):
     assert (session.scheduled_at, session.place) == (later, "Källaren")
 
 
-def test_a_note_on_a_thing_does_not_take_its_new_name(cast):
-    gear.add_item(cast.gm, cast.character, {"name": "Nyckel", "note": ""}, 1)
-    key = cast.character.items.get()
-    form = OpenForm(cast.owner, reverse("characters:alter_item", args=[cast.character.pk, key.pk]))
-    gear.alter_item(cast.gm, cast.character, key.pk, {"name": "Guldnyckel", "note": ""}, None)
-    assert form.send(note="Från brunnen").status_code == 303
-    assert [(item.name, item.note) for item in cast.fresh().carried] == [("Guldnyckel", "Från brunnen")]
+def test_a_corrected_attribute_does_not_take_back_another_gms_correction(cast):
+    addresses = (reverse(f"characters:{name}", args=[cast.character.pk]) for name in ("manage", "correct"))
+    form = OpenForm(cast.gm, *addresses)
+    creation.correct_attributes(cast.gm, cast.character, ASLAUG | {"strength": 3}, any_sum=True)
+    assert form.send(wisdom=0, any_sum="on").status_code == 422
+    assert cast.fresh().attributes == ASLAUG | {"strength": 3}
 
 
 def test_letting_readers_edit_does_not_share_a_page_that_was_just_closed(cast):

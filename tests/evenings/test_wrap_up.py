@@ -96,7 +96,7 @@ def test_undoing_takes_back_the_whole_and_keeps_the_form_for_another_go(cast):
     before, hero_points = balances(cast), cast.fresh().hero_points
     lines = {cast.character.pk: Line(), bjornulf.pk: Line(False, fate=2)}
     outcome = Outcome(lines, 6, 1, 123_456, "2 x Dolk", "Vi vann.")
-    wrap_up(cast.gm, session.pk, outcome)
+    wrap_up(cast.gm, session.pk, outcome, early=True)
     reversals.undo_entry(
         cast.gm, bjornulf, bjornulf.history.unfiltered().get(kind="award", reason="Game session 1").pk
     )
@@ -189,8 +189,8 @@ def test_an_evenings_page_keeps_closed_sheets_closed_and_text_as_text(cast):
     session = settle(cast, cast.character, hero(cast.other), improvement=2, **said)
     evening = page(cast.owner, session.get_absolute_url())
     assert [words(each) for each in evening.css("#handed-out li")] == [
-        "Aslaug received 2 FP",
-        f"Into the stash: {script}",
+        f"Aslaug received 2 FP ({script})",
+        f"Into the stash: {script} ({script})",
     ]
     assert not page(cast.spectator, session.get_absolute_url()).css("#handed-out")
     listing = page(cast.owner, url(cast, "list"))

@@ -8,6 +8,7 @@ import pytest
 from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from campaign.conflicts import version_of
@@ -85,7 +86,7 @@ def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_
         anna = Visitor(driver, address)
         anna.go(sheet)
         anna.find("[name=username]").send_keys("Anna")
-        anna.find("[name=password]").send_keys(PASSWORD + "\n")
+        anna.find("[name=password]").send_keys(PASSWORD, Keys.ENTER)
         anna.find("body[data-live]")
         cast.give(fp=2)
         anna.sees("[data-number=improvement_points]", "8")
@@ -97,7 +98,7 @@ def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_
         anna.tap("#text-background summary")
         anna.find("#text-background textarea").send_keys("Born in the north")
         anna.go(table)
-        anna.find("#chat-text").send_keys("/r 2d6+1\n")
+        anna.find("#chat-text").send_keys("/r 2d6+1", Keys.ENTER)
         anna.sees("#feed", "2d6+1")
         say(cast.other, "Well rolled")
         anna.sees("#feed", "Well rolled")

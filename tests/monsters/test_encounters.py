@@ -17,7 +17,7 @@ from rules.monsters.worth import worth_of
 from rules.text import Refused, Text
 from rules.vitals import Event, Kind
 from tests.cast import client_of
-from tests.monsters.foes import as_sent, block, monster, texts, url
+from tests.monsters.foes import block, monster, texts, url
 
 
 def lives(encounter):
@@ -113,17 +113,3 @@ def test_the_pages_queries_do_not_grow_with_the_foes(cast):
     encounters.add_monsters(cast.gm, ambush.pk, "illvatte", 4)
     encounters.add_monsters(cast.gm, None, "troll", 2)
     assert queries() == (few, ["5 creatures · 50 FP"])
-
-
-def test_two_tabs_that_save_the_same_notes_lose_neither(cast):
-    ambush, client = encounters.create_encounter(cast.gm, "Bakhållet"), client_of(cast.gm)
-
-    def save(*versions):
-        sent = as_sent(client.get(ambush.get_absolute_url()), "#edit form")
-        for notes in versions:
-            client.post(url(cast, "change_encounter", ambush.pk), sent | {"notes": notes})
-        ambush.refresh_from_db()
-        return ambush.notes
-
-    assert save("Dimma", "Regn") == "Dimma\n\nRegn"
-    assert save("Sol") == "Sol"

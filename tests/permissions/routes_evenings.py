@@ -29,7 +29,12 @@ def a_plan(cast):
 
 
 def played_today(cast):
-    return {"played_on": timezone.localdate(), "improvement": 1, f"present_{cast.character.pk}": "on"}
+    return {
+        "played_on": timezone.localdate(),
+        "early": 1,
+        "improvement": 1,
+        f"present_{cast.character.pk}": "on",
+    }
 
 
 def the_key(cast):

@@ -5,13 +5,18 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.journeys.every_page import every_page
 
-HAS_AN_UNDO = ""
-HAS_AN_OPPOSITE = ""
-LOSES_NOTHING = ""
+HAS_AN_UNDO = """characters:buy characters:buy_item characters:drop_prayer evenings:move_item journal:reveal
+    overview:new_day overview:rest sessions:cast sessions:next_turn sessions:roll"""
+HAS_AN_OPPOSITE = """accounts:sign_out campaign:view_as characters:claim characters:equip characters:undo
+    evenings:answer evenings:cancel evenings:renew_feed house_rules:retire journal:delete monsters:conceal
+    monsters:remove monsters:remove_encounter monsters:remove_individual monsters:take_out overview:undo
+    people:archive people:bring_back people:withdraw_replacement sessions:remove_message sessions:undo"""
+ITS_PAGE_IS_THE_QUESTION = """characters:approve_upload people:delete_account people:delete_campaign
+    people:delete_character people:leave"""
 
 
 def one_tap_routes(html):
-    """Of the forms with nothing to fill in, on a page that is more than that form."""
+    """Of the forms with nothing to fill in."""
     for form in LexborHTMLParser(html).css("main form[method=post]:not(.panel form)"):
         if not form.css("input:not([type=hidden]), select, textarea"):
             yield resolve(form.attributes["action"].partition("?")[0]).view_name
@@ -19,5 +24,7 @@ def one_tap_routes(html):
 
 def test_every_button_that_acts_at_once_is_known_to_be_safe(cast):
     found = {route for page in every_page(cast, False) for route in one_tap_routes(page.html)}
-    assert found - {*HAS_AN_UNDO.split(), *HAS_AN_OPPOSITE.split(), *LOSES_NOTHING.split()} == set()
+    assert (
+        found - {*HAS_AN_UNDO.split(), *HAS_AN_OPPOSITE.split(), *ITS_PAGE_IS_THE_QUESTION.split()} == set()
+    )
     assert {"overview:rest", "journal:delete"} <= found
