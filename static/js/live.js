@@ -67,7 +67,6 @@
 
   // A phone that slept may hold a dead socket that still looks open.
   document.addEventListener("visibilitychange", () => document.hidden || connect());
-  addEventListener("pageshow", ({ persisted }) => persisted && connect());
   document.addEventListener("page:signed-in", connect);
   addEventListener("online", connect);
   addEventListener("offline", lost);

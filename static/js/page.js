@@ -241,6 +241,13 @@
     for (const problem of document.querySelectorAll(".problem.signed-out")) problem.textContent = toasts.dataset.signedIn;
   });
 
+  // Over plain HTTP WebKit keeps even a no-store page for Back, and its viewer may have signed out since.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted) return;
+    document.body.hidden = true;
+    location.reload();
+  });
+
   // This tab was opened only to sign in.
   if (location.hash === "#signed-in" && opener) {
     opener.document.dispatchEvent(new Event("page:signed-in"));

@@ -97,9 +97,7 @@ def test_undoing_takes_back_the_whole_and_keeps_the_form_for_another_go(cast):
     lines = {cast.character.pk: Line(), bjornulf.pk: Line(False, fate=2)}
     outcome = Outcome(lines, 6, 1, 123_456, "2 x Dolk", "Vi vann.")
     wrap_up(cast.gm, session.pk, outcome, early=True)
-    reversals.undo_entry(
-        cast.gm, bjornulf, bjornulf.history.unfiltered().get(kind="award", reason="Game session 1").pk
-    )
+    reversals.undo_entry(cast.gm, bjornulf, bjornulf.history.unfiltered().filter(kind="award").first().pk)
 
     undo_wrap_up(cast.gm, session.pk)
 
@@ -111,7 +109,7 @@ def test_undoing_takes_back_the_whole_and_keeps_the_form_for_another_go(cast):
 
     shown = page(cast.gm, url(cast, "wrap_up", session.pk))
     again = {name: shown.css_first(f"[name={name}]").attributes["value"] for name in ("copper", "played_on")}
-    client_of(cast.gm).post(url(cast, "wrap_up", session.pk), again)
+    client_of(cast.gm).post(url(cast, "wrap_up", session.pk), again | {"early": 1})
     assert balances(cast) == (before[0], 123_456)
 
 

@@ -71,7 +71,7 @@ def play_and_wrap_up(cast, gm, anna):
 
     open_more(gm, "Game sessions")
     gm.locator(".when a").click()
-    follow(gm, "Wrap up")
+    follow(gm, "Already played?")
     gm.get_by_label("FP to each", exact=True).fill("6")
     expect(gm.get_by_label("FP to Aslaug")).to_have_attribute("placeholder", "6")
     gm.get_by_label("Recap").fill("We won.")
@@ -80,6 +80,8 @@ def play_and_wrap_up(cast, gm, anna):
     expect(gm.locator("#loot .error")).to_contain_text("no coin “ducats”")
     gm.get_by_label("Coins").fill("12")
     press(gm, "Wrap up")
+    expect(gm.locator(".problem")).to_contain_text("marks it as already played")
+    press(gm, "Do it anyway")
     expect(anna.locator("main")).to_contain_text("Aslaug has reached level 2!")
     expect(anna.locator("#last-recap")).to_contain_text("We won.")
     press(gm, "Undo the wrap-up")
@@ -181,7 +183,8 @@ def retire(cast, gm, anna):
 def remove(cast, gm, anna):
     open_more(gm, "Members")
     gm.get_by_role("link", name=": Anna").click()
-    gm.get_by_label("What becomes of").select_option(str(cast.other.pk))
     press(gm, "Remove Anna")
+    gm.get_by_label("What becomes of").select_option(str(cast.other.pk))
+    press(gm, "Yes, remove")
     expect(gm.locator(f"#member-{cast.other.pk}")).to_contain_text("Tova")
     expect(anna.get_by_role("heading", name="Tova")).to_have_count(0)

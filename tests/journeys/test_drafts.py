@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 from journal.actions.deletion import delete_page
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
-from sessions.actions.chat import say
 from tests.cast import Cast
 from tests.journeys.steps import follow, press
 
@@ -84,13 +83,12 @@ def test_later_keeps_the_wrap_up_as_it_stood(cast, open_page):
 
 
 def test_an_unsent_whisper_comes_back_as_a_whisper(cast, open_page):
-    say(cast.owner, "Psst", to_id=cast.gm.pk)
     anna = open_page(cast.owner, phone=True)
     table = f"/campaigns/{cast.campaign.pk}/table/"
     anna.goto(table)
+    anna.select_option("#chat-to", label="Gunnar")
     anna.get_by_label("Meddelande").fill("Jag tar ringen")
     follow(anna, "Regler")
-    say(cast.owner, "Hej alla")
     anna.goto(table)
     expect(anna.get_by_label("Meddelande")).to_have_value("Jag tar ringen")
     expect(anna.locator("#chat-to")).to_have_value(str(cast.gm.pk))

@@ -209,6 +209,4 @@ def bertil_claims_a_character_from_paper(gm, bertil, look):
     follow(bertil, "Lindormens torn")
     press(bertil, "Ta över: Ärla")
     expect(number(bertil, "stamina")).to_have_text("7/7")
-    expect(bertil.locator(".identity")).to_contain_text("SL")
-    press(gm, "Godkänn: Ärla")
     expect(bertil.locator(".identity")).not_to_contain_text("SL")

@@ -91,7 +91,7 @@ def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_
         cast.give(fp=2)
         anna.sees("[data-number=improvement_points]", "8")
 
-        anna.tap("[data-number=defence]")
+        anna.tap("[data-number='defence.normal']")
         anna.sees(".panel", "Defence")
         anna.tap(".panel:popover-open [popovertargetaction=hide]")
 
