@@ -2,7 +2,6 @@
 
 from urllib.parse import urlsplit
 
-from django.http import HttpRequest
 from django.urls import resolve
 
 _STILL_WORKING = frozenset(
@@ -21,11 +20,6 @@ _STILL_WORKING = frozenset(
         "people:reopen",
     }
 )
-
-
-def is_read_only(request: HttpRequest | None) -> bool:
-    """A form that was posted and refused is shown even so, since it holds what was typed."""
-    return bool(request and request.method == "GET" and getattr(request, "in_archived_campaign", False))
 
 
 def still_works(action: str) -> bool:

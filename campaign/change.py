@@ -45,10 +45,7 @@ class Deed:
     def __init__(self, actor: Member) -> None:
         self.actor = actor
         self.campaign = actor.campaign
-        self.only_adds_cards = False
-        """Set by an action that changes nothing on the table's page but to add to its feed."""
-        self._topics: set[str] = set()
-        self._secret_topics: set[str] = set()
+        self._topics = signals.Topics()
         self._last_steps: dict[LastStep, set[int]] = {}
 
     def log(
@@ -92,14 +89,28 @@ class Deed:
         """As `log`, for many entries in one query."""
         for entry in entries:
             entry.campaign, entry.actor = self.campaign, self.actor
+            if entry.is_whisper:
+                continue  # Its reader is not known until its message is stored.
             self.touch("log", secret=True)
             if entry.at_table or entry.in_play:
-                self.touch("table", secret=entry.is_for_gm_alone)
+                self.touch_readers_of(entry, "table")
         return prepared.insert(entries)
 
     def touch(self, *topics: str, secret: bool = False) -> None:
-        """Have the open pages that watch any of `topics` fetch themselves again; if secret, only a GM's."""
-        (self._secret_topics if secret else self._topics).update(topics)
+        """Tell the open pages that watch any of `topics`; if secret, only a GM's."""
+        (self._topics.for_gms if secret else self._topics.for_all).update(topics)
+
+    def touch_only(self, member_ids: Iterable[int | None], *topics: str) -> None:
+        for member_id in filter(None, member_ids):
+            self._topics.by_member[member_id].update(topics)
+
+    def touch_readers_of(self, entry: LogEntry, *topics: str) -> None:
+        """Those from whom the entry is secret hear nothing at all."""
+        if entry.is_whisper:
+            self.touch_only([entry.actor_id, entry.message.to_id], *topics)
+        else:
+            self.touch(*topics, secret=entry.secret)
+            self.touch_only([entry.confidant_id] if entry.secret else [], *topics)
 
     def finish_with(self, step: "LastStep", ids: Iterable[int]) -> None:
         """Run `step` once, just before the commit, on all the ids that it has been given by then."""
@@ -114,10 +125,8 @@ class Deed:
 
     def _finish(self) -> None:
         self.run_last_steps()
-        if self._topics or self._secret_topics:
-            signals.announce(
-                self.campaign, self._topics, self._secret_topics, only_cards=self.only_adds_cards
-            )
+        if self._topics:
+            signals.announce(self.campaign, self._topics)
 
 
 LastStep = Callable[[Deed, set[int]], None]

@@ -144,11 +144,24 @@ class Prepared(Generic[Row]):
     def __call__(self, *arguments: object, **shape: Hashable) -> list[Row]:
         if any(type(each) is int and each not in _BIGINT for each in arguments):
             return []
+        plan = self._plan(len(arguments), shape)
+        return [plan.read(row) for row in run(plan.sql, *arguments)]
+
+    def changed(self, known: Iterable[int], *arguments: object) -> list[tuple[int, Row]]:
+        """Each row with a stamp of its content, but for those whose stamps are `known`."""
+        plan = self._plan(len(arguments), {})
+        stamped = (
+            f"SELECT found.*, hashtextextended(found::text, 0) AS stamp FROM ({plan.sql} OFFSET 0) AS found"
+        )
+        sql = f"SELECT * FROM ({stamped}) AS stamped WHERE stamp <> ALL(${len(arguments) + 1}::bigint[])"
+        return [(row[-1], plan.read(row[:-1])) for row in run(sql, *arguments, list(known))]
+
+    def _plan(self, argument_count: int, shape: dict[str, Hashable]) -> _Plan:
         key = tuple(shape.items())
         if not (plan := self._plans.get(key)):
-            placeholders = map(_Placeholder, range(1, len(arguments) + 1))
+            placeholders = map(_Placeholder, range(1, argument_count + 1))
             plan = self._plans[key] = _Plan(self.make(*placeholders, **shape))
-        return [plan.read(row) for row in run(plan.sql, *arguments)]
+        return plan
 
     def first(self, *arguments: object, **shape: Hashable) -> Row | None:
         return next(iter(self(*arguments, **shape)), None)
@@ -172,7 +185,8 @@ def insert(rows: Iterable[Saved]) -> list[Saved]:
 
 def update(row: Model, *columns: str) -> None:
     """As `save(update_fields=…)`, for fields that JSON can carry."""
-    table, listed = row._meta.db_table, ", ".join(f'"{column}"' for column in columns)
+    table = row._meta.get_field(columns[0]).model._meta.db_table
+    listed = ", ".join(f'"{column}"' for column in columns)
     source = f"SELECT {listed} FROM json_populate_record(NULL::{table}, $2)"
     values = json.dumps({column: getattr(row, column) for column in columns}, default=str)
     [_found] = run(f"UPDATE {table} SET ({listed}) = ({source}) WHERE id = $1 RETURNING id", row.pk, values)

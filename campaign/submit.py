@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
@@ -20,6 +21,7 @@ from campaign.receipts import Receipt, receipt_for
 from rules.text import Refused
 
 Result = TypeVar("Result")
+_HAS_SOCKET = "Dunkel-Pushed"
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -68,10 +70,14 @@ def submit(
 
 
 def go_to(request: HttpRequest, url: str) -> HttpResponse:
-    """htmx morphs the page that it is on, and leaves it to the browser to go to another."""
+    """htmx morphs the page that it is on, unless its socket brings the change. The browser goes to others."""
     htmx = HtmxDetails(request)
     if htmx and urlsplit(url)[2:4] != urlsplit(htmx.current_url_abs_path or "")[2:4]:
         return HttpResponseClientRedirect(url)
+    if htmx and _HAS_SOCKET in request.headers:
+        return HttpResponse(
+            render_to_string("receipt.html", request=request), headers={"Dunkel-Receipt": "true"}
+        )
     return HttpResponseRedirect(url, status=303)
 
 

@@ -17,7 +17,8 @@ from markupsafe import Markup
 from accounts import dates
 from campaign.archived import still_works
 from campaign.hidden import text_for
-from dunkel import rendering
+from common import rendering
+from common.regions import region
 from journal.links import backlinks, character_backlinks
 from journal.markdown import safe_markdown
 from rules.choices import learnt
@@ -49,6 +50,7 @@ def environment(**options: Any) -> Environment:
         character_backlinks=character_backlinks,
         static=cache(static),
         remembered=rendering.remembered,
+        region=region,
         values=rendering.values,
         partial=partial,
         learnt_on=learnt,

@@ -37,8 +37,8 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
         server_header=False,
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
         ws_max_size=64 * 1024,  # Pages only listen.
-        ws_per_message_deflate=False,  # A signal is shorter than a compressor is worth keeping.
-        timeout_keep_alive=65,  # A table's page asks something every half minute.
+        ws_per_message_deflate=False,  # A compressor for each socket would take more memory than its table.
+        timeout_keep_alive=65,  # Longer than the proxy's.
         timeout_graceful_shutdown=5,
         timeout_worker_healthcheck=30,  # A worker that is merely busy must not be taken for hung.
     )

@@ -46,6 +46,12 @@ def throw(deed: Deed, dice: Dice, typed_faces: Sequence[int] = ()) -> Throw:
 
 def pose(entry: LogEntry, question: Question, audience: str = Audience.ALL) -> Roll:
     """A roll that waits for its dice."""
+    [roll] = prepared.insert([unsaved_roll(entry, question, audience)])
+    roll.forget_tries()
+    return roll
+
+
+def unsaved_roll(entry: LogEntry, question: Question, audience: str) -> Roll:
     roll = Roll(
         entry=entry,
         step=question.step,
@@ -61,17 +67,22 @@ def pose(entry: LogEntry, question: Question, audience: str = Audience.ALL) -> R
         state=State.UNROLLED,
     )
     roll.set_parts(question.parts)
-    return prepared.insert([roll])[0]
+    return roll.frozen_with([])
 
 
 def attempt(deed: Deed, roll: Roll, typed_faces: Sequence[int] = (), *, may_boost: bool = False) -> Throw:
     """Answer the roll, or answer it anew. If the roller `may_boost`, a secret DC holds the outcome back."""
     thrown = throw(deed, roll.notation, typed_faces)
-    prepared.insert([Attempt(roll=roll, faces=thrown.faces, typed=thrown.typed, by=deed.actor)])
+    prepared.insert([unsaved_attempt(deed, roll, thrown, may_boost=may_boost)])
+    prepared.update(roll, "state", "scene", "overruled_total", "overruled_success")
+    roll.forget_tries()
+    return thrown
+
+
+def unsaved_attempt(deed: Deed, roll: Roll, thrown: Throw, *, may_boost: bool) -> Attempt:
+    """The roll is changed to agree, but not saved."""
     waits = may_boost and roll.dc_secret and not is_decided_by_die(thrown.faces[0])
     roll.state = State.UNDECIDED if waits else State.DONE
     roll.scene = deed.campaign.scene
     roll.overruled_total = roll.overruled_success = None
-    prepared.update(roll, "state", "scene", "overruled_total", "overruled_success")
-    roll.forget_tries()
-    return thrown
+    return Attempt(roll_id=roll.pk, faces=thrown.faces, typed=thrown.typed, by_id=deed.actor.pk)

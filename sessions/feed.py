@@ -1,10 +1,9 @@
 """The table's feed, as one member may see it. Templates get these cards, and never the rolls themselves."""
 
-from collections import defaultdict
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
@@ -20,6 +19,7 @@ from rules.text import NO_TEXT, Text
 from sessions.actions.chat import may_remove
 from sessions.roster import Roster, player_of
 from sessions.sight import RollSight
+from sessions.tabletop import Happening
 
 PAGE_SIZE = 25
 _VERDICTS = {
@@ -44,7 +44,6 @@ def _visible(member_id: Argument, **standing: Any) -> QuerySet[LogEntry]:
 @Prepared
 def _page(
     campaign_ids: Argument,
-    after: Argument,
     before: Argument,
     member_id: Argument,
     *,
@@ -53,7 +52,7 @@ def _page(
 ) -> QuerySet[LogEntry, tuple[int]]:
     # A list of one. Given a plain "=", the planner walks every campaign's log, or sorts all of this one's.
     seen = _visible(member_id, removed_too=True, **standing)
-    own = seen.filter(among("campaign", campaign_ids), pk__gt=after, pk__lt=before)
+    own = seen.filter(among("campaign", campaign_ids), pk__lt=before)
     entries = own.order_by("campaign_id", "-id")
     return entries.values_list("pk")[:size]
 
@@ -65,7 +64,7 @@ class Fated:
     has_asked: bool
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(slots=True)
 class Line:
     """One roll. What the viewer may not know is left empty."""
 
@@ -106,7 +105,7 @@ class Line:
         return self.is_mine and (self.is_unrolled or self.is_undecided)
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(slots=True)
 class Card:
     id: int
     kind: str
@@ -137,54 +136,65 @@ class Feed:
 
 def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
     viewer = roster.member
-    found = _page([viewer.campaign_id], 0, before or MAX_ID, viewer.pk, size=size + 1, **standing_of(viewer))
+    found = _page([viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **standing_of(viewer))
     page = [pk for (pk,) in found[:size]]
     pressing = () if before else roster.tabletop.pressing_entries
-    feed = _feed(roster, page, pressing, puts_waiting_first=not before)
-    return replace(feed, older=page[-1] if len(found) > size else None, is_latest=not before)
-
-
-def cards_after(roster: Roster, entry_id: int) -> list[Card] | None:
-    """Those to put at the top of a feed. None if there is more to it than that."""
-    viewer = roster.member
-    found = _page(
-        [viewer.campaign_id], entry_id, MAX_ID, viewer.pk, size=PAGE_SIZE + 1, **standing_of(viewer)
+    happenings = roster.tabletop.happenings(sorted({*page, *pressing}))
+    roster.tabletop.creatures(
+        pk for each in happenings if _viewer_key(viewer) not in each.as_seen for pk in each.creature_ids
+    )  # In one query.
+    seen = {each.entry.pk: _as_seen(roster, each) for each in happenings}
+    waiting = set() if before else {pk for pk, each in seen.items() if each.waits}
+    sunk = waiting.difference(page)
+    shown = [
+        *page,
+        *(visible_entries(viewer).filter(pk__in=sunk).values_list("pk", flat=True) if sunk else ()),
+    ]
+    return Feed(
+        waiting=[seen[pk].card for pk in shown if pk in waiting],
+        offers=[offer for each in seen.values() for offer in each.offers],
+        cards=[seen[pk].card for pk in shown if pk not in waiting],
+        older=page[-1] if len(found) > size else None,
+        is_latest=not before,
     )
-    if len(found) > PAGE_SIZE:
-        return None
-    feed = _feed(roster, [pk for (pk,) in found], (), puts_waiting_first=True)
-    return None if feed.waiting or feed.offers else feed.cards
 
 
-def _feed(roster: Roster, page: list[int], pressing: Collection[int], *, puts_waiting_first: bool) -> Feed:
-    viewer, tabletop = roster.member, roster.tabletop
-    happenings = tabletop.happenings(sorted({*page, *pressing}))
-    entries = {entry.pk: entry for entry, _rolls in happenings}
-    rolls = [(roll, entry, stakes) for entry, rolls in happenings for roll, stakes in rolls]
-    tabletop.creatures(stake.creature_id for *_, stakes in rolls for stake in stakes)  # In one query.
-    sights = [RollSight(roster, *each) for each in rolls]
-    lines: defaultdict[int, list[Line]] = defaultdict(list)
-    offers, waiting = [], set()
-    for sight in sights:
+class _Seen(NamedTuple):
+    card: Card
+    waits: bool
+    offers: tuple[Line, ...]
+
+
+def _viewer_key(viewer: Member) -> Hashable:
+    return viewer.pk, viewer.role
+
+
+def _as_seen(roster: Roster, happening: Happening) -> _Seen:
+    """Whether the viewer may see the entry itself is for the caller to know."""
+    viewer, entry = roster.member, happening.entry
+    seen: _Seen | None = happening.as_seen.get(_viewer_key(viewer))
+    if seen:
+        return seen
+    lines, offers, waits = [], [], False
+    for roll, stakes in happening.rolls:
+        sight = RollSight(roster, roll, entry, stakes)
         if sight.is_known:
-            line = _line(sight)
-            lines[sight.roll.entry_id].append(line)
-            # The GM may answer a request for its player, but is not the one who is being waited for.
-            is_for_player = (
-                viewer.is_gm and sight.roll.purpose == "check" and any(map(player_of, sight.concerned))
-            )
-            if (line.awaits_viewer and not (is_for_player and line.is_unrolled)) or (
-                viewer.is_gm and any(each.has_asked for each in line.fated)
-            ):
-                waiting.add(sight.roll.entry_id)
+            lines.append(_line(sight))
+            waits |= _waits_for_viewer(lines[-1], sight)
         elif sight.is_offered and (fated := _fated(sight)):
-            offers.append(Line(sight.roll.pk, NO_TEXT, len(sight.roll.tries), False, False, fated=fated))
-    waiting = waiting if puts_waiting_first else set()
-    if sunk := waiting.difference(page):
-        page = [*page, *visible_entries(viewer).filter(pk__in=sunk).values_list("pk", flat=True)]
-    cards = [_card(roster, entries[pk], tuple(lines[pk])) for pk in page]
-    first, rest = ([card for card in cards if (card.id in waiting) == wanted] for wanted in (True, False))
-    return Feed(first, offers, rest)
+            offers.append(Line(roll.pk, NO_TEXT, len(roll.tries), False, False, fated=fated))
+    seen = happening.as_seen[_viewer_key(viewer)] = _Seen(
+        _card(roster, entry, tuple(lines)), waits, tuple(offers)
+    )
+    return seen
+
+
+def _waits_for_viewer(line: Line, sight: RollSight) -> bool:
+    is_gm = sight.viewer.is_gm
+    # The GM may answer a request for its player, but is not the one who is being waited for.
+    is_for_player = is_gm and sight.roll.purpose == "check" and any(map(player_of, sight.concerned))
+    has_asked = is_gm and any(each.has_asked for each in line.fated)
+    return has_asked or (line.awaits_viewer and not (is_for_player and line.is_unrolled))
 
 
 def _card(roster: Roster, entry: LogEntry, lines: tuple[Line, ...]) -> Card:

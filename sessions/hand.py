@@ -34,7 +34,7 @@ class Footing:
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """Values alone, so that what is drawn from it can be remembered."""
+    """Values alone, so that what is drawn from it can be kept."""
 
     fighter: Fighter
     has_hero_point: bool
@@ -94,6 +94,11 @@ class Hand:
         return [(each.target, choices.name_of(each, book)) for each in stances.borrowable_feats(self.fighter)]
 
     @property
+    def for_attacking(self) -> "Hand":
+        """Whose turn it is does not change the form."""
+        return replace(self, footing=self.footing and replace(self.footing, is_acting=False))
+
+    @property
     def for_manoeuvres(self) -> "Hand":
         """Without what they do not depend on, so that others' wounds do not have them drawn anew."""
         return replace(self, targets=tuple(self.foes) if self.fighter.has_feat("dodge") else ())
@@ -133,7 +138,8 @@ def _targets(roster: Roster, creature: Creature) -> tuple[Target, ...]:
         defender = target.fighter
         return tuple((side, defence_against(attacker, defender, side)) for side in terms.DEFENCES)
 
-    return tuple(Target(figure_of(roster, each), defences(each)) for each in others)
+    # Without their numbers, or every wound would have each viewer's attack drawn anew.
+    return tuple(Target(replace(figure_of(roster, each), vitals=None), defences(each)) for each in others)
 
 
 def in_hand(roster: Roster, board: Board | None, chosen: Uid | None) -> Creature | None:

@@ -29,7 +29,7 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class Powers:
-    """Values alone, so that what is drawn from it can be remembered."""
+    """Values alone, so that what is drawn from it can be kept."""
 
     performances = magic.PERFORMANCES
     added_grades = magic.METAMAGIC
@@ -59,7 +59,7 @@ class Powers:
             may_boost=may_boost,
             real_dice=roster.member.is_gm or campaign.options.real_dice,
             known=frozenset(spells_of(creature)),
-            regainable=cost_just_paid(creature) if casts and may_boost else 0,
+            regainable=cost_just_paid(creature) if may_boost and creature.vitals.effect_points_spent else 0,
             in_reach=_in_reach(roster, creature) if casts else (),
         )
 

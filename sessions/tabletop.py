@@ -1,18 +1,18 @@
 """What is on a campaign's table, read when it is first asked for and with no regard to secrecy."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from datetime import timedelta
-from threading import Lock
-from typing import Any, NamedTuple, TypeVar, cast
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, TypeVar, cast
 
-from cachetools import TTLCache, cached
-from django.db.models import F, Q, QuerySet
+from django.db.models import BigIntegerField, Func, Q, QuerySet
 from django.utils import timezone
 from django.utils.functional import cached_property
 
+from accounts.models import User
+from campaign.live.signals import EVERYTHING
 from campaign.models import Campaign, LogEntry, Member
-from campaign.prepared import Argument, Prepared, RowsOf, among, by_content, rows_in
+from campaign.prepared import Argument, Prepared, RowsOf, among, rows_in
 from characters.access import characters_of, whole
 from characters.models import Character, Creature, Stake
 from characters.models.creatures import IN_PLAY
@@ -22,23 +22,49 @@ from sessions.models import Fight, GameSession
 
 Kept = TypeVar("Kept", bound=Creature)
 PRESENT_FOR = timedelta(seconds=75)
-_SHARED_FOR_SECONDS = 2
 
 
-class Happening(NamedTuple):
+@dataclass(slots=True)
+class Happening:
     """A log entry, and the rolls that stand in it."""
 
     entry: LogEntry
     rolls: tuple[tuple[Roll, list[Stake]], ...]
+    stamp: int
+    as_seen: dict[Hashable, Any] = field(default_factory=dict)
+    """By viewer, what the feed has made of it. It is emptied when a creature that it concerns changes."""
+
+    @property
+    def creature_ids(self) -> set[int]:
+        return {stake.creature_id for _roll, stakes in self.rolls for stake in stakes}
 
 
 class Tabletop:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
-        self._lock = Lock()
         self._by_id: dict[int, Creature] = {}
         self._by_uid: dict[str, Creature] = {}
         self._happenings: dict[int, Happening] = {}
+        self._earlier_happenings: dict[int, Happening] = {}
+
+    def after(self, campaign: Campaign, topics: Collection[str]) -> "Tabletop":
+        """The table after changes that touched these topics. It keeps only what they cannot have changed."""
+        later = Tabletop(campaign)
+        if EVERYTHING in topics or "members" in topics or later.members_stamp != self.members_stamp:
+            return later
+        later.__dict__["members"] = self.members
+        kept = {pk: creature for pk, creature in self._by_id.items() if creature.topic not in topics}
+        later._keep(list(kept.values()))
+        if "characters" in self.__dict__:
+            ids = [pk for (pk,) in _character_ids(campaign.pk)] if "party" in topics else None
+            later.__dict__["characters"] = self.characters if ids is None else later.creatures(ids)
+        known = later._earlier_happenings = self._happenings
+        for happening in known.values():
+            if campaign.scene != self.campaign.scene or not kept.keys() >= happening.creature_ids:
+                happening.as_seen.clear()
+        # Any change may reach back to an old entry, so these are compared.
+        known |= _read_happenings(list(known), [each.stamp for each in known.values()])
+        return later
 
     @cached_property
     def characters(self) -> list[Character]:
@@ -67,10 +93,24 @@ class Tabletop:
     def seated(self) -> list[Member]:
         return [member for member in self.members.values() if not member.left_at]
 
-    @property
+    @cached_property
+    def _seats(self) -> list[tuple[int, int, datetime | None, int]]:
+        return _seats(self.campaign.pk)
+
+    @cached_property
+    def members_stamp(self) -> int:
+        """It changes with any seat or account, and so with anyone's rights."""
+        return hash(tuple(stamp for *_, stamp in self._seats))
+
+    @cached_property
+    def private_revisions(self) -> dict[int, int]:
+        return {pk: revision for pk, revision, *_ in self._seats}
+
+    @cached_property
     def present(self) -> list[Member]:
         since = timezone.now() - PRESENT_FOR
-        return [each for each in self.seated if (seen_at := each.__dict__["seen_at"]) and seen_at > since]
+        here = {pk for pk, _revision, seen_at, _stamp in self._seats if seen_at and seen_at > since}
+        return [member for member in self.seated if member.pk in here]
 
     @cached_property
     def pressing_entries(self) -> set[int]:
@@ -106,38 +146,28 @@ class Tabletop:
 
     def happenings(self, entry_ids: Collection[int]) -> list[Happening]:
         """The ids come from this campaign's rows, never from a request."""
-        found = self._happenings
-        if missing := [pk for pk in entry_ids if pk not in found]:
-            for entry in _entries(missing):
-                texts = (entry.__dict__[name] for name in ("_rolls", "_attempts", "_stakes"))
-                found[entry.pk] = Happening(entry, _rolls(*texts))
+        found, earlier = self._happenings, self._earlier_happenings
+        found |= {pk: earlier[pk] for pk in entry_ids if pk in earlier}
+        found |= _read_happenings([pk for pk in entry_ids if pk not in found])
         return [found[pk] for pk in entry_ids]
 
 
-@contextmanager
-def shared_tabletop(campaign: Campaign) -> Iterator[Tabletop]:
-    """For reading only. A change has all the table's pages fetched at once, and they take turns with one.
-
-    The next change brings a new one, since the revision was read in this request.
-    """
-    tabletop = _tabletop_at_revision(campaign)
-    with tabletop._lock:
-        yield tabletop
-
-
-@cached(TTLCache(16, _SHARED_FOR_SECONDS), key=lambda each: (each.pk, each.gm_revision), lock=Lock())
-def _tabletop_at_revision(campaign: Campaign) -> Tabletop:
-    return Tabletop(campaign)
+def _read_happenings(entry_ids: list[int], known_stamps: Iterable[int] = ()) -> dict[int, Happening]:
+    found = {}
+    for stamp, entry in _entries.changed(known_stamps, entry_ids) if entry_ids else ():
+        texts = entry.__dict__
+        rolls = rows_in(Roll, texts.pop("_rolls"))
+        attempts, stakes = rows_in(Attempt, texts.pop("_attempts")), rows_in(Stake, texts.pop("_stakes"))
+        judged = tuple(
+            (roll.frozen_with(attempts), [s for s in stakes if s.roll_id == roll.pk]) for roll in rolls
+        )
+        found[entry.pk] = Happening(entry, judged, stamp)
+    return found
 
 
-@by_content(2048)
-def _rolls(rolls: str, attempts: str, stakes: str) -> tuple[tuple[Roll, list[Stake]], ...]:
-    """Remembered by their very content, and so never to be changed."""
-    all_attempts, all_stakes = rows_in(Attempt, attempts), rows_in(Stake, stakes)
-    return tuple(
-        (roll.frozen_with(all_attempts), [stake for stake in all_stakes if stake.roll_id == roll.pk])
-        for roll in rows_in(Roll, rolls)
-    )
+@Prepared
+def _character_ids(campaign_id: Argument) -> QuerySet[Character, tuple[int]]:
+    return Character.objects.filter(campaign=campaign_id).values_list("pk")
 
 
 @Prepared
@@ -182,8 +212,21 @@ def _running_session(campaign_id: Argument) -> QuerySet[GameSession]:
 
 @Prepared
 def _members(campaign_id: Argument) -> QuerySet[Member]:
-    members = Member.with_former.filter(campaign=campaign_id).select_related("user")
-    return members.annotate(seen_at=F("presence__seen_at")).order_by("user__username")
+    return Member.with_former.filter(campaign=campaign_id).select_related("user").order_by("user__username")
+
+
+@Prepared
+def _seats(campaign_id: Argument) -> QuerySet[Member, tuple[int, int, datetime | None, int]]:
+    account = (f"user__{each.name}" for each in User._meta.concrete_fields)
+    stamp = Func(
+        "role",
+        "left_at",
+        *account,
+        template="hashtextextended(ROW(%(expressions)s)::text, 0)",
+        output_field=BigIntegerField(),
+    )
+    seats = Member.with_former.filter(campaign=campaign_id).order_by("pk")
+    return seats.values_list("pk", "private_revision", "presence__seen_at", stamp)
 
 
 @Prepared

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.db import transaction
+from django.http import HttpResponse
 from django.urls import resolve, reverse
 from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
@@ -29,12 +30,14 @@ from rules.monsters.bestiary import bestiary as book
 from rules.play.lasting import Lasting
 from rules.text import Text
 from sessions.actions import answers, chat, fights, last_word, planning, trials
+from table.frames import LiveTable
 from tests.cast import client_of, make_user, text_of
 from tests.crawler import crawl, is_html
 from tests.hostile import HOSTILE, LONG_HOSTILE, assert_inert
 from tests.journal.desk import photo
 from tests.monsters import foes
 from tests.permissions.test_every_route import ROUTES, rolled_back
+from tests.table.watching import Browser
 
 MARKER = "xyzzyplugh"  # Long, or a random CSRF token would now and then spell it.
 # Pages repeat what was searched for, so the search is for a prefix.
@@ -212,3 +215,16 @@ def test_an_archived_campaign_offers_only_forms_that_still_work(world, cast):
             data = route.post(cast) if callable(route.post) else route.post
             Campaign.objects.filter(pk=cast.campaign.pk).update(archived_at=timezone.now())
             assert "is archived" not in text_of(client_of(cast.gm).post(url, data)), name
+
+
+def test_no_secret_is_in_a_frame(world, db):
+    """Each socket claims an empty page, and so is sent all of its table."""
+    gm = world.gm
+    browsers = [*map(Browser, (world.player, world.spectator)), Browser(gm, "sessions:display"), Browser(gm)]
+    for browser in browsers:
+        browser.socket, browser.digest = browser.socket.replace(browser.digest, "none"), "none"
+    pages = {browser.open_page(): browser for browser in browsers}
+    LiveTable(gm.campaign_id).push(list(pages), None, lambda page, text: pages[page].receive(text))
+    *others, to_the_gm = (secrets_in(HttpResponse("".join(each.frames[0]["regions"]))) for each in browsers)
+    assert [set(each) for each in others] == [set()] * 3
+    assert MARKER + "hidden" in to_the_gm

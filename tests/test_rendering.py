@@ -7,6 +7,8 @@ from django.template import engines
 from django.utils import translation
 from jinja2 import DictLoader, UndefinedError
 
+from campaign.conflicts import version_of
+from characters.actions.texts import write_text
 from tests.cast import client_of
 
 GREETING = """
@@ -56,3 +58,10 @@ def test_every_rendering_gives_its_forms_a_new_token_and_text_cannot_ask_for_one
     assert len(first) == pages[0].count('method="post"') > 3
     assert not set(first) & set(second)
     assert "&lt;!--form fields--&gt;" in pages[0]
+
+
+def test_remembered_notes_reach_only_their_writer(cast):
+    write_text(cast.owner, cast.character, "notes", "Stal kronan", version_of(""))
+    viewers = cast.owner, cast.gm, cast.other, cast.owner
+    pages = [client_of(each).get(cast.character.get_absolute_url()).text for each in viewers]
+    assert ["Stal kronan" in page for page in pages] == [True, False, False, True]

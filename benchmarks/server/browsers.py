@@ -15,11 +15,11 @@ from benchmarks.server.campaigns import Group
 
 PATIENCE_SECONDS = 10
 """An update that takes longer counts as lost."""
-_PRESENCE_SECONDS = 30
 _CSRF = "0123456789abcdef" * 2
-_REVISION = re.compile(rb'data-revision="(\d+)"')
-_CARD = re.compile(rb'id="card-(\d+)"')
-_TOPICS = re.compile(rb'data-topics="([^"]*)"')
+_PAGE = re.compile(rb'data-viewer="([^"]*)" data-revision="(\d+)" data-digest="(\w+)"')
+_CARD = re.compile(r'id="card-(\d+)"')
+_PRESENT = re.compile(r'id="present">([^<]*)')
+_TURN = re.compile(r'name="turn" value="([^"]*)"')
 
 Fields = Mapping[str, object]
 
@@ -29,9 +29,9 @@ class Browser:
         self._http, self._origin, self.page = http, origin, page
         self._headers = {"Cookie": f"sessionid={login}; csrftoken={_CSRF}", "Origin": origin}
         self._htmx = self._headers | {"HX-Request": "true", "HX-Current-URL": origin + page}
-        self.html, self.shown, self._needed, self._posting = b"", 0, 0, False
-        self.newest_card = 0
-        self._wake, self._changed = asyncio.Event(), asyncio.Event()
+        self.shown, self.newest_card, self.turn, self._digest = 0, 0, "", ""
+        self.present: list[str] = []
+        self._changed = asyncio.Event()
 
     async def get(self, path: str) -> bytes:
         async with self._http.get(self._origin + path, headers=self._headers, allow_redirects=False) as reply:
@@ -48,27 +48,10 @@ class Browser:
             await _body(reply, 303)
 
     async def submit(self, path: str, fields: Fields) -> None:
-        """As a form does: its reply brings the change, so the signal of that is let pass."""
-        self._posting = True
-        try:
-            await self._show("POST", path, _form(fields, self.page))
-        finally:
-            self._posting = False
-            self._wake.set()
-
-    async def refresh(self) -> None:
-        await self._show("GET", self.page)
-
-    async def _show(self, method: str, path: str, form: Fields | None = None) -> None:
-        headers = self._htmx | ({"Dunkel-Shown": f"{self.shown} {self.newest_card}"} if self.html else {})
-        async with self._http.request(method, self._origin + path, data=form, headers=headers) as reply:
-            html = await _body(reply, 200)
-        if (revision := int(_found(_REVISION, html))) >= self.shown:
-            newest = max(map(int, _CARD.findall(html)), default=0)
-            if b"data-only-cards" not in html:
-                self.html = html
-            self.shown, self.newest_card = revision, max(newest, self.newest_card)
-        self._changed.set()
+        """As a form does on a live page: its reply is a receipt, and the socket brings the change."""
+        headers, form = self._htmx | {"Dunkel-Pushed": "true"}, _form(fields, self.page)
+        async with self._http.post(self._origin + path, data=form, headers=headers) as reply:
+            await _body(reply, 200)
 
     async def until_shown(self, revision: int) -> None:
         while self.shown < revision:
@@ -76,46 +59,46 @@ class Browser:
             await self._changed.wait()
 
     @asynccontextmanager
-    async def live(self, campaign_id: int, first_presence: float) -> AsyncIterator[None]:
-        await self.refresh()
-        address = f"{self._origin}/campaigns/{campaign_id}/live/"
-        async with aiohttp.ClientSession() as own, own.ws_connect(address, headers=self._headers) as socket:
-            await socket.receive_str()
-            jobs = (self._hear(socket), self._catch_up(), self._stay_present(first_presence))
-            tasks = [asyncio.create_task(_reporting(job)) for job in jobs]
+    async def live(self) -> AsyncIterator[None]:
+        html = await self.get(self.page)
+        if not (found := _PAGE.search(html)):
+            raise RuntimeError("The page is not live.")
+        viewer, _revision, self._digest = (each.decode() for each in found.groups())
+        self._note(html.decode())
+        address, query = (
+            f"{self._origin}{self.page}live/",
+            {"viewer": viewer, "digest": self._digest, "language": "sv"},
+        )
+        async with (
+            aiohttp.ClientSession() as own,
+            own.ws_connect(address, params=query, headers=self._headers, max_msg_size=0) as socket,
+        ):
+            self._show(await socket.receive_str())
+            hearing = asyncio.create_task(_reporting(self._hear(socket)))
             try:
                 yield
             finally:
-                for task in tasks:
-                    task.cancel()
-                await asyncio.gather(*tasks, return_exceptions=True)
+                hearing.cancel()
+                await asyncio.gather(hearing, return_exceptions=True)
 
     async def _hear(self, socket: aiohttp.ClientWebSocketResponse) -> None:
-        """Only signals wake it, so that a lost one shows as a lost update."""
-        watched = set(_found(_TOPICS, self.html).decode().split())
+        """It never fetches the page again, so a lost frame shows as a lost update."""
         async for message in socket:
-            signal = json.loads(message.data)
-            if watched.intersection(signal.get("topics", ())):
-                self._needed = signal["revision"]
-                self._wake.set()
+            self._show(message.data)
         raise ConnectionError("The server closed the socket.")
 
-    async def _catch_up(self) -> None:
-        while await self._wake.wait():
-            self._wake.clear()
-            while self._needed > self.shown and not self._posting:
-                await self.refresh()
+    def _show(self, text: str) -> None:
+        frame = json.loads(text)
+        if frame["after"] != self._digest:
+            raise RuntimeError("A frame does not fit the page.")
+        self._digest, self.shown = frame["digest"], frame["revision"]
+        self._note("".join(frame["regions"]))
+        self._changed.set()
 
-    async def say_present(self) -> None:
-        form = {"csrfmiddlewaretoken": _CSRF}
-        async with self._http.post(f"{self._origin}{self.page}here/", data=form, headers=self._htmx) as reply:
-            await _body(reply, 200)
-
-    async def _stay_present(self, first: float) -> None:
-        await asyncio.sleep(first)
-        while True:
-            await self.say_present()
-            await asyncio.sleep(_PRESENCE_SECONDS)
+    def _note(self, html: str) -> None:
+        self.newest_card = max([self.newest_card, *map(int, _CARD.findall(html))])
+        self.present = here[1].split(", ") if (here := _PRESENT.search(html)) else self.present
+        self.turn = turn[1] if (turn := _TURN.search(html)) else self.turn
 
 
 class Table:
@@ -137,8 +120,7 @@ class Table:
                 target = group.hero_uids[self._attacks % len(group.hero_uids)]
                 return f"{page}{group.foe_uid}/attack/", {"routine": group.routine, "targets": target}
             case "next_turn":
-                turn = _found(re.compile(rb'name="turn" value="([^"]*)"'), self.gm.html).decode()
-                return f"{page}next-turn/", {"turn": turn}
+                return f"{page}next-turn/", {"turn": self.gm.turn}
             case "roll":
                 return f"{page}{group.foe_uid}/roll/", {"number": "save.will", "dc": 12, "audience": "all"}
             case "chat":
@@ -148,10 +130,9 @@ class Table:
     async def fan_out(self, name: str) -> tuple[float, int]:
         """The seconds until all six hold the change, and how many of them never got it."""
         path, fields = self.act(name)
-        next_revision = max(player.shown for player in self.browsers[1:]) + 1
         had = [browser.newest_card for browser in self.browsers]
         start = perf_counter()
-        waits = [asyncio.create_task(player.until_shown(next_revision)) for player in self.browsers[1:]]
+        waits = [asyncio.create_task(each.until_shown(each.shown + 1)) for each in self.browsers]
         done, late = await asyncio.wait(
             [asyncio.create_task(self.gm.submit(path, fields)), *waits], timeout=PATIENCE_SECONDS
         )
@@ -166,20 +147,18 @@ class Table:
         return seconds, max(len(late) + len(failed), sum(cardless) * (name != "next_turn"))
 
     @asynccontextmanager
-    async def live(self, phase: float = 1) -> AsyncIterator[None]:
-        """`phase`, from 0 to 1, spreads the tables' reports of presence over their half minute."""
+    async def live(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             for browser in self.browsers:
-                await browser.say_present()
-            for place, browser in enumerate(self.browsers):
-                first = _PRESENCE_SECONDS * ((phase + place / len(self.browsers)) % 1)
-                await stack.enter_async_context(browser.live(self.group.campaign_id, first))
+                await stack.enter_async_context(browser.live())
+            # An arrival is a change too, and must not be taken for the first act's.
+            while not all(len(each.present) == len(self.browsers) for each in self.browsers):
+                await asyncio.sleep(0.01)
             yield
 
 
-ROLL = "roll"
-"""The fan-out of the targets: the GM rolls a monster's save for all to see."""
-ACTS = ("award", "attack", "next_turn", ROLL, "chat")
+ACTS = ("award", "attack", "next_turn", "roll", "chat")
+"""All are the GM's. The roll is a monster's save, for all to see."""
 
 
 @asynccontextmanager
@@ -209,9 +188,3 @@ async def _body(reply: aiohttp.ClientResponse, expected: int) -> bytes:
     if reply.status != expected:
         raise RuntimeError(f"{reply.method} {reply.url} gave {reply.status}: {body[:500]!r}")
     return body
-
-
-def _found(pattern: re.Pattern[bytes], html: bytes) -> bytes:
-    if not (match := pattern.search(html)):
-        raise RuntimeError(f"The page has no {pattern.pattern!r}.")
-    return match[1]

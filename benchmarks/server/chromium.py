@@ -14,7 +14,7 @@ _AWAIT_CHANGE = f"""() => {{
     "page:changed", () => requestAnimationFrame(() => setTimeout(() => done({_NOW}))), {{ once: true }}
   ));
 }}"""
-_DOUBLE_TAP_MS = 450
+_DOUBLE_TAP_MS = 550
 
 
 async def taps(origin: str, group: Group, rounds: int) -> list[float]:

@@ -14,6 +14,7 @@ Times = defaultdict[str, list[float]]
 """Seconds, by what was timed."""
 
 _WARMING_ROUNDS = 10
+_PURCHASES = 30
 _FLOORS_IN_A_ROW = 7  # Alone between heavier requests the floor is slower, which would flatter the rest.
 
 
@@ -36,7 +37,7 @@ async def pages_and_deeds(origin: str, usual: Group, long: Group, rounds: int) -
             for turn in range(count):
                 for each, suffix in ((table, ""), (long_table, "_10x"))[:: 1 if turn % 2 else -1]:
                     await _round(each, turn % len(usual.hero_ids), times, suffix)
-        for turn in range(_WARMING_ROUNDS):
+        for turn in range(_PURCHASES):
             place = turn % len(usual.hero_ids)
             player, sheet = table.browsers[place + 1], f"/characters/{usual.hero_ids[place]}/"
             await player.post(f"{sheet}improve/buy/", {"choice": "life"}, page=sheet)

@@ -1,17 +1,17 @@
 """The figures, and their targets."""
 
 import os
-from itertools import chain, takewhile
+from itertools import takewhile
 from statistics import median
 from typing import Any
 
-from benchmarks.server.browsers import ROLL
 from benchmarks.server.run import TABLES, Measured, is_held, p95
 
 TARGETS = {
     "sheet_vs_floor": 4,
     "award_vs_floor": 4,
-    "fanout_vs_floor": 12,
+    "table_vs_floor": 8,
+    "fanout_vs_floor": 7,
     "forecast_vs_floor": 250,
     "history_10x_ratio": 1.2,
     "loaded_vs_idle_p95": 3,
@@ -22,28 +22,24 @@ TARGETS = {
 
 
 def figures(measured: Measured) -> dict[str, Any]:
-    fan_outs = measured.fan_outs
-    at_target = [each for each in chain(*measured.loads.values()) if each.tables == TABLES]
+    fan_outs, at_target = measured.fan_outs, measured.loads[0]
     series = measured.times | {f"fanout_{act}": times for act, times in fan_outs.items()}
-    series["fanout_mixed"] = list(chain(*(times[: len(fan_outs["chat"])] for times in fan_outs.values())))
-    for sort, loads in measured.loads.items():
-        series |= {f"fanout_{sort}_{each.tables}_tables": each.times for each in loads}
+    for load in measured.loads:
+        series[f"fanout_worst_{load.tables}_tables"] = max(load.times.values(), key=p95)
     middle = {name: median(times) for name, times in series.items()}
-    found = {f"{name}_vs_floor": middle[name] / middle["floor"] for name in ("sheet", "award", "forecast")}
+    found = {f"{name}_vs_floor": middle[name] / middle["floor"] for name in ("award", "table", "forecast")}
     found |= {
-        "fanout_vs_floor": middle["fanout_roll"] / middle["floor_between_fanouts"],
+        "sheet_vs_floor": max(middle["sheet"], middle["sheet_after_purchase"]) / middle["floor"],
+        "fanout_vs_floor": max(map(median, fan_outs.values())) / middle["floor_between_fanouts"],
         "history_10x_ratio": max(
             middle[f"{name}_10x"] / middle[name] for name in ("sheet", "table", "attack")
         ),
-        "loaded_vs_idle_p95": p95(series[f"fanout_roll_{TABLES}_tables"]) / p95(fan_outs[ROLL]),
-        "updates_lost": sum(each.lost for each in at_target),
-        "worker_rss_mb": max(each.rss_mb for each in at_target),
+        "loaded_vs_idle_p95": p95(series[f"fanout_worst_{TABLES}_tables"]) / max(map(p95, fan_outs.values())),
+        "updates_lost": at_target.lost,
+        "worker_rss_mb": at_target.rss_mb,
         "js_css_gzip_kb": sum(measured.sizes.values()) / 1000,
     }
-    held = {
-        sort: max((each.tables for each in takewhile(is_held, loads)), default=0)
-        for sort, loads in measured.loads.items()
-    }
+    held = max((each.tables for each in takewhile(is_held, measured.loads)), default=0)
     return {key: round(found[key], 2) for key in TARGETS} | {
         "missed": [key for key, most in TARGETS.items() if round(found[key], 2) > most],
         "most_tables_held": held if len(measured.plan.loads) > 1 else None,
@@ -71,5 +67,5 @@ def as_text(found: dict[str, Any]) -> str:
     for key, most in TARGETS.items():
         lines.append(f"{key:26}{found[key]:9}{most:9}  {'MISSED' if key in found['missed'] else 'met'}")
     if held := found["most_tables_held"]:
-        lines += ["", "Most tables held: " + ", ".join(f"{count} ({sort})" for sort, count in held.items())]
+        lines += ["", f"Most tables held: {held}"]
     return "\n".join(lines)

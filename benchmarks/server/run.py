@@ -12,17 +12,16 @@ from django.core.management import call_command
 from django.db import connection
 
 from benchmarks.server import chromium, one_by_one, tables
-from benchmarks.server.browsers import ACTS, ROLL
 from benchmarks.server.campaigns import Group, generate
 from benchmarks.server.one_by_one import Times
 from benchmarks.server.process import Server, serving
 from benchmarks.server.tables import Hall, Load
 
 EVENINGS = 50
-TABLES = 100
+TABLES = 200
 HELD_WITHIN_SECONDS = 0.5
-"""The machine holds a load that loses nothing and has its 95th percentile within this."""
-_SORTS = {"roll": (ROLL,), "mixed": ACTS}
+"""The machine holds a load that loses nothing and has each act's 95th percentile within this."""
+_WITH_A_HISTORY = 100
 _TURNS_OF_A_STEP = 3
 _START = time.monotonic()
 
@@ -35,15 +34,14 @@ class Plan:
     turns_under_load: int
     evenings_under_load: int
     taps: int
-    loads: dict[int, tuple[str, ...]]
-    """The sorts of play to try, by the number of tables."""
+    loads: tuple[int, ...]
+    """The numbers of tables to try."""
 
 
-_BOTH = "roll", "mixed"
-_STEPS: dict[int, tuple[str, ...]] = {50: ("mixed",), 75: ("mixed",), TABLES: _BOTH, 125: ("mixed",)}
-_STEPS |= dict.fromkeys(range(150, 401, 50), _BOTH)
-QUICK = Plan(40, 3, 4, turns_under_load=2, evenings_under_load=1, taps=0, loads={TABLES: ("roll",)})
-FULL = Plan(150, 9, 12, turns_under_load=5, evenings_under_load=EVENINGS, taps=40, loads=_STEPS)
+QUICK = Plan(40, 3, 3, turns_under_load=2, evenings_under_load=1, taps=0, loads=(TABLES,))
+FULL = Plan(
+    150, 9, 8, turns_under_load=5, evenings_under_load=EVENINGS, taps=40, loads=(TABLES, 300, 400, 500, 600)
+)
 
 
 @dataclass
@@ -53,7 +51,7 @@ class Measured:
     times: Times
     fan_outs: Times
     sizes: dict[str, int]
-    loads: dict[str, list[Load]] = field(default_factory=dict)
+    loads: list[Load] = field(default_factory=list)
 
 
 def p95(times: list[float]) -> float:
@@ -61,7 +59,7 @@ def p95(times: list[float]) -> float:
 
 
 def is_held(load: Load) -> bool:
-    return not load.lost and p95(load.times) <= HELD_WITHIN_SECONDS
+    return not load.lost and max(map(p95, load.times.values())) <= HELD_WITHIN_SECONDS
 
 
 def _say(what: str) -> None:
@@ -74,9 +72,8 @@ def measure(plan: Plan, workers: int) -> Measured:
     with serving(workers) as server:  # Started first, so that its daily backup has nothing to copy.
         usual, live = generate(EVENINGS, 2)
         [long] = generate(EVENINGS * 10)
-        crowd = generate(plan.evenings_under_load, TABLES)
-        if more := max(plan.loads) - TABLES:
-            crowd += generate(1, more)
+        crowd = generate(plan.evenings_under_load, _WITH_A_HISTORY)
+        crowd += generate(1, max(plan.loads) - _WITH_A_HISTORY)
         with connection.cursor() as cursor:
             cursor.execute("VACUUM ANALYZE")
             cursor.execute("CHECKPOINT")
@@ -106,13 +103,12 @@ async def _measure(
 
 
 async def _under_load(measured: Measured, server: Server, crowd: list[Group]) -> None:
-    """More and more tables, for as long as the machine holds them. The targets' hundred are always tried."""
+    """More and more tables, for as long as the machine holds them."""
     async with Hall(server) as hall:
-        for count, sorts in measured.plan.loads.items():
-            for sort in sorts:
-                loads = measured.loads.setdefault(sort, [])
-                if count == TABLES or all(map(is_held, loads)):
-                    _say(f"Timing {count} tables, {sort}")
-                    await hall.fill(crowd[:count])
-                    turns = measured.plan.turns_under_load if count == TABLES else _TURNS_OF_A_STEP
-                    loads.append(await hall.play(_SORTS[sort], turns))
+        for count in measured.plan.loads:
+            if all(map(is_held, measured.loads)):
+                _say(f"Timing {count} tables")
+                await hall.fill(crowd[:count])
+                measured.loads.append(
+                    await hall.play(measured.plan.turns_under_load if count == TABLES else _TURNS_OF_A_STEP)
+                )

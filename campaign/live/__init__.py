@@ -1,1 +1,1 @@
-"""Live updates: a signal says what changed, never how. The browser then fetches what it may see."""
+"""Live updates: a signal says what changed, never how. Each socket then finds out what its viewer may see."""

@@ -24,6 +24,8 @@ logger = logging.getLogger(__name__)
 class Break(Enum):
     GAP = auto()
     """Signals may have been missed, but no later one will be."""
+    LOOK_AGAIN = auto()
+    """Nothing is missed, but a subscriber has news of its own."""
     OUTAGE = auto()
     """No signals can be heard for now."""
 
@@ -88,7 +90,7 @@ class Hub:
                 async for notice in connection.notifies(timeout=PROBE_SECONDS):
                     signal = Signal(**json.loads(notice.payload))
                     for inbox in self._inboxes.get(signal.campaign_id, ()):
-                        inbox.put_nowait(signal if signal.topics or signal.secret_topics else Break.GAP)
+                        inbox.put_nowait(signal if signal.change_count else Break.GAP)
                 await connection.execute("SELECT 1")
 
 

@@ -27,12 +27,11 @@ class Campaign(models.Model):
     in_session = models.BooleanField(default=False)
     # Rolls stay open to fate until the scene changes.
     scene = models.PositiveIntegerField(default=0)
-    # Players count only the changes that they may see, so a secret leaves no gap.
+    # Everyone counts only the changes that they may see, so a secret leaves no gap: see `Member.revision`.
     gm_revision = models.BigIntegerField(default=0)
     public_revision = models.BigIntegerField(default=0)
-    # The last revisions at which more happened than new cards in the table's feed.
-    gm_redrawn_at = models.BigIntegerField(default=0, db_default=0)
-    public_redrawn_at = models.BigIntegerField(default=0, db_default=0)
+    # All changes, so that the server can tell whether it has heard of each. Nobody is shown it.
+    change_count = models.BigIntegerField(default=0, db_default=0)
     house_rules_version = models.UUIDField(null=True)
     creation_token = models.UUIDField(null=True, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)

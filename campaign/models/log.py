@@ -115,8 +115,8 @@ class LogEntry(models.Model):
         return Text.join([text, Text.same(self.subject.name)], " ") if self.subject else text
 
     @property
-    def is_for_gm_alone(self) -> bool:
-        return self.secret and not self.confidant_id
+    def is_whisper(self) -> bool:
+        return self.secret and self.kind == "message"
 
     @property
     def is_reversed(self) -> bool:

@@ -36,6 +36,8 @@ class Member(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     joined_at = models.DateTimeField(auto_now_add=True)
     left_at = models.DateTimeField(null=True)
+    # The changes that this member saw and others of the same role did not, such as whispers.
+    private_revision = models.BigIntegerField(default=0, db_default=0)
 
     # The first also serves `campaign.members` and `user.memberships`, so that forgetting to ask is safe.
     objects = _Present()
@@ -69,13 +71,12 @@ class Member(models.Model):
 
     @property
     def revision(self) -> int:
-        """How many changes this member has been able to see."""
-        return self.campaign.gm_revision if self.is_gm else self.campaign.public_revision
-
-    @property
-    def redrawn_at(self) -> int:
-        """Since this revision, nothing has changed for the member but new cards in the feed."""
-        return self.campaign.gm_redrawn_at if self.is_gm else self.campaign.public_redrawn_at
+        """How many changes this member has been able to see. A GM who views as them counts as a GM."""
+        if self.viewed_by:
+            return self.campaign.gm_revision
+        return self.private_revision + (
+            self.campaign.gm_revision if self.is_gm else self.campaign.public_revision
+        )
 
 
 def _new_code() -> str:

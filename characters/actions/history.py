@@ -63,7 +63,7 @@ def add_to_histories(deed: Deed, pairs: Sequence[tuple[Creature, LogEntry]]) -> 
     line = Creature.history.through
     prepared.insert(line(creature_id=creature.pk, logentry_id=entry.pk) for creature, entry in pairs)
     for creature, entry in pairs:
-        touch(deed, creature, secret=entry.is_for_gm_alone)
+        touch_readers_of(deed, entry, creature)
 
 
 def tie_together(entries: Sequence[LogEntry]) -> None:
@@ -77,9 +77,16 @@ def on_occasion(text: Text, occasion: Text) -> Text:
     return Text.same("{text} ({occasion})").format(text=text, occasion=occasion) if occasion else text
 
 
-def touch(deed: Deed, creature: Creature, *, secret: bool = False) -> None:
-    group = "monsters" if creature.is_monster else "party"
-    deed.touch(creature.topic, group, secret=secret or creature.is_monster)
+def touch(deed: Deed, creature: Creature) -> None:
+    deed.touch(creature.topic, "monsters" if creature.is_monster else "party", secret=creature.is_monster)
+
+
+def touch_readers_of(deed: Deed, entry: LogEntry, creature: Creature) -> None:
+    """For an entry that changes no more of a character than its history."""
+    if creature.is_monster:
+        touch(deed, creature)
+    else:
+        deed.touch_readers_of(entry, creature.topic, "party")
 
 
 def reshape(deed: Deed, creatures: list[Creature]) -> None:

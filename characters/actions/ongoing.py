@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.db.models.fields.json import KT
 
 from campaign.change import Deed
 from campaign.models import LogEntry
+from campaign.prepared import Argument, Prepared, among
 from characters.actions.history import reshape
 from characters.models import Creature, Ending, Ongoing
 from characters.models.ongoing import LASTING
@@ -43,5 +45,10 @@ def end(deed: Deed, entry: LogEntry, rows: Iterable[Ongoing], *, step: str = "")
 
 def end_until(deed: Deed, entry: LogEntry, creatures: Iterable[int], *moments: str) -> None:
     """End what lasts until one of `moments`, for the creatures with these ids."""
-    rows = Ongoing.objects.active().filter(creature__in=creatures, stored__until__in=moments)
-    end(deed, entry, rows.select_related("creature"))
+    end(deed, entry, _lasting_until(list(creatures), list(moments)))
+
+
+@Prepared
+def _lasting_until(creature_ids: Argument, moments: Argument) -> QuerySet[Ongoing]:
+    rows = Ongoing.objects.active().annotate(until=KT("stored__until")).select_related("creature")
+    return rows.filter(among("creature", creature_ids), among("until", moments, "text"))

@@ -12,6 +12,7 @@ from django.urls import reverse
 from pydantic import TypeAdapter
 
 from accounts.models import SWEDISH
+from campaign import prepared
 from campaign.models import Campaign, LogEntry, Member
 from campaign.prepared import rows_in
 from characters.models import parts
@@ -202,7 +203,7 @@ class Creature(models.Model):
 
     def cache_vitals(self, vitals: Vitals) -> None:
         self.cached_vitals = asdict(vitals)
-        self.save(update_fields=["cached_vitals", "checkpoint", "checkpoint_before"])
+        prepared.update(self, "cached_vitals", "checkpoint", "checkpoint_before")
 
     @property
     def checkpoint_vitals(self) -> Vitals:

@@ -12,10 +12,10 @@ from pydantic_core import to_json
 
 from campaign.access import require_gm
 from campaign.models import LogEntry, Member
+from campaign.snapshot import snapshot
 from characters.models import PrivateNotes
 from exchange.archive.columns import Model, NoSuchRow
 from exchange.archive.format import MANIFEST, Manifest, Progress, Row, file_of, in_silence
-from exchange.archive.snapshot import snapshot
 from exchange.archive.table import Table
 from exchange.archive.tables import TABLES
 from sessions.models import Message

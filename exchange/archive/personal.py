@@ -13,6 +13,7 @@ from campaign.fields import MAX_ID
 from campaign.hidden import text_for
 from campaign.markup import escaped
 from campaign.models import Member
+from campaign.snapshot import snapshot
 from characters.access import Right, Visit, characters_of, right_to
 from characters.actions.texts import read_text
 from characters.download import portable
@@ -20,7 +21,6 @@ from characters.models import Character, PrivateNotes
 from characters.models.uploads import Portrait
 from exchange.archive.chronicle import chronicle_markdown, document, heading
 from exchange.archive.ledger import ledger_csv
-from exchange.archive.snapshot import snapshot
 from journal.access import pages_of, pictures_of
 from journal.drafts import Draft
 from journal.links import Directory

@@ -80,15 +80,19 @@ _CAMPAIGN = (
         {
             "gm_revision": "Tells open pages that they are behind.",
             "public_revision": "Tells open pages that they are behind.",
-            "gm_redrawn_at": "Tells open pages how far behind they are.",
-            "public_redrawn_at": "Tells open pages how far behind they are.",
+            "change_count": "Tells the server what it has missed.",
             "house_rules_version": "The key of a cache.",
             "creation_token": "Guards against a double tap.",
             "deleted_at": "A deleted campaign cannot be exported.",
         },
     ),
     Table(
-        "seats", campaign.Member, "campaign", "name=user role joined_at left_at", {"name": columns.SEAT_NAME}
+        "seats",
+        campaign.Member,
+        "campaign",
+        "name=user role joined_at left_at",
+        {"name": columns.SEAT_NAME},
+        {"private_revision": "Tells open pages that they are behind."},
     ),
     Table(
         "house_rules",

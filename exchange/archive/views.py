@@ -21,6 +21,7 @@ from campaign.change import FormToken
 from campaign.fields import Form
 from campaign.models import Member
 from campaign.receipts import Receipt
+from campaign.snapshot import snapshot
 from campaign.submit import posted, submit
 from exchange.archive.bringing import bring_own_copy
 from exchange.archive.chronicle import chronicle_markdown
@@ -30,7 +31,6 @@ from exchange.archive.forms import ImportForm, OwnCopyForm
 from exchange.archive.importing import import_campaign
 from exchange.archive.ledger import ledger_csv
 from exchange.archive.personal import export_own
-from exchange.archive.snapshot import snapshot
 
 _ROOM_FOR_THE_FORM = 100_000
 _WHISPERS_AT_ONCE = 100

@@ -74,7 +74,7 @@ def answer(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormTo
 
 def roll_now(deed: Deed, sight: RollSight, faces: Sequence[int] = ()) -> None:
     roll = sight.roll
-    attempt(deed, roll, faces, may_boost=waits_for_boost(deed, roll))
+    attempt(deed, roll, faces, may_boost=waits_for_boost(deed, roll, sight.roller))
     if roll.purpose == "death_save" and sight.roller:
         # The replay words it, now and whenever the save changes.
         line = note(deed, sight, [sight.roller], "death_save", NO_TEXT)

@@ -1,10 +1,9 @@
-"""Talking at the table, and being there."""
+"""Talking at the table."""
 
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign import prepared
@@ -16,15 +15,10 @@ from rules import dice
 from rules.play.trials import FreeRoll
 from rules.text import NO_TEXT, Refused, Text
 from sessions.actions.answers import BY_SERVER
-from sessions.actions.plays import Hands, leaves_the_hand_alone, open_play, run
+from sessions.actions.plays import Hands, open_play, run
 from sessions.chat_commands import Throw, understand
-from sessions.models import Message, Presence
+from sessions.models import Message
 from sessions.roster import Roster, Uid
-from sessions.tabletop import PRESENT_FOR
-
-_STILL_HERE = (
-    "UPDATE game_sessions_presence SET seen_at = $2 WHERE member_id = $1 AND seen_at > $3 RETURNING id"
-)
 
 
 def say(
@@ -41,12 +35,10 @@ def say(
             # The GM makes that seat's link, and could so read what waits there.
             reason = Text("{name} has not taken their seat yet.", "{name} har inte tagit sin plats än.")
             raise Refused(reason.format(name=to.name))
-        deed.only_adds_cards = True
         said = Text("Whispered", "Viskade") if to else Text("Wrote in the chat", "Skrev i chatten")
-        entry = deed.log(
-            "message", said, at_table=True, secret=bool(to), confidant=_player_in(deed.actor, to)
-        )
-        Message.objects.create(entry=entry, text=asked.text, to=to)
+        entry = deed.log("message", said, at_table=True, secret=bool(to))
+        prepared.insert([Message(entry=entry, text=asked.text, to=to)])
+        deed.touch_readers_of(entry, "table")
         return entry
 
 
@@ -78,16 +70,11 @@ def _set_remover(deed: Deed, entry_id: int, remover: Member | None) -> None:
     if not may_remove(deed.actor, entry):
         raise PermissionDenied(_("Only its writer or a game master may remove a message."))
     Message.objects.filter(entry=entry).update(removed_by=remover)
-    deed.touch("table", secret=entry.is_for_gm_alone)
+    deed.touch_readers_of(entry, "table")
 
 
 def may_remove(member: Member, message: LogEntry) -> bool:
     return member.is_gm or (message.actor_id == member.pk and not member.is_spectator)
-
-
-def _player_in(speaker: Member, listener: Member | None) -> Member | None:
-    """Whose page must wake for a whisper, besides the GMs'."""
-    return next((each for each in (listener, speaker) if listener and each and not each.is_gm), None)
 
 
 def roll_dice(
@@ -114,18 +101,8 @@ def _roll(
 ) -> LogEntry:
     roster = Roster(deed.actor)
     rollers = [roster.commanded(creature)] if creature else []
-    deed.only_adds_cards = all(map(leaves_the_hand_alone, rollers))
     script = FreeRoll(str(rolled), label or Text("Dice", "Tärningar"), rollers[0].who if rollers else None)
     title = Text.join([*(Text.same(roller.name) for roller in rollers), script.label], ": ")
     return run(
         deed, open_play(deed, roster, script, title, rollers, audience=audience), Hands.of(rollers, faces)
     )
-
-
-def show_up(member: Member) -> None:
-    """The table's page says so every half minute. Only an arrival is news to the others."""
-    now = timezone.now()
-    if not prepared.run(_STILL_HERE, member.pk, now, now - PRESENT_FOR):
-        with change(member, even_archived=True) as deed:
-            Presence.objects.update_or_create(member=member, defaults={"seen_at": now})
-            deed.touch("presence")

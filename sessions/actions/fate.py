@@ -7,14 +7,14 @@ from django.core.exceptions import PermissionDenied
 from campaign.change import FormToken, change, gm_change
 from campaign.models import Member
 from characters.actions import ledger
-from characters.actions.history import record
+from characters.actions.history import record, touch
 from characters.models import Currency
 from rolls.actions import attempt
 from rolls.models import Audience
 from rules.text import Refused, Text
 from sessions.actions.answers import sight_of
 from sessions.actions.hero_points import waits_for_boost
-from sessions.actions.plays import NOBODY, follow_through
+from sessions.actions.plays import NOBODY, follow_through, touch_those_who_know
 from sessions.roster import Uid, commands, player_of
 
 _CLOSED = Text(
@@ -48,7 +48,7 @@ def reroll(
             raise Refused(Text("Those dice are not yours to roll.", "De tärningarna är inte dina att slå."))
         if sight.needs_nod and character.fate_points:
             roll.stakes.filter(creature=character).update(asks_for_fate=True)
-            deed.touch("table")
+            touch_those_who_know(deed, roll, [])
             return
         text = Text("{name} spent a fate point on {roll}", "{name} offrade ett ödespoäng på {roll}")
         what = Text("a hidden roll", "ett dolt slag") if roll.audience == Audience.GM else sight.name
@@ -64,8 +64,9 @@ def reroll(
             same_sheet=True,
         )
         ledger.post(character, entry, Currency.FATE, -1)
+        touch(deed, character)  # Its balance is no secret.
         roll.stakes.update(asks_for_fate=False)
-        attempt(deed, roll, faces, may_boost=waits_for_boost(deed, roll))
+        attempt(deed, roll, faces, may_boost=waits_for_boost(deed, roll, sight.roller))
         follow_through(deed, roll, NOBODY)
 
 
@@ -77,7 +78,7 @@ def decline(actor: Member, roll_id: int, token: FormToken = None) -> None:
         if not own:
             raise PermissionDenied
         sight.roll.stakes.filter(creature__in=own).update(asks_for_fate=False)
-        deed.touch("table")
+        touch_those_who_know(deed, sight.roll, [])
 
 
 def offer(actor: Member, roll_id: int, token: FormToken = None) -> None:
@@ -90,4 +91,4 @@ def offer(actor: Member, roll_id: int, token: FormToken = None) -> None:
         sight.roll.save(update_fields=["offered_to_fate"])
         text = Text("Offered fate a hidden roll: {roll}", "Erbjöd ödet ett dolt slag: {roll}")
         deed.log("fate_offer", text.format(roll=sight.name), secret=True)
-        deed.touch("table")
+        touch_those_who_know(deed, sight.roll, [])

@@ -1,16 +1,17 @@
 """Spending a hero point, at most one a turn."""
 
-from django.db.models import Q
-
 from campaign.change import Deed
-from campaign.models import Campaign, LogEntry, Role
+from campaign.models import Campaign, LogEntry
 from characters.actions import ledger
+from characters.actions.history import touch
 from characters.actions.ongoing import afflict
-from characters.models import Character, Creature, Currency
+from characters.models import Creature, Currency
 from rolls.models import Audience, Roll
 from rules.play.lasting import SPENT, Lasting
 from rules.text import Refused, Text
 from sessions.models import Combatant
+from sessions.roster import player_of
+from sessions.tabletop import Tabletop
 
 
 def hero_obstacle(campaign: Campaign, creature: Creature) -> Text | None:
@@ -32,6 +33,7 @@ def spend_hero_point(deed: Deed, creature: Creature, entry: LogEntry) -> None:
     if reason := hero_obstacle(deed.campaign, creature):
         raise Refused(reason)
     ledger.post(creature, entry, Currency.HERO, -1)
+    touch(deed, creature)  # Its balance is no secret, even if the entry is.
     if Combatant.objects.filter(creature=creature).exists():
         afflict(
             deed,
@@ -41,11 +43,12 @@ def spend_hero_point(deed: Deed, creature: Creature, entry: LogEntry) -> None:
         )
 
 
-def waits_for_boost(deed: Deed, roll: Roll) -> bool:
+def waits_for_boost(deed: Deed, roll: Roll, roller: Creature | None) -> bool:
     """Only a player waits: a GM knows every DC."""
     is_seen = roll.audience in (Audience.ALL, Audience.ROLLER)
     if not (roll.is_test and roll.dc_secret and is_seen and deed.campaign.options.hero_points):
         return False
-    rollers = Character.objects.with_sheets().filter(stakes__roll=roll, stakes__is_roller=True)
-    roller = rollers.filter(Q(owner__role=Role.PLAYER) | Q(borrower__isnull=False)).first()
-    return bool(roller and not hero_obstacle(deed.campaign, roller))
+    if not roller or roller.is_monster:
+        return False
+    [now] = Tabletop(deed.campaign).creatures([roller.pk])  # It may just have spent its point.
+    return bool(player_of(now) and not hero_obstacle(deed.campaign, now))

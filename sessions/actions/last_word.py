@@ -145,6 +145,7 @@ def undo(actor: Member, entry_id: int, reason: str = "", token: FormToken = None
     with gm_change(actor, token) as deed:
         entry = get_object_or_404(deed.campaign.log.seen_by(deed.actor), pk=entry_id)
         roster = Roster(deed.actor)
-        shows = not entry.is_for_gm_alone or any(map(roster.is_in_sight, entry.creatures.all()))
-        deed.touch("table", secret=not shows)
+        deed.touch_readers_of(entry, "table")
+        if any(each.is_monster and roster.is_in_sight(each) for each in entry.creatures.all()):
+            deed.touch("table")
         return reverse(deed, entry, reason)

@@ -3,8 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from django.db.models import QuerySet
+
+from campaign import prepared
 from campaign.change import Deed
 from campaign.models import Consequence
+from campaign.prepared import Argument, Prepared
 from characters.access import characters_of
 from characters.actions import losses as loss_actions
 from characters.actions.history import reshape
@@ -15,6 +19,7 @@ from characters.models.losses import DueLoss
 from characters.models.magic import FailedStudy, KnownSpell
 from rules import clock, losses
 from rules.play.stage import Afflict, Befall, Drain, End, Learn, Outcome
+from rules.vitals import Vitals, apply
 from sessions.models import Play
 
 _STORED_AS: tuple[type[Consequence], ...] = (VitalEvent, Ongoing, Ending, DueLoss, KnownSpell, FailedStudy)
@@ -23,6 +28,40 @@ _STORED_AS: tuple[type[Consequence], ...] = (VitalEvent, Ongoing, Ending, DueLos
 def branch_of(step: str) -> str:
     """The blow or the victim that a step belongs to."""
     return step.partition("/")[0]
+
+
+def fold_new_wounds(
+    play: Play, outcomes: Mapping[str, Outcome], creatures: Mapping[str, Creature]
+) -> list[Creature] | None:
+    """The common case, which needs no replay: a new deed that only hurts or heals, and fells nobody.
+
+    Gives those whom it befell. Otherwise it does nothing, and gives None.
+    """
+    wounds = {step: each for step, each in outcomes.items() if isinstance(each, Befall)}
+    if len(wounds) < len(outcomes):
+        return None
+    after: dict[Creature, Vitals] = {}
+    for wound in sorted(wounds.values(), key=lambda each: each.position):
+        creature = creatures[wound.who.uid]
+        before = after.get(creature, creature.vitals)
+        after[creature] = apply(before, wound.event)
+        if before.saves_due or after[creature].saves_due:
+            return None
+    # What the deed cost is already folded, but belongs after what it does.
+    if after and any(creature.pk == payer for (payer,) in _befallen(play.entry_id) for creature in after):
+        return None
+    prepared.insert(
+        VitalEvent.of(creatures[each.who.uid], play.entry, each.event, step=step, position=each.position)
+        for step, each in wounds.items()
+    )
+    for creature, vitals in after.items():
+        creature.cache_vitals(vitals)
+    return list(after)
+
+
+@Prepared
+def _befallen(entry_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
+    return VitalEvent.objects.filter(entry=entry_id).order_by().values_list("creature")
 
 
 def reconcile(

@@ -7,19 +7,19 @@ from django.db.models import QuerySet
 
 from campaign import prepared
 from campaign.change import Deed
-from campaign.models import LogEntry, Undo
+from campaign.models import LogEntry, Role, Undo
 from campaign.prepared import Argument, Prepared
-from characters.actions.history import record, touch
+from characters.actions.history import record, touch, touch_readers_of
 from characters.actions.replay import befallen_by, replay
-from characters.models import Creature, Stake
-from rolls.actions import attempt, pose
+from characters.models import Character, Creature, Stake
+from rolls.actions import attempt, throw, unsaved_attempt, unsaved_roll
 from rolls.models import Audience, Roll, State
 from rules.play import scripts
 from rules.play.questions import Question, Result
 from rules.play.stage import Stage
 from rules.text import Refused, Text, unsigned
 from sessions.actions.hero_points import waits_for_boost
-from sessions.actions.outcomes import branch_of, reconcile
+from sessions.actions.outcomes import branch_of, fold_new_wounds, reconcile
 from sessions.models import Play
 from sessions.roster import Roster, player_of
 
@@ -41,11 +41,6 @@ class Hands:
 
 
 NOBODY = Hands()
-
-
-def leaves_the_hand_alone(roller: Creature) -> bool:
-    """Any roll ends a caster's chance to regain what its last spell cost, and so takes that button away."""
-    return not roller.vitals.effect_points_spent
 
 
 def open_play(
@@ -102,9 +97,12 @@ def run(deed: Deed, play: Play, hands: Hands, *, is_new: bool = True) -> LogEntr
     dice = _Dice(deed, play, hands, creatures, is_new)
     stage = Stage(dice.ask)
     scripts.restored(play.script).run(stage)
-    dice.put_away()
-    reconcile(deed, play, stage.outcomes, creatures, is_new=is_new, undecided=dice.undecided)
-    if stage.outcomes or not is_new:
+    dice.save()
+    if is_new and (folded := fold_new_wounds(play, stage.outcomes, creatures)) is not None:
+        for creature in folded:
+            touch(deed, creature)
+    else:
+        reconcile(deed, play, stage.outcomes, creatures, is_new=is_new, undecided=dice.undecided)
         _refold(deed, entry, befallen_by(entry), hands)
     if stage.news != play.told:
         play.news = [[text.en, text.sv] for text in stage.news]
@@ -129,10 +127,19 @@ def follow_through(deed: Deed, roll: Roll, hands: Hands) -> None:
         run(deed, entry.play, hands, is_new=False)
     else:
         _refold(deed, entry, concerned, hands)
-    unseen = entry.is_for_gm_alone and not roll.offered_to_fate
-    deed.touch("table", secret=unseen)
+    touch_those_who_know(deed, roll, concerned)
+
+
+def touch_those_who_know(deed: Deed, roll: Roll, concerned: Iterable[Creature]) -> None:
+    deed.touch_readers_of(roll.entry, "table")
     for creature in concerned:
-        touch(deed, creature, secret=unseen)
+        touch_readers_of(deed, roll.entry, creature)
+    if roll.offered_to_fate:
+        players = Character.objects.filter(stakes__roll=roll).values_list("owner", "borrower")
+        seats = deed.campaign.members.exclude(role=Role.GM).filter(
+            pk__in=[pk for both in players for pk in both]
+        )
+        deed.touch_only(seats.values_list("pk", flat=True), "table")
 
 
 def _refold(deed: Deed, entry: LogEntry, creatures: Iterable[Creature], hands: Hands) -> None:
@@ -172,6 +179,7 @@ class _Dice:
         }
         self._faces = list(hands.faces)
         self._typed_purpose = ""
+        self._new: list[tuple[Roll, list[Stake]]] = []
         self._asked: dict[str, Result | None] = {}
         self.undecided: set[str] = set()
         self.totals: list[Text] = []
@@ -207,17 +215,19 @@ class _Dice:
         return roll.result
 
     def _pose(self, question: Question) -> Roll:
-        roll = pose(self._play.entry, question, self._play.audience)
+        roll = unsaved_roll(self._play.entry, question, self._play.audience)
         roller = question.roller
         concerned = {each.uid for each in (roller, *question.affects) if each}
-        prepared.insert(
-            Stake(roll=roll, creature=creature, is_roller=bool(roller and uid == roller.uid))
+        stakes = [
+            Stake(creature_id=creature.pk, is_roller=bool(roller and uid == roller.uid))
             for uid, creature in self._creatures.items()
             if uid in concerned
-        )
+        ]
         if (faces := self._faces_for(question)) is not None:
-            may_boost = bool(roller) and waits_for_boost(self._deed, roll)
-            attempt(self._deed, roll, faces, may_boost=may_boost)
+            may_boost = waits_for_boost(self._deed, roll, self._creatures.get(roller.uid) if roller else None)
+            thrown = throw(self._deed, roll.notation, faces)
+            roll.frozen_with([unsaved_attempt(self._deed, roll, thrown, may_boost=may_boost)])
+        self._new.append((roll, stakes))
         return roll
 
     def _faces_for(self, question: Question) -> Sequence[int] | None:
@@ -236,7 +246,8 @@ class _Dice:
         faces, self._faces = self._faces[:count], self._faces[count:]
         return faces
 
-    def put_away(self) -> None:
+    def save(self) -> None:
+        """The script has run in memory. Each table is inserted into once."""
         if self._faces:
             raise Refused(
                 Text(
@@ -244,6 +255,14 @@ class _Dice:
                     "Du skrev fler tärningar än vad som slås nu. Hoppa över dem som beror på ett annat slag.",
                 )
             )
+        prepared.insert(roll for roll, _stakes in self._new)
+        for roll, stakes in self._new:
+            for stake in stakes:
+                stake.roll_id = roll.pk
+            for each in roll.tries:
+                each.roll_id = roll.pk
+        prepared.insert(stake for _roll, stakes in self._new for stake in stakes)
+        prepared.insert(each for roll, _stakes in self._new for each in roll.tries)
         for roll in self._unasked.values():
             # Whether it still follows is not known until the roll that it hangs on is decided.
             roll.void, roll.state = True, State.SUSPENDED if self.undecided else State.DONE

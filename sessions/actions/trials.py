@@ -15,7 +15,7 @@ from rules.play.trials import Try
 from rules.text import Refused, Text
 from rules.vitals import NOT_DYING
 from sessions.actions.answers import BY_SERVER
-from sessions.actions.plays import Hands, leaves_the_hand_alone, open_play, run
+from sessions.actions.plays import Hands, open_play, run
 from sessions.roster import Roster, Uid, player_of
 
 _NAMED = Text.same("{name}: {what}")
@@ -42,7 +42,6 @@ def roll_test(
         roller = roster.commanded(creature)
         if not deed.actor.is_gm and (audience == Audience.GM or (faces and audience == Audience.BLIND)):
             raise Refused(BY_SERVER)
-        deed.only_adds_cards = leaves_the_hand_alone(roller)
         attempt = _try(roller, number, modifier)
         title = _NAMED.format(name=roller.name, what=attempt.number.label)
         script = trials.Initiative((attempt,)) if number == "initiative" else trials.Check((attempt,), dc)

@@ -3,6 +3,7 @@
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
+from campaign import prepared
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.ongoing import end_until
@@ -55,14 +56,14 @@ def advance(deed: Deed, fight: Fight, undo: Undo = Undo.NOBODY, *, is_first: boo
     if not fight.acting:
         _new_round(deed, fight, entry)
         fight.acting = _next_in_round(deed, fight, entry)
-    fight.save()
+    prepared.update(fight, "round", "has_begun", "acting_id")
     entry.at_table = is_first or fight.round != round_before
     _name_turn(entry, fight, fight.acting)
 
 
 def _log_turn(deed: Deed, fight: Fight, undo: Undo, secret: bool = False) -> LogEntry:
     entry = deed.log("turn", Text.same(""), undo=undo, secret=secret)
-    TurnTaken.objects.create(entry=entry, fight=fight, before=TurnTaken.state_of(fight))
+    prepared.insert([TurnTaken(entry=entry, fight=fight, before=TurnTaken.state_of(fight))])
     deed.touch("table", secret=secret)
     return entry
 
@@ -80,7 +81,7 @@ def _name_turn(entry: LogEntry, fight: Fight, acting: Slot | None) -> None:
     whose = [Text.same(acting.name)] if acting and not entry.at_table else []
     text = Text.join([round_name(fight), *whose], ": ")
     entry.text_en, entry.text_sv = text.en, text.sv
-    entry.save(update_fields=["text_en", "text_sv", "at_table"])
+    prepared.update(entry, "text_en", "text_sv", "at_table")
 
 
 def _next_in_round(deed: Deed, fight: Fight, entry: LogEntry) -> Slot | None:
@@ -89,7 +90,7 @@ def _next_in_round(deed: Deed, fight: Fight, entry: LogEntry) -> Slot | None:
             continue
         slot.had_round = fight.round
         slot.turns_owed += slot.hidden and slot.takes_turns
-        slot.save(update_fields=["had_round", "turns_owed"])
+        prepared.update(slot, "had_round", "turns_owed")
         end_until(deed, entry, slot.creature_ids, "turn")
         if slot.takes_turns and not slot.hidden:
             return slot

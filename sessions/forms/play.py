@@ -60,13 +60,6 @@ class DiceForm(Form):
     faces = Faces(label=_("What real dice showed (optional)"), max_length=400, required=False)
 
 
-class ViewForm(Form):
-    """The table's address: whose hand is shown, and how far back the feed is paged."""
-
-    hand = forms.UUIDField(required=False)
-    before = WholeNumber(min_value=1, max_value=MAX_ID, required=False)
-
-
 class TestForm(DiceForm):
     number = forms.CharField(max_length=400, widget=forms.HiddenInput)
     modifier = Modifier()

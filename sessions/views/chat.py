@@ -9,13 +9,13 @@ from campaign.models import Member
 from sessions.actions import chat
 from sessions.forms.play import MessageForm
 from sessions.views.posts import table_post
-from sessions.views.table import READER
+from table.screens import CHAT_READER
 
 
 def say(request: HttpRequest, campaign_id: int) -> HttpResponse:
     @table_post(MessageForm)
     def send(member: Member, form: Form, token: FormToken) -> None:
-        data, key = form.cleaned_data, READER.format(campaign_id)
+        data, key = form.cleaned_data, CHAT_READER.format(campaign_id)
         chat.say(member, data["text"], token, to_id=data["to"], creature=data["creature"] or "")
         if request.session.get(key) != data["to"]:  # So that the line after a whisper is no public one.
             request.session[key] = data["to"]

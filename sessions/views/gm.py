@@ -23,7 +23,7 @@ from sessions.forms.play import FlightForm, SwitchForm
 from sessions.roster import Roster
 from sessions.sight import RollSight
 from sessions.views.posts import gm_page, table_post
-from sessions.views.table import table_url
+from table.screens import table_url
 
 
 @table_post(forms.SessionForm, for_gm=True)

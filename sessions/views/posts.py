@@ -14,7 +14,7 @@ from campaign.change import FormToken
 from campaign.submit import posted, submit
 from sessions.forms.gm import TableForm
 from sessions.roster import Roster
-from sessions.views.table import table_url, without_the_detour
+from table.screens import table_url
 
 Act = Callable[..., object]
 About = Callable[..., object]
@@ -40,10 +40,9 @@ def _view(
             return result if receipt else None
 
         heading = f"{title}: {about(member, **arguments)}" if about else str(title)
-        reply = submit(
+        return submit(
             request, form, run, title=heading, back=table_url(campaign_id), context={"button": button}
         )
-        return without_the_detour(request, campaign_id, reply)
 
     return view
 

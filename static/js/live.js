@@ -1,44 +1,25 @@
-// Keeps a campaign page current. The socket only says what changed; the page is then fetched again.
+// A campaign page's socket. What it says goes out as "live:message", to topics.js or frames.js.
 (() => {
   const NOT_A_MEMBER = 4403;
   const MAX_RETRY_MS = 8000;
   const GRACE_MS = 1500;
-  const page = () => document.getElementById("page");
-  const shown = () => Number(page().dataset.revision);
+  const page = () => document.getElementById("page").dataset;
   const loadAnew = () => document.dispatchEvent(new Event("page:stale"));
   const offline = document.getElementById("offline");
-  let heard = shown();
-  let needed = heard;
-  let socket, shownAtConnect, retry, warning, attempts = 0, fetching = false;
-
-  async function catchUp() {
-    if (needed <= shown() && document.body.dataset.live) document.body.dataset.current = heard;
-    // A form's own reply usually brings the change along.
-    if (fetching || needed <= shown() || document.querySelector("form.htmx-request")) return;
-    fetching = true;
-    const before = shown();
-    const swap = { source: document.body, target: "#page", select: "#page", swap: "morph" };
-    await htmx.ajax("GET", location.pathname + location.search, swap).catch(() => {});
-    fetching = false;
-    const stuck = shown() === before;
-    offline.hidden = !stuck && socket.readyState === WebSocket.OPEN;
-    setTimeout(catchUp, stuck ? MAX_RETRY_MS : 0);
-  }
+  let socket, shownAtConnect, retry, warning, attempts = 0;
 
   function hear({ data }) {
-    const { revision, topics = [] } = JSON.parse(data);
+    const detail = JSON.parse(data);
     // The server counts less than this page had before it asked, so a backup has been restored.
-    if (revision < shownAtConnect) return loadAnew();
-    const watched = page().dataset.topics.split(" ");
-    const missedSome = revision > heard + (topics.length ? 1 : 0);
-    if (watched[0] && (missedSome || topics.some((topic) => watched.includes(topic)))) needed = revision;
-    heard = Math.max(heard, revision);
+    if (detail.revision < shownAtConnect) return loadAnew();
     attempts = 0;
     clearTimeout(warning);
     warning = null;
-    offline.hidden = true;
-    document.body.dataset.live = "on";
-    catchUp();
+    if (!document.body.dataset.live) {
+      offline.hidden = true;
+      document.body.dataset.live = "on";
+    }
+    document.dispatchEvent(new CustomEvent("live:message", { detail }));
   }
 
   function lost() {
@@ -46,14 +27,21 @@
     warning ??= setTimeout(() => (offline.hidden = false), GRACE_MS);
   }
 
+  // A page that is pushed to says what it shows, so that the server need send nothing if that still holds.
+  function address() {
+    const { socket: path, viewer, digest } = page();
+    const query = new URLSearchParams([...new URLSearchParams(location.search), ["viewer", viewer], ["digest", digest], ["language", document.documentElement.lang]]);
+    return location.origin.replace("http", "ws") + path + (digest ? `?${query}` : "");
+  }
+
   function connect() {
     clearTimeout(retry);
     if (socket) {
-      socket.onclose = null;
+      socket.onclose = socket.onmessage = null;
       socket.close();
     }
-    shownAtConnect = shown();
-    socket = new WebSocket(location.origin.replace("http", "ws") + page().dataset.socket);
+    shownAtConnect = Number(page().revision);
+    socket = new WebSocket(address());
     socket.onmessage = hear;
     socket.onclose = ({ code }) => {
       if (code === NOT_A_MEMBER) {
@@ -68,17 +56,12 @@
   // A phone that slept may hold a dead socket that still looks open.
   document.addEventListener("visibilitychange", () => document.hidden || connect());
   document.addEventListener("page:signed-in", connect);
+  document.addEventListener("live:doubted", connect);
   addEventListener("online", connect);
   addEventListener("offline", lost);
+  // Turned away, and since signed in by some other way.
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
-    if (detail.elt === document.body) return;
-    setTimeout(catchUp);
-    // Turned away, and since signed in by some other way.
-    if (detail.successful && socket.readyState === WebSocket.CLOSED) connect();
-  });
-  // What the page shows has been deleted, or is no longer this viewer's to see.
-  document.addEventListener("htmx:responseError", ({ detail }) => {
-    if (detail.elt === document.body && [403, 404].includes(detail.xhr.status)) loadAnew();
+    if (detail.elt !== document.body && detail.successful && socket.readyState === WebSocket.CLOSED) connect();
   });
   connect();
 })();

@@ -1,4 +1,4 @@
-// A reply is the whole page, morphed into place without disturbing what is being typed.
+// A reply is the whole page, and a frame some regions of it. They are morphed in without disturbing what is typed.
 (() => {
   const DOUBLE_TAP_MS = 400;
   const LEAVING_MS = 3000;
@@ -7,7 +7,7 @@
   const signedOut = document.getElementById("signed-out");
   const signIn = signedOut.querySelector("a");
   const unsaved = new WeakSet(); // Forms whose fields, token included, must survive a morph.
-  const withheld = new WeakMap(); // What a hidden field of such a form would have become.
+  const withheld = new WeakMap(); // What a field of such a form would have become.
   const edited = new WeakSet();
   const typedSinceSent = new WeakSet();
   const leftAt = new WeakMap();
@@ -27,10 +27,12 @@
   const showMessages = (page) => page.querySelectorAll("#messages > *").forEach(showToast);
 
   function isKept(node, next) {
-    if (node.dataset?.fetchesItself !== undefined) return true;
-    if (!node.matches?.("input, select, textarea") || !unsaved.has(node.form)) return false;
-    if (node.type === "hidden") withheld.set(node, next.value);
-    return !(node.form === saved && node.type === "hidden");
+    if (node.dataset?.fetchesItself !== undefined || next.dataset?.stub !== undefined) return true;
+    if (!node.matches?.("input, select, textarea")) return false;
+    const isWithheld = unsaved.has(node.form) && !(node.form === saved && node.type === "hidden");
+    if (isWithheld) withheld.set(node, next);
+    else withheld.delete(node);
+    return isWithheld;
   }
 
   // What is open, where the focus is, and the class by which the popover polyfill knows an open panel.
@@ -45,32 +47,51 @@
     beforeAttributeUpdated: (name, node) => !isTheBrowsers(name, node),
   };
 
-  function renewTokens(next) {
-    const token = next.querySelector("[name=token]")?.value;
+  function renewTokens(reply) {
+    const token = reply.querySelector("[name=token]");
     for (const field of token ? document.querySelectorAll("[name=token]") : []) {
-      if (!isKept(field, { value: token })) field.value = token;
+      if (!isKept(field, token)) field.value = token.value;
     }
   }
 
-  // All that the table's page lacked was the newest of its feed.
-  function addCards(page, next) {
-    const cards = [...next.querySelectorAll(".event")].filter((card) => !document.getElementById(card.id));
-    page.querySelector(".event:not(.waiting)").before(...cards);
-    page.dataset.revision = next.dataset.revision;
-    renewTokens(next);
+  function change(morphing) {
+    document.dispatchEvent(new Event("page:changing"));
+    morphing();
+    document.dispatchEvent(new Event("page:changed"));
+    rescueProblems();
+  }
+
+  // Its fields become what they would have, had the form not been unsaved.
+  function catchUp(form) {
+    for (const field of [...form.elements]) if (withheld.has(field)) Idiomorph.morph(field, withheld.get(field).outerHTML, { callbacks });
   }
 
   function morph(page, next) {
     showMessages(next);
+    if ("receipt" in next.dataset) {
+      if (saved) catchUp(saved);
+      return renewTokens(next);
+    }
     // "View as" began or ended in another tab, and the two viewers' revisions do not compare.
     if (next.dataset.viewer !== page.dataset.viewer) return [...document.forms].some((form) => unsaved.has(form)) || location.reload();
     if (revision(next) < revision(page)) return renewTokens(next); // Overtaken by a newer reply.
-    document.dispatchEvent(new CustomEvent("page:changing", { detail: { saved } }));
-    if ("onlyCards" in next.dataset) addCards(page, next);
-    else Idiomorph.morph(page, next, { callbacks });
-    document.dispatchEvent(new Event("page:changed"));
-    rescueProblems();
+    change(() => Idiomorph.morph(page, next, { callbacks }));
   }
+
+  // A stub stands for a region that stays as it is. See common/regions.py.
+  function morphRegion(html) {
+    const next = Object.assign(document.createElement("template"), { innerHTML: html }).content.firstElementChild;
+    for (const stub of next.querySelectorAll("template[data-region]")) {
+      const twin = document.getElementById(stub.dataset.region).cloneNode();
+      twin.dataset.stub = "";
+      stub.replaceWith(twin);
+    }
+    const id = next.getAttribute("id");
+    Idiomorph.morph(document.getElementById(id), next, { callbacks });
+    htmx.process(document.getElementById(id));
+  }
+
+  document.addEventListener("page:regions", ({ detail }) => change(() => detail.forEach(morphRegion)));
 
   htmx.defineExtension("morph", {
     isInlineSwap: (style) => style === "morph",
@@ -131,7 +152,7 @@
   // A refused button has nothing to keep, and would be refused for ever if it kept an old turn or version.
   function release(form) {
     unsaved.delete(form);
-    for (const field of form.elements) if (withheld.has(field)) field.value = withheld.get(field);
+    catchUp(form);
   }
 
   document.addEventListener("input", ({ target: { form } }) => {
@@ -167,7 +188,6 @@
       return event.preventDefault();
     }
     lastSent.set(form, { button, at: event.timeStamp });
-    if (!unsaved.has(form)) for (const field of form.elements) withheld.delete(field);
     unsaved.add(form);
     typedSinceSent.delete(form);
   });
@@ -186,13 +206,14 @@
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { xhr, requestConfig } = detail;
     const form = requestConfig.elt;
-    const { pathname } = new URL(xhr.getResponseHeader("Content-Location") ?? xhr.responseURL, location);
+    const { pathname } = new URL(xhr.responseURL);
+    const isReceipt = xhr.getResponseHeader("Dunkel-Receipt");
     if (lastSent.has(form)) clearProblems(form);
     if (pathname === signIn.pathname || (xhr.status === 403 && requestConfig.lacksCookies)) {
       detail.shouldSwap = false;
       return showSignedOut(form);
     }
-    if (detail.target.id === "page" && pathname !== location.pathname) detail.shouldSwap = false;
+    if (detail.target.id === "page" && pathname !== location.pathname && !isReceipt) detail.shouldSwap = false;
     if (detail.shouldSwap) {
       if (!lastSent.has(form)) return;
       signedOut.hidden = true;

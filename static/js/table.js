@@ -1,7 +1,7 @@
 // The odds before a roll, looked up in the table that the rules made, and the call when it is one's turn.
 (() => {
   const title = document.title;
-  let shownForm, waitedBefore;
+  let shownForm, ownDeed;
   let calledFor = document.getElementById("turn")?.dataset.mine;
 
   const typed = (field) => Number(field.value.replace(/[−–]/, "-").replace(/\s/g, ""));
@@ -40,12 +40,29 @@
   function showWhatWaits() {
     const button = document.querySelector("#feed .waiting .primary");
     const feed = document.getElementById("feed");
-    const below = button ? button.getBoundingClientRect().bottom - feed.getBoundingClientRect().bottom : 0;
-    if (button && button.form.id !== shownForm && below > 0 && !feed.querySelector(":focus-visible")) feed.scrollTop += below + 8;
+    const isNew = button && button.form.id !== shownForm;
+    const below = isNew ? button.getBoundingClientRect().bottom - feed.getBoundingClientRect().bottom : 0;
+    if (below > 0 && !feed.querySelector(":focus-visible")) feed.scrollTop += below + 8;
     shownForm = button?.form.id;
   }
 
+  const waitingRoll = () => document.querySelector("#feed .waiting .primary")?.closest(".roll");
+
+  // What was just rolled is at the top of the feed.
+  function followOwnDeed() {
+    if (!ownDeed) return;
+    document.getElementById("feed").scrollTop = 0;
+    // The keyboard goes on to the roll that its deed left waiting, but not to a button that a second Enter would press.
+    const roll = waitingRoll();
+    if (roll && roll.id !== ownDeed.waitedBefore && ownDeed.byKeyboard) {
+      roll.tabIndex = -1;
+      roll.focus();
+    }
+    ownDeed = null;
+  }
+
   function refresh() {
+    followOwnDeed();
     showOdds();
     callToTurn();
     showWhatWaits();
@@ -53,24 +70,10 @@
 
   document.addEventListener("input", showOdds);
   document.addEventListener("reset", () => setTimeout(showOdds));
-  // Told what is shown, the server may send only the cards that are new.
-  document.addEventListener("htmx:configRequest", ({ detail }) => {
-    const ids = [...document.querySelectorAll(".event[id^=card]")].map((card) => Number(card.id.split("-")[1]));
-    if (!document.querySelector(".event[id]:not(.waiting)")) return;
-    detail.headers["Dunkel-Shown"] = `${document.getElementById("page").dataset.revision} ${Math.max(...ids)}`;
-  });
   document.addEventListener("page:changed", refresh);
-  document.addEventListener("page:changing", () => (waitedBefore = document.querySelector("#feed .waiting .primary")?.closest(".roll")?.id));
-  // What was just rolled is at the top of the feed.
-  document.addEventListener("htmx:afterRequest", ({ detail: { elt, successful } }) => {
-    if (!successful || elt.tagName !== "FORM" || !elt.closest(".side, .chat")) return;
-    document.getElementById("feed").scrollTop = 0;
-    // The keyboard goes on to the roll that its deed left waiting, but not to a button that a second Enter would press.
-    const roll = document.querySelector("#feed .waiting .primary")?.closest(".roll");
-    if (roll && roll.id !== waitedBefore && elt.matches(".side :has(:focus-visible)")) {
-      roll.tabIndex = -1;
-      roll.focus();
-    }
+  document.addEventListener("htmx:beforeSend", ({ detail: { elt } }) => {
+    ownDeed = elt.closest(".side, .chat") && { waitedBefore: waitingRoll()?.id, byKeyboard: elt.matches(".side :has(:focus-visible)") };
   });
+  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful || (ownDeed = null));
   refresh();
 })();

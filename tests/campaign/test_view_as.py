@@ -19,7 +19,7 @@ IN_A_CAMPAIGN = [
 ]
 
 
-def test_the_gm_gets_the_players_page_and_revision_and_a_way_out(cast):
+def test_the_gm_gets_the_players_page_and_a_way_out(cast):
     desk = Desk(cast)
     page, secret = desk.write("Byn", "Lugn", "Varulv"), desk.write("Kryptan", to="gm")
     client = viewing_as(cast, cast.owner)
@@ -27,7 +27,7 @@ def test_the_gm_gets_the_players_page_and_revision_and_a_way_out(cast):
     seen = text_of(client.get(page.get_absolute_url()))
     assert "Lugn" in seen
     assert "Varulv" not in seen
-    assert f'data-revision="{cast.campaign.public_revision}"' in seen
+    assert f'data-revision="{cast.campaign.gm_revision}"' in seen  # Anna's would count her whispers.
     missing = client.get(secret.get_absolute_url())
     assert missing.status_code == 404
     assert "Viewing as Anna" in text_of(missing)

@@ -15,6 +15,7 @@ from sessions.actions.wrap_up import Line, Outcome, undo_wrap_up, wrap_up, write
 from sessions.hindsight import suggested_outcome
 from sessions.models import GameSession, Reply
 from sessions.progress import progress_of
+from table import presence
 from tests.cast import client_of, refusal, text_of
 from tests.evenings.steps import hero, in_days, page, plan, settle, url, words
 from tests.journal.desk import pressing
@@ -140,7 +141,7 @@ def test_attendance_starts_from_who_was_at_the_table(cast):
     guest, _idle = hero(cast.gm, "Tuva"), hero(cast.gm, "Örjan")
     session = start_session(cast.gm)
     chat.say(cast.owner, "Hej")
-    chat.show_up(cast.other)
+    presence.arrive(cast.other)
     chat.roll_dice(cast.gm, dice.parse("1t6"), creature=guest.uid)
     rests.rest(cast.gm)
     end_session(cast.gm)

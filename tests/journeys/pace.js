@@ -18,7 +18,7 @@
   function isCurrent(committed) {
     // The accessibility test swaps in whole documents, whose scripts never run.
     if (document.documentElement !== root) return true;
-    const viewer = document.getElementById("page")?.dataset.viewer;
+    const viewer = document.getElementById("page")?.dataset.viewer?.concat(location.pathname.endsWith("/display/") ? " tv" : "");
     const isCutOff = !navigator.onLine || document.querySelector("#offline:not([hidden]), #signed-out:not([hidden]), .problem.signed-out");
     return !viewer || !window.htmx || isCutOff || Number(document.body.dataset.current) >= committed[viewer];
   }

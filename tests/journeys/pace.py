@@ -29,6 +29,7 @@ def await_rest(page):
         # Only now has the page's own request been committed.
         members = Member.objects.select_related("campaign")
         committed = {f"{member.pk} {member.role}": member.revision for member in members}
+        committed |= {f"{each.pk} {each.role} tv": each.campaign.public_revision for each in members}
         page.wait_for_function("committed => window.isAtRest?.(committed) ?? true", arg=committed, polling=10)
     except Error:
         if not page.is_closed():

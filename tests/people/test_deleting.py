@@ -26,6 +26,7 @@ from journal.actions.deletion import delete_page
 from journal.models import Page
 from overview.people import accounts, hall, membership
 from overview.people.purging import Purged, purge
+from table import presence
 from tests.cast import BJORNULF, PASSWORD, client_of, make_user, refusal, text_of
 from tests.characters.files import character_file
 from tests.journal.desk import Desk
@@ -49,7 +50,7 @@ def test_an_archived_campaign_is_read_but_not_changed_or_joined_until_reopened(c
     sheet = text_of(client_of(cast.owner).get(cast.character.get_absolute_url()))
     assert "can only be read" in sheet
     assert reverse("characters:damage", args=[cast.character.pk]) not in sheet
-    assert client_of(cast.owner).post(reverse("sessions:here", args=[cast.campaign.pk])).status_code == 200
+    presence.arrive(cast.owner)
 
     membership.leave(cast.owner)
     shelving.reopen(cast.gm)

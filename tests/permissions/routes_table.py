@@ -95,7 +95,6 @@ ROUTES = [
     Route("sessions:table", MEMBERS, campaign),
     Route("sessions:table", MEMBERS, fight_only),
     Route("sessions:display", MEMBERS, campaign),
-    Route("sessions:here", MEMBERS, campaign, {}),
     Route("sessions:say", PLAYERS, campaign, {"text": "/r 2t6"}),
     Route("sessions:remove_message", EDITORS, message, {}),
     Route("sessions:put_message_back", EDITORS, message, {}),

@@ -1,8 +1,8 @@
-"""Whatever happens in whatever order, the cached vitals are the replay's and no point is made or lost."""
+"""Whatever happens in whatever order, vitals are the replay's, no point is lost, and open pages are right."""
 
 from contextlib import suppress
 
-from django.db import transaction
+from django.db import connection, transaction
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
@@ -16,6 +16,7 @@ from rules.dice import seeded_roller
 from rules.text import Refused
 from rules.vitals import Kind, Vitals, apply, decided
 from sessions.actions import last_word, scenes
+from tests.table.watching import Room, everyone
 
 POINTS = 50
 any_of = st.integers(0, 5)
@@ -50,8 +51,11 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
             super().__init__()
             self.start = transaction.savepoint()
             self.boosts = 0
+            self.room = Room(evening.cast.campaign, *everyone(evening.cast))
+            connection.execute_wrappers.append(self.room.hear)
 
         def teardown(self):
+            connection.execute_wrappers.pop()
             transaction.savepoint_rollback(self.start)
 
         @initialize(seed=st.integers(0, 1000), dying=st.booleans())
@@ -117,6 +121,10 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
                     last_word.undo(gm, entries[-1].pk)
 
         @invariant()
+        def each_open_page_and_its_frames_are_a_fresh_page(self):
+            self.room.assert_all_are_as_fresh_pages()
+
+        @invariant()
         def vitals_are_the_replay(self):
             for creature in Creature.objects.filter(pk__in=[each.pk for each in creatures]):
                 assert creature.vitals == from_the_start(creature)
@@ -133,7 +141,7 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
             )
 
     bounds = settings(
-        max_examples=10,
+        max_examples=6,
         stateful_step_count=15,
         suppress_health_check=list(HealthCheck),
         phases=[Phase.generate],

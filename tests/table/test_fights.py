@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
+from characters.models import Ongoing
 from rolls.models import Audience
 from sessions.actions import answers, fights, heroics, last_word, scenes, trials, turns
 from sessions.actions.fights import Arrivals
@@ -189,3 +190,13 @@ def test_the_gm_neither_heals_the_unhurt_nor_wounds_the_dead_at_the_table(evenin
     assert "no wounds" in refusal(last_word.hurt_or_heal, evening.gm, tyra.uid, 3, heal=True)
     last_word.set_values(evening.gm, tyra.uid, condition="dead")
     assert refusal(last_word.hurt_or_heal, evening.gm, tyra.uid, 3) == "Tyra is dead."
+
+
+def test_an_ended_stance_is_marked_and_returns_when_its_ending_is_undone(cast, evening):
+    tyra = evening.hero()
+    evening.fight(tyra, evening.foe())
+    heroics.fight_defensively(cast.owner, tyra.uid)
+    ended = last_word.end_condition(cast.gm, tyra.uid, Ongoing.objects.get().pk)
+    assert (evening.defence(tyra), Ongoing.objects.get().ended) == (10, True)
+    last_word.undo(cast.gm, ended.pk)
+    assert evening.defence(tyra) > 10

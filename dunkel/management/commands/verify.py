@@ -4,8 +4,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from accounts.models import fold
 from campaign.models import Campaign
+from campaign.snapshot import one_moment
 from dunkel.database.state import needs_migrating
-from exchange.archive.snapshot import one_moment
 from overview.verify import discrepancies
 
 

@@ -1,10 +1,11 @@
-"""After a roll or a message the table gets only the new cards."""
+"""The table is kept current by frames, and never fetched again."""
 
 from playwright.sync_api import expect
 
 from sessions.actions import chat
 from tests.cast import Cast
 from tests.journeys.steps import await_live
+from tests.table.evening import Evening
 
 
 def test_cards_arrive_alone_in_order_and_leave_typing_and_forms_working(open_page, look, dice):
@@ -16,9 +17,11 @@ def test_cards_arrive_alone_in_order_and_leave_typing_and_forms_working(open_pag
         await_live(page)
     expect(anna.locator("#present")).to_contain_text("Bertil")
     bertil.fill("#chat-text", "Jag tänkte just")
-
-    def is_cards_alone(reply):
-        return "/table/" in reply.url and reply.status == 200 and "data-only-cards" in reply.text()
+    fetched = []
+    for page in anna, bertil:
+        page.on(
+            "request", lambda sent: sent.method == "GET" and "/table/" in sent.url and fetched.append(sent)
+        )
 
     for count in 1, 2:  # The same words again are a new message, so the form must have got a new token.
         anna.fill("#chat-text", "Hallå?")
@@ -27,12 +30,31 @@ def test_cards_arrive_alone_in_order_and_leave_typing_and_forms_working(open_pag
         expect(anna.locator("#chat-text")).to_have_value("")
         expect(bertil.locator(".event", has_text="Hallå?")).to_have_count(count)
     dice[:] = [14]
-    with bertil.expect_response(is_cards_alone), anna.expect_response(is_cards_alone):
-        anna.locator(".tests [value='save.will']").click()
+    anna.locator(".tests [value='save.will']").click()
     for page in anna, bertil:
         newest_first = ["Aslaug: Vilja", "Hallå?", "Hallå?", "Välkomna", "Aslaug fick 6 FP"]
         expect(page.locator(".event .what")).to_have_text(newest_first)
         expect(page.locator(".event").first.locator(".total")).to_have_text("13")  # 14, and Wisdom −1.
     expect(bertil.locator("#chat-text")).to_have_value("Jag tänkte just")
     expect(bertil.locator("#chat-text")).to_be_focused()
-    look(anna, "new-cards-phone", full_page=False)
+    assert fetched == []
+    look(anna, "frames-phone", full_page=False)
+
+
+def test_a_form_that_was_being_filled_in_catches_up_once_it_is_sent(open_page, dice):
+    cast = Cast()
+    evening = Evening(cast, dice)
+    troll, tyra = evening.foe(), evening.hero(using=["dagger"])
+    evening.fight(tyra, troll)
+    anna = open_page(cast.owner, phone=True)
+    anna.goto(f"/campaigns/{cast.campaign.pk}/table/?hand={tyra.uid}")
+    await_live(anna)
+    target = anna.locator(f"#target-{troll.uid} input")
+    target.check(force=True)
+    cast.set_options(hero_points=True)  # With a hero point she may strike several.
+    expect(anna.locator("[data-number=hero_points]")).to_be_visible()
+    expect(target).to_be_checked()
+    dice[:] = [1]
+    anna.locator("form.attack .primary").click()
+    expect(anna.locator(".event").first).to_contain_text("Tyra anfaller")
+    expect(target).to_have_attribute("type", "checkbox")

@@ -2,7 +2,8 @@
 
 import secrets
 from collections import namedtuple
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import tzinfo
 from functools import cache
@@ -12,13 +13,13 @@ from typing import Any, NamedTuple
 from cachetools import FIFOCache
 from django.db.models import Model
 from django.http import HttpRequest
-from django.template.backends.utils import csrf_input
+from django.middleware.csrf import get_token
+from django.template.loader import get_template
 from django.utils import timezone, translation
 from jinja2 import Template, pass_context
 from jinja2.runtime import Context
 from markupsafe import Markup
 
-from campaign.archived import is_read_only
 from rules.text import reader_language
 
 # Users' text cannot forge these, since its "<" is escaped.
@@ -29,7 +30,7 @@ _BYTES_OF_A_KEY = 1_200  # Roughly.
 
 
 class Reader(NamedTuple):
-    """All that a remembered macro can learn besides its arguments."""
+    """All that a remembered macro or a region can learn besides its arguments."""
 
     language: str
     text_language: str
@@ -37,6 +38,18 @@ class Reader(NamedTuple):
     year: int
     """Dates in this year are written without it."""
     is_read_only: bool
+
+    @classmethod
+    def now(cls, *, is_read_only: bool) -> "Reader":
+        zone = timezone.get_current_timezone()
+        year = timezone.now().astimezone(zone).year
+        return cls(translation.get_language(), reader_language.get(), zone, year, is_read_only)
+
+    @classmethod
+    def of(cls, request: HttpRequest | None) -> "Reader":
+        """A form that was posted and refused is shown even so, since it holds what was typed."""
+        is_archived = getattr(request, "in_archived_campaign", False)
+        return cls.now(is_read_only=bool(request and request.method == "GET" and is_archived))
 
 
 reader: ContextVar[Reader] = ContextVar("reader")
@@ -54,21 +67,34 @@ class Page(Template):
     def render(self, *args: Any, **more: Any) -> str:
         context = dict(*args, **more)
         request = context.get("request")
-        zone = timezone.get_current_timezone()
-        languages = translation.get_language(), reader_language.get()
-        now = Reader(*languages, zone, timezone.now().astimezone(zone).year, is_read_only(request))
-        before = reader.set(now), _request.set(request)
-        try:
+        with drawing_for(Reader.of(request), request):
             html = super().render(context)
-        finally:
-            reader.reset(before[0])
-            _request.reset(before[1])
         if FORM_FIELDS not in html:
             return html
         assert request
-        token = _hidden("token", new_token())
-        html = html.replace(FORM_FIELDS, f"{csrf_input(request)}{token}")
-        return html.replace(RETURN_FIELD, _hidden("next", request.get_full_path()))
+        return with_form_fields(html, request.get_full_path(), get_token(request))
+
+
+@contextmanager
+def drawing_for(who: Reader, request: HttpRequest | None = None) -> Iterator[None]:
+    before = reader.set(who), _request.set(request)
+    try:
+        yield
+    finally:
+        reader.reset(before[0])
+        _request.reset(before[1])
+
+
+def render_unfinished(template_name: str, context: dict[str, Any]) -> str:
+    """Inside `drawing_for`. Its forms lack their hidden fields."""
+    template: Any = get_template(template_name, using="jinja2")
+    return Template.render(template.template, context)
+
+
+def with_form_fields(html: str, address: str, csrf_token: str = "") -> str:
+    """`address` is the page that the forms lead back to. The page's script fills in an empty CSRF token."""
+    fields = _hidden("csrfmiddlewaretoken", csrf_token) + _hidden("token", new_token())
+    return html.replace(FORM_FIELDS, fields).replace(RETURN_FIELD, _hidden("next", address))
 
 
 def new_token() -> str:

@@ -1,0 +1,19 @@
+"""What every push reads besides the table itself."""
+
+from django.contrib.sessions.models import Session
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from campaign.models import Campaign
+from campaign.prepared import Argument, Prepared, among
+
+
+@Prepared
+def campaign_by_id(campaign_id: Argument) -> QuerySet[Campaign]:
+    return Campaign.objects.filter(pk=campaign_id).order_by()
+
+
+@Prepared
+def sign_ins(keys: Argument) -> QuerySet[Session, tuple[str, str]]:
+    valid = Session.objects.filter(among("pk", keys, "text"), expire_date__gt=Now())
+    return valid.values_list("session_key", "session_data")

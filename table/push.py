@@ -1,0 +1,132 @@
+"""The table's sockets. Those of one campaign share a room, which reads each change once."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import Executor
+from functools import partial
+from typing import TypeVar
+
+from django.db import close_old_connections, connection
+from django.http import HttpRequest
+
+from campaign.live.hub import Break, Hub, Inbox
+from campaign.live.signals import Signal
+from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN, SendText
+from table import presence
+from table.frames import LiveTable, OpenPage
+
+MOST_UNSENT_FRAMES = 8
+"""A reader who is further behind is dropped, and catches up when it connects again."""
+
+Result = TypeVar("Result")
+Outbox = asyncio.Queue[str | int]
+"""Frames, and last the code to close with."""
+
+_logger = logging.getLogger(__name__)
+
+
+class _Room:
+    def __init__(self, campaign_id: int) -> None:
+        self.table = LiveTable(campaign_id)
+        self.outboxes: dict[OpenPage, Outbox] = {}
+        self.inbox: Inbox | None = None
+        """Set once no signal can be missed."""
+        self.task: asyncio.Task[None]
+
+    def wake(self) -> None:
+        if self.inbox:
+            self.inbox.put_nowait(Break.LOOK_AGAIN)
+
+    def deliver(self, page: OpenPage, frame: str | None) -> None:
+        if frame is None:
+            self.close(page, NOT_A_MEMBER)
+        elif outbox := self.outboxes.get(page):
+            outbox.put_nowait(frame) if outbox.qsize() < MOST_UNSENT_FRAMES else self.close(page, TRY_AGAIN)
+
+    def close(self, page: OpenPage, code: int) -> None:
+        if outbox := self.outboxes.pop(page, None):
+            while not outbox.empty():
+                outbox.get_nowait()
+            outbox.put_nowait(code)
+
+    def close_all(self) -> None:
+        for page in list(self.outboxes):
+            self.close(page, TRY_AGAIN)
+
+
+class TableSockets:
+    def __init__(self, hub: Hub, database: Executor) -> None:
+        self._hub, self._database = hub, database
+        self._rooms: dict[int, _Room] = {}
+        self._heartbeat: asyncio.Task[None] | None = None
+
+    async def relay(self, campaign_id: int, is_tv: bool, request: HttpRequest, send: SendText) -> int:
+        page, outbox = OpenPage(request, is_tv=is_tv), Outbox()
+        if not (room := self._rooms.get(campaign_id)):
+            room = self._rooms[campaign_id] = _Room(campaign_id)
+            room.task = asyncio.create_task(self._keep_current(campaign_id, room))
+        self._heartbeat = self._heartbeat or asyncio.create_task(self._keep_present())
+        room.outboxes[page] = outbox
+        room.wake()
+        try:
+            has_arrived = False
+            while isinstance(frame := await outbox.get(), str):
+                await send(frame)
+                if not has_arrived and page.makes_present and page.member:
+                    has_arrived = True
+                    await self._in_database(partial(presence.arrive, page.member))
+            return frame
+        finally:
+            room.outboxes.pop(page, None)
+            if not room.outboxes and self._rooms.get(campaign_id) is room:
+                del self._rooms[campaign_id]
+                room.task.cancel()
+
+    async def _keep_current(self, campaign_id: int, room: _Room) -> None:
+        """Changes that come during one push are all taken by the next."""
+        deliver = partial(asyncio.get_running_loop().call_soon_threadsafe, room.deliver)
+        async with self._hub.subscribe(campaign_id) as inbox:
+            while True:
+                news = [await inbox.get(), *(inbox.get_nowait() for _ in range(inbox.qsize()))]
+                room.inbox = inbox
+                signals = [each for each in news if isinstance(each, Signal)]
+                if Break.OUTAGE in news:
+                    room.close_all()
+                elif len(signals) < len(news) or signals[-1].change_count > room.table.change_count:
+                    heard = None if Break.GAP in news else signals
+                    try:
+                        await self._in_database(partial(room.table.push, list(room.outboxes), heard, deliver))
+                    except Exception:
+                        _logger.exception("Closed the sockets of a table that could not be drawn.")
+                        room.close_all()
+
+    async def _keep_present(self) -> None:
+        while True:
+            await asyncio.sleep(presence.RENEWED_EVERY.total_seconds())
+            rooms = dict(self._rooms)
+            pages = [page for room in rooms.values() for page in room.outboxes if page.makes_present]
+            try:
+                await self._in_database(
+                    partial(presence.renew, [page.member.pk for page in pages if page.member])
+                )
+                present = await self._in_database(partial(presence.present_in, list(rooms)))
+            except Exception as error:
+                _logger.warning("Could not note who is at the tables: %s", error)
+                continue
+            for campaign_id, room in rooms.items():
+                # An arrival is signalled, but a departure is only noticed.
+                if room.table.present - present[campaign_id]:
+                    room.wake()
+
+    async def _in_database(self, job: Callable[[], Result]) -> Result:
+        return await asyncio.wrap_future(self._database.submit(_with_a_sound_connection, job))
+
+
+def _with_a_sound_connection(job: Callable[[], Result]) -> Result:
+    close_old_connections()
+    try:
+        return job()
+    finally:
+        if connection.errors_occurred:
+            close_old_connections()

@@ -1,0 +1,34 @@
+"""The table's page, and its display for a TV."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from campaign.access import member_of
+from campaign.snapshot import one_moment
+from common.rendering import Reader, drawing_for
+from sessions.tabletop import Tabletop
+from table.screens import Screen
+
+
+@require_safe
+def page(request: HttpRequest, campaign_id: int, is_tv: bool = False) -> HttpResponse:
+    screen = Screen.at(request.GET, is_tv=is_tv)
+    with one_moment():
+        member = member_of(request, campaign_id)
+        with drawing_for(Reader.of(request)):
+            drawing = screen.draw(request, member, Tabletop(member.campaign))
+    context = {
+        "member": member,
+        "revision": screen.viewer(member).revision,
+        "digest": drawing.root.digest.hex(),
+        "regions": drawing.html,
+    }
+    return render(request, "table/tv.html" if is_tv else "table/page.html", context)
+
+
+routes = [
+    path("campaigns/<int:campaign_id>/table/", page, name="table"),
+    path("campaigns/<int:campaign_id>/table/display/", page, {"is_tv": True}, name="display"),
+]
