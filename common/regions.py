@@ -1,124 +1,103 @@
 """Parts of a page that are drawn again only when their values change, and sent only when their markup does.
 
-In a template, a region is one element with an id, or nothing:
-
-    {{ region("card-7", card, seat, values) }}      skipped while the macro's arguments stay equal
-    {% call region("feed") %}…{% endcall %}         always drawn
-
-Its name need only differ from those of its siblings. Give a skipped region a macro from a template that is
-imported without context, so that its arguments are all that it can know.
+A region is one element with an id, drawn by a macro from values. Drawing it gives a stub, which the region
+around it takes as one of its values. A stub stays within the same outer region for as long as its id lasts.
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterator
-from contextvars import ContextVar
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import cache
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Model
+from django.template.loader import get_template
 from markupsafe import Markup
+
+Macro = Callable[..., str]
 
 _ID = re.compile(r'<[^<>]*?\sid="([^"]+)"')
 # Users' text cannot forge one, since its "<" is escaped.
-_STUB = '<template data-region="{}"></template>'
-_NO_CHILDREN: dict[Hashable, "Region"] = {}
+_STUB = re.compile(r'<template data-region="([^"]+)"></template>')
 
 
-@dataclass(slots=True, frozen=True)
-class Region:
-    """What is remembered of one that has been drawn: enough to tell what changes, but not its markup."""
+class Region(NamedTuple):
+    """What is remembered of one: enough to tell whether it has changed, but not its markup."""
 
+    call: tuple[Any, ...]
     id: str
-    arguments: tuple[Any, ...] | None
-    own_digest: bytes
+    stub: Markup
     digest: bytes
-    """With those of its children. It is the same in every process."""
-    children: dict[Hashable, "Region"]
 
 
-@dataclass
-class _Parent:
-    drawing: "Drawing"
-    before: dict[Hashable, Region]
-    children: dict[Hashable, Region] = field(default_factory=dict)
+Regions = Mapping[Hashable, Region]
+Shared = dict[Hashable, list[tuple[Region, str]]]
+"""What has just been drawn for other viewers with the same language and time zone."""
 
 
-_parent: ContextVar[_Parent] = ContextVar("parent")
+@cache
+def macro(template_name: str, name: str) -> Macro:
+    """It has no context, so its arguments are all that it can know."""
+    template: Any = get_template(template_name, using="jinja2")
+    found: Macro = getattr(template.template.module, name)
+    return found
 
 
 class Drawing:
-    """One drawing of a page's outermost region, from scratch or as the next after `before`."""
+    """One drawing of a page, from scratch or as the next after `before`. Its last region is the outermost."""
 
-    def __init__(self, draw: Callable[[], str], before: Region | None = None) -> None:
-        self._before = before
+    def __init__(self, before: Regions | None = None, shared: Shared | None = None) -> None:
+        self.regions: dict[Hashable, Region] = {}
+        self._before, self._shared = before or {}, {} if shared is None else shared
         self._markup: dict[str, str] = {}
-        self.root = self.draw(draw, None, before)
 
-    def draw(
-        self, draw: Callable[[], str], arguments: tuple[Any, ...] | None, before: Region | None
-    ) -> Region:
-        parent = _Parent(self, before.children if before else _NO_CHILDREN)
-        outer = _parent.set(parent)
-        try:
-            html = str(draw()).strip()
-        finally:
-            _parent.reset(outer)
-        found = _ID.match(html)
-        if html and not found:
-            raise ValueError(f"A region must be an element with an id: {html[:80]}")
-        element_id = found[1] if found else ""
-        if before and before.id != element_id and parent.children:
-            return self.draw(draw, arguments, None)  # A new element has no children to keep.
-        self._markup[element_id] = html
-        own = blake2b(html.encode(), digest_size=12).digest()
-        whole = b"".join([own, *(child.digest for child in parent.children.values())])
-        digest = blake2b(whole, digest_size=12).digest() if parent.children else own
-        return Region(element_id, arguments, own, digest, parent.children or _NO_CHILDREN)
+    def region(self, name: Hashable, *call: Any) -> Markup:
+        """`call` is a macro and its arguments. The macro may also give nothing."""
+        region = self._before.get(name)
+        if not region or region.call != call:
+            others = self._shared.setdefault(name, [])
+            if not (drawn := next((each for each in others if each[0].call == call), None)):
+                others.append(drawn := _draw(call))
+            region, self._markup[drawn[0].id] = drawn
+        self.regions[name] = region
+        return region.stub
+
+    @property
+    def digest(self) -> str:
+        """Of all its markup. It is the same in every process."""
+        return blake2b(b"".join([each.digest for each in self.regions.values()]), digest_size=12).hexdigest()
 
     @property
     def html(self) -> Markup:
-        """For a drawing from scratch."""
-        return Markup(self._with_new_children(self.root, None))
+        """Of a drawing from scratch."""
+        return Markup(next(self.changes()))
 
-    @property
-    def changes(self) -> list[str]:
-        """The elements to morph, outermost first. A stub in one stands for a child that the page has."""
-        return list(self._changes(self.root, self._before))
+    def changes(self) -> Iterator[str]:
+        """The elements to morph. A stub in one stands for a region that the page has."""
+        had = {each.id: each.digest for each in self._before.values()}
+        unsent = {each.id: each for each in self.regions.values() if each.id}
 
-    def _changes(self, region: Region, before: Region | None) -> Iterator[str]:
-        if before and before.digest == region.digest:
-            return
-        if not before or before.own_digest != region.own_digest:
-            yield self._with_new_children(region, before)
-        for name, child in region.children.items():
-            if child.id and (earlier := _same_element(name, child, before)):
-                yield from self._changes(child, earlier)
+        def filled(region: Region, keeps_old: bool) -> str:
+            def child(stub: re.Match[str]) -> str:
+                return stub[0] if keeps_old and stub[1] in had else filled(unsent.pop(stub[1]), False)
 
-    def _with_new_children(self, region: Region, before: Region | None) -> str:
-        html = self._markup[region.id]
-        for name, child in region.children.items():
-            if child.id and not _same_element(name, child, before):
-                html = html.replace(_STUB.format(child.id), self._with_new_children(child, None))
-        return html
+            return _STUB.sub(child, self._markup.get(region.id) or _draw(region.call)[1])
+
+        while unsent:
+            _id, region = unsent.popitem()
+            if had.get(region.id) != region.digest:
+                yield filled(region, keeps_old=True)
 
 
-def _same_element(name: Hashable, child: Region, parent_before: Region | None) -> Region | None:
-    earlier = parent_before.children.get(name) if parent_before else None
-    return earlier if earlier and earlier.id == child.id else None
-
-
-def region(name: Hashable, *call: Any, caller: Callable[[], str] | None = None) -> Markup:
-    parent = _parent.get()
-    if name in parent.children:
-        raise ValueError(f"Two regions are named {name}.")
-    drawn = parent.before.get(name)
-    if caller:
-        drawn = parent.drawing.draw(caller, None, drawn)
-    elif not drawn or drawn.arguments != call:
-        macro, *values = call
-        if any(isinstance(each, Model) for each in values):
-            raise TypeError("A region takes values: a row is equal to itself after a change.")
-        drawn = parent.drawing.draw(lambda: macro(*values), call, drawn)
-    parent.children[name] = drawn
-    return Markup(_STUB.format(drawn.id) if drawn.id else "")
+def _draw(call: tuple[Any, ...]) -> tuple[Region, str]:
+    draw, *values = call
+    if any(isinstance(each, Model) for each in values):
+        raise TypeError("A region takes values: a row is equal to itself after a change.")
+    html = str(draw(*values)).strip()
+    found = _ID.match(html)
+    if html and not found:
+        raise ValueError(f"A region must be an element with an id: {html[:80]}")
+    stub = Markup(f'<template data-region="{found[1]}"></template>' if found else "")
+    return Region(
+        call, found[1] if found else "", stub, blake2b(html.encode(), digest_size=12).digest()
+    ), html

@@ -14,11 +14,10 @@ from cachetools import FIFOCache
 from django.db.models import Model
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
-from django.template.loader import get_template
 from django.utils import timezone, translation
 from jinja2 import Template, pass_context
 from jinja2.runtime import Context
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from rules.text import reader_language
 
@@ -85,10 +84,15 @@ def drawing_for(who: Reader, request: HttpRequest | None = None) -> Iterator[Non
         _request.reset(before[1])
 
 
-def render_unfinished(template_name: str, context: dict[str, Any]) -> str:
-    """Inside `drawing_for`. Its forms lack their hidden fields."""
-    template: Any = get_template(template_name, using="jinja2")
-    return Template.render(template.template, context)
+@contextmanager
+def speaking(language: str, zone: tzinfo) -> Iterator[None]:
+    """What the middleware does for a request."""
+    before = reader_language.set(language)
+    try:
+        with translation.override(language), timezone.override(zone):
+            yield
+    finally:
+        reader_language.reset(before)
 
 
 def with_form_fields(html: str, address: str, csrf_token: str = "") -> str:
@@ -102,7 +106,7 @@ def new_token() -> str:
 
 
 def _hidden(name: str, value: str) -> str:
-    return Markup('<input type="hidden" name="{}" value="{}">').format(name, value)
+    return f'<input type="hidden" name="{name}" value="{escape(value)}">'
 
 
 def current_path() -> str:

@@ -18,7 +18,6 @@ from accounts import dates
 from campaign.archived import still_works
 from campaign.hidden import text_for
 from common import rendering
-from common.regions import region
 from journal.links import backlinks, character_backlinks
 from journal.markdown import safe_markdown
 from rules.choices import learnt
@@ -50,7 +49,6 @@ def environment(**options: Any) -> Environment:
         character_backlinks=character_backlinks,
         static=cache(static),
         remembered=rendering.remembered,
-        region=region,
         values=rendering.values,
         partial=partial,
         learnt_on=learnt,

@@ -24,6 +24,8 @@ from dunkel import server
 from dunkel.host import SetupError
 
 _SECONDS_TO_START = 120
+# The open tables are most of the heap, and to walk them all stalls every one. Nearly all garbage dies young.
+_GC_THRESHOLDS = 20_000, 10, 100
 
 
 def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -> None:
@@ -82,6 +84,7 @@ class _Config(uvicorn.Config):
         super().load()
         reverse("too_large")  # Imports every view, which the first visitor would otherwise wait for.
         gc.freeze()  # Or each full collection would walk all of that, in the middle of somebody's turn.
+        gc.set_threshold(*_GC_THRESHOLDS)
 
 
 def _stop_with(parent: BaseProcess) -> None:

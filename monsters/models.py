@@ -138,6 +138,10 @@ class Individual(Creature):
     def _likeness(self) -> Hashable:
         return super()._likeness, json.dumps(self.stored_block)
 
+    def forget_rows(self) -> None:
+        super().forget_rows()
+        self.stored_block = {}
+
     def _work_out(self, build: Build) -> MonsterSheet:
         return MonsterSheet(self.block, self.campaign.book, build)
 

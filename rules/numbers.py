@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.build import Bonus
@@ -47,6 +48,10 @@ class Number:
         return Part(self.label, self.total)
 
 
+_one_for_all = lru_cache(maxsize=4096)(Number)
+"""Most of a sheet's numbers are those of many other sheets."""
+
+
 class Adder:
     """Sums parts into numbers, adding the bonuses that name each number or its family."""
 
@@ -78,4 +83,4 @@ class Adder:
         if at_least is not None and total < at_least:
             shown.append(Part(_RAISED, at_least - total))
             total = at_least
-        return Number(key, label or self._names[key], tuple(shown), total, is_modifier, notes)
+        return _one_for_all(key, label or self._names[key], tuple(shown), total, is_modifier, notes)

@@ -9,7 +9,7 @@ from typing import Self
 from rules import terms
 from rules.book import BOOK, Rulebook
 from rules.build import ATTRIBUTE_LOSS, Bonus, Build, Choice, Faith, Gear
-from rules.choices import feat_of
+from rules.choices import all_choices, feat_of, is_retired
 from rules.dice import Dice
 from rules.entries import Weapon
 from rules.numbers import BASE, IMPROVEMENTS, Adder, Number, Part
@@ -72,6 +72,16 @@ class Sheet:
         self.feats = [choice for choice in held if choice.key == "feat" and not unmet(choice, build, book)]
         """The feats that work: those whose prerequisites are met today."""
         self._add = Adder(book.numbers, self._bonuses(), build.stated)
+
+    @cached_property
+    def feats_within_reach(self) -> list[Choice]:
+        """Those that it lacks, and has the prerequisites of."""
+        lacking = (each for each in all_choices(self.book) if each.key == "feat" and each not in self.feats)
+        return [
+            each
+            for each in lacking
+            if not is_retired(each, self.book) and not unmet(each, self.build, self.book)
+        ]
 
     def having_received(self, points: int) -> Self:
         """The same numbers, worked out once for all such copies."""

@@ -59,6 +59,12 @@ class Board:
 
 
 def figure_of(roster: Roster, creature: Creature, fled: bool = False) -> Figure:
+    viewer = roster.member
+    key = "figure", viewer.pk, viewer.role, fled
+    return roster.tabletop.remembered(creature, key, lambda: _figure(roster, creature, fled))
+
+
+def _figure(roster: Roster, creature: Creature, fled: bool) -> Figure:
     vitals = creature.vitals
     return Figure(
         creature.uid,
@@ -103,7 +109,7 @@ def _wavering(roster: Roster, places: tuple[Place, ...]) -> list[list[Figure]]:
     """A band is those of one sort, whether or not they share a place in the order."""
     bands: dict[Text, list[Figure]] = {}
     for figure in (figure for place in places for figure in place.figures):
-        block = roster.load([figure.uid])[0].fighter.block
+        block = roster.fighter(roster.load([figure.uid])[0]).block
         if block and block.morale != "fearless":
             bands.setdefault(block.name, []).append(figure)
     return [

@@ -1,8 +1,9 @@
 """The table's feed, as one member may see it. Templates get these cards, and never the rolls themselves."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -139,11 +140,9 @@ def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -
     found = _page([viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **standing_of(viewer))
     page = [pk for (pk,) in found[:size]]
     pressing = () if before else roster.tabletop.pressing_entries
-    happenings = roster.tabletop.happenings(sorted({*page, *pressing}))
-    roster.tabletop.creatures(
-        pk for each in happenings if _viewer_key(viewer) not in each.as_seen for pk in each.creature_ids
-    )  # In one query.
-    seen = {each.entry.pk: _as_seen(roster, each) for each in happenings}
+    ids = sorted({*page, *pressing})
+    as_seen = roster.tabletop.entries_as_seen(ids, (viewer.pk, viewer.role), partial(_as_seen, roster))
+    seen = dict(zip(ids, as_seen, strict=True))
     waiting = set() if before else {pk for pk, each in seen.items() if each.waits}
     sunk = waiting.difference(page)
     shown = [
@@ -165,16 +164,9 @@ class _Seen(NamedTuple):
     offers: tuple[Line, ...]
 
 
-def _viewer_key(viewer: Member) -> Hashable:
-    return viewer.pk, viewer.role
-
-
 def _as_seen(roster: Roster, happening: Happening) -> _Seen:
     """Whether the viewer may see the entry itself is for the caller to know."""
-    viewer, entry = roster.member, happening.entry
-    seen: _Seen | None = happening.as_seen.get(_viewer_key(viewer))
-    if seen:
-        return seen
+    entry = happening.entry
     lines, offers, waits = [], [], False
     for roll, stakes in happening.rolls:
         sight = RollSight(roster, roll, entry, stakes)
@@ -183,10 +175,7 @@ def _as_seen(roster: Roster, happening: Happening) -> _Seen:
             waits |= _waits_for_viewer(lines[-1], sight)
         elif sight.is_offered and (fated := _fated(sight)):
             offers.append(Line(roll.pk, NO_TEXT, len(roll.tries), False, False, fated=fated))
-    seen = happening.as_seen[_viewer_key(viewer)] = _Seen(
-        _card(roster, entry, tuple(lines)), waits, tuple(offers)
-    )
-    return seen
+    return _Seen(_card(roster, entry, tuple(lines)), waits, tuple(offers))
 
 
 def _waits_for_viewer(line: Line, sight: RollSight) -> bool:

@@ -1,6 +1,7 @@
 """What the member can do with one creature at the table."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from characters.models import Creature
 from rules import choices, terms
@@ -45,7 +46,9 @@ class Hand:
     @classmethod
     def of(cls, roster: Roster, creature: Creature) -> "Hand":
         has_hero_point = not hero_obstacle(roster.campaign, creature)
-        return cls(creature.fighter, has_hero_point, _footing(roster, creature), _targets(roster, creature))
+        return cls(
+            roster.fighter(creature), has_hero_point, _footing(roster, creature), _targets(roster, creature)
+        )
 
     @property
     def routines(self) -> dict[str, tuple[Strike, ...]]:
@@ -93,16 +96,6 @@ class Hand:
         book = self.fighter.sheet.book
         return [(each.target, choices.name_of(each, book)) for each in stances.borrowable_feats(self.fighter)]
 
-    @property
-    def for_attacking(self) -> "Hand":
-        """Whose turn it is does not change the form."""
-        return replace(self, footing=self.footing and replace(self.footing, is_acting=False))
-
-    @property
-    def for_manoeuvres(self) -> "Hand":
-        """Without what they do not depend on, so that others' wounds do not have them drawn anew."""
-        return replace(self, targets=tuple(self.foes) if self.fighter.has_feat("dodge") else ())
-
 
 def tests_by_family(fighter: Fighter) -> list[list[Number]]:
     """Saves, attributes and actions."""
@@ -123,7 +116,7 @@ def _footing(roster: Roster, creature: Creature) -> Footing | None:
 
 
 def _targets(roster: Roster, creature: Creature) -> tuple[Target, ...]:
-    slots, attacker = roster.fight.order if roster.fight else (), creature.fighter
+    slots, attacker = roster.fight.order if roster.fight else (), roster.fighter(creature)
     gone = {each.creature_id for slot in slots for each in slot.members if each.fled}
     others = [
         each
@@ -132,14 +125,14 @@ def _targets(roster: Roster, creature: Creature) -> tuple[Target, ...]:
     ]
     others.sort(key=lambda each: (each.is_monster == creature.is_monster, not each.vitals.can_act))
 
-    def defences(target: Creature) -> tuple[tuple[str, int], ...]:
-        if not roster.may_read(target):
-            return ()
-        defender = target.fighter
-        return tuple((side, defence_against(attacker, defender, side)) for side in terms.DEFENCES)
+    def target(other: Creature) -> Target:
+        sides = terms.DEFENCES if roster.may_read(other) else ()
+        defences = tuple((side, defence_against(attacker, roster.fighter(other), side)) for side in sides)
+        # Without its numbers, or every wound would have each viewer's attack drawn anew.
+        return Target(replace(figure_of(roster, other), vitals=None), defences)
 
-    # Without their numbers, or every wound would have each viewer's attack drawn anew.
-    return tuple(Target(replace(figure_of(roster, each), vitals=None), defences(each)) for each in others)
+    key = "target", roster.member.pk, roster.member.role, attacker.who.uid, attacker.evil_value
+    return tuple(roster.tabletop.remembered(each, key, partial(target, each)) for each in others)
 
 
 def in_hand(roster: Roster, board: Board | None, chosen: Uid | None) -> Creature | None:

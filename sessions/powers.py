@@ -52,13 +52,13 @@ class Powers:
         may_use = commands(roster.member, creature)
         may_boost = may_use and not hero_obstacle(campaign, creature)
         return cls(
-            creature.fighter,
+            roster.fighter(creature),
             campaign.pk,
             is_amended=bool(campaign.house_rules_version),
             may_use=may_use,
             may_boost=may_boost,
             real_dice=roster.member.is_gm or campaign.options.real_dice,
-            known=frozenset(spells_of(creature)),
+            known=roster.tabletop.remembered(creature, "spells", lambda: frozenset(spells_of(creature))),
             regainable=cost_just_paid(creature) if may_boost and creature.vitals.effect_points_spent else 0,
             in_reach=_in_reach(roster, creature) if casts else (),
         )

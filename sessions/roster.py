@@ -1,6 +1,7 @@
 """The creatures at a campaign's table, and who may command or aim at which."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Member
 from characters.access import Right, right_to
 from characters.models import Character, Creature
+from rules.play.fighters import Fighter
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot
 from sessions.tabletop import Tabletop
@@ -38,7 +40,7 @@ class Roster:
     def characters(self) -> list[Character]:
         return self.tabletop.characters
 
-    @property
+    @cached_property
     def party(self) -> list[Character]:
         """Those who may join the table."""
         return [character for character in self.characters if character.approved]
@@ -65,6 +67,9 @@ class Roster:
         """The member may know its numbers."""
         is_open = isinstance(creature, Character) and right_to(self.member, creature) >= Right.READ
         return self.member.is_gm or is_open
+
+    def fighter(self, creature: Creature) -> Fighter:
+        return self.tabletop.remembered(creature, "fighter", lambda: creature.fighter)
 
     def is_hidden(self, creature: Creature) -> bool:
         slot = self.slot_of(creature)

@@ -1,9 +1,11 @@
 """What is on a campaign's table, read when it is first asked for and with no regard to secrecy."""
 
-from collections.abc import Collection, Hashable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.db.models import BigIntegerField, Func, Q, QuerySet
 from django.utils import timezone
@@ -21,22 +23,31 @@ from rolls.models import Attempt, Roll, State
 from sessions.models import Fight, GameSession
 
 Kept = TypeVar("Kept", bound=Creature)
+Value = TypeVar("Value")
 PRESENT_FOR = timedelta(seconds=75)
 
 
-@dataclass(slots=True)
-class Happening:
+class Happening(NamedTuple):
     """A log entry, and the rolls that stand in it."""
 
     entry: LogEntry
     rolls: tuple[tuple[Roll, list[Stake]], ...]
-    stamp: int
-    as_seen: dict[Hashable, Any] = field(default_factory=dict)
-    """By viewer, what the feed has made of it. It is emptied when a creature that it concerns changes."""
 
-    @property
-    def creature_ids(self) -> set[int]:
-        return {stake.creature_id for _roll, stakes in self.rolls for stake in stakes}
+
+@dataclass(slots=True)
+class SeenEntry:
+    """What the feed has made of an entry, by viewer. It holds while the entry and its creatures stand."""
+
+    stamp: int
+    creature_ids: tuple[int, ...]
+    by_viewer: dict[Hashable, Any] = field(default_factory=dict)
+
+
+def _as_rolls_see(creature: Creature) -> tuple[Any, ...]:
+    """All of a creature but its wounds, FP and coins, which no card of the feed may depend on."""
+    players = (creature.owner_id, creature.borrower_id) if isinstance(creature, Character) else None
+    has_points = bool(creature.fate_points), bool(creature.hero_points)
+    return creature.name, creature.is_in_play, players, has_points, creature.shared_sheet, creature.lastings
 
 
 class Tabletop:
@@ -44,8 +55,10 @@ class Tabletop:
         self.campaign = campaign
         self._by_id: dict[int, Creature] = {}
         self._by_uid: dict[str, Creature] = {}
+        self._about_creatures: defaultdict[int, dict[Hashable, Any]] = defaultdict(dict)
         self._happenings: dict[int, Happening] = {}
-        self._earlier_happenings: dict[int, Happening] = {}
+        self._seen: dict[int, SeenEntry] = {}
+        self._asked_for: set[int] = set()
 
     def after(self, campaign: Campaign, topics: Collection[str]) -> "Tabletop":
         """The table after changes that touched these topics. It keeps only what they cannot have changed."""
@@ -55,16 +68,45 @@ class Tabletop:
         later.__dict__["members"] = self.members
         kept = {pk: creature for pk, creature in self._by_id.items() if creature.topic not in topics}
         later._keep(list(kept.values()))
+        later._about_creatures.update({pk: self._about_creatures[pk] for pk in kept})
         if "characters" in self.__dict__:
             ids = [pk for (pk,) in _character_ids(campaign.pk)] if "party" in topics else None
             later.__dict__["characters"] = self.characters if ids is None else later.creatures(ids)
-        known = later._earlier_happenings = self._happenings
-        for happening in known.values():
-            if campaign.scene != self.campaign.scene or not kept.keys() >= happening.creature_ids:
-                happening.as_seen.clear()
-        # Any change may reach back to an old entry, so these are compared.
-        known |= _read_happenings(list(known), [each.stamp for each in known.values()])
+        if campaign.scene == self.campaign.scene:
+            named = {pk for each in self._seen.values() for pk in each.creature_ids}
+            changed = later.creatures(named.difference(kept))
+            unlike = {
+                c.pk
+                for c in changed
+                if c.pk not in self._by_id or _as_rolls_see(c) != _as_rolls_see(self._by_id[c.pk])
+            }
+            later._seen = {
+                pk: each for pk, each in self._seen.items() if unlike.isdisjoint(each.creature_ids)
+            }
+            # Any change may reach back to an old entry, so these are compared.
+            later._read_entries(list(later._seen), [each.stamp for each in later._seen.values()])
         return later
+
+    def keep_only_what_lasts(self) -> None:
+        """Between two pushes it takes no more memory than `after` needs."""
+        self._seen = {pk: each for pk, each in self._seen.items() if pk in self._asked_for}
+        self._happenings = {}
+        for name in "fight", "session", "out_of_play":
+            self.__dict__.pop(name, None)
+        for creature in self._by_id.values():
+            creature.campaign = self.campaign
+            creature.forget_rows()
+            if isinstance(creature, Character):
+                creature.owner, creature.borrower = map(
+                    self.members.get, (creature.owner_id or 0, creature.borrower_id or 0)
+                )
+
+    def remembered(self, creature: Creature, key: Hashable, work_out: Callable[[], Value]) -> Value:
+        """For what follows from the creature and `key` alone."""
+        about = self._about_creatures[creature.pk]
+        if key not in about:
+            about[key] = work_out()
+        return cast(Value, about[key])
 
     @cached_property
     def characters(self) -> list[Character]:
@@ -127,6 +169,8 @@ class Tabletop:
     def creatures(self, ids: Iterable[int]) -> list[Creature]:
         """With their sheets, in play or not. The ids come from this campaign's rows, never from a request."""
         ids, found = list(ids), self._by_id
+        with suppress(KeyError):
+            return [found[pk] for pk in ids]
         for query in self._where_to_look(_characters_by_id, _monsters_by_id):
             if missing := [pk for pk in ids if pk not in found]:
                 self._keep(query(missing))
@@ -144,25 +188,30 @@ class Tabletop:
             self._by_uid[str(creature.uid)] = self._by_id.setdefault(creature.pk, creature)
         return [cast(Kept, self._by_id[creature.pk]) for creature in creatures]
 
-    def happenings(self, entry_ids: Collection[int]) -> list[Happening]:
-        """The ids come from this campaign's rows, never from a request."""
-        found, earlier = self._happenings, self._earlier_happenings
-        found |= {pk: earlier[pk] for pk in entry_ids if pk in earlier}
-        found |= _read_happenings([pk for pk in entry_ids if pk not in found])
-        return [found[pk] for pk in entry_ids]
+    def entries_as_seen(
+        self, entry_ids: Sequence[int], viewer: Hashable, work_out: Callable[[Happening], Value]
+    ) -> list[Value]:
+        """What `work_out` makes of each for the viewer. The ids come from this campaign's rows."""
+        self._asked_for.update(entry_ids)
+        new = [pk for pk in entry_ids if pk not in self._seen or viewer not in self._seen[pk].by_viewer]
+        self._read_entries([pk for pk in new if pk not in self._happenings])
+        self.creatures({each for pk in new for each in self._seen[pk].creature_ids})  # In one query.
+        for pk in new:
+            by_viewer, value = self._seen[pk].by_viewer, work_out(self._happenings[pk])
+            by_viewer[viewer] = next((each for each in by_viewer.values() if each == value), value)
+        return [self._seen[pk].by_viewer[viewer] for pk in entry_ids]
 
-
-def _read_happenings(entry_ids: list[int], known_stamps: Iterable[int] = ()) -> dict[int, Happening]:
-    found = {}
-    for stamp, entry in _entries.changed(known_stamps, entry_ids) if entry_ids else ():
-        texts = entry.__dict__
-        rolls = rows_in(Roll, texts.pop("_rolls"))
-        attempts, stakes = rows_in(Attempt, texts.pop("_attempts")), rows_in(Stake, texts.pop("_stakes"))
-        judged = tuple(
-            (roll.frozen_with(attempts), [s for s in stakes if s.roll_id == roll.pk]) for roll in rolls
-        )
-        found[entry.pk] = Happening(entry, judged, stamp)
-    return found
+    def _read_entries(self, entry_ids: list[int], known_stamps: Iterable[int] = ()) -> None:
+        for stamp, entry in _entries.changed(known_stamps, entry_ids) if entry_ids else ():
+            texts = entry.__dict__
+            attempts, stakes = rows_in(Attempt, texts["_attempts"]), rows_in(Stake, texts["_stakes"])
+            rolls = tuple(
+                (roll.frozen_with(attempts), [stake for stake in stakes if stake.roll_id == roll.pk])
+                for roll in rows_in(Roll, texts["_rolls"])
+            )
+            self._happenings[entry.pk] = Happening(entry, rolls)
+            if entry.pk not in self._seen or self._seen[entry.pk].stamp != stamp:
+                self._seen[entry.pk] = SeenEntry(stamp, tuple({stake.creature_id for stake in stakes}))
 
 
 @Prepared

@@ -1,25 +1,26 @@
 """From a campaign's changes to one frame for each open table page. It knows nothing of sockets."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
-from typing import Any
+from datetime import tzinfo
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.http import Http404, HttpRequest
-from django.utils import timezone, translation
 
 from accounts.zones import zone_of
 from campaign.live.signals import Signal
 from campaign.live.socket import session_key_of, signed_in_member
-from campaign.models import Member
+from campaign.models import Role
 from campaign.snapshot import one_moment
-from common.regions import Region
-from common.rendering import Reader, drawing_for, with_form_fields
-from rules.text import reader_language
+from common.regions import Drawing, Regions, Shared
+from common.rendering import Reader, drawing_for, speaking, with_form_fields
 from sessions.tabletop import Tabletop
 from table.loaders import campaign_by_id, sign_ins
-from table.screens import Screen
+from table.screens import Screen, chat_reader_of
 
 
 class OpenPage:
@@ -27,21 +28,33 @@ class OpenPage:
 
     def __init__(self, request: HttpRequest, *, is_tv: bool) -> None:
         """The socket's address is the page's with "live/" added. Its query also says what the page shows."""
-        self.request, self.screen = request, Screen.at(request.GET, is_tv=is_tv)
+        self.cookies, self.screen = request.COOKIES, Screen.at(request.GET, is_tv=is_tv)
+        self.session_key = session_key_of(request)
         query = request.GET.copy()
         self.shown_to, self.digest, language = (
             query.pop(name, [""])[-1] for name in ("viewer", "digest", "language")
         )
         self.language = language if language in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
         self.address = request.path.removesuffix("live/") + (f"?{query.urlencode()}" if query else "")
-        self.member: Member | None = None
-        self.checked_against: tuple[object, ...] = ()
-        self.drawn: tuple[Reader, Region] | None = None
+        self.access: _Access | None = None
+        self.reader: Reader | None = None
+        self.regions: Regions = {}
         self.revision: int | None = None
 
     @property
-    def makes_present(self) -> bool:
-        return bool(self.member and not self.member.viewed_by and not self.screen.is_tv)
+    def present_member_id(self) -> int | None:
+        is_here = self.access and not self.access.viewed_by_id and not self.screen.is_tv
+        return self.access.member_id if self.access and is_here else None
+
+
+class _Access(NamedTuple):
+    """What a request with the page's cookies was found to be."""
+
+    checked_against: tuple[str | None, int]
+    member_id: int
+    viewed_by_id: int | None
+    zone: tzinfo
+    chat_reader: int | None
 
 
 Deliver = Callable[[OpenPage, str | None], None]
@@ -68,17 +81,21 @@ class LiveTable:
         """`signals` are those heard since the last push, or None if some may have been missed."""
         with one_moment():
             state = self._read(signals)
-            stored = dict(sign_ins([session_key_of(page.request) for page in pages]))
+            stored = dict(sign_ins([page.session_key for page in pages]))
+            shared: defaultdict[Reader, Shared] = defaultdict(dict)
             # The GM's page is the largest, and the others are waiting for it.
-            for page in sorted(pages, key=lambda page: bool(page.member and page.member.is_gm)):
+            for page in sorted(pages, key=lambda page: page.shown_to.endswith(Role.GM)):
                 try:
                     if not state:
                         raise Http404
-                    member = _member_behind(page, state, stored.get(session_key_of(page.request)))
-                    if frame := _frame(page, member, state):
+                    if frame := _frame(
+                        page, _access_of(page, state, stored.get(page.session_key)), state, shared
+                    ):
                         deliver(page, frame)
                 except Http404:
                     deliver(page, None)
+        if state:
+            state.keep_only_what_lasts()
         self._state = state
 
     def _read(self, signals: Collection[Signal] | None) -> Tabletop | None:
@@ -93,35 +110,40 @@ class LiveTable:
         return before.after(campaign, {topic for count in since for topic in heard[count].topics})
 
 
-def _member_behind(page: OpenPage, state: Tabletop, session_data: str | None) -> Member:
+def _access_of(page: OpenPage, state: Tabletop, session_data: str | None) -> _Access:
     """Rights are as fresh as a request's: they are asked for again if the sign-in or any seat has changed."""
-    if not page.member or page.checked_against != (session_data, state.members_stamp):
-        page.member = signed_in_member(page.request, state.campaign.pk)
-        page.checked_against = session_data, state.members_stamp
-    if page.shown_to != f"{page.member.pk} {page.member.role}":
-        raise Http404
-    member = copy(page.member)
-    member.campaign, member.private_revision = state.campaign, state.private_revisions[member.pk]
-    return member
+    now = session_data, state.members_stamp
+    if not page.access or page.access.checked_against != now:
+        request = HttpRequest()
+        request.method, request.COOKIES = "GET", page.cookies
+        member = signed_in_member(request, state.campaign.pk)
+        if page.shown_to != f"{member.pk} {member.role}":
+            raise Http404
+        viewed_by_id = member.viewed_by and member.viewed_by.pk
+        page.access = _Access(
+            now, member.pk, viewed_by_id, ZoneInfo(zone_of(request)), chat_reader_of(request, member)
+        )
+    return page.access
 
 
-def _frame(page: OpenPage, member: Member, state: Tabletop) -> str | None:
+def _frame(page: OpenPage, access: _Access, state: Tabletop, shared: Mapping[Reader, Shared]) -> str | None:
     """None if nothing that the viewer may know of has changed."""
-    text_language = reader_language.set(page.language)
-    try:
-        with translation.override(page.language), timezone.override(zone_of(page.request)):
-            reader = Reader.now(is_read_only=bool(state.campaign.archived_at))
-            before = page.drawn[1] if page.drawn and page.drawn[0] == reader else None
-            with drawing_for(reader):
-                drawing = page.screen.draw(page.request, member, state, before)
-    finally:
-        reader_language.reset(text_language)
-    revision, digest = page.screen.viewer(member).revision, drawing.root.digest.hex()
-    had = page.revision, page.digest
-    page.drawn, page.revision, page.digest = (reader, drawing.root), revision, digest
-    if had == (revision, digest):
-        return None
-    changes = drawing.changes if digest != had[1] else []
-    regions = [with_form_fields(html, page.address) for html in changes]
-    frame: dict[str, Any] = {"revision": revision, "after": had[1], "digest": digest, "regions": regions}
-    return json.dumps(frame, ensure_ascii=False)
+    member = copy(state.members[access.member_id])
+    member.campaign, member.private_revision = state.campaign, state.private_revisions[member.pk]
+    member.viewed_by = state.members[access.viewed_by_id] if access.viewed_by_id else None
+    with speaking(page.language, access.zone):
+        reader = Reader.now(is_read_only=bool(state.campaign.archived_at))
+        with drawing_for(reader):
+            drawing = Drawing(page.regions if page.reader == reader else None, shared[reader])
+            page.screen.draw(drawing, member, state, access.chat_reader)
+            revision, digest = page.screen.viewer(member).revision, drawing.digest
+            changes = list(drawing.changes()) if digest != page.digest else []
+    frame = {
+        "revision": revision,
+        "after": page.digest,
+        "digest": digest,
+        "regions": [with_form_fields(html, page.address) for html in changes],
+    }
+    is_news = changes or revision != page.revision
+    page.reader, page.regions, page.revision, page.digest = reader, drawing.regions, revision, digest
+    return json.dumps(frame, ensure_ascii=False) if is_news else None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import timedelta
 
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.change import change
@@ -14,12 +15,12 @@ from sessions.tabletop import PRESENT_FOR
 RENEWED_EVERY = timedelta(seconds=30)
 
 
-def arrive(member: Member) -> None:
+def arrive(member_id: int) -> None:
     """Only one who was not here is news to the others."""
     now = timezone.now()
-    if not Presence.objects.filter(member=member, seen_at__gt=now - PRESENT_FOR).update(seen_at=now):
-        with change(member, even_archived=True) as deed:
-            Presence.objects.update_or_create(member=member, defaults={"seen_at": now})
+    if not Presence.objects.filter(member=member_id, seen_at__gt=now - PRESENT_FOR).update(seen_at=now):
+        with change(get_object_or_404(Member, pk=member_id), even_archived=True) as deed:
+            Presence.objects.update_or_create(member=deed.actor, defaults={"seen_at": now})
             deed.touch("presence")
 
 

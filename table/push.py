@@ -73,9 +73,9 @@ class TableSockets:
             has_arrived = False
             while isinstance(frame := await outbox.get(), str):
                 await send(frame)
-                if not has_arrived and page.makes_present and page.member:
+                if not has_arrived and (member_id := page.present_member_id):
                     has_arrived = True
-                    await self._in_database(partial(presence.arrive, page.member))
+                    await self._in_database(partial(presence.arrive, member_id))
             return frame
         finally:
             room.outboxes.pop(page, None)
@@ -105,11 +105,9 @@ class TableSockets:
         while True:
             await asyncio.sleep(presence.RENEWED_EVERY.total_seconds())
             rooms = dict(self._rooms)
-            pages = [page for room in rooms.values() for page in room.outboxes if page.makes_present]
+            ids = {page.present_member_id for room in rooms.values() for page in room.outboxes}
             try:
-                await self._in_database(
-                    partial(presence.renew, [page.member.pk for page in pages if page.member])
-                )
+                await self._in_database(partial(presence.renew, list(filter(None, ids))))
                 present = await self._in_database(partial(presence.present_in, list(rooms)))
             except Exception as error:
                 _logger.warning("Could not note who is at the tables: %s", error)

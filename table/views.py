@@ -7,9 +7,10 @@ from django.views.decorators.http import require_safe
 
 from campaign.access import member_of
 from campaign.snapshot import one_moment
+from common.regions import Drawing
 from common.rendering import Reader, drawing_for
 from sessions.tabletop import Tabletop
-from table.screens import Screen
+from table.screens import Screen, chat_reader_of
 
 
 @require_safe
@@ -18,12 +19,15 @@ def page(request: HttpRequest, campaign_id: int, is_tv: bool = False) -> HttpRes
     with one_moment():
         member = member_of(request, campaign_id)
         with drawing_for(Reader.of(request)):
-            drawing = screen.draw(request, member, Tabletop(member.campaign))
+            drawing = screen.draw(
+                Drawing(), member, Tabletop(member.campaign), chat_reader_of(request, member)
+            )
+            html = drawing.html
     context = {
         "member": member,
         "revision": screen.viewer(member).revision,
-        "digest": drawing.root.digest.hex(),
-        "regions": drawing.html,
+        "digest": drawing.digest,
+        "regions": html,
     }
     return render(request, "table/tv.html" if is_tv else "table/page.html", context)
 

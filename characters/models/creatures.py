@@ -201,6 +201,12 @@ class Creature(models.Model):
         """A value: equal to an earlier one as long as nothing but FP has changed."""
         return Fighter(self.who, self.shared_sheet, self.vitals, tuple(self.lastings))
 
+    def forget_rows(self) -> None:
+        """For one that is kept long, and never saved: its sheet stays, but not what that was made of."""
+        self.__dict__.update(own_build=self.own_build, shared_sheet=self.shared_sheet)
+        self._bought = self._carried = self._adjusted = ""
+        self.checkpoint = {}
+
     def cache_vitals(self, vitals: Vitals) -> None:
         self.cached_vitals = asdict(vitals)
         prepared.update(self, "cached_vitals", "checkpoint", "checkpoint_before")
@@ -259,6 +265,10 @@ class Character(Creature):
 
     def get_absolute_url(self) -> str:
         return reverse("characters:sheet", args=[self.pk])
+
+    def forget_rows(self) -> None:
+        super().forget_rows()
+        self.background = self.personality = ""
 
     @property
     def player(self) -> Member | None:

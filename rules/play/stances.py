@@ -5,7 +5,7 @@ from rules.build import Bonus, Choice
 from rules.magic import PENETRATION_BONUS
 from rules.play.fighters import Fighter
 from rules.play.lasting import DODGE, PENETRATION, SHIELD_GUARD, Lasting
-from rules.prerequisites import lacks, unmet
+from rules.prerequisites import lacks
 from rules.text import Refused, Text
 
 DEFENSIVE_ATTACK = -4
@@ -64,13 +64,7 @@ def untrained_shield(fighter: Fighter) -> Lasting | None:
 
 
 def borrowable_feats(fighter: Fighter) -> list[Choice]:
-    build, book = fighter.sheet.build, fighter.sheet.book
-    return [
-        choice
-        for choice in choices.all_choices(book)
-        if choice.key == "feat" and choice not in fighter.sheet.feats
-        if not choices.is_retired(choice, book) and not unmet(choice, build, book)
-    ]
+    return fighter.sheet.feats_within_reach
 
 
 def borrowed_feat(fighter: Fighter, target: str) -> Lasting:

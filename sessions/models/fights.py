@@ -37,7 +37,8 @@ class Fight(models.Model):
         self.__dict__.pop("order", None)
 
     def slot_of(self, creature: Creature) -> "Slot | None":
-        return next((slot for slot in self.order if creature.pk in slot.creature_ids), None)
+        pk = creature.pk
+        return next((slot for slot in self.order for each in slot.members if each.creature_id == pk), None)
 
     def acting_for(self, viewer: Member | None) -> "Slot | None":
         """Whose turn it is, as far as the viewer knows. None stands for a player."""

@@ -26,9 +26,7 @@ def hand(member, creature):
     member.refresh_from_db()
     roster = Roster(member)
     [creature] = roster.known([creature.uid])
-    page = engines["jinja2"].from_string(
-        '{% from "sessions/hand_magic.html" import powers %}{{ powers(magic) }}'
-    )
+    page = engines["jinja2"].from_string('{% from "table/powers.html" import powers %}{{ powers(magic) }}')
     return LexborHTMLParser(page.render({"magic": Powers.of(roster, creature)}, RequestFactory().get("/")))
 
 

@@ -141,7 +141,7 @@ def test_attendance_starts_from_who_was_at_the_table(cast):
     guest, _idle = hero(cast.gm, "Tuva"), hero(cast.gm, "Örjan")
     session = start_session(cast.gm)
     chat.say(cast.owner, "Hej")
-    presence.arrive(cast.other)
+    presence.arrive(cast.other.pk)
     chat.roll_dice(cast.gm, dice.parse("1t6"), creature=guest.uid)
     rests.rest(cast.gm)
     end_session(cast.gm)

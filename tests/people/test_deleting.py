@@ -50,7 +50,7 @@ def test_an_archived_campaign_is_read_but_not_changed_or_joined_until_reopened(c
     sheet = text_of(client_of(cast.owner).get(cast.character.get_absolute_url()))
     assert "can only be read" in sheet
     assert reverse("characters:damage", args=[cast.character.pk]) not in sheet
-    presence.arrive(cast.owner)
+    presence.arrive(cast.owner.pk)
 
     membership.leave(cast.owner)
     shelving.reopen(cast.gm)

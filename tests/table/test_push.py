@@ -41,7 +41,7 @@ def test_after_every_sort_of_change_each_page_is_as_a_fresh_one(cast, fight):
 
     changes = [
         lambda: scenes.start_session(gm),
-        lambda: presence.arrive(anna),
+        lambda: presence.arrive(anna.pk),
         lambda: chat.say(anna, "Hej"),
         lambda: chat.say(anna, "Hemlis", to_id=bertil.pk),
         lambda: chat.remove_message(anna, log.first().pk),
