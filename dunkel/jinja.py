@@ -24,8 +24,8 @@ from rules.choices import learnt
 from rules.play.fighters import is_test, routine_key
 from rules.terms import DEFENCES
 from rules.text import signed, unsigned
-from sessions.forms.play import AUDIENCES
 from sessions.hand import tests_by_family
+from table.actions.fields import AUDIENCES
 
 
 class _Environment(Environment):

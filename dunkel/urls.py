@@ -9,7 +9,7 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("characters.urls")),
     path("", include("monsters.urls")),
-    path("", include("sessions.urls")),
+    path("", include("table.urls")),
     path("", include("sessions.between_urls")),
     path("", include("journal.urls")),
     path("", include("overview.urls")),

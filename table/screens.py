@@ -19,7 +19,7 @@ CHAT_READER = "chat_reader_in_{}"
 
 
 def table_url(campaign_id: int) -> str:
-    return reverse("sessions:table", args=[campaign_id])
+    return reverse("table:table", args=[campaign_id])
 
 
 class _AddressForm(Form):

@@ -2,7 +2,6 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from campaign.access import member_of
@@ -30,9 +29,3 @@ def page(request: HttpRequest, campaign_id: int, is_tv: bool = False) -> HttpRes
         "regions": html,
     }
     return render(request, "table/tv.html" if is_tv else "table/page.html", context)
-
-
-routes = [
-    path("campaigns/<int:campaign_id>/table/", page, name="table"),
-    path("campaigns/<int:campaign_id>/table/display/", page, {"is_tv": True}, name="display"),
-]

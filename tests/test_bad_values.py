@@ -61,10 +61,10 @@ ALSO = {
     *("characters:buy_kit", "overview:rest", "overview:log", "overview:search", "monsters:forecast"),
     *(
         "monsters:bestiary",
-        "sessions:table",
-        "sessions:defend",
-        "sessions:start_session",
-        "sessions:turn_evil",
+        "table:table",
+        "table:defend",
+        "table:start_session",
+        "table:turn_evil",
     ),
     *("people:retire", "journal:index", "reference:index", "evenings:feed", "characters:atone"),
 }

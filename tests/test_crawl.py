@@ -147,7 +147,7 @@ def world(django_db_setup, django_db_blocker):
 
 def pages_of(member, *starts, **limits):
     feed = reverse("evenings:feed", args=[planning.renew_feed(member).code])
-    display = reverse("sessions:display", args=[member.campaign_id])
+    display = reverse("table:display", args=[member.campaign_id])
     return crawl(member, ["/", feed, display, *starts], SEARCHES, **limits)
 
 
@@ -174,7 +174,7 @@ def test_no_secret_is_in_anything_that_can_be_reached(world, db, who, expected):
     assert {route for route, count in reached.items() if count >= MOST} <= {"house_rules:term"}
     assert reached.keys() >= expected | {
         "overview:search",
-        "sessions:table",
+        "table:table",
         "journal:picture",
         "people:hall",
     }
@@ -220,7 +220,7 @@ def test_an_archived_campaign_offers_only_forms_that_still_work(world, cast):
 def test_no_secret_is_in_a_frame(world, db):
     """Each socket claims an empty page, and so is sent all of its table."""
     gm = world.gm
-    browsers = [*map(Browser, (world.player, world.spectator)), Browser(gm, "sessions:display"), Browser(gm)]
+    browsers = [*map(Browser, (world.player, world.spectator)), Browser(gm, "table:display"), Browser(gm)]
     for browser in browsers:
         browser.socket, browser.digest = browser.socket.replace(browser.digest, "none"), "none"
     pages = {browser.open_page(): browser for browser in browsers}

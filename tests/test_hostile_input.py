@@ -22,9 +22,9 @@ USUAL = {
     "monsters:new",
     "overview:award",
     "people:retire",
-    "sessions:add_condition",
-    "sessions:endanger",
-    "sessions:say",
+    "table:add_condition",
+    "table:endanger",
+    "table:say",
 }
 EVERY_ROUTE = bool(os.environ.get("DUNKEL_EVERY_ROUTE"))
 POSTS = [route for route in ROUTES if route.post is not None and (EVERY_ROUTE or route.name in USUAL)]

@@ -118,11 +118,11 @@ class Table:
             case "attack":
                 self._attacks += 1
                 target = group.hero_uids[self._attacks % len(group.hero_uids)]
-                return f"{page}{group.foe_uid}/attack/", {"routine": group.routine, "targets": target}
+                return f"{page}{group.foe_uid}/attack/", {"key": group.routine, "target_ids": target}
             case "next_turn":
                 return f"{page}next-turn/", {"turn": self.gm.turn}
             case "roll":
-                return f"{page}{group.foe_uid}/roll/", {"number": "save.will", "dc": 12, "audience": "all"}
+                return f"{page}{group.foe_uid}/roll/", {"key": "save.will", "dc": 12, "audience": "all"}
             case "chat":
                 return f"{page}say/", {"text": "Dörren gnisslar."}
         raise ValueError(name)

@@ -1,16 +1,22 @@
 """Acting at the table, and telling what came of it."""
 
 from collections.abc import Callable, Iterator
+from functools import wraps
+from inspect import Parameter, Signature
 from itertools import islice, takewhile
+from typing import Any
 
-from campaign.access import member_of, require_player
-from campaign.change import FormToken, locked
-from campaign.models import Member
+from ninja import Router
+
+from campaign.access import member_of
+from campaign.change import locked
+from common.inputs import PathId
 from exchange.api.gate import Call
 from exchange.api.replies.table import Event, Fight, Outcome
 from rolls.models import Roll
 from sessions.feed import Card, feed_for
 from sessions.roster import Roster
+from table.actions.declaring import Actions, TableAction
 
 
 def cards(roster: Roster, before: int | None = None) -> Iterator[Card]:
@@ -33,15 +39,30 @@ def card_with(roster: Roster, roll_id: int) -> list[Card]:
     return card_of(roster, roll.entry_id) if roll else []
 
 
-def play(
-    request: Call, campaign_id: int, act: Callable[[Member, FormToken], object], roll_id: int | None = None
-) -> Outcome:
-    """The action checks whose creature it is, and whether it takes a GM."""
-    member = require_player(member_of(request, campaign_id))
-    with locked(campaign_id) as campaign:
-        latest = campaign.log.unfiltered().values_list("pk", flat=True).first() or 0
-        act(member, request.form_token)
-        roster = Roster(member_of(request, campaign_id))
-        changed = card_with(roster, roll_id) if roll_id else []
-        added = list(takewhile(lambda card: card.id > latest, cards(roster)))
-        return Outcome(events=[Event.of(card) for card in (*changed, *added[::-1])], fight=Fight.of(roster))
+def add_operations(router: Router, actions: Actions) -> None:
+    for action in actions:
+        if action.api:
+            router.post("/campaigns/{campaign_id}" + action.api, response=Outcome)(_operation(action))
+
+
+def _operation(action: TableAction) -> Callable[..., Outcome]:
+    @wraps(action.act, assigned=("__module__", "__name__", "__doc__"))
+    def operation(request: Call, campaign_id: int, **arguments: Any) -> Outcome:
+        member = action.permitted(member_of(request, campaign_id))
+        with locked(campaign_id) as campaign:
+            latest = campaign.log.unfiltered().values_list("pk", flat=True).first() or 0
+            action.act(by=member, token=request.form_token, **arguments)
+            roster = Roster(member_of(request, campaign_id))
+            changed = card_with(roster, arguments["roll_id"]) if "roll_id" in arguments else []
+            added = list(takewhile(lambda card: card.id > latest, cards(roster)))
+            return Outcome(
+                events=[Event.of(card) for card in (*changed, *added[::-1])], fight=Fight.of(roster)
+            )
+
+    # django-ninja reads what an operation takes from its signature.
+    hints = {"request": Call, "campaign_id": PathId, **action.parameters}
+    parameters = [
+        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=hint) for name, hint in hints.items()
+    ]
+    operation.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return operation

@@ -14,8 +14,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from campaign.fields import Form, WholeNumber
 from campaign.submit import posted, submit
+from common.inputs import MAX_ID
 from exchange.api.errors import ERRORS
-from exchange.api.fields import MAX_ID
 from exchange.api.tokens import create_token, revoke_token
 from exchange.api.v1 import openapi
 from exchange.models import MAX_TOKEN_NAME

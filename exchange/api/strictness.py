@@ -10,8 +10,8 @@ from django.http import HttpRequest
 from ninja.parser import Parser
 from pydantic_core import from_json
 
+from common.inputs import Given
 from exchange.api.errors import Invalid, field_name
-from exchange.api.fields import Given
 from exchange.api.paging import Paging
 from rules.text import Text
 

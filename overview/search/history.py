@@ -93,4 +93,4 @@ def chat(member: Member, query: Query, wanted: slice) -> list[Hit]:
 
 
 def _in_feed(entry: LogEntry) -> str:
-    return f"{reverse('sessions:table', args=[entry.campaign_id])}?before={entry.pk + 1}"
+    return f"{reverse('table:table', args=[entry.campaign_id])}?before={entry.pk + 1}"

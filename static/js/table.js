@@ -20,11 +20,11 @@
     }
     const form = document.querySelector("form.attack");
     if (!form) return;
-    const weapon = form.querySelector("[name=routine]:checked")?.dataset ?? {};
+    const weapon = form.querySelector("[name=key]:checked")?.dataset ?? {};
     const isPlain = ![...form.querySelectorAll("[data-unsure]")].some((field) => Number(field.value));
     const total = Number(weapon.modifier) + typed(form.elements.modifier);
-    for (const target of form.querySelectorAll("[name=targets]")) {
-      const defence = Number(target.dataset["touch" in weapon ? "touch" : form.elements.side.value]);
+    for (const target of form.querySelectorAll("[name=target_ids]")) {
+      const defence = Number(target.dataset["touch" in weapon ? "touch" : form.elements.defence.value]);
       target.parentElement.querySelector("output").value = isPlain ? odds(total, defence) : "";
     }
   }

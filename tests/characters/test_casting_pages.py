@@ -31,7 +31,7 @@ def hand(member, creature):
 
 
 def magic_page(member, character):
-    return LexborHTMLParser(client_of(member).get(reverse("sessions:magic", args=[character.pk])).text)
+    return LexborHTMLParser(client_of(member).get(reverse("table:magic", args=[character.pk])).text)
 
 
 def offered(page, effect):

@@ -104,7 +104,7 @@ def test_a_spell_under_study_comes_along_with_todays_failure(cast, other_gm):
 
     twin = arrived(other_gm, file_of(cast, mage))
 
-    page = text_of(client_of(other_gm).get(reverse("sessions:magic", args=[twin.pk])))
+    page = text_of(client_of(other_gm).get(reverse("table:magic", args=[twin.pk])))
     assert "Gamla boken" in page
     assert "Today's try failed" in page
     rests.new_day(other_gm)

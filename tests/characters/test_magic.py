@@ -38,11 +38,11 @@ def spent(cast, character):
 
 
 def post(who, name, character, **data):
-    return client_of(who).post(reverse(f"sessions:{name}", args=[character.campaign_id, character.uid]), data)
+    return client_of(who).post(reverse(f"table:{name}", args=[character.campaign_id, character.uid]), data)
 
 
 def page(who, name, character):
-    route = {"magic": "sessions:magic", "sheet": "characters:sheet"}[name]
+    route = {"magic": "table:magic", "sheet": "characters:sheet"}[name]
     return text_of(client_of(who).get(reverse(route, args=[character.pk])))
 
 
@@ -146,7 +146,7 @@ def test_each_missile_has_its_own_die_and_empowering_adds_half(cast, mage, faces
         key="magic_missile",
         boost="empower",
         faces=faces,
-        targets=[cast.character.uid],
+        target_ids=[cast.character.uid],
     )
     assert [
         roll.latest.faces for roll in mage.history.unfiltered().first().rolls.filter(purpose="damage")
@@ -175,7 +175,7 @@ def test_metamagic_is_paid_for_and_spell_focus_is_in_the_dc(cast, mage):
         key="sleep",
         metamagic=["extend"],
         heighten_by=1,
-        targets=[cast.character.uid],
+        target_ids=[cast.character.uid],
     )
     assert fail_the_save(cast, mage.history.unfiltered().first()).dc == 17
     assert "12 min" in page(cast.owner, "sheet", cast.character)
@@ -187,7 +187,7 @@ def test_metamagic_is_paid_for_and_spell_focus_is_in_the_dc(cast, mage):
     [
         ({"key": "fireball"}, "no effect"),
         ({"key": "hold_door"}, "must be learnt"),
-        ({"key": "sleep", "targets": ["Aslaug"]}, "valid UUID"),
+        ({"key": "sleep", "target_ids": ["Aslaug"]}, "valid UUID"),
         ({"key": "sleep", "variant": "x"}, "in that way"),
         ({"key": "sleep", "metamagic": ["extend"]}, "Requires the feat"),
         ({"key": "sleep", "boost": "no_cost"}, "switched off"),

@@ -77,7 +77,7 @@ def test_no_page_shows_a_stand_ins_username(gm):
     aslaug = seat_of(gm, "Anna").characters.get()
     for route, args in (
         ("campaign:members", [gm.campaign_id]),
-        ("sessions:table", [gm.campaign_id]),
+        ("table:table", [gm.campaign_id]),
         ("people:member", [gm.campaign_id, aslaug.owner_id]),
         ("characters:manage", [aslaug.pk]),
     ):

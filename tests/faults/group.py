@@ -97,9 +97,9 @@ class Group:
             ),
             "attack": (
                 self.master,
-                "sessions:attack",
+                "table:attack",
                 [self.id, hero.uid],
-                {"routine": "melee/dagger/0/", "targets": str(self.foe.uid)},
+                {"key": "melee/dagger/0/", "target_ids": str(self.foe.uid)},
             ),
         }[kind]
         return Write(kind, person, reverse(route, args=args), form(data))

@@ -144,7 +144,7 @@ def close_code(listener):
 
 
 def test_after_a_restart_of_the_database_every_socket_catches_up_and_every_page_works(site, pool):
-    table, page = site.table, reverse("sessions:table", args=[site.table.id])
+    table, page = site.table, reverse("table:table", args=[site.table.id])
 
     def crowd():
         """So many at once that every thread of both servers has had a connection."""
@@ -201,11 +201,11 @@ def test_what_is_written_through_one_server_shows_at_once_on_the_other(site):
     table, hero = site.table, site.table.heroes[0]
     gm, player, here = table.master, table.players[0], [table.id]
     sheet, gear = hero.get_absolute_url(), reverse("characters:gear", args=[hero.pk])
-    board, party = reverse("sessions:table", args=here), table.campaign.get_absolute_url()
+    board, party = reverse("table:table", args=here), table.campaign.get_absolute_url()
     shop = reverse("characters:shop", args=[hero.pk])
     changes = [
         ("characters:rename", [hero.pk], lambda mark: {"name": mark}, [sheet, board, party]),
-        ("sessions:say", here, lambda mark: {"text": mark}, [board]),
+        ("table:say", here, lambda mark: {"text": mark}, [board]),
         ("characters:add_item", [hero.pk], lambda mark: {"name": mark, "quantity": 1}, [gear]),
         ("house_rules:edit", [*here, "items", "sack"], lambda mark: {"name": mark, "price": "2"}, [shop]),
         (
@@ -231,7 +231,7 @@ def test_what_is_written_through_one_server_shows_at_once_on_the_other(site):
 
 def test_signing_out_and_being_removed_take_effect_on_both_servers(site):
     group, servers = Group(players=2), (site.a, site.b)
-    page = reverse("sessions:table", args=[group.id])
+    page = reverse("table:table", args=[group.id])
     leaver, removed = group.players
     other_device = Person(leaver.member)
     removal = reverse("people:remove", args=[group.id, removed.member.pk])

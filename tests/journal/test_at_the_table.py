@@ -96,7 +96,7 @@ def test_a_word_that_stands_only_in_secrets_reaches_no_player(cast, desk, who):
 
     client = client_of(getattr(cast, who))
     searches = [f"{desk.url('overview:search')}?q={words}" for words in ("lugn", "varu", "byn", "krypta")]
-    others = [cast.character.get_absolute_url(), desk.url("overview:party"), desk.url("sessions:table")]
+    others = [cast.character.get_absolute_url(), desk.url("overview:party"), desk.url("table:table")]
     replies = crawl(client, desk.url("journal:index"), desk.url("journal:deleted"), *searches, *others)
     assert desk.url("journal:history", village.pk) in replies
     if who != "spectator":

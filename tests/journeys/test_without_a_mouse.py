@@ -53,7 +53,7 @@ def test_a_whole_fight_is_played_by_keyboard(server, open_page, dice, look):
 
     gm.use(".skip[href='#tools']")
     gm.use("#tools a:has-text('Starta strid')")
-    gm.go("[name=ref]")
+    gm.go("[name=monster_id]")
     gm.page.keyboard.type("Troll")
     gm.use("[name=players_roll]", press="Space")
     dice += [4, 4, 4, 4, 5, 20]  # 31 life, and the first turn.
@@ -68,7 +68,7 @@ def test_a_whole_fight_is_played_by_keyboard(server, open_page, dice, look):
     gm.tabs = 0
     gm.use(".skip[href^='#hand']")
     dice += [12, 1, 1]
-    gm.use("[name=targets]", press="Space")
+    gm.use("[name=target_ids]", press="Space")
     look(gm.page, "keyboard-target", full_page=False)
     gm.page.keyboard.press("Enter")
     gm.sees(".glance", "−1/5")
@@ -89,7 +89,7 @@ def test_a_whole_fight_is_played_by_keyboard(server, open_page, dice, look):
 
     anna.tabs = 0
     anna.use(".skip[href^='#hand']", "Shift+Tab")
-    anna.use("[name=targets]", press="Space")
+    anna.use("[name=target_ids]", press="Space")
     dice += [18, 6]
     anna.page.keyboard.press("Enter")
     gm.sees(".figure:has-text('Troll 1')", "25/31")

@@ -124,7 +124,7 @@ def test_one_who_leaves_in_their_own_turn_passes_it_on_and_their_rolls_stay_read
     assert (old.roller.name, old.fated) == ("Aslaug", [])
     with pytest.raises(Http404):
         fights.join_fight(cast.gm, fights.Arrivals([cast.character.uid]))
-    table = reverse("sessions:table", args=[cast.campaign.pk])
+    table = reverse("table:table", args=[cast.campaign.pk])
     assert "Aslaug is out of the fight" in text_of(
         client_of(cast.owner).get(table, {"hand": cast.character.uid})
     )

@@ -16,7 +16,7 @@ EVERYONE = {"gm", "owner", "other", "spectator"}
 
 
 def table(client, cast):
-    return text_of(client.get(reverse("sessions:table", args=[cast.campaign.pk])))
+    return text_of(client.get(reverse("table:table", args=[cast.campaign.pk])))
 
 
 def shown_to(cast, words):
@@ -97,7 +97,7 @@ def test_the_reader_stays_until_another_is_chosen(cast):
     client = client_of(cast.owner)
 
     def reader_after_writing_to(to):
-        client.post(reverse("sessions:say", args=[cast.campaign.pk]), {"text": "Hej", "to": to})
+        client.post(reverse("table:say", args=[cast.campaign.pk]), {"text": "Hej", "to_member_id": to})
         return [each.text() for each in LexborHTMLParser(table(client, cast)).css("#chat-to [selected]")]
 
     assert reader_after_writing_to(cast.gm.pk) == ["Gunnar"]

@@ -19,7 +19,7 @@ from tests.cast import client_of, text_of
 _EVERY_LOAD = re.compile(r'name="(token|csrfmiddlewaretoken)" value="[^"]*"')
 
 
-def page(cast, who, route="sessions:table", **query):
+def page(cast, who, route="table:table", **query):
     reply = client_of(who).get(reverse(route, args=[cast.campaign.pk]), query)
     assert reply.status_code == 200
     return _EVERY_LOAD.sub("", text_of(reply))
@@ -54,7 +54,7 @@ def test_a_hidden_monster_and_its_turn_change_nothing_that_a_player_receives(cas
     during = page(cast, cast.owner)
     next_turn(cast)
     assert page(cast, cast.owner) == during
-    assert "Smygaren" not in during + page(cast, cast.gm, "sessions:display")
+    assert "Smygaren" not in during + page(cast, cast.gm, "table:display")
 
 
 def test_a_secret_dc_stays_secret_through_a_reroll_also_from_the_odds(cast, dice):
@@ -71,7 +71,7 @@ def test_a_secret_dc_stays_secret_through_a_reroll_also_from_the_odds(cast, dice
     assert "against 173" in feed(cast, cast.gm)
 
 
-@pytest.mark.parametrize("route", ["sessions:table", "sessions:display"])
+@pytest.mark.parametrize("route", ["table:table", "table:display"])
 def test_while_a_hero_point_is_considered_no_page_tells_a_hit_from_a_miss(cast, dice, route):
     cast.set_options(hero_points=True)
     trials.request_test(cast.gm, [cast.character.uid], "save.will", dc=5, dc_secret=True)
@@ -125,7 +125,7 @@ def test_a_whisper_reaches_only_the_two_and_stays_text(cast):
     assert heard == {"Anna", "Bertil"}
     assert (
         b"&lt;b&gt;Hemligt"
-        in client_of(cast.other).get(reverse("sessions:table", args=[cast.campaign.pk])).content
+        in client_of(cast.other).get(reverse("table:table", args=[cast.campaign.pk])).content
     )
     assert "Whispered" not in page(cast, cast.gm, "overview:log")
 
@@ -146,7 +146,7 @@ def test_the_tables_queries_do_not_grow_with_the_feed_or_the_fight(cast):
         counts = []
         for client in map(client_of, (cast.gm, cast.owner)):
             with CaptureQueriesContext(connection) as made:
-                client.get(reverse("sessions:table", args=[cast.campaign.pk]), {"hand": cast.character.uid})
+                client.get(reverse("table:table", args=[cast.campaign.pk]), {"hand": cast.character.uid})
             counts.append(len(made))
         return counts
 
@@ -179,7 +179,7 @@ def test_a_sheets_numbers_roll_at_a_tap_only_in_a_session_and_only_for_its_playe
     rolled = rolling(cast.owner)
     # Six attributes, three saves and the cover save, initiative, seventeen actions, and turning.
     assert len(rolled) == 6 + 4 + 1 + 17 + 1
-    assert rolled["turning"] == reverse("sessions:turn_evil", args=[cast.campaign.pk, cast.character.uid])
+    assert rolled["turning"] == reverse("table:turn_evil", args=[cast.campaign.pk, cast.character.uid])
     assert not rolling(cast.owner, explain="")
     assert not rolling(cast.other)
 
@@ -187,5 +187,5 @@ def test_a_sheets_numbers_roll_at_a_tap_only_in_a_session_and_only_for_its_playe
 def test_the_gms_forms_say_what_they_concern(cast, evening):
     entry = evening.rolling([9], trials.roll_test, cast.owner, cast.character.uid, "save.will")
     for route, about in ("set_values", cast.character.uid), ("overrule", evening.roll(entry).pk):
-        page = client_of(cast.gm).get(reverse(f"sessions:{route}", args=[cast.campaign.pk, about]))
+        page = client_of(cast.gm).get(reverse(f"table:{route}", args=[cast.campaign.pk, about]))
         assert "Aslaug" in LexborHTMLParser(page.text).css_first("h1").text()

@@ -181,7 +181,7 @@ def test_a_socket_gets_no_frame_for_claiming_to_be_someone_elses(cast):
 
 
 def test_a_form_on_a_page_that_is_pushed_to_gets_a_receipt_and_no_page(cast):
-    table = reverse("sessions:table", args=[cast.campaign.pk])
+    table = reverse("table:table", args=[cast.campaign.pk])
     headers = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{table}"}
     rest = partial(
         client_of(cast.gm).post, reverse("overview:rest", args=[cast.campaign.pk]), {"next": table}

@@ -28,7 +28,7 @@ def _comparable(html):
 
 
 class Browser:
-    def __init__(self, member, route="sessions:table", query="", client=None):
+    def __init__(self, member, route="table:table", query="", client=None):
         self.client, self.path = client or client_of(member), reverse(route, args=[member.campaign_id])
         self.address = self.path + (f"?{query}" if query else "")
         self.html = LexborHTMLParser(self.client.get(self.address).text).html
@@ -103,4 +103,4 @@ class Room:
 def everyone(cast):
     """The GM, the owner, another player, a spectator and the TV."""
     members = cast.gm, cast.owner, cast.other, cast.spectator
-    return [*map(Browser, members), Browser(cast.gm, "sessions:display")]
+    return [*map(Browser, members), Browser(cast.gm, "table:display")]

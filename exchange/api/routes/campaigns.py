@@ -9,7 +9,8 @@ from campaign.access import gm_of, member_of
 from campaign.actions import campaigns, invitations
 from campaign.change import locked
 from campaign.models.campaigns import MAX_NAME
-from exchange.api.fields import NO_NUL, Given, Key, PathId, Role, text, whole
+from common.inputs import NO_NUL, Given, Key, PathId, text, whole
+from exchange.api.fields import Role
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import Account, Campaign, Invitation, LogEntry, Member

@@ -13,19 +13,7 @@ from characters.access import Right, Visit, characters_of, visit
 from characters.actions import awards, creation, gear, improvements, purse, reversals, shop, spells
 from characters.forms.play import MAX_AWARD
 from characters.models import Currency
-from exchange.api.fields import (
-    MAX_ID,
-    Flag,
-    Given,
-    Key,
-    Name,
-    PathId,
-    SomeCreatures,
-    WithFaces,
-    WithReason,
-    one_of,
-    whole,
-)
+from common.inputs import MAX_ID, Flag, Given, Key, PathId, one_of, whole
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import LogEntry
@@ -36,6 +24,7 @@ from rules.archetypes import ARCHETYPES
 from rules.build import Choice
 from rules.character_file.shape import MAX_COUNT
 from rules.terms import ATTRIBUTE_LIMIT
+from table.actions.fields import Name, SomeCreatures, WithFaces, WithReason
 
 router = Router(tags=["Characters"])
 _ALL = "/campaigns/{campaign_id}/characters"

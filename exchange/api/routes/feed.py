@@ -1,23 +1,22 @@
 from itertools import takewhile
-from typing import Annotated, Any
-from uuid import UUID
+from typing import Any
 
 from django.http import Http404
 from ninja import Query, Router
 from pydantic import Field
 
 from campaign.access import gm_of, member_of
-from exchange.api.fields import MAX_ID, NO_NUL, Given, Id, PathId, WithReason, text
+from common.inputs import MAX_ID, PathId
 from exchange.api.gate import Call
-from exchange.api.outcomes import card_of, cards, play
+from exchange.api.outcomes import add_operations, card_of, cards
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import LogEntry, Undone
-from exchange.api.replies.table import Event, Outcome, Waiting
+from exchange.api.replies.table import Event, Waiting
 from overview.undoing import undo_whole
-from sessions.actions import chat, last_word
 from sessions.feed import feed_for
-from sessions.models.table import MAX_MESSAGE
 from sessions.roster import Roster
+from table.actions import feed
+from table.actions.fields import WithReason
 
 router = Router(tags=["Feed"])
 _CAMPAIGN = "/campaigns/{campaign_id}"
@@ -28,17 +27,11 @@ class FeedPaging(Paging):
     after: int = Field(0, ge=0, le=MAX_ID, description="Only events with a higher id than this.")
 
 
-class NewMessage(Given):
-    text: Annotated[str, text(MAX_MESSAGE, 1), NO_NUL]
-    to_member_id: Id | None = Field(None, description="Whisper to this member alone.")
-    creature_id: UUID | None = Field(None, description="For whom `/r` rolls.")
-
-
 @router.get(_CAMPAIGN + "/feed", response=Page[Event])
 def list_events(request: Call, campaign_id: PathId, query: Query[FeedPaging]) -> Any:
     """What was said and done at the table, newest first."""
-    feed = cards(Roster(member_of(request, campaign_id)), query.position())
-    return query.of(takewhile(lambda card: card.id > query.after, feed), lambda card: card.id, Event.of)
+    found = cards(Roster(member_of(request, campaign_id)), query.position())
+    return query.of(takewhile(lambda card: card.id > query.after, found), lambda card: card.id, Event.of)
 
 
 @router.get(_EVENT, response=Event)
@@ -47,12 +40,6 @@ def get_event(request: Call, campaign_id: PathId, event_id: PathId) -> Event:
     if found := card_of(Roster(member_of(request, campaign_id)), event_id):
         return Event.of(found[0])
     raise Http404
-
-
-@router.post(_EVENT + "/undo", response=Outcome)
-def undo_event(request: Call, campaign_id: PathId, event_id: PathId, body: WithReason) -> Outcome:
-    """For a GM."""
-    return play(request, campaign_id, lambda by, token: last_word.undo(by, event_id, body.reason, token))
 
 
 @router.post(_CAMPAIGN + "/log/{entry_id}/undo", response=Undone)
@@ -68,25 +55,4 @@ def get_waiting(request: Call, campaign_id: PathId) -> Waiting:
     return Waiting.of(feed_for(Roster(member_of(request, campaign_id))))
 
 
-@router.post(_CAMPAIGN + "/messages", response=Outcome)
-def say(request: Call, campaign_id: PathId, body: NewMessage) -> Outcome:
-    """Write in the chat. `/r 2t6+1` rolls, `/gmr` rolls for the GM and `/w NAME` whispers."""
-    return play(
-        request,
-        campaign_id,
-        lambda by, token: chat.say(
-            by, body.text, token, to_id=body.to_member_id, creature=body.creature_id or ""
-        ),
-    )
-
-
-@router.post(_EVENT + "/remove", response=Outcome)
-def remove_message(request: Call, campaign_id: PathId, event_id: PathId) -> Outcome:
-    """Take a message from everyone's feed. For its writer, or a GM."""
-    return play(request, campaign_id, lambda by, token: chat.remove_message(by, event_id, token))
-
-
-@router.post(_EVENT + "/put-back", response=Outcome)
-def put_message_back(request: Call, campaign_id: PathId, event_id: PathId) -> Outcome:
-    """For whoever removed the message."""
-    return play(request, campaign_id, lambda by, token: chat.put_message_back(by, event_id, token))
+add_operations(router, feed.actions)

@@ -7,19 +7,19 @@ from ninja import Query, Router
 from pydantic import Field
 
 from campaign.access import gm_of, member_of
-from exchange.api.fields import NO_NUL, Flag, Given, Id, Name, PathId, text, whole
+from common.inputs import NO_NUL, Flag, Given, Id, PathId, text, whole
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.monsters import Encounter, EncounterSummary, Monster, MonsterSummary, Revelation
 from monsters.access import encounter_of, entry_of, saved_monsters
 from monsters.actions import bestiary, encounters
-from monsters.models import MAX_REF
 from monsters.search import Line, Search
 from rules.monsters.block import MAX_PROSE, StatBlock
 from rules.text import Refused, Text
+from table.actions.fields import Name
+from table.actions.fights import MonsterId
 
 router = Router(tags=["Monsters"])
-MonsterId = Annotated[str, text(MAX_REF, 1), NO_NUL]
 _MONSTERS = "/campaigns/{campaign_id}/monsters"
 _MONSTER = _MONSTERS + "/{monster_id}"
 _REVELATIONS = "/campaigns/{campaign_id}/revelations"

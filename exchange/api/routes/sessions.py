@@ -6,27 +6,23 @@ from ninja import Query, Router
 from pydantic import AwareDatetime, Field
 
 from campaign.access import gm_of, member_of, require_player
-from characters.actions import rests
-from exchange.api.fields import NO_NUL, Flag, Given, Id, PathId, text, whole
+from common.inputs import NO_NUL, Given, PathId, text, whole
 from exchange.api.gate import Call
-from exchange.api.outcomes import play
+from exchange.api.outcomes import add_operations
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import GameSession
-from exchange.api.replies.table import Outcome
 from journal.sight import Sight
-from rules.clock import ROUNDS_PER_DAY
-from sessions.actions import planning, scenes
+from sessions.actions import planning
 from sessions.agenda import answers_to
-from sessions.forms.gm import MAX_UNITS
 from sessions.forms.planning import MAX_HOURS
 from sessions.models import Reply
-from sessions.models.table import MAX_PLACE, MAX_TITLE
+from sessions.models.table import MAX_PLACE
+from table.actions import scenes
 
 router = Router(tags=["Game sessions"])
 _CAMPAIGN = "/campaigns/{campaign_id}"
 _ALL = _CAMPAIGN + "/sessions"
 _ONE = _ALL + "/{session_id}"
-_Title = Annotated[str, text(MAX_TITLE), NO_NUL]
 
 
 class Plan(Given):
@@ -34,25 +30,12 @@ class Plan(Given):
         ge=datetime(2000, 1, 1, tzinfo=UTC), le=datetime(2999, 1, 1, tzinfo=UTC)
     )
     hours: Annotated[int, whole(1, MAX_HOURS)] = 4
-    title: _Title = ""
+    title: scenes.Title = ""
     place: Annotated[str, text(MAX_PLACE), NO_NUL] = ""
-
-
-class SessionStart(Given):
-    title: _Title = ""
-    session_id: Id | None = Field(None, description="A planned session. Leave it out for a new one.")
 
 
 class NewAnswer(Given):
     reply: Literal["yes", "maybe", "no"]
-
-
-class Rest(Given):
-    let_die: Flag = Field(False, description="Go on even if the dying then die.")
-
-
-class Time(Rest):
-    rounds: Annotated[int, whole(1, MAX_UNITS * ROUNDS_PER_DAY)]
 
 
 @router.get(_ALL, response=Page[GameSession])
@@ -95,10 +78,10 @@ def cancel_session(request: Call, campaign_id: PathId, session_id: PathId) -> Ga
 
 
 @router.post(_CAMPAIGN + "/start-session", response=GameSession)
-def start_session(request: Call, campaign_id: PathId, body: SessionStart) -> GameSession:
+def start_session(request: Call, campaign_id: PathId, body: scenes.SessionStart) -> GameSession:
     """For a GM."""
     gm = gm_of(request, campaign_id)
-    session = scenes.start_session(gm, body.title, request.form_token, planned_id=body.session_id)
+    session = scenes.start_session(gm, request.form_token, body)
     return get_session(request, campaign_id, session.pk)
 
 
@@ -109,29 +92,4 @@ def end_session(request: Call, campaign_id: PathId) -> GameSession:
     return get_session(request, campaign_id, session.pk)
 
 
-@router.post(_CAMPAIGN + "/close-scene", response=Outcome)
-def close_scene(request: Call, campaign_id: PathId) -> Outcome:
-    """For a GM. Its rolls are then closed to fate."""
-    return play(request, campaign_id, scenes.close_scene)
-
-
-@router.post(_CAMPAIGN + "/rest", response=Outcome)
-def rest(request: Call, campaign_id: PathId, body: Rest) -> Outcome:
-    """For a GM: the party rests for ten minutes."""
-    return play(request, campaign_id, lambda by, token: rests.rest(by, token, let_die=body.let_die))
-
-
-@router.post(_CAMPAIGN + "/new-day", response=Outcome)
-def new_day(request: Call, campaign_id: PathId, body: Rest) -> Outcome:
-    """For a GM."""
-    return play(request, campaign_id, lambda by, token: rests.new_day(by, token, let_die=body.let_die))
-
-
-@router.post(_CAMPAIGN + "/pass-time", response=Outcome)
-def pass_time(request: Call, campaign_id: PathId, body: Time) -> Outcome:
-    """For a GM."""
-    return play(
-        request,
-        campaign_id,
-        lambda by, token: rests.let_time_pass(by, body.rounds, token, let_die=body.let_die),
-    )
+add_operations(router, scenes.actions)

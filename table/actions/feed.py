@@ -1,0 +1,57 @@
+"""Writing in the chat, and taking things back."""
+
+from typing import Annotated
+from uuid import UUID
+
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+from pydantic import Field
+
+from campaign.change import FormToken
+from campaign.models import Member
+from common.inputs import NO_NUL, Ask, Given, Id, PathId, text
+from sessions.actions import chat, last_word
+from sessions.models.table import MAX_MESSAGE
+from table.actions.declaring import Actions
+from table.actions.fields import WithReason
+from table.screens import CHAT_READER
+
+actions = Actions()
+_EVENT = "/feed/{event_id}"
+
+
+@actions.add("log/<int:event_id>/undo/", _EVENT + "/undo", for_gm=True)
+def undo_event(by: Member, token: FormToken, event_id: PathId, given: WithReason) -> None:
+    """For a GM."""
+    last_word.undo(by, event_id, given.reason, token)
+
+
+class NewMessage(Given):
+    text: Annotated[str, text(MAX_MESSAGE, 1), NO_NUL, Ask(_("Message"))]
+    to_member_id: Id | None = Field(None, description="Whisper to this member alone.")
+    creature_id: UUID | None = Field(None, description="For whom `/r` rolls.")
+
+
+def _remember_the_reader(request: HttpRequest, by: Member, given: NewMessage) -> None:
+    """So that the line after a whisper is no public one."""
+    key = CHAT_READER.format(by.campaign_id)
+    if request.session.get(key) != given.to_member_id:
+        request.session[key] = given.to_member_id
+
+
+@actions.add("say/", "/messages", afterwards=_remember_the_reader)
+def say(by: Member, token: FormToken, given: NewMessage) -> None:
+    """Write in the chat. `/r 2t6+1` rolls, `/gmr` rolls for the GM and `/w NAME` whispers."""
+    chat.say(by, given.text, token, to_id=given.to_member_id, creature=given.creature_id or "")
+
+
+@actions.add("messages/<int:event_id>/remove/", _EVENT + "/remove")
+def remove_message(by: Member, token: FormToken, event_id: PathId) -> None:
+    """Take a message from everyone's feed. For its writer, or a GM."""
+    chat.remove_message(by, event_id, token)
+
+
+@actions.add("messages/<int:event_id>/put-back/", _EVENT + "/put-back")
+def put_message_back(by: Member, token: FormToken, event_id: PathId) -> None:
+    """For whoever removed the message."""
+    chat.put_message_back(by, event_id, token)

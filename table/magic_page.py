@@ -1,0 +1,44 @@
+"""A character's magic page, which casts at those who are at the table."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaign.models import LogEntry
+from characters.access import Right, visit
+from characters.actions.reversals import latest_slip
+from characters.models import Creature
+from characters.views.magic import learning_context, prayer_context
+from rolls.models import State
+from sessions.powers import Powers
+from sessions.roster import Roster
+from sessions.sight import RollSight, rolls_with_stakes
+
+_DEEDS_OF_MAGIC = ("casting", "turning", "learning", "prayer_granted", "regained")
+
+
+@require_safe
+def page(request: HttpRequest, character_id: int) -> HttpResponse:
+    here = visit(request, character_id, Right.READ)
+    character, roster = here.character, Roster(here.member)
+    seen = character.history.seen_by(here.member)
+    latest = seen.filter(kind__in=_DEEDS_OF_MAGIC, secret=False).first()
+    context = here.context(
+        magic=Powers.of(roster, character),
+        latest=latest,
+        slip=latest_slip(here.member, character) if here.may_edit else None,
+        **(_dice_of(roster, latest, character) if latest else {}),
+        **(learning_context(here) if character.sheet.spells else prayer_context(character)),
+    )
+    return render(request, "characters/magic.html", context)
+
+
+def _dice_of(roster: Roster, entry: LogEntry, roller: Creature) -> dict[str, Any]:
+    sights = [RollSight(roster, roll) for roll in rolls_with_stakes().filter(entry=entry, void=False)]
+    seen = [sight for sight in sights if sight.is_seen]
+    return {
+        "latest_rolls": [each.roll for each in seen if each.roller == roller and each.roll.result],
+        "latest_waits": any(each.roll.state != State.DONE for each in seen),
+    }
