@@ -58,7 +58,7 @@ def _fill(table: Table) -> None:
 def test_search_in_ten_years_of_play(client: Client) -> None:
     table = set_table()
     _fill(table)
-    url = reverse("overview:search", args=[table.campaign.pk])
+    url = reverse("search:results", args=[table.campaign.pk])
     searches = {"rare word": _WORDS[5000], "commonest word": _WORDS[0], "two letters": _WORDS[0][:2]}
     searches["two words"] = f"{_WORDS[0]} {_WORDS[300]}"
     for member in (table.gm, player_of(table.warrior)):

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from campaign.models import Member, Role
-from campaign.prepared import Argument, Prepared
+from common.prepared import Argument, Prepared
 
 _VIEWED = "viewed_member_in_{}"
 

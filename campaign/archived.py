@@ -8,8 +8,8 @@ _STILL_WORKING = frozenset(
     {
         "campaign:view_as",
         "campaign:stop_viewing_as",
-        "evenings:renew_feed",
-        "evenings:revoke_feed",
+        "sessions:renew_feed",
+        "sessions:revoke_feed",
         "monsters:send",
         "monsters:send_all",
         "people:change_role",

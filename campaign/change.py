@@ -7,11 +7,11 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from campaign import prepared
 from campaign.access import require_gm, require_in_person
 from campaign.live import signals
 from campaign.models import Campaign, LogEntry, Member, Undo
-from campaign.prepared import Argument, Prepared
+from common import prepared
+from common.prepared import Argument, Prepared
 from rules.text import Refused, Text
 
 FormToken = UUID | None

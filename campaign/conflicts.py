@@ -8,8 +8,8 @@ from hashlib import sha256
 
 from pydantic import TypeAdapter, ValidationError
 
-from campaign.fields import MAX_TEXT
 from campaign.merging import Clash, pieces, uncovers
+from common.fields import MAX_TEXT
 from rules.text import Refused, Text
 
 _TEXTS = TypeAdapter(list[str])

@@ -11,9 +11,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from campaign.change import FormToken, locked
 from campaign.conflicts import Edit, Settlement, merged, version_of
-from campaign.fields import Form, LongText
 from campaign.submit import posted
 from campaign.submit_text import submit_contested
+from common.fields import Form, LongText
 from rules.text import Refused, Text
 
 Values = dict[str, list[str]]

@@ -2,9 +2,9 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign.edits import EditForm
-from campaign.fields import Form, LongText, WholeNumber
 from campaign.models import Role
 from campaign.models.campaigns import MAX_NAME
+from common.fields import Form, LongText, WholeNumber
 from rules.options import MAX_ATTRIBUTE_SUM, MAX_POINTS, Options
 
 

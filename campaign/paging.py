@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from campaign.fields import MAX_ID, Form, WholeNumber
 from campaign.models import LogEntry
+from common.fields import MAX_ID, Form, WholeNumber
 
 PAGE_SIZE = 50
 

@@ -23,5 +23,5 @@ class Receipt:
 def receipt_for(entry: LogEntry, text: str | Text = "") -> Receipt:
     """For whoever has just made the entry, with Undo if that is their right."""
     may_undo = entry.undo == Undo.AUTHOR or (entry.undo == Undo.GM and entry.actor.is_gm)
-    undo_url = reverse("overview:undo", args=[entry.campaign_id, entry.pk]) if may_undo else ""
+    undo_url = reverse("home:undo", args=[entry.campaign_id, entry.pk]) if may_undo else ""
     return Receipt(text or entry.text, undo_url)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaign import prepared
 from characters.models import Character
+from common import prepared
 from rules.text import Text
 
 MAX_SHOWN = 5

@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageOps
 
-from campaign.pictures import decoded, encoded
+from common.pictures import decoded, encoded
 
 SIDE = 512
 _FACE = (0.5, 0.3)  # In a tall picture the face is nearer the top.

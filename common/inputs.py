@@ -19,11 +19,11 @@ from pydantic import (
 from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
-from campaign.fields import Form, Ticks, WholeNumber
+from common.fields import Form, Ticks, WholeNumber
 from rules.character_file.problems import at, cause_of
 from rules.text import Refused, Text
 
-MAX_ID = 2**53 - 1
+MAX_JSON_ID = 2**53 - 1
 """The largest whole number that every reader of JSON keeps exact."""
 
 
@@ -55,8 +55,8 @@ def one_of(options: Collection[str]) -> GetPydanticSchema:
     return GetPydanticSchema(lambda _source, _handler: core_schema.literal_schema([*options]))
 
 
-PathId = Annotated[int, Field(ge=1, le=MAX_ID)]
-Id = Annotated[int, whole(1, MAX_ID)]
+PathId = Annotated[int, Field(ge=1, le=MAX_JSON_ID)]
+Id = Annotated[int, whole(1, MAX_JSON_ID)]
 Flag = Annotated[bool, Field(strict=True)]
 Key = Annotated[str, text(400, 1), NO_NUL]
 
@@ -161,7 +161,8 @@ class InputForm(Form):
             return WholeNumber(min_value=declared.noted("ge"), max_value=declared.noted("le"), **options)
         if declared.kind is str:
             return forms.CharField(max_length=declared.noted("max_length"), **options)
-        return {bool: forms.BooleanField, UUID: forms.UUIDField}[declared.kind](**options)
+        plain: dict[type, type[forms.Field]] = {bool: forms.BooleanField, UUID: forms.UUIDField}
+        return plain[declared.kind](**options)
 
     def clean(self) -> None:
         if self.errors:

@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from campaign.outages import SECONDS_TO_RETRY, database_is_unavailable
+from common.outages import SECONDS_TO_RETRY, database_is_unavailable
 from dunkel.host import SetupError
 from exchange.api.errors import error_reply
 

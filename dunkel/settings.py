@@ -31,7 +31,6 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "dunkel",
-    "rules",
     "accounts",
     "campaign",
     "rolls",
@@ -39,7 +38,6 @@ INSTALLED_APPS = [
     "monsters",
     "sessions",
     "journal",
-    "overview",
     "exchange",
     "django.contrib.admin.apps.SimpleAdminConfig",  # After accounts, whose templates replace some of its own.
 ]
@@ -54,7 +52,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "campaign.bodies.BodyLimitMiddleware",
+    "common.request_size.BodyLimitMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.sign_ins.renew_by_use",

@@ -4,10 +4,10 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from campaign import pictures
 from campaign.edits import EditForm
-from campaign.fields import FileContent, Form, LongText
 from campaign.models import Member, Role
+from common import pictures
+from common.fields import FileContent, Form, LongText
 from journal.drafts import Draft, Sharing
 from journal.models import MAX_CAPTION, MAX_TITLE, Audience, Kind, Page
 

@@ -11,9 +11,9 @@ from django.urls import reverse
 
 from campaign.hidden import text_for
 from campaign.models import Member
-from campaign.prepared import Argument, Prepared, among
 from characters.access import Right, right_to
 from characters.models import Character
+from common.prepared import Argument, Prepared, among
 from journal.access import pages_open_to, versions_shown_to
 from journal.addresses import anchor_of, fold_name, readings_of
 from journal.models import Link, Page, Version
@@ -126,7 +126,7 @@ class Directory:
             if right_to(self.viewer, character) >= Right.READ:
                 yield Target(key, names, "characters:sheet", (character.pk,))
             else:
-                yield Target(key, names, "overview:party", (campaign_id,))
+                yield Target(key, names, "home:party", (campaign_id,))
 
     def _monsters(self) -> Iterator[Target]:
         # A revealed monster has a key of its own: a link by its true name must not lead a player to it.
@@ -135,7 +135,7 @@ class Directory:
             if viewer.is_gm:
                 yield Target(f"revealed:{ref}", tuple(names), "monsters:monster", (campaign_id, ref))
             else:
-                yield Target(f"revealed:{ref}", tuple(names), "overview:party", (campaign_id,))
+                yield Target(f"revealed:{ref}", tuple(names), "home:party", (campaign_id,))
         if not viewer.is_gm:
             return
         npcs = npcs_of(viewer)

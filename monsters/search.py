@@ -6,9 +6,9 @@ from functools import cache
 
 from django.db.models import Q, QuerySet
 
+from common.inflection import stem_of
 from monsters.models import MAX_STORED_POINTS, Monster
 from rules.build import level_of
-from rules.inflection import stem_of
 from rules.monsters.bestiary import bestiary
 from rules.monsters.terms import KINDS
 from rules.monsters.worth import worth_of

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry
+from common import prepared
 from rolls.models import Attempt, Audience, Roll, State
 from rules.dice import Dice, Roller, secure_roller
 from rules.play.questions import Question, is_decided_by_die

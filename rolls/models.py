@@ -5,7 +5,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from campaign.models import Consequence, LogEntry, Member
-from campaign.prepared import Argument, Prepared
+from common.prepared import Argument, Prepared
 from rules.checks import PERFECT
 from rules.dice import Dice, parse
 from rules.numbers import Part

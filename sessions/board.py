@@ -6,8 +6,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from campaign.models import Undo
-from campaign.prepared import Argument, Prepared
 from characters.models import Creature
+from common.prepared import Argument, Prepared
 from rules.play.lasting import SPENT
 from rules.play.order import wavers
 from rules.text import Text

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from campaign.fields import MAX_ID
 from campaign.models import LogEntry, Member
 from campaign.models.log import standing_of
-from campaign.prepared import Argument, Prepared, among
 from characters.models import Creature
+from common.fields import MAX_ID
+from common.prepared import Argument, Prepared, among
 from rolls.models import Audience, State
 from rules.checks import odds
 from rules.numbers import Part

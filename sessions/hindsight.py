@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 
-from campaign.markup import escaped
 from campaign.models import LogEntry
 from characters.models import Character, Creature
+from common.markdown_text import escaped
 from sessions.actions.wrap_up import Line, Outcome
 from sessions.agenda import answers_to
 from sessions.models import GameSession, Presence, Reply, WrapUp

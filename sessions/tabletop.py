@@ -14,10 +14,10 @@ from django.utils.functional import cached_property
 from accounts.models import User
 from campaign.live.signals import EVERYTHING
 from campaign.models import Campaign, LogEntry, Member
-from campaign.prepared import Argument, Prepared, RowsOf, among, rows_in
 from characters.access import characters_of, whole
 from characters.models import Character, Creature, Stake
 from characters.models.creatures import IN_PLAY
+from common.prepared import Argument, Prepared, RowsOf, among, rows_in
 from monsters.models import Individual
 from rolls.models import Attempt, Roll, State
 from sessions.models import Fight, GameSession

@@ -119,7 +119,7 @@ def _access_of(page: OpenPage, state: Tabletop, session_data: str | None) -> _Ac
         member = signed_in_member(request, state.campaign.pk)
         if page.shown_to != f"{member.pk} {member.role}":
             raise Http404
-        viewed_by_id = member.viewed_by and member.viewed_by.pk
+        viewed_by_id = member.viewed_by.pk if member.viewed_by else None
         page.access = _Access(
             now, member.pk, viewed_by_id, ZoneInfo(zone_of(request)), chat_reader_of(request, member)
         )

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from campaign.models import Campaign
-from campaign.prepared import Argument, Prepared, among
+from common.prepared import Argument, Prepared, among
 
 
 @Prepared

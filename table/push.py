@@ -85,7 +85,11 @@ class TableSockets:
 
     async def _keep_current(self, campaign_id: int, room: _Room) -> None:
         """Changes that come during one push are all taken by the next."""
-        deliver = partial(asyncio.get_running_loop().call_soon_threadsafe, room.deliver)
+        loop = asyncio.get_running_loop()
+
+        def deliver(page: OpenPage, frame: str | None) -> None:
+            loop.call_soon_threadsafe(room.deliver, page, frame)
+
         async with self._hub.subscribe(campaign_id) as inbox:
             while True:
                 news = [await inbox.get(), *(inbox.get_nowait() for _ in range(inbox.qsize()))]

@@ -7,8 +7,8 @@ from django import forms
 from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 
-from campaign.fields import MAX_ID, Form, WholeNumber
 from campaign.models import Member, Role
+from common.fields import MAX_ID, Form, WholeNumber
 from common.regions import Drawing
 from sessions.roster import Roster
 from sessions.tabletop import Tabletop

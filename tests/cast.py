@@ -18,7 +18,7 @@ from characters.actions.awards import award
 from characters.actions.creation import create_character
 from characters.actions.improvements import buy_improvement
 from characters.models import Character, Currency
-from overview.actions import change_settings
+from home.actions import change_settings
 from rules.build import Choice
 from rules.terms import ATTRIBUTES
 from rules.text import Refused

@@ -15,7 +15,7 @@ from django.urls import resolve, reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import User
-from campaign.fields import MAX_ID
+from common.fields import MAX_ID
 from tests.bad_values import Trial, route_named, watched
 from tests.cast import client_of
 from tests.limits.table import NUMBERS
@@ -58,7 +58,7 @@ NOT_IN_THE_WALK = [
 ALSO = {
     "admin:accounts_user_changelist",
     *("characters:undo", "characters:spend_fate", "characters:decline_upload", "characters:roll_gold"),
-    *("characters:buy_kit", "overview:rest", "overview:log", "overview:search", "monsters:forecast"),
+    *("characters:buy_kit", "home:rest", "home:log", "search:results", "monsters:forecast"),
     *(
         "monsters:bestiary",
         "table:table",
@@ -66,7 +66,7 @@ ALSO = {
         "table:start_session",
         "table:turn_evil",
     ),
-    *("people:retire", "journal:index", "reference:index", "evenings:feed", "characters:atone"),
+    *("people:retire", "journal:index", "reference:index", "sessions:feed", "characters:atone"),
 }
 # It answers with a running total, which says in its own way that it cannot be worked out.
 TALLY = "monsters:tally"

@@ -12,7 +12,7 @@ from django.urls import resolve, reverse
 from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
-from campaign.actions import invitations, shelving
+from campaign.actions import archiving, invitations
 from campaign.conflicts import version_of
 from campaign.models import Campaign, Role
 from characters.actions import creation, texts
@@ -146,7 +146,7 @@ def world(django_db_setup, django_db_blocker):
 
 
 def pages_of(member, *starts, **limits):
-    feed = reverse("evenings:feed", args=[planning.renew_feed(member).code])
+    feed = reverse("sessions:feed", args=[planning.renew_feed(member).code])
     display = reverse("table:display", args=[member.campaign_id])
     return crawl(member, ["/", feed, display, *starts], SEARCHES, **limits)
 
@@ -173,7 +173,7 @@ def test_no_secret_is_in_anything_that_can_be_reached(world, db, who, expected):
     # Only the book's terms, of which there are over a hundred, may be cut short.
     assert {route for route, count in reached.items() if count >= MOST} <= {"house_rules:term"}
     assert reached.keys() >= expected | {
-        "overview:search",
+        "search:results",
         "table:table",
         "journal:picture",
         "people:hall",
@@ -197,7 +197,7 @@ def test_the_same_crawl_finds_every_secret_for_the_gm_except_private_notes(world
 
 
 def test_an_archived_campaign_offers_only_forms_that_still_work(world, cast):
-    shelving.archive(world.gm)
+    archiving.archive(world.gm)
     offered = {
         resolve(form.attributes["action"].partition("?")[0]).view_name
         for reply in pages_of(world.gm, per_route=1).values()

@@ -7,7 +7,7 @@ from django import forms
 from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
-from tests.campaign.test_forms import allowed_client
+from tests.common.test_forms import allowed_client
 from tests.hostile import HOSTILE, LONG_HOSTILE, assert_inert
 from tests.permissions.test_every_route import ROUTES, rolled_back
 
@@ -15,12 +15,12 @@ USUAL = {
     "characters:add_item",
     "characters:adjust",
     "characters:rename",
-    "evenings:schedule",
-    "evenings:wrap_up",
+    "sessions:schedule",
+    "sessions:wrap_up",
     "house_rules:add",
     "journal:new",
     "monsters:new",
-    "overview:award",
+    "home:award",
     "people:retire",
     "table:add_condition",
     "table:endanger",
@@ -84,6 +84,6 @@ def test_hostile_text_in_any_text_field_stays_text(cast):
                 client, reply = sent
                 accepted.add(route.name)
                 landing = reply.get("HX-Redirect") or reply.get("Location")
-                for url in filter(None, (landing, reverse("overview:log", args=[cast.campaign.pk]))):
+                for url in filter(None, (landing, reverse("home:log", args=[cast.campaign.pk]))):
                     assert_inert(client.get(url), (route.name, url))
     assert accepted >= USUAL

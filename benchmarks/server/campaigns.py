@@ -18,12 +18,12 @@ from characters.actions import awards, purse, rests, shop, spells, texts, wounds
 from characters.actions.creation import create_character
 from characters.actions.improvements import buy_improvement
 from characters.models import Character, Currency
+from dunkel.verify import discrepancies
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
 from journal.models import Audience, Kind
 from monsters.actions.encounters import add_monsters
 from monsters.models import Individual
-from overview.verify import discrepancies
 from rolls.models import Roll, State
 from rules.build import Choice
 from rules.options import Options

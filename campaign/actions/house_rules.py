@@ -1,4 +1,4 @@
-"""Storing house rules. What a change does to creatures is settled in `overview.house_rules.actions`."""
+"""Storing house rules. What a change does to creatures is settled in `house_rules.actions`."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from django.db.models import F
 
 from accounts.models import User
-from campaign import prepared
 from campaign.models import Campaign, Member
+from common import prepared
 
 CHANNEL = "dunkel_changes"
 EVERYTHING = "campaign"

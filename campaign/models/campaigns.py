@@ -45,7 +45,7 @@ class Campaign(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("overview:party", args=[self.pk])
+        return reverse("home:party", args=[self.pk])
 
     @cached_property
     def options(self) -> Options:

@@ -14,8 +14,6 @@ from rules.text import Text
 if TYPE_CHECKING:
     from campaign.change import Deed
 
-MAX_REASON = 200
-
 
 class Undo(models.TextChoices):
     """Who may reverse a log entry."""

@@ -18,11 +18,11 @@ from accounts.rates import WRONG_INVITATIONS, TooOften, address_of
 from campaign.access import gm_of, member_of
 from campaign.actions import invitations
 from campaign.change import FormToken
-from campaign.fields import Form
 from campaign.forms import InvitationForm
 from campaign.hidden import text_for
 from campaign.models import Invitation, Member, Role
 from campaign.submit import posted, submit
+from common.fields import Form
 
 
 @dataclass(frozen=True)
@@ -128,5 +128,5 @@ def _invitation(code: str, address: str) -> Invitation | None:
 
 
 def _first_page(member: Member) -> str:
-    name = "characters:create" if member.role == Role.PLAYER else "overview:party"
+    name = "characters:create" if member.role == Role.PLAYER else "home:party"
     return reverse(name, args=[member.campaign_id])

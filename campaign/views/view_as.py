@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.access import own_seat, require_gm, set_viewed, viewable_by
-from campaign.fields import Form
 from campaign.models import Member
 from campaign.submit import posted, submit
+from common.fields import Form
 
 
 class ViewAsForm(Form):

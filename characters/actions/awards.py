@@ -7,13 +7,13 @@ from django.db.models import QuerySet
 
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
-from campaign.prepared import Argument, Prepared, among
 from characters.access import load
 from characters.actions import ledger
 from characters.actions.hero import settle_hero_points
 from characters.actions.history import add_to_histories, on_occasion, record, tie_together
 from characters.models import Character, Currency
 from characters.models.parts import points_received
+from common.prepared import Argument, Prepared, among
 from rules.build import level_of
 from rules.text import NO_TEXT, Refused, Text
 

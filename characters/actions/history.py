@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.replay import replay, whole_creatures
 from characters.models import Creature, Joint, Ongoing, VitalEvent
+from common import prepared
 from rules.text import Text
 from rules.vitals import Event, Kind, fold
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from campaign import prepared
 from campaign.models import LogEntry
 from characters.models import Creature, Currency, LedgerEntry
+from common import prepared
 from rules import money
 from rules.entries import MAX_COPPER
 from rules.text import Refused, Text

@@ -7,10 +7,10 @@ from django.db.models.fields.json import KT
 
 from campaign.change import Deed
 from campaign.models import LogEntry
-from campaign.prepared import Argument, Prepared, among
 from characters.actions.history import reshape
 from characters.models import Creature, Ending, Ongoing
 from characters.models.ongoing import LASTING
+from common.prepared import Argument, Prepared, among
 from rules.play.lasting import Lasting
 
 

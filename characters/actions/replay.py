@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from django.db.models import Q, QuerySet
 
 from campaign.models import LogEntry
-from campaign.prepared import Argument, Prepared, among
 from characters.models import Creature, DeathSave, Ongoing, Stake, VitalEvent
+from common.prepared import Argument, Prepared, among
 from rolls.actions import Throw, pose
 from rolls.models import Audience, Roll
 from rules.numbers import Part

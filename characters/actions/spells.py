@@ -6,11 +6,11 @@ from django.db.models import QuerySet
 
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
-from campaign.prepared import Argument, Prepared
 from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character, Creature
 from characters.models.magic import KnownSpell
+from common.prepared import Argument, Prepared
 from rules import learning
 from rules.effects import Effect
 from rules.text import Refused, Text

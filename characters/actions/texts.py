@@ -11,11 +11,11 @@ from campaign.conflicts import Settlement, check_length, merged_text
 from campaign.conflicts import version_of as version_of
 from campaign.hidden import IsOwn, text_for
 from campaign.models import Member
-from campaign.prepared import Argument, Prepared
 from campaign.reinsertion import with_hidden_parts
 from characters.access import Right, load
 from characters.actions.history import record
 from characters.models import Character, PrivateNotes
+from common.prepared import Argument, Prepared
 from rules.text import Refused, Text
 
 PRIVATE = "notes"

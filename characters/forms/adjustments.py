@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, WholeNumber
+from common.fields import Form, WholeNumber
 from rules.book import Rulebook
 from rules.entries import MAX_BONUS
 

@@ -4,12 +4,12 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign.edits import EditForm
-from campaign.fields import Form, Reason, WholeNumber
 from campaign.models import Role
 from characters.actions.ledger import MAX_POINTS
 from characters.forms.gear import Money
 from characters.models import Character
 from characters.models.creatures import MAX_NAME
+from common.fields import Form, Reason, WholeNumber
 from rules.archetypes import ARCHETYPES, PICKS, alternatives
 from rules.book import Rulebook
 from rules.choices import name_of, short_name

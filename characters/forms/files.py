@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
-from campaign import pictures
-from campaign.fields import FileContent, Form, Reason
+from common import pictures
+from common.fields import FileContent, Form, Reason
 from rules import character_file
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText, Reason, WholeNumber, refusal_as_error
 from characters.actions.gear import Recount
 from characters.models import Item
+from common.fields import Form, LongText, Reason, WholeNumber, refusal_as_error
 from rules import money
 from rules.book import Rulebook
 from rules.character_file.shape import MAX_COUNT, MAX_LABEL, MAX_NOTE

@@ -1,8 +1,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, Reason
 from characters.forms.magic import RowId
+from common.fields import Form, Reason
 
 
 class LossForm(Form):

@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import MAX_ID, Form, Reason, WholeNumber
 from characters.models.magic import MAX_WISH
+from common.fields import MAX_ID, Form, Reason, WholeNumber
 from rules.effects import MAX_GRADE
 
 

@@ -4,8 +4,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import MAX_ID, Form, LongText, Reason, Ticks, WholeNumber
 from characters.models import Character, Currency
+from common.fields import MAX_ID, Form, LongText, Reason, Ticks, WholeNumber
 
 MAX_AWARD = 600
 MAX_DAMAGE = 9_999

@@ -12,14 +12,14 @@ from django.urls import reverse
 from pydantic import TypeAdapter
 
 from accounts.models import SWEDISH
-from campaign import prepared
 from campaign.models import Campaign, LogEntry, Member
-from campaign.prepared import rows_in
 from characters.models import parts
 from characters.models.adjustments import Adjustment
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ongoing import Ongoing
+from common import prepared
+from common.prepared import rows_in
 from rules.build import Build, Faith
 from rules.play.fighters import Fighter
 from rules.play.lasting import SPENT, Lasting, build_under, in_force
@@ -94,6 +94,9 @@ class Creature(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        raise NotImplementedError("Only a character and a monster have a page.")
 
     @property
     def called(self) -> Text:

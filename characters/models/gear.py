@@ -3,8 +3,8 @@ from typing import Any
 from django.db import models
 
 from accounts.models import SWEDISH
-from campaign.fields import MAX_ID
 from campaign.models import Consequence
+from common.fields import MAX_ID
 from rules.book import Rulebook
 from rules.build import Gear
 from rules.entries import Goods

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db import models
 
-from campaign.prepared import RowsOf, by_content, rows_in
 from characters.models.adjustments import Adjustment
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ledger import Currency
 from characters.models.ongoing import Ongoing
+from common.prepared import RowsOf, by_content, rows_in
 
 
 class _Latest(models.Func):

@@ -5,13 +5,13 @@ from django.urls import path, reverse
 from django.utils.translation import gettext as _
 
 from campaign.change import FormToken
-from campaign.fields import Form
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
 from characters.access import Right, Visit, visit
 from characters.actions.adjustments import add_adjustment, end_adjustment
 from characters.forms.adjustments import AdjustmentForm
 from characters.views.posts import Data, character_post
+from common.fields import Form
 
 
 def adjust(request: HttpRequest, character_id: int) -> HttpResponse:

@@ -7,7 +7,6 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.access import gm_of, member_of, require_player
 from campaign.change import FormToken
 from campaign.edits import submit_edit
-from campaign.fields import Form
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
 from characters.access import Right, Visit, visit
@@ -15,6 +14,7 @@ from characters.actions import creation
 from characters.forms.creation import CharacterForm, CorrectionForm, NameForm, PaperCharacterForm, PlayerForm
 from characters.models import Character, Currency
 from characters.views.posts import Data, character_post
+from common.fields import Form
 
 
 def create(request: HttpRequest, campaign_id: int) -> HttpResponse:

@@ -12,10 +12,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from campaign import pictures
 from campaign.access import member_of
 from campaign.change import FormToken
-from campaign.fields import Form
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
 from characters.access import Right, Visit, visit
@@ -27,6 +25,8 @@ from characters.forms.files import PortraitForm
 from characters.models.uploads import Portrait
 from characters.views import uploads
 from characters.views.posts import Data, character_post
+from common import pictures
+from common.fields import Form
 from rules import abilities, character_file, choices, magic, money, shopping
 from rules.build import Build
 from rules.sheet import Sheet

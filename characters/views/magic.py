@@ -7,13 +7,13 @@ from django.urls import path
 
 from campaign.change import FormToken
 from campaign.models import LogEntry
-from campaign.prepared import Argument, Prepared
 from characters.access import Right, Visit
 from characters.actions import prayers, spells
 from characters.forms import magic as forms
 from characters.models import Character
 from characters.models.losses import DueLoss
 from characters.views.posts import Data, character_post
+from common.prepared import Argument, Prepared
 from rules import abilities, learning, magic
 from rules.checks import odds
 

@@ -3,12 +3,12 @@
 from django.urls import path
 
 from campaign.change import FormToken
-from campaign.fields import Form
 from campaign.models import LogEntry
 from characters.access import Right, Visit
 from characters.actions import awards, wounds
 from characters.forms.play import DamageForm, FateForm, HealingForm, NewsForm
 from characters.views.posts import Data, character_post
+from common.fields import Form
 
 
 @character_post(Right.EDIT, DamageForm)

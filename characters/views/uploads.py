@@ -11,15 +11,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaign import pictures
 from campaign.access import gm_of, member_of, require_player
-from campaign.fields import Form
 from campaign.models import Member
 from campaign.submit import posted, submit
 from characters.actions import uploads
 from characters.forms.files import DeclineForm, UploadForm
 from characters.models import Character
 from characters.models.uploads import Upload
+from common import pictures
+from common.fields import Form
 from rules import choices, house, money
 from rules.build import Choice
 from rules.character_file.wounds import events_for

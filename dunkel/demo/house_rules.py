@@ -1,7 +1,7 @@
 from campaign.actions.house_rules import add_entry
 from characters.actions.adjustments import add_adjustment
 from dunkel.demo.table import Table
-from overview.house_rules.actions import change_entry
+from house_rules.actions import change_entry
 from rules.text import Text
 
 

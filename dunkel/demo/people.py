@@ -4,7 +4,7 @@ from campaign.actions import invitations
 from campaign.models import Role
 from characters.actions import creation, loans, successions
 from dunkel.demo.table import Table, demo_user, player_of
-from overview.people import hall, membership
+from people import hall, membership
 from rules.terms import ATTRIBUTES
 
 

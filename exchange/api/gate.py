@@ -21,8 +21,8 @@ from django.views.decorators.csrf import csrf_exempt
 
 from accounts.models import User
 from accounts.rates import address_of
-from campaign.bodies import body_fits, takes_body_of
 from campaign.change import FormToken
+from common.request_size import body_fits, takes_body_of
 from exchange.api.errors import Invalid, error_reply, reply_to
 from exchange.api.tokens import WITHOUT_TOKEN, count_request, token_for
 from exchange.models import ApiToken, KeptReply

@@ -12,9 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from campaign.fields import Form, WholeNumber
 from campaign.submit import posted, submit
-from common.inputs import MAX_ID
+from common.fields import Form, WholeNumber
+from common.inputs import MAX_JSON_ID
 from exchange.api.errors import ERRORS
 from exchange.api.tokens import create_token, revoke_token
 from exchange.api.v1 import openapi
@@ -28,7 +28,7 @@ class TokenForm(Form):
 
 
 class RevocationForm(Form):
-    revoked = WholeNumber(min_value=1, max_value=MAX_ID, widget=forms.HiddenInput)
+    revoked = WholeNumber(min_value=1, max_value=MAX_JSON_ID, widget=forms.HiddenInput)
 
 
 @never_cache

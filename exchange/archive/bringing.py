@@ -10,9 +10,9 @@ from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 from campaign.access import require_player
 from campaign.change import Deed, FormToken, change
 from campaign.conflicts import check_length
-from campaign.fields import MAX_TEXT
 from campaign.models import Member
 from characters.models import Character, PrivateNotes
+from common.fields import MAX_TEXT
 from exchange.archive.container import UntrustedZip, first_problem, in_file
 from exchange.archive.format import MAX_ROWS, Row
 from exchange.models import EarlierWhisper

@@ -3,8 +3,8 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.markup import escaped
 from campaign.models import Member
+from common.markdown_text import escaped
 from journal.chronicle import played_sessions
 from journal.sight import Sight
 

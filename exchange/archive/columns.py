@@ -17,10 +17,10 @@ from pydantic import AwareDatetime, Field, StrictBool
 
 from accounts.actions import add_stand_in
 from accounts.models import User
-from campaign import pictures
 from campaign.models import Campaign, LogEntry
 from characters import pictures as portraits
 from characters.models import Creature
+from common import pictures
 from journal.actions.pictures import LONGEST_SIDE
 from journal.models import Page
 from monsters.models import Monster

@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form
+from common.fields import Form
 
 
 class ImportForm(Form):

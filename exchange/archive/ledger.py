@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Member
 from characters.models import Currency, LedgerEntry
 from characters.readable import readable_ids
-from rules.spreadsheets import as_csv
+from common.spreadsheets import as_csv
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 

@@ -9,9 +9,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from pydantic_core import to_json
 
-from campaign.fields import MAX_ID
 from campaign.hidden import text_for
-from campaign.markup import escaped
 from campaign.models import Member
 from campaign.snapshot import snapshot
 from characters.access import Right, Visit, characters_of, right_to
@@ -19,12 +17,14 @@ from characters.actions.texts import read_text
 from characters.download import portable
 from characters.models import Character, PrivateNotes
 from characters.models.uploads import Portrait
+from common.fields import MAX_ID
+from common.markdown_text import escaped
 from exchange.archive.chronicle import chronicle_markdown, document, heading
 from exchange.archive.ledger import ledger_csv
+from home.party import card_for
 from journal.access import pages_of, pictures_of
 from journal.drafts import Draft
 from journal.links import Directory
-from overview.party import card_for
 from rules import character_file
 from rules.text import Text
 from sessions.feed import Card, Line, feed_for

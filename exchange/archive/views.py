@@ -16,13 +16,13 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from campaign.access import gm_of, member_of, require_player
 from campaign.actions import invitations
-from campaign.bodies import takes_body_of
 from campaign.change import FormToken
-from campaign.fields import Form
 from campaign.models import Member
 from campaign.receipts import Receipt
 from campaign.snapshot import snapshot
 from campaign.submit import posted, submit
+from common.fields import Form
+from common.request_size import takes_body_of
 from exchange.archive.bringing import bring_own_copy
 from exchange.archive.chronicle import chronicle_markdown
 from exchange.archive.exporting import export_campaign

@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404
 from campaign.access import require_player
 from campaign.change import Deed, FormToken, change
 from campaign.conflicts import Settlement
-from campaign.fields import MAX_TEXT
 from campaign.hidden import without_comments
 from campaign.models import LogEntry, Member
+from common.fields import MAX_TEXT
 from journal.access import Overtaken, Right, page_to_change, versions_of
 from journal.actions.news import record
 from journal.actions.sharing import set_sharing, show_latest_version

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.access import member_of
 from campaign.change import FormToken
 from campaign.models import LogEntry
-from campaign.pictures import CONTENT_TYPE
 from campaign.receipts import Receipt
 from campaign.submit import submit
+from common.pictures import CONTENT_TYPE
 from journal.access import Right, page_even_if_deleted, page_of, pictures_of, restorable_pictures_of
 from journal.actions.pictures import add_picture
 from journal.forms import PictureForm

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from campaign.change import FormToken
-from campaign.fields import Form
 from campaign.receipts import Receipt
 from campaign.submit import submit
+from common.fields import Form
 from journal.access import Overtaken
 from journal.models import Page
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.spreadsheets import as_csv
+from common.spreadsheets import as_csv
 from rules.text import Text
 
 from .warnings import FIELDS

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaign.fields import Form, WholeNumber
+from common.fields import Form, WholeNumber
 from monsters.forms.powers import Attacks, Powers, Traits
 from monsters.forms.sections import Equipment, Nature, Purchases, Spells, Stated
 from monsters.remarks import Remark

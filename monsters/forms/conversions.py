@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import MAX_ID, Form, LongText
+from common.fields import MAX_ID, Form, LongText
 from monsters.conversion import MAX_BYTES, MAX_MEGABYTES
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from campaign.fields import WholeNumber, refusal_as_error
+from common.fields import WholeNumber, refusal_as_error
 from rules import dice
 from rules.entries import MAX_BONUS
 from rules.monsters.block import MAX_METRES, MAX_NAME

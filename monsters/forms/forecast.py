@@ -4,7 +4,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, Ticks
+from common.fields import Form, Ticks
 from rules.forecast.bodies import Combatant
 from rules.forecast.bout import Assumptions
 

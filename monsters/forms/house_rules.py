@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText, WholeNumber
+from common.fields import Form, LongText, WholeNumber
 from monsters.conversion import FIELDS, ConvertedFeat, ConvertedSpell, Extent, FieldWarning
 from monsters.conversion.limits import MAX_ENTRY_LENGTH
 from monsters.forms.fields import Decimal, number, select

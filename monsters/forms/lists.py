@@ -7,8 +7,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from campaign.edits import EditForm
-from campaign.fields import MAX_ID, Form, LongText, WholeNumber
 from campaign.models import Member
+from common.fields import MAX_ID, Form, LongText, WholeNumber
 from monsters.access import other_seats
 from monsters.actions.encounters import MAX_INDIVIDUALS
 from monsters.forms.fields import options

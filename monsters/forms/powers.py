@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from campaign.fields import LongText
+from common.fields import LongText
 from monsters.forms.fields import Decimal, DiceField, name_field, number, reworded, select, ticks, written
 from monsters.forms.sections import Section
 from rules.monsters import terms

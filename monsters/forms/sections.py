@@ -7,7 +7,7 @@ from django import forms
 from django.forms import BoundField
 from django.utils.translation import gettext as _
 
-from campaign.fields import LongText
+from common.fields import LongText
 from monsters.forms.fields import Decimal, DiceField, name_field, number, reworded, select, ticks, written
 from rules import choices
 from rules.book import Rulebook

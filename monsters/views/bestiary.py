@@ -9,9 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign.access import gm_of
 from campaign.change import FormToken
 from campaign.edits import submit_edit
-from campaign.fields import Form
 from campaign.models import LogEntry, Member
 from campaign.submit import submit
+from common.fields import Form
 from monsters.access import Entry, entry_of, monster_of, party_of, saved_monsters
 from monsters.actions import bestiary as actions
 from monsters.forms.fields import reworded

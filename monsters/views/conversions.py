@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.access import gm_of
 from campaign.change import FormToken
-from campaign.fields import Form
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
+from common.fields import Form
 from monsters import conversion as converter
 from monsters.access import conversion_of, saved_monsters
 from monsters.actions import conversions as actions

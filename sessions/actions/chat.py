@@ -6,10 +6,10 @@ from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from campaign import prepared
 from campaign.access import require_player
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member
+from common import prepared
 from rolls.models import Audience
 from rules import dice
 from rules.play.trials import FreeRoll

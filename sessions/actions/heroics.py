@@ -6,10 +6,10 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
-from campaign.prepared import Argument, Prepared
 from characters.actions.history import befall, latest_play, record
 from characters.actions.ongoing import afflict
 from characters.models import Creature, VitalEvent
+from common.prepared import Argument, Prepared
 from rules import abilities
 from rules.play import stances
 from rules.play.fighters import Fighter

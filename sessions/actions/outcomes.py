@@ -5,10 +5,8 @@ from collections.abc import Collection, Mapping
 
 from django.db.models import QuerySet
 
-from campaign import prepared
 from campaign.change import Deed
 from campaign.models import Consequence
-from campaign.prepared import Argument, Prepared
 from characters.access import characters_of
 from characters.actions import losses as loss_actions
 from characters.actions.history import reshape
@@ -17,6 +15,8 @@ from characters.actions.reversals import give_back
 from characters.models import Creature, Ending, Ongoing, VitalEvent
 from characters.models.losses import DueLoss
 from characters.models.magic import FailedStudy, KnownSpell
+from common import prepared
+from common.prepared import Argument, Prepared
 from rules import clock, losses
 from rules.play.stage import Afflict, Befall, Drain, End, Learn, Outcome
 from rules.vitals import Vitals, apply

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from campaign import prepared
 from campaign.change import Deed
 from campaign.models import LogEntry, Role, Undo
-from campaign.prepared import Argument, Prepared
 from characters.actions.history import record, touch, touch_readers_of
 from characters.actions.replay import befallen_by, replay
 from characters.models import Character, Creature, Stake
+from common import prepared
+from common.prepared import Argument, Prepared
 from rolls.actions import attempt, throw, unsaved_attempt, unsaved_roll
 from rolls.models import Audience, Roll, State
 from rules.play import scripts

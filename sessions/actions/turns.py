@@ -3,11 +3,11 @@
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from campaign import prepared
 from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.actions.ongoing import end_until
 from characters.actions.rests import Passage
+from common import prepared
 from rolls.actions import attempt
 from rolls.models import State
 from rules.text import Refused, Text

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.zones import known_zones
 from campaign.edits import EditForm
-from campaign.fields import Form, WholeNumber
+from common.fields import Form, WholeNumber
 from rules.text import Refused
 from sessions.actions.planning import Plan, check_clocks
 from sessions.models import Reply

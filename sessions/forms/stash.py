@@ -1,7 +1,7 @@
 from django import forms
 
-from campaign.fields import Form, WholeNumber
 from characters.forms.gear import Money, Quantity
+from common.fields import Form, WholeNumber
 
 
 class _MoveForm(Form):

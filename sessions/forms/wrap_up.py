@@ -6,10 +6,10 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaign.fields import Form, LongText, WholeNumber, refusal_as_error
 from characters.forms.gear import Money
 from characters.forms.play import MAX_AWARD, TextForm
 from characters.models import Character
+from common.fields import Form, LongText, WholeNumber, refusal_as_error
 from rules import loot, money
 from sessions.actions.wrap_up import Line, Outcome
 from sessions.forms.planning import Day, Title

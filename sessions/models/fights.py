@@ -5,8 +5,8 @@ from django.db import models
 from django.utils.functional import cached_property
 
 from campaign.models import Campaign, Consequence, Member
-from campaign.prepared import Argument, Prepared, RowsOf, rows_in
 from characters.models import Creature
+from common.prepared import Argument, Prepared, RowsOf, rows_in
 from rolls.models import Attempt, Roll
 from rules.play.order import place_in_order
 from rules.text import Refused, Text

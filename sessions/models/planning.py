@@ -44,7 +44,7 @@ class CalendarFeed(models.Model):
         return f"Calendar of {self.member_id}"
 
     def get_absolute_url(self) -> str:
-        return reverse("evenings:feed", args=[self.code])
+        return reverse("sessions:feed", args=[self.code])
 
 
 @receiver(access_ended)

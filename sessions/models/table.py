@@ -7,10 +7,10 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign.fields import MAX_ID
 from campaign.fulltext import stored_words
 from campaign.models import Campaign, LogEntry, Member
 from characters.models.ongoing import OnTheClock
+from common.fields import MAX_ID
 from rolls.models import Audience
 from rules.text import Text
 
@@ -68,7 +68,7 @@ class GameSession(models.Model):
         return str(self.name)
 
     def get_absolute_url(self) -> str:
-        return reverse("evenings:evening", args=[self.campaign_id, self.pk])
+        return reverse("sessions:evening", args=[self.campaign_id, self.pk])
 
     @property
     def when(self) -> datetime:

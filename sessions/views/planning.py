@@ -19,10 +19,10 @@ from accounts.addresses import site_url
 from campaign.access import gm_of, member_of, require_player
 from campaign.change import FormToken
 from campaign.edits import submit_edit
-from campaign.fields import Form
 from campaign.models import Campaign, Member
 from campaign.submit import posted, submit
 from characters.access import characters_of
+from common.fields import Form
 from sessions.actions import planning
 from sessions.actions.planning import Plan
 from sessions.agenda import Agenda
@@ -35,7 +35,7 @@ _WEEK = timedelta(weeks=1)
 
 
 def list_url(member: Member) -> str:
-    return reverse("evenings:list", args=[member.campaign_id])
+    return reverse("sessions:list", args=[member.campaign_id])
 
 
 @require_safe
@@ -49,7 +49,7 @@ def evenings(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "feed_url": site_url(request) + own_feed.get_absolute_url() if own_feed else "",
         "zone": timezone.get_current_timezone_name(),
     }
-    return render(request, "evenings/list.html", context)
+    return render(request, "sessions/list.html", context)
 
 
 def _likely_plan(campaign: Campaign) -> Plan:
@@ -79,7 +79,7 @@ def schedule(request: HttpRequest, campaign_id: int) -> HttpResponse:
         act,
         title=_("Plan a game"),
         back=list_url(gm),
-        template="evenings/plan.html",
+        template="sessions/plan.html",
         context={"member": gm},
     )
 
@@ -99,7 +99,7 @@ def move(request: HttpRequest, campaign_id: int, session_id: int) -> HttpRespons
         lambda form, token: planning.move(gm, session_id, form.plan, token),
         title=_("Change the plan"),
         back=session.get_absolute_url(),
-        template="evenings/plan.html",
+        template="sessions/plan.html",
         context={"member": gm},
     )
 

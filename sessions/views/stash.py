@@ -45,7 +45,7 @@ def stash(request: HttpRequest, campaign_id: int) -> HttpResponse:
             request, held.history.seen_by(member) if held.pk else LogEntry.objects.unfiltered().none()
         ),
     }
-    return render(request, "evenings/stash.html", context)
+    return render(request, "sessions/stash.html", context)
 
 
 def _listed(items: Iterable[Item], book: Rulebook) -> list[tuple[Item, Text, Text | None]]:

@@ -11,13 +11,13 @@ from django_htmx.middleware import HtmxDetails
 
 from campaign.access import gm_of, member_of
 from campaign.conflicts import version_of
-from campaign.fields import Form
 from campaign.models import LogEntry, Member
 from campaign.submit import posted, submit
 from campaign.submit_text import submit_text
 from characters.access import characters_of
 from characters.models import Character
 from characters.readable import readable_ids
+from common.fields import Form
 from sessions.actions import wrap_up as actions
 from sessions.agenda import Gathering, answers_to
 from sessions.forms.wrap_up import RecapForm, WrapUpForm
@@ -47,7 +47,7 @@ def evening(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResp
             "handed_out": _handed_out(member, made),
             "recap_form": RecapForm(initial={"text": session.recap, "version": version_of(session.recap)}),
         }
-    return render(request, "evenings/evening.html", context)
+    return render(request, "sessions/evening.html", context)
 
 
 def _handed_out(viewer: Member, made: WrapUp) -> list[LogEntry]:
@@ -81,7 +81,7 @@ def wrap_up(request: HttpRequest, campaign_id: int, session_id: int | None = Non
         title=_("Wrap up the evening"),
         back=list_url(gm),
         then=GameSession.get_absolute_url,
-        template="evenings/wrap_up.html",
+        template="sessions/wrap_up.html",
         context={
             "member": gm,
             "session": session,

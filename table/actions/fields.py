@@ -9,10 +9,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from pydantic import AfterValidator, Field
 
-from campaign import fields
-from campaign.models.log import MAX_REASON
 from characters.models import Creature
 from characters.models.creatures import MAX_NAME
+from common import fields
+from common.fields import MAX_REASON
 from common.inputs import NO_NUL, Ask, Flag, Given, Key, text, whole
 from monsters.models import Individual
 from rules import dice

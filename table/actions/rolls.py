@@ -11,7 +11,7 @@ from campaign.change import FormToken
 from campaign.models import Member
 from characters.forms.gear import Money
 from characters.forms.play import MAX_DAMAGE
-from common.inputs import MAX_ID, Ask, Flag, Given, PathId, whole
+from common.inputs import MAX_JSON_ID, Ask, Flag, Given, PathId, whole
 from rolls.models import Roll
 from rules import dice
 from rules.terms import BASE_DC
@@ -165,7 +165,7 @@ def boost_roll(by: Member, token: FormToken, roll_id: PathId, given: WithFaces) 
 
 class Reroll(WithFaces):
     creature_id: UUID = Field(description="Whose fate point it is: one of the roll's `fate`.")
-    attempts: Annotated[int, whole(0, MAX_ID)] = Field(
+    attempts: Annotated[int, whole(0, MAX_JSON_ID)] = Field(
         description="The roll's `attempts`, so that a late request costs nothing."
     )
 

@@ -42,7 +42,7 @@ def start_session(by: Member, token: FormToken, given: SessionStart) -> GameSess
 @actions.add(
     "end-session/",
     for_gm=True,
-    then=lambda session: reverse("evenings:wrap_up", args=[session.campaign_id, session.pk]),
+    then=lambda session: reverse("sessions:wrap_up", args=[session.campaign_id, session.pk]),
 )
 def end_session(by: Member, token: FormToken) -> GameSession:
     return scenes.end_session(by, token)

@@ -10,7 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 from accounts import admin
 from accounts.actions import add_stand_in
 from accounts.models import User
-from overview.people.accounts import delete_account
+from people.accounts import delete_account
 from tests.api.bots import Bot
 from tests.cast import PASSWORD, client_of, make_user, text_of
 from tests.hostile import HOSTILE, assert_inert

@@ -6,7 +6,7 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from exchange.models import ApiToken, KeptReply
-from overview.people.accounts import delete_account
+from people.accounts import delete_account
 from tests.api.bots import Bot, error_of, token_of
 from tests.cast import client_of, refusal, text_of, viewing_as
 

@@ -21,7 +21,7 @@ def five(cast):
 
 
 def award_request(cast, party, **values):
-    client, url = client_of(cast.gm), reverse("overview:award", args=[cast.campaign.pk])
+    client, url = client_of(cast.gm), reverse("home:award", args=[cast.campaign.pk])
     data = {"characters": [each.pk for each in party], "improvement": 2, "token": "same", **values}
     return lambda **options: client.post(url, data, **options)
 

@@ -38,7 +38,7 @@ class OpenForm:
 
 @pytest.fixture
 def settings_twice(cast):
-    address = reverse("overview:settings", args=[cast.campaign.pk])
+    address = reverse("home:settings", args=[cast.campaign.pk])
     cast.set_options(open_sheets=True)
     Campaign.objects.update(description="Ett\n\nTvå")
     return OpenForm(cast.gm, address), OpenForm(cast.gm, address)

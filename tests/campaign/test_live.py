@@ -9,16 +9,16 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from campaign.actions.archiving import delete_campaign
 from campaign.actions.campaigns import create_campaign
 from campaign.actions.invitations import invite
-from campaign.actions.shelving import delete_campaign
 from campaign.change import change
 from campaign.live import hub
 from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN
 from campaign.models import Campaign, Role
 from characters.actions.awards import spend_fate_point
 from dunkel.host import SetupError
-from overview.people.membership import change_role, remove
+from people.membership import change_role, remove
 from tests.accounts.test_ending_access import ENDINGS
 from tests.cast import Cast, client_of, refusal
 from tests.server import end_other_connections, serving

@@ -73,7 +73,7 @@ def test_it_ends_when_the_viewer_is_no_longer_a_gm_and_leaves_other_campaigns_al
     letter = Desk(cast).write("Brevet", to="chosen", readers=[cast.owner])
     own = create_campaign(cast.gm.user, "Annan")
     client = viewing_as(cast, cast.owner)
-    assert client.get(reverse("overview:settings", args=[own.pk])).status_code == 200
+    assert client.get(reverse("home:settings", args=[own.pk])).status_code == 200
     assert client.get(letter.get_absolute_url()).status_code == 200
     Member.objects.filter(pk=cast.gm.pk).update(role="player")
     assert client.get(letter.get_absolute_url()).status_code == 404

@@ -24,8 +24,8 @@ from characters.actions import (
 from characters.actions.history import last_played
 from characters.models import Currency
 from characters.news import news_of
-from overview.undoing import undo_whole
-from overview.verify import discrepancies
+from dunkel.verify import discrepancies
+from home.undoing import undo_whole
 from rolls import actions as rolls
 from rolls.models import Roll, State
 from rules.build import Choice

@@ -25,7 +25,7 @@ def reverse_award(cast, entry):
 def test_the_gm_awards_some_and_not_others(cast):
     bjornulf = creation.create_character(cast.other, "Björnulf", BJORNULF)
     typed = {"characters": [bjornulf.pk], "improvement": 2, "fate": 1, "reason": "Smög förbi"}
-    client_of(cast.gm).post(reverse("overview:award", args=[cast.campaign.pk]), typed)
+    client_of(cast.gm).post(reverse("home:award", args=[cast.campaign.pk]), typed)
     points = [(each.build.points_unspent, each.fate_points) for each in (cast.fresh(), cast.fresh(bjornulf))]
     assert points == [(6, 0), (8, 1)]
     assert "Smög förbi" in party_page(cast, "other")

@@ -68,7 +68,7 @@ def test_healing_lists_only_the_wounded_and_can_go_to_someone_else(cast):
     record_damage(cast.gm, cast.character, 1)
     page = magic_page(cast.owner, priest)
     assert offered(page, "cure_light_wounds") == ["Aslaug", "Someone else"]
-    tap(cast.owner, page.css_first("#effect-cure_light_wounds form"), targets="", faces="3")
+    tap(cast.owner, page.css_first("#effect-cure_light_wounds form"), target_ids="", faces="3")
     assert priest.history.unfiltered().first().text.en.endswith("Healing: 5")
     assert cast.fresh().vitals.life == 6
 
@@ -78,7 +78,7 @@ def test_the_gm_casts_from_a_monsters_stat_block_and_a_player_cannot(cast):
     start_fight(cast.gm, arrivals(cast, "Häxa", cast.character, stated=stated, spells=["magic_missile"]))
     witch = Individual.objects.get()
     form = hand(cast.gm, witch).css_first("#effect-magic_missile form")
-    tap(cast.gm, form, targets=cast.character.uid, faces="2")
+    tap(cast.gm, form, target_ids=cast.character.uid, faces="2")
     assert cast.fresh().vitals.life == 7 - 3
     assert not hand(cast.owner, witch).text().strip()
     assert client_of(cast.owner).post(form.attributes["action"], {"key": "magic_missile"}).status_code == 403

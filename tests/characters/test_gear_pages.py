@@ -7,8 +7,8 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from characters.actions import gear, shop, wounds
+from reference.chapters import look_up
 from rules.book import BOOK
-from rules.reference.chapters import look_up
 from tests.cast import client_of, text_of
 from tests.characters.gear_helpers import buy, carried, fill_purse, friend_of, item_id
 

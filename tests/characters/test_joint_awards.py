@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from characters.actions import awards
 from characters.models import Currency
-from overview.undoing import undo_whole
+from home.undoing import undo_whole
 from tests.api.bots import Bot
 from tests.cast import client_of, refusal, text_of
 from tests.characters.gear_helpers import friend_of, undo
@@ -28,7 +28,7 @@ def received(cast, party):
 def test_the_receipt_undoes_that_award_for_all_and_no_other(cast, party):
     award(cast, party)
     gm, ids = client_of(cast.gm), [each.pk for each in party]
-    gm.post(receipt_of(gm, "overview:award", cast.campaign.pk, characters=ids, improvement=2).extra_tags)
+    gm.post(receipt_of(gm, "home:award", cast.campaign.pk, characters=ids, improvement=2).extra_tags)
     assert received(cast, party) == [9, 9]
 
 
@@ -37,7 +37,7 @@ def test_one_share_can_be_undone_alone_and_then_the_rest(cast, party):
     undo(cast, first)
     assert received(cast, party) == [6, 9]
     history = text_of(client_of(cast.gm).get(reverse("characters:history", args=[cast.character.pk])))
-    assert reverse("overview:undo", args=[cast.campaign.pk, first.pk]) in history
+    assert reverse("home:undo", args=[cast.campaign.pk, first.pk]) in history
     undo_whole(cast.gm, first.pk)
     assert received(cast, party) == [6, 6]
     assert refusal(undo_whole, cast.gm, first.pk) == "That is already undone."
@@ -63,5 +63,5 @@ def test_the_undoing_of_an_entry_on_an_older_page_has_a_row_on_the_first(cast):
     oldest = cast.give(fp=1)
     latest = [cast.give(fate=1) for _ in range(50)][-1]
     far, near = undo(cast, oldest), undo(cast, latest)
-    page = text_of(client_of(cast.gm).get(reverse("overview:log", args=[cast.campaign.pk])))
+    page = text_of(client_of(cast.gm).get(reverse("home:log", args=[cast.campaign.pk])))
     assert (f'id="entry-{far.pk}"' in page, f'id="entry-{near.pk}"' in page) == (True, False)

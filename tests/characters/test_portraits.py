@@ -4,10 +4,10 @@ import pytest
 from django.urls import reverse
 from PIL import ExifTags, Image
 
-from campaign.pictures import MAX_BYTES
 from characters import pictures
 from characters.actions import loans
 from characters.actions.portraits import remove_portrait, set_portrait
+from common.pictures import MAX_BYTES
 from rules.text import Refused
 from tests.cast import client_of, text_of
 from tests.characters.files import attached, encoded, picture

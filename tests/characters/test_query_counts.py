@@ -22,7 +22,7 @@ def query_counts(cast, who):
     urls += [
         reverse(f"characters:{page}", args=[cast.character.pk]) for page in ("sheet", "improve", "history")
     ]
-    urls += [reverse("overview:log", args=[cast.campaign.pk])] if who.is_gm else []
+    urls += [reverse("home:log", args=[cast.campaign.pk])] if who.is_gm else []
     counts = {}
     for url in urls:
         with CaptureQueriesContext(connection) as queries:

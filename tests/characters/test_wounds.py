@@ -98,10 +98,10 @@ def test_healing_restores_life_only_up_to_the_maximum_and_wakes_at_one(cast):
 def test_a_rest_restores_stamina_and_a_new_day_one_life(cast):
     hit(cast, 9)
     gm = client_of(cast.gm)
-    gm.post(reverse("overview:rest", args=[cast.campaign.pk]))
+    gm.post(reverse("home:rest", args=[cast.campaign.pk]))
     assert (state(cast), Campaign.objects.get().minutes_into_day) == ((6, 4, "wounded"), 10)
     hit(cast, 2)
-    gm.post(reverse("overview:new_day", args=[cast.campaign.pk]))
+    gm.post(reverse("home:new_day", args=[cast.campaign.pk]))
     assert (state(cast), Campaign.objects.get().day) == ((6, 5, "wounded"), 2)
 
 
@@ -152,7 +152,7 @@ def test_the_warning_before_a_deadly_rest_offers_to_go_on(cast):
     cast.set_options(dying=True)
     hit(cast, 13)
     save(cast, 1)
-    gm, url = client_of(cast.gm), reverse("overview:rest", args=[cast.campaign.pk])
+    gm, url = client_of(cast.gm), reverse("home:rest", args=[cast.campaign.pk])
     assert '<button name="let_die" value="1">' in text_of(gm.post(url, headers={"HX-Request": "true"}))
     assert cast.fresh().vitals.is_dying
     gm.post(url, {"let_die": 1})

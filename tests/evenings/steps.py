@@ -11,7 +11,7 @@ from tests.cast import BJORNULF, client_of
 
 
 def url(cast, name, *args):
-    return reverse(f"evenings:{name}", args=[cast.campaign.pk, *args])
+    return reverse(f"sessions:{name}", args=[cast.campaign.pk, *args])
 
 
 def page(who, address):

@@ -13,7 +13,7 @@ from accounts.models import User
 from campaign.actions import invitations
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Role
-from overview.people import membership
+from people import membership
 from sessions.actions import planning
 from sessions.actions.scenes import start_session
 from sessions.agenda import Agenda
@@ -128,7 +128,7 @@ def test_another_campaigns_game_is_out_of_reach(cast):
     session, foreign_gm = plan(cast), create_campaign(cast.outsider, "Underjorden").members.get()
     with pytest.raises(Http404):
         planning.set_cancelled(foreign_gm, session.pk, True)
-    address = reverse("evenings:evening", args=[foreign_gm.campaign_id, session.pk])
+    address = reverse("sessions:evening", args=[foreign_gm.campaign_id, session.pk])
     assert client_of(foreign_gm).get(address).status_code == 404
 
 

@@ -11,7 +11,7 @@ from characters.actions.creation import rename
 from characters.actions.texts import read_text, write_text
 from exchange.archive.bringing import Brought, bring_own_copy
 from exchange.models import EarlierWhisper
-from overview.people.accounts import delete_account
+from people.accounts import delete_account
 from sessions.actions.chat import say
 from tests.cast import client_of, refusal, text_of
 from tests.characters.files import attached

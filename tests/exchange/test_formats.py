@@ -31,7 +31,7 @@ def test_an_archive_of_any_version_opens_whole(db, file):
     gm = gm_in(campaign)
 
     assert sheets_of(campaign) == expected_of(file)
-    for route in ("overview:party", "table:table", "journal:chronicle", "overview:log", "archive:own"):
+    for route in ("home:party", "table:table", "journal:chronicle", "home:log", "archive:own"):
         assert client_of(gm).get(reverse(route, args=[campaign.pk])).status_code == 200
     if file.parent.name == f"v{VERSION}":
         assert essence(exported(gm)) == essence(file.read_bytes()), (

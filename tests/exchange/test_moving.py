@@ -19,7 +19,7 @@ from journal.models import Page
 from monsters.access import entry_of
 from monsters.actions.bestiary import reveal
 from monsters.models import Individual
-from overview.people.accounts import delete_account
+from people.accounts import delete_account
 from rules.text import Text
 from sessions.actions import fights, scenes
 from tests.cast import at_once, client_of, text_of

@@ -9,8 +9,8 @@ from accounts.models import User
 from campaign.actions.invitations import invite_to_seat, join, revoke
 from campaign.models import Campaign, Role
 from campaign.models.campaigns import RESTORABLE_FOR
-from overview.people import membership
-from overview.people.purging import purge
+from people import membership
+from people.purging import purge
 from sessions.actions.chat import say
 from tests.cast import client_of, make_user, refusal, text_of
 from tests.exchange.archives import exported, gm_in, imported

@@ -85,7 +85,7 @@ class Group:
         person, route, args, data = {
             "award": (
                 self.master,
-                "overview:award",
+                "home:award",
                 [self.id],
                 {"characters": [each.pk for each in self.heroes], "fate": 1},
             ),

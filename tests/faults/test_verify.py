@@ -13,8 +13,8 @@ from characters.actions.creation import create_character
 from characters.actions.reversals import undo_entry
 from characters.models import Creature, Improvement, Item, LedgerEntry, Ongoing, VitalEvent
 from characters.models.gear import ItemChange
+from dunkel import verify as checks
 from monsters.models import Individual
-from overview import verify as checks
 from rolls.models import Roll
 from rules.play.lasting import Lasting
 from rules.text import Text

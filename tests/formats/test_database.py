@@ -19,8 +19,8 @@ from tests.setup.databases import built_in, command, new_database, using
 DUMPS = sorted(Path(__file__).parent.glob("v*/database.sql*"))
 each_dump = pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.parent.name)
 
-MEMBERS_PAGES = ("table:table", "journal:index", "overview:more")
-GM_PAGES = ("monsters:bestiary", "overview:log", "overview:settings")
+MEMBERS_PAGES = ("table:table", "journal:index", "home:more")
+GM_PAGES = ("monsters:bestiary", "home:log", "home:settings")
 CHARACTER_PAGES = ("characters:sheet", "characters:gear", "characters:history", "characters:manage")
 
 

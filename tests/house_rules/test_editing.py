@@ -6,9 +6,9 @@ from campaign.actions.campaigns import create_campaign
 from characters.actions.adjustments import add_adjustment
 from characters.actions.reversals import undo_entry
 from characters.models import Item
+from house_rules.forms import EntryForm
+from house_rules.layouts import VARIANT
 from monsters.actions.bestiary import create_monster
-from overview.house_rules.forms import EntryForm
-from overview.house_rules.layouts import VARIANT
 from rules import facts, house
 from rules.book import BOOK, TABLES
 from rules.monsters.block import StatBlock

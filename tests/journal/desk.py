@@ -76,5 +76,5 @@ class Desk:
         return [link.text() for link in self.open(who, url).css("#mentions a")]
 
     def search(self, who, words, group="pages", **more):
-        page = self.open(who, self.url("overview:search"), q=words, **more)
+        page = self.open(who, self.url("search:results"), q=words, **more)
         return [title.text() for title in page.css(f"#found-{group} li b")]

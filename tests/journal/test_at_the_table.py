@@ -27,7 +27,7 @@ def test_a_revealed_page_is_for_all_and_is_linked_from_the_table(cast, desk):
     assert (entry.at_table, entry.secret, entry.link) == (True, False, page.get_absolute_url())
     assert "Kom i natt" in desk.open(cast.spectator, entry.link).text()
     assert len(desk.open(cast.spectator, desk.url("journal:history", page.pk)).css("main li")) == 1
-    found = desk.open(cast.spectator, desk.url("overview:search"), q="brevet").css_first("#found-log")
+    found = desk.open(cast.spectator, desk.url("search:results"), q="brevet").css_first("#found-log")
     feed = text_of(client_of(cast.spectator).get(found.css_first("a").attributes["href"]))
     assert "Showed Brevet to everyone" in feed
     assert f'href="{entry.link}"' in feed
@@ -49,7 +49,7 @@ def test_a_found_recap_leads_to_its_place_in_the_chronicle(cast, desk, monkeypat
     for module in ("journal.chronicle", "journal.views.chronicle"):
         monkeypatch.setattr(f"{module}.SESSIONS_AT_ONCE", 2)
     sessions = [play(cast, title, recap) for title, recap in (("A", ""), ("B", ""), ("C", "Vättarna flydde"))]
-    link = desk.open(cast.owner, desk.url("overview:search"), q="vätte").css_first("#found-recaps a")
+    link = desk.open(cast.owner, desk.url("search:results"), q="vätte").css_first("#found-recaps a")
     assert link.attributes["href"] == desk.url("journal:chronicle") + f"?page=2#session-{sessions[2].pk}"
     assert desk.open(cast.owner, desk.url("journal:chronicle"), page=2).css_first("article h2").text() == "C"
 
@@ -61,7 +61,7 @@ def test_a_whisper_is_found_by_its_two_alone_not_even_by_a_gm_who_views_as_one_o
         assert desk.search(who, "ring", "chat") == ["Bertil", "Anna"]
     for who in (cast.gm, cast.spectator):
         assert desk.search(who, "ring", "chat") == ["Anna"]
-    viewed = text_of(viewing_as(cast, cast.owner).get(desk.url("overview:search"), {"q": "ring"}))
+    viewed = text_of(viewing_as(cast, cast.owner).get(desk.url("search:results"), {"q": "ring"}))
     assert "är borta" in viewed
     assert "Jag tog" not in viewed
 
@@ -95,8 +95,8 @@ def test_a_word_that_stands_only_in_secrets_reaches_no_player(cast, desk, who):
     delete_page(cast.gm, desk.write(f"{secret}ens grav", "Lugn", to="gm"))
 
     client = client_of(getattr(cast, who))
-    searches = [f"{desk.url('overview:search')}?q={words}" for words in ("lugn", "varu", "byn", "krypta")]
-    others = [cast.character.get_absolute_url(), desk.url("overview:party"), desk.url("table:table")]
+    searches = [f"{desk.url('search:results')}?q={words}" for words in ("lugn", "varu", "byn", "krypta")]
+    others = [cast.character.get_absolute_url(), desk.url("home:party"), desk.url("table:table")]
     replies = crawl(client, desk.url("journal:index"), desk.url("journal:deleted"), *searches, *others)
     assert desk.url("journal:history", village.pk) in replies
     if who != "spectator":

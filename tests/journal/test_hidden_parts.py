@@ -59,9 +59,9 @@ def test_what_is_hidden_in_any_text_reaches_only_the_gm(cast, desk, who):
     write_text(cast.gm, character, "background", NOTE, version_of(""))
     reveal(cast.gm, "vatte", Text.same("Skepnaden"), Text.same(NOTE))
 
-    client, search = client_of(member), desk.url("overview:search")
+    client, search = client_of(member), desk.url("search:results")
     starts = [desk.url("journal:index"), f"{search}?q=lugnt", f"{search}?q=ulfh&only=pages", "/"]
-    starts += [desk.url("overview:party"), session.get_absolute_url(), character.get_absolute_url()]
+    starts += [desk.url("home:party"), session.get_absolute_url(), character.get_absolute_url()]
     starts += [desk.url("archive:chronicle"), reverse("characters:print", args=[character.pk])]
     got = {url: client.get(url).getvalue() for url in starts}
     got |= {url: reply.content for url, reply in crawl(client, *starts[:3]).items()}

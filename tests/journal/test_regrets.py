@@ -36,7 +36,7 @@ def test_the_title_of_a_page_that_is_taken_back_is_nowhere_for_players(cast, des
     reveal_page(cast.gm, page)
 
     def traces():
-        urls = [desk.url("table:table"), desk.url("overview:search") + "?q=mördaren"]
+        urls = [desk.url("table:table"), desk.url("search:results") + "?q=mördaren"]
         got = [text_of(client_of(cast.owner).get(url)) for url in urls]
         got.append(str(Bot(cast.owner).get("feed")))
         got.append(own_copy(cast.owner)["table.jsonl"].decode())

@@ -14,12 +14,12 @@ from journal.actions.pictures import add_picture, remove_picture
 from monsters.actions.bestiary import reveal
 from monsters.models import Monster
 from monsters.search import Search
-from overview.search.excerpts import Highlighter
-from overview.search.query import Query
+from reference.search import search as search_rules
 from rules.book import BOOK
 from rules.monsters.block import StatBlock
-from rules.reference.search import search as search_rules
 from rules.text import Text
+from search.excerpts import Highlighter
+from search.query import Query
 from sessions.actions.chat import say
 from sessions.actions.stash import stash_of
 from sessions.models import GameSession
@@ -77,7 +77,7 @@ def test_every_word_must_be_there_and_its_rings_and_dots_count(typed, text):
 
 def test_an_excerpt_shows_the_place_and_stays_text(cast, desk):
     desk.write("<i>Byn</i>", "Ord " * 200 + "<script>alert(1)</script> **vättarna** kom " + "ord " * 200)
-    hit = desk.open(cast.owner, desk.url("overview:search"), q="vätte").css_first("#found-pages li")
+    hit = desk.open(cast.owner, desk.url("search:results"), q="vätte").css_first("#found-pages li")
     assert "<script>alert(1)</script> vättarna kom" in hit.text()
     assert [node.text() for node in hit.css("mark, script, i")] == ["vättarna"]
     assert len(hit.css_first(".excerpt").text()) < 190
@@ -111,7 +111,7 @@ def test_a_characters_texts_are_found_by_those_who_may_read_them(cast, desk):
     for who in (cast.other, cast.spectator):
         assert desk.search(who, "smed", "characters") == []
         assert desk.search(who, "aslaug", "characters") == ["Aslaug"]
-        assert "Smedens" not in desk.open(who, desk.url("overview:search"), q="aslaug").html
+        assert "Smedens" not in desk.open(who, desk.url("search:results"), q="aslaug").html
 
 
 def test_players_find_only_what_is_revealed_of_a_monster(cast, desk):
@@ -145,7 +145,7 @@ def test_house_rules_are_found_in_either_language(cast, desk):
     ],
 )
 def test_a_search_that_cannot_be_made_says_why(cast, desk, query, message):
-    assert message in text_of(client_of(cast.owner).get(desk.url("overview:search"), query))
+    assert message in text_of(client_of(cast.owner).get(desk.url("search:results"), query))
 
 
 def test_the_log_is_found_by_those_who_may_read_it(cast, desk):
@@ -174,7 +174,7 @@ def test_pages_that_match_only_in_hidden_parts_leave_no_gap_among_the_results(ca
     for number in range(20):
         desk.write(f"Rum {number:02}", "En vätte %%ulv%%" if number > 16 else "Tomt %%vätte%%")
     assert desk.search(cast.owner, "vätte") == ["Rum 17", "Rum 18", "Rum 19"]
-    assert "More results" not in desk.open(cast.owner, desk.url("overview:search"), q="vätte").text()
+    assert "More results" not in desk.open(cast.owner, desk.url("search:results"), q="vätte").text()
 
 
 def test_a_caption_is_found_by_those_who_see_its_picture(cast, desk):

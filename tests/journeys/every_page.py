@@ -24,7 +24,7 @@ from tests.permissions.walk import VISITORS
 _FORMS = (
     "accounts:sign_up",
     "characters:create",
-    "evenings:wrap_up",
+    "sessions:wrap_up",
     "monsters:new",
     "monsters:save_effects",
 )
@@ -103,7 +103,7 @@ def _of_dead_ends(cast):
     """The pages that turn a visitor away."""
     for viewer, url in (
         ("outsider", cast.campaign.get_absolute_url()),
-        ("owner", reverse("overview:log", args=[cast.campaign.pk])),
+        ("owner", reverse("home:log", args=[cast.campaign.pk])),
         ("gm", reverse("characters:review_upload", args=[cast.campaign.pk, 0])),
     ):
         yield viewer, url, client_of(getattr(cast, viewer)).get(url)

@@ -4,9 +4,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from campaign.actions.shelving import archive
+from campaign.actions.archiving import archive
 from campaign.models import Campaign
-from overview.people.membership import change_role
+from people.membership import change_role
 from sessions.actions.chat import say
 from tests.cast import PASSWORD, Cast
 from tests.journeys.steps import await_live, follow, press

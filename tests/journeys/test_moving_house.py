@@ -43,7 +43,7 @@ def pages_read_by(gm):
     heroes = Character.with_retired.filter(campaign=gm.campaign)
     urls = [reverse(f"characters:{tab}", args=[each.pk]) for each in heroes for tab in ("sheet", "history")]
     urls += [page.get_absolute_url() for page in gm.campaign.pages.filter(deleted_at=None)]
-    urls += [reverse(route, args=[gm.campaign_id]) for route in ("journal:chronicle", "evenings:stash")]
+    urls += [reverse(route, args=[gm.campaign_id]) for route in ("journal:chronicle", "sessions:stash")]
     client = client_of(gm)
     replies = [client.get(url) for url in urls]
     assert {reply.status_code for reply in replies} == {200}
@@ -94,7 +94,7 @@ def test_a_campaign_moves_to_another_server_and_a_player_takes_their_seat(
 
     assert Character.objects.get(name="Aslaug").owner.user.username == "Anna"
     expect(host.locator("#unclaimed li")).to_have_count(3)
-    host.goto(reverse("overview:more", args=[gm.campaign_id]))
+    host.goto(reverse("home:more", args=[gm.campaign_id]))
     follow(host, "Exportera")
     with host.expect_download() as download:
         follow(host, "Ladda ner krönikan")

@@ -1,6 +1,6 @@
 """No step of a journey sees a page that is about to change. There is no `expect` here, since it waits."""
 
-from overview.people.membership import change_role
+from people.membership import change_role
 from tests.cast import Cast
 from tests.journeys.steps import follow, number, press
 

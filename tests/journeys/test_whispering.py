@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from overview.people.membership import remove
+from people.membership import remove
 from tests.cast import Cast
 from tests.journeys.steps import await_live, press
 

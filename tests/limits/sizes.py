@@ -9,8 +9,8 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT
 from django.utils import timezone
 from PIL import Image
 
-from campaign import pictures
 from characters.actions import adjustments, creation, gear, uploads
+from common import pictures
 from exchange.api.tokens import create_token
 from exchange.archive.container import Container
 from journal.actions.pictures import add_picture
@@ -150,8 +150,8 @@ SIZES = {
     "Items on a page of the API": lambda cast, n: words_in(Bot(cast.gm).send("GET", f"/campaigns?limit={n}")),
     "A username": text("accounts:sign_up", "username"),
     "An e-mail address": posting("accounts:email", "email", lambda n: "@example.org".rjust(n, "a")),
-    "The name of a campaign": text("overview:settings", "name"),
-    "The description of a campaign": text("overview:settings", "description"),
+    "The name of a campaign": text("home:settings", "name"),
+    "The description of a campaign": text("home:settings", "description"),
     "The name of a character, guest, monster, encounter or house rule": text("characters:rename", "name"),
     "The title of a page or a game session": text("journal:new", "title"),
     "The name of a condition, a bonus or an API token": text("table:add_condition", "name"),
@@ -160,15 +160,15 @@ SIZES = {
     "An epitaph": text("people:retire", "epitaph"),
     "A chat message": text("table:say", "text"),
     "A background, note, recap, description, page or GM's part of one": text("characters:write_text", "text"),
-    "A search": text("overview:search", "q", get=True),
+    "A search": text("search:results", "q", get=True),
     "What real dice showed": posting("table:answer_roll", "faces", lambda n: "7".rjust(n, ",")),
     "What real dice showed for starting gold": posting(
         "characters:roll_gold", "faces", lambda n: "1 2" + "3".rjust(n - 3)
     ),
     "An amount of money": acting(lambda cast, n: money.parse("5" + "gp".rjust(n - 1))),
     "Dice notation": acting(lambda cast, n: dice.parse("1d6" + "+1".rjust(n - 3))),
-    "Points of one kind in an award": posting("overview:award", "improvement"),
-    "FP that a character starts with": posting("overview:settings", "starting_points"),
+    "Points of one kind in an award": posting("home:award", "improvement"),
+    "FP that a character starts with": posting("home:settings", "starting_points"),
     "FP received, fate points or hero points of a character": acting(lambda cast, n: cast.give(fate=n)),
     "Gold pieces in an amount or a purse": posting("characters:change_purse", "amount"),
     "Things of one kind": posting("characters:add_item", "quantity"),
@@ -186,8 +186,8 @@ SIZES = {
     "Dice in a roll": posting("table:say", "text", "/r {}d6".format),
     "Sides of a die": posting("table:say", "text", "/r 1d{}".format),
     "A number in a roll": posting("table:say", "text", "/r 1d6+{}".format),
-    "Hours of a game session": posting("evenings:schedule", "hours"),
-    "Weeks planned in a row": posting("evenings:schedule", "weeks"),
+    "Hours of a game session": posting("sessions:schedule", "hours"),
+    "Weeks planned in a row": posting("sessions:schedule", "weeks"),
     "Calendar years ahead that a game session can be planned": acting(years_ahead),
     "API tokens of an account": repeating(lambda cast, n: create_token(cast.outsider, str(n))),
     "Characters of a player, those out of play included": Scaled(
@@ -211,7 +211,7 @@ SIZES = {
         posted("house_rules:add", lambda n: {"name": f"Lur {n}"}),
     ),
     "Variants of an effect": Scaled(
-        "overview.house_rules.actions.MAX_VARIANTS",
+        "house_rules.actions.MAX_VARIANTS",
         lambda cast, n: posted("house_rules:add_variant", lambda time: {"name": f"Dis {time}"})(
             cast, n - len(BOOK.effects["light"].variants)
         ),
@@ -252,7 +252,7 @@ SIZES = {
     ),
     "Bytes in a picture": acting(lambda cast, n: pictures.decoded(files.picture().ljust(n, b"\0"), 64)),
     "Pixels in a picture": Scaled(
-        "campaign.pictures.MAX_PIXELS",
+        "common.pictures.MAX_PIXELS",
         acting(lambda cast, n: pictures.decoded(files.encoded(Image.new("1", (n, 1))), 64)),
     ),
     "Bytes in a character file": acting(lambda cast, n: character_file.read(files.character_file().ljust(n))),

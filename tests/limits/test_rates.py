@@ -16,7 +16,7 @@ from accounts.models import Tally
 from accounts.rates import SIGN_UPS, address_of
 from campaign.actions.invitations import invite
 from campaign.models import UsedToken
-from overview.people.purging import purge
+from people.purging import purge
 from tests.api.bots import token_of
 from tests.cast import PASSWORD, client_of, text_of
 from tests.limits.table import ROWS, says

@@ -15,7 +15,14 @@ from tests.test_architecture import LAYERS
 
 ROOT = Path(__file__).parents[2]
 # Bounds of ids and columns, of what is shown or worked out, and rules of the game.
-REFUSE_NOTHING = {"MAX_ID", "MAX_STORED_POINTS", "MAX_STEPS", "MAX_DRAFT_LINES", "MAX_ATTRIBUTE_SUM"}
+REFUSE_NOTHING = {
+    "MAX_ID",
+    "MAX_JSON_ID",
+    "MAX_STORED_POINTS",
+    "MAX_STEPS",
+    "MAX_DRAFT_LINES",
+    "MAX_ATTRIBUTE_SUM",
+}
 IN_GOLD = {"MAX_COPPER"}
 
 

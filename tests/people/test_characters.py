@@ -23,8 +23,8 @@ from characters.actions import (
 )
 from characters.actions.improvements import buy_improvement
 from characters.models import Character, Creature, Currency
-from overview.people import hall, membership
-from overview.people.purging import purge
+from people import hall, membership
+from people.purging import purge
 from rolls.models import Roll
 from rules.build import Choice
 from sessions.actions import fights, scenes

@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from campaign.actions import invitations, shelving
+from campaign.actions import archiving, invitations
 from campaign.actions.campaigns import create_campaign
 from campaign.conflicts import version_of
 from campaign.models import Campaign, Role
@@ -24,8 +24,8 @@ from characters.models import Character, Creature
 from dunkel.management.commands import serve
 from journal.actions.deletion import delete_page
 from journal.models import Page
-from overview.people import accounts, hall, membership
-from overview.people.purging import Purged, purge
+from people import accounts, hall, membership
+from people.purging import Purged, purge
 from table import presence
 from tests.cast import BJORNULF, PASSWORD, client_of, make_user, refusal, text_of
 from tests.characters.files import character_file
@@ -43,7 +43,7 @@ def all_rows():
 
 def test_an_archived_campaign_is_read_but_not_changed_or_joined_until_reopened(cast):
     link = invitations.invite(cast.gm, Role.PLAYER, 7)
-    shelving.archive(cast.gm)
+    archiving.archive(cast.gm)
     assert "archived" in refusal(cast.give, fp=1)
     assert "archived" in refusal(Desk(cast).write, "Tornet")
     assert refusal(invitations.join, cast.outsider, link) == "The invitation is no longer valid."
@@ -53,14 +53,14 @@ def test_an_archived_campaign_is_read_but_not_changed_or_joined_until_reopened(c
     presence.arrive(cast.owner.pk)
 
     membership.leave(cast.owner)
-    shelving.reopen(cast.gm)
+    archiving.reopen(cast.gm)
     cast.give(fp=1)
     assert cast.fresh().points_received == 7
 
 
 def test_a_deleted_campaign_is_gone_for_all_and_comes_back_whole(cast):
     link = invitations.invite(cast.gm, Role.PLAYER, 7)
-    shelving.delete_campaign(cast.gm)
+    archiving.delete_campaign(cast.gm)
     gm, owner = client_of(cast.gm), client_of(cast.owner)
     for page in (cast.campaign, cast.character, link):
         assert gm.get(page.get_absolute_url()).status_code == 404
@@ -71,7 +71,7 @@ def test_a_deleted_campaign_is_gone_for_all_and_comes_back_whole(cast):
 
     deleted_since(29)
     assert purge() == Purged(0, 0, 0)
-    shelving.restore_campaign(cast.gm)
+    archiving.restore_campaign(cast.gm)
     assert owner.get(cast.character.get_absolute_url()).status_code == 200
 
 
@@ -108,10 +108,10 @@ def test_a_lived_in_campaign_and_its_characters_can_be_erased_to_the_last_row(ca
         connection.check_constraints()
         transaction.set_rollback(True)
 
-    shelving.delete_campaign(gm)
+    archiving.delete_campaign(gm)
     deleted_since(31)
     with pytest.raises(Http404):
-        shelving.restore_campaign(gm)
+        archiving.restore_campaign(gm)
     assert purge().campaigns == 1
     connection.check_constraints()
     changed = {label for label, rows in all_rows().items() if rows != before[label]}
@@ -155,9 +155,7 @@ def test_a_deleted_account_leaves_its_deeds_but_no_trace_of_who_it_was(cast):
     assert other_device.get(cast.campaign.get_absolute_url()).status_code == 302
     assert not Character.objects.filter(Q(owner=seat) | Q(borrower=seat)).exists()
     gm = client_of(cast.gm)
-    assert "Handed Aslaug to Deleted account" in text_of(
-        gm.get(reverse("overview:log", args=[seat.campaign_id]))
-    )
+    assert "Handed Aslaug to Deleted account" in text_of(gm.get(reverse("home:log", args=[seat.campaign_id])))
     assert "Deleted account" in text_of(gm.get(reverse("people:hall", args=[seat.campaign_id])))
     assert gm.get(page.get_absolute_url()).status_code == 200
 

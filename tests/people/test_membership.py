@@ -10,8 +10,8 @@ from campaign.models import Role
 from characters.actions import creation, loans, texts
 from characters.models import Character
 from journal.access import pages_of
-from overview.people import accounts, membership
-from overview.people.membership import Orphans
+from people import accounts, membership
+from people.membership import Orphans
 from rules.text import Refused
 from tests.cast import BJORNULF, Cast, at_once, client_of, make_user, refusal, text_of
 from tests.journal.desk import Desk
@@ -32,7 +32,7 @@ def test_the_gm_alone_removes_a_player_who_is_gone_and_hands_over_their_characte
     with pytest.raises(Http404):
         creation.create_character(cast.owner, "Björnulf", BJORNULF)
     assert cast.character.history.unfiltered().get(kind="purchase").actor.name == "Anna"
-    assert "Removed Anna" in text_of(gm.get(reverse("overview:log", args=[cast.campaign.pk])))
+    assert "Removed Anna" in text_of(gm.get(reverse("home:log", args=[cast.campaign.pk])))
 
 
 @pytest.mark.parametrize(

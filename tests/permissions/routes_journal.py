@@ -77,9 +77,9 @@ ROUTES = [
     Route("journal:hide_picture", GM, picture, post={}),
     Route("journal:restore_picture", EDITORS, removed, post={}),
     Route("journal:remove_picture", EDITORS, picture, post={}),
-    Route("overview:search", MEMBERS, campaign),
+    Route("search:results", MEMBERS, campaign),
     Route("campaign:view_as", GM, campaign),
     Route("campaign:view_as", GM, campaign, post=lambda cast: {"member": cast.owner.pk}),
     Route("campaign:stop_viewing_as", MEMBERS, campaign, post={}),
-    Route("overview:more", MEMBERS, campaign),
+    Route("home:more", MEMBERS, campaign),
 ]

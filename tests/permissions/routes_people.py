@@ -1,6 +1,6 @@
-from campaign.actions import shelving
+from campaign.actions import archiving
 from characters.actions import loans, successions
-from overview.people import hall
+from people import hall
 from tests.cast import BJORNULF, PASSWORD
 from tests.permissions.walk import EDITORS, GM, MEMBERS, OWNER, PLAYERS, SIGNED_IN, Route, campaign, character
 
@@ -10,12 +10,12 @@ def a_member(cast):
 
 
 def archived(cast):
-    shelving.archive(cast.gm)
+    archiving.archive(cast.gm)
     return campaign(cast)
 
 
 def deleted_campaign(cast):
-    shelving.delete_campaign(cast.gm)
+    archiving.delete_campaign(cast.gm)
     return campaign(cast)
 
 

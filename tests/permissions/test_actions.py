@@ -10,7 +10,7 @@ from campaign.actions.campaigns import create_campaign
 from campaign.models import LogEntry, Member, Role
 from characters.actions import awards, creation, improvements, rests, reversals, texts, wounds
 from characters.models import Currency
-from overview.actions import change_settings
+from home.actions import change_settings
 from rules.build import Choice
 from rules.options import Options
 from sessions.actions.trials import try_waking

@@ -5,11 +5,11 @@ from selectolax.lexbor import LexborHTMLParser
 
 from tests.journeys.every_page import every_page
 
-HAS_AN_UNDO = """characters:buy characters:buy_item characters:drop_prayer evenings:move_item journal:reveal
-    overview:new_day overview:rest table:cast table:next_turn table:roll_test"""
+HAS_AN_UNDO = """characters:buy characters:buy_item characters:drop_prayer sessions:move_item journal:reveal
+    home:new_day home:rest table:cast table:next_turn table:roll_test"""
 HAS_AN_OPPOSITE = """accounts:sign_out campaign:view_as characters:claim characters:equip characters:undo
-    evenings:answer evenings:cancel evenings:renew_feed house_rules:retire journal:delete monsters:conceal
-    monsters:remove monsters:remove_encounter monsters:remove_individual monsters:take_out overview:undo
+    sessions:answer sessions:cancel sessions:renew_feed house_rules:retire journal:delete monsters:conceal
+    monsters:remove monsters:remove_encounter monsters:remove_individual monsters:take_out home:undo
     people:archive people:bring_back people:withdraw_replacement table:remove_message table:undo_event"""
 ITS_PAGE_IS_THE_QUESTION = """characters:approve_upload people:delete_account people:delete_campaign
     people:delete_character people:leave"""
@@ -27,4 +27,4 @@ def test_every_button_that_acts_at_once_is_known_to_be_safe(cast):
     assert (
         found - {*HAS_AN_UNDO.split(), *HAS_AN_OPPOSITE.split(), *ITS_PAGE_IS_THE_QUESTION.split()} == set()
     )
-    assert {"overview:rest", "journal:delete"} <= found
+    assert {"home:rest", "journal:delete"} <= found

@@ -6,13 +6,13 @@ from django.test import Client
 from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
+from reference import chapters, listings
+from reference.chapters import CHAPTER_KEYS, look_up, places
+from reference.search import search
+from reference.values import values
 from rules import terms
 from rules.book import BOOK, TABLES, read_table
 from rules.options import Options
-from rules.reference import chapters, listings
-from rules.reference.chapters import CHAPTER_KEYS, look_up, places
-from rules.reference.search import search
-from rules.reference.values import values
 
 SECTIONS = {
     key: row

@@ -17,9 +17,9 @@ from websockets.exceptions import InvalidStatus
 
 from accounts.links import password_path
 from accounts.models import User
-from campaign import pictures
 from campaign.actions.invitations import invite
 from campaign.models import Role
+from common import pictures
 from exchange.archive import format as archive
 from monsters import conversion
 from rules.options import Options
@@ -173,7 +173,7 @@ def test_no_log_holds_a_secret_whatever_goes_wrong(site):
     cast, visitor = site.cast, Visitor(site.nginx, "127.0.0.4")
     invitation, feed = invite(cast.gm, Role.PLAYER, 1).code, renew_feed(cast.gm).code
     token, reset = token_of(cast.gm), password_path(cast.outsider)
-    paths = [reverse("campaign:join", args=[invitation]), reverse("evenings:feed", args=[feed]), reset]
+    paths = [reverse("campaign:join", args=[invitation]), reverse("sessions:feed", args=[feed]), reset]
     typed = {"username": "xyzzy-as-name", "password": "xyzzy-password", "text": "xyzzy-secret"}
     bearer = {"Authorization": f"Bearer {token}"}
 

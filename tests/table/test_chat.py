@@ -24,7 +24,7 @@ def shown_to(cast, words):
 
 
 def found_by(cast, word):
-    address = reverse("overview:search", args=[cast.campaign.pk])
+    address = reverse("search:results", args=[cast.campaign.pk])
     pages = {name: client_of(getattr(cast, name)).get(address, {"q": word}).text for name in EVERYONE}
     return {name for name, page in pages.items() if "<mark>" in page}
 

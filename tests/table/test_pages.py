@@ -127,7 +127,7 @@ def test_a_whisper_reaches_only_the_two_and_stays_text(cast):
         b"&lt;b&gt;Hemligt"
         in client_of(cast.other).get(reverse("table:table", args=[cast.campaign.pk])).content
     )
-    assert "Whispered" not in page(cast, cast.gm, "overview:log")
+    assert "Whispered" not in page(cast, cast.gm, "home:log")
 
 
 def test_the_feed_pages_back_to_its_beginning(cast):

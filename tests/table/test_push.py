@@ -7,9 +7,9 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 
 from accounts.models import User
-from campaign.actions import shelving
+from campaign.actions import archiving
 from characters.actions import creation, loans, rests, wounds
-from overview.people import hall, membership
+from people import hall, membership
 from rolls import actions as rolls
 from rolls.models import Audience
 from rules.dice import seeded_roller
@@ -73,7 +73,7 @@ def test_after_every_sort_of_change_each_page_is_as_a_fresh_one(cast, fight):
         lambda: hall.retire(anna, cast.character, ""),
         lambda: fight.hero("Nykomling", by=bertil),
         lambda: scenes.end_session(gm),
-        lambda: shelving.archive(gm),
+        lambda: archiving.archive(gm),
     ]
     others = Browser(gm, query=f"hand={erla.uid}"), Browser(anna, query=f"before={log.first().pk}")
     with Room(cast.campaign, *everyone(cast), *others).hearing() as room:
@@ -183,9 +183,7 @@ def test_a_socket_gets_no_frame_for_claiming_to_be_someone_elses(cast):
 def test_a_form_on_a_page_that_is_pushed_to_gets_a_receipt_and_no_page(cast):
     table = reverse("table:table", args=[cast.campaign.pk])
     headers = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{table}"}
-    rest = partial(
-        client_of(cast.gm).post, reverse("overview:rest", args=[cast.campaign.pk]), {"next": table}
-    )
+    rest = partial(client_of(cast.gm).post, reverse("home:rest", args=[cast.campaign.pk]), {"next": table})
     pushed = rest(headers=headers | {"Dunkel-Pushed": "true"})
     assert (pushed.status_code, "ten minutes" in pushed.text, 'id="feed"' in pushed.text) == (
         200,

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from campaign.models.campaigns import RESTORABLE_FOR
-from overview.people.purging import purge
+from people.purging import purge
 
 
 class Command(BaseCommand):

@@ -22,7 +22,7 @@ from dunkel.database.state import check_database, needs_migrating
 from dunkel.database.turns import alone_in_database, serving
 from dunkel.host import SetupError, make_data_folder
 from dunkel.workers import run
-from overview.people.purging import purge
+from people.purging import purge
 
 _SECONDS_BETWEEN_LOOKS = 60 * 60
 # Our admin runs no script. These would be compressed at every start.

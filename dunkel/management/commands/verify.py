@@ -6,7 +6,7 @@ from accounts.models import fold
 from campaign.models import Campaign
 from campaign.snapshot import one_moment
 from dunkel.database.state import needs_migrating
-from overview.verify import discrepancies
+from dunkel.verify import discrepancies
 
 
 class Command(BaseCommand):

@@ -11,7 +11,7 @@ from characters.actions import texts
 from characters.actions.spells import known_spells
 from exchange.api.fields import Shown, Words
 from exchange.api.replies.campaigns import LogEntry
-from overview.party import card_for
+from home.party import card_for
 from rules import choices
 
 

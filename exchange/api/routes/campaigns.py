@@ -14,8 +14,8 @@ from exchange.api.fields import Role
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import Account, Campaign, Invitation, LogEntry, Member
-from overview.actions import change_settings
-from overview.people import membership
+from home.actions import change_settings
+from people import membership
 from rules.options import Options
 
 router = Router(tags=["Campaigns"])

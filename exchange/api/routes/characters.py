@@ -13,7 +13,7 @@ from characters.access import Right, Visit, characters_of, visit
 from characters.actions import awards, creation, gear, improvements, purse, reversals, shop, spells
 from characters.forms.play import MAX_AWARD
 from characters.models import Currency
-from common.inputs import MAX_ID, Flag, Given, Key, PathId, one_of, whole
+from common.inputs import MAX_JSON_ID, Flag, Given, Key, PathId, one_of, whole
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import LogEntry
@@ -59,7 +59,7 @@ class ItemPurchase(Given):
     key: Key
     quantity: _Quantity = 1
     gift: Flag = Field(False, description="Free of charge, from a GM.")
-    price: Annotated[int, whole(0, MAX_ID)] | None = Field(
+    price: Annotated[int, whole(0, MAX_JSON_ID)] | None = Field(
         None, description="Refuse at any other price each."
     )
 

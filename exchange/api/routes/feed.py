@@ -6,13 +6,13 @@ from ninja import Query, Router
 from pydantic import Field
 
 from campaign.access import gm_of, member_of
-from common.inputs import MAX_ID, PathId
+from common.inputs import MAX_JSON_ID, PathId
 from exchange.api.gate import Call
 from exchange.api.outcomes import add_operations, card_of, cards
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import LogEntry, Undone
 from exchange.api.replies.table import Event, Waiting
-from overview.undoing import undo_whole
+from home.undoing import undo_whole
 from sessions.feed import feed_for
 from sessions.roster import Roster
 from table.actions import feed
@@ -24,7 +24,7 @@ _EVENT = _CAMPAIGN + "/feed/{event_id}"
 
 
 class FeedPaging(Paging):
-    after: int = Field(0, ge=0, le=MAX_ID, description="Only events with a higher id than this.")
+    after: int = Field(0, ge=0, le=MAX_JSON_ID, description="Only events with a higher id than this.")
 
 
 @router.get(_CAMPAIGN + "/feed", response=Page[Event])
