@@ -22,8 +22,8 @@ from exchange.archive.table import numbered_by
 from exchange.archive.tables import TABLES
 from monsters.models import Individual
 from rules.play.attacks import Tactics
-from sessions.actions import attacks, chat, fights, scenes, trials
-from sessions.roster import Roster
+from sessions.play import attacks, chat, fights, scenes, trials
+from sessions.play.table_access import Roster
 
 EVENINGS = 520
 _NAMES = {table.model: table.name for table in TABLES}

@@ -10,22 +10,23 @@ import time
 from collections.abc import Callable
 from statistics import median, quantiles
 
-from rules import archetypes, kits
-from rules.book import BOOK
-from rules.build import Build, Choice, Improvement
-from rules.forecast.bodies import Combatant
-from rules.forecast.bout import Assumptions
+from rules.character import archetypes
+from rules.character.build import Build, Choice, Improvement
+from rules.character.sheet import Sheet
+from rules.character.vitals import Vitals
+from rules.forecast.combatants import Combatant
 from rules.forecast.outlook import Outlook, forecast
+from rules.forecast.simulated_fight import Assumptions
+from rules.gear import kits
 from rules.monsters.bestiary import bestiary
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.worth import worth_of
 from rules.options import Options
 from rules.play.fighters import Fighter
 from rules.play.questions import Who
-from rules.sheet import Sheet
+from rules.tables.book import BOOK
 from rules.terms import ATTRIBUTES, POINTS_PER_LEVEL
 from rules.text import Text
-from rules.vitals import Vitals
 
 PARTY = (
     ("warrior", {"strength": 2, "constitution": 1}),

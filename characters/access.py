@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 from campaign.access import seen_as
 from campaign.change import Deed
 from campaign.models import Campaign, Member
+from characters.advancement.news import news_of
 from characters.models import Character
 from characters.models.creatures import CreatureManager
-from characters.news import news_of
 from common.prepared import Argument, Prepared
 from rules.text import Refused, Text
 

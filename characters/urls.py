@@ -1,8 +1,28 @@
-from characters.views import adjustments, creation, files, gear, improvements, losses, magic, play, sheet
+from characters.adjustments import views as adjustments
+from characters.advancement import point_views
+from characters.advancement import views as improvements
+from characters.creation import views as creation
+from characters.files import views as files
+from characters.gear import views as gear
+from characters.losses import views as losses
+from characters.magic import views as magic
+from characters.sheet import views as sheet
+from characters.vitals import views as vitals
 
 app_name = "characters"
 urlpatterns = [
     route
-    for module in (sheet, creation, improvements, play, gear, magic, losses, adjustments, files)
+    for module in (
+        sheet,
+        creation,
+        improvements,
+        point_views,
+        vitals,
+        gear,
+        magic,
+        losses,
+        adjustments,
+        files,
+    )
     for route in module.routes
 ]

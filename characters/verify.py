@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from campaign.models import Campaign
 from characters.models import Character, Creature, Currency, DeathSave, LedgerEntry, VitalEvent
+from rules.character.vitals import Kind, Vitals, apply, decided
 from rules.character_file import summary
 from rules.text import Refused, Text
-from rules.vitals import Kind, Vitals, apply, decided
 
 _LEDGER = Text(
     "{name}: the ledger does not add up at line {line} of {currency}.",

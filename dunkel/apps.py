@@ -21,7 +21,7 @@ class DunkelConfig(AppConfig):
 
     def ready(self) -> None:
         from dunkel.backup.automatic import back_up_before_migrating
-        from dunkel.logs import log_failed_sign_in
+        from dunkel.server.logs import log_failed_sign_in
 
         user_login_failed.connect(log_failed_sign_in)
         # It is sent once for each app with models, so any one of them will do.

@@ -9,9 +9,9 @@ from django.conf import settings
 from django.core.management import execute_from_command_line
 from django.db import OperationalError, ProgrammingError
 
-from dunkel import server
 from dunkel.database.state import needs_migrating
 from dunkel.host import SetupError
+from dunkel.server import listening
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
     _exit_in_order_on_signals()
     try:
         if sys.argv[1:2] == ["serve"]:
-            server.prepare_environment(sys.argv[2:])
+            listening.prepare_environment(sys.argv[2:])
         execute_from_command_line()
     except SetupError as error:
         sys.exit(str(error))

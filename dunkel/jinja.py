@@ -20,12 +20,12 @@ from campaign.hidden import text_for
 from common import rendering
 from journal.links import backlinks, character_backlinks
 from journal.markdown import safe_markdown
-from rules.choices import learnt
+from rules.character.choices import learnt
 from rules.play.fighters import is_test, routine_key
 from rules.terms import DEFENCES
 from rules.text import signed, unsigned
-from sessions.hand import tests_by_family
 from table.actions.fields import AUDIENCES
+from table.regions.action_panel import tests_by_family
 
 
 class _Environment(Environment):

@@ -43,7 +43,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "dunkel.health.answer_probes",
+    "dunkel.server.health.answer_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "accounts.sign_ins.no_store",
@@ -116,7 +116,7 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # Requests
 
-CSRF_FAILURE_VIEW = "dunkel.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "dunkel.server.errors.csrf_failure"
 SECURE_REFERRER_POLICY = "same-origin"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
@@ -202,7 +202,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "()": "dunkel.logs.Formatter",
+            "()": "dunkel.server.logs.Formatter",
             "fmt": "{asctime} {levelname} {name}: {message}",
             "style": "{",
         }

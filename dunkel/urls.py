@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 
 from accounts import admin
-from dunkel import errors
+from dunkel.server import errors
 
 urlpatterns = [
     path("account/", include("accounts.urls")),

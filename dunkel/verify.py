@@ -10,12 +10,12 @@ from django.db.models import Count, Exists, F, OuterRef, Q, Sum
 from campaign.models import Campaign, Consequence, LogEntry, TimePassed, Undo
 from characters import verify as creatures
 from characters.models import Character, Creature, DeathSave, Item, LedgerEntry, VitalEvent
+from characters.models.effects import Ongoing, has_ending
 from characters.models.gear import ItemChange
-from characters.models.ongoing import Ongoing, has_ending
 from monsters.models import Individual
 from rolls.models import State
+from rules.character.vitals import Kind
 from rules.text import Text
-from rules.vitals import Kind
 from sessions.models import GameSession
 
 _TRANSFERS = ("coins_given", "gear_given", "stash", "inheritance")

@@ -4,9 +4,9 @@ from django.shortcuts import get_object_or_404
 
 from campaign.change import FormToken, change
 from campaign.models import LogEntry, Member, Undo
-from characters.actions.reversals import undo_entry
 from characters.models import Character
-from sessions.actions import last_word
+from characters.undo.reversals import undo_entry
+from sessions.play import gm_overrides
 
 
 def undo_whole(actor: Member, entry_id: int, reason: str = "", token: FormToken = None) -> list[LogEntry]:
@@ -20,4 +20,4 @@ def undo_whole(actor: Member, entry_id: int, reason: str = "", token: FormToken 
         standing = []
         if joint := getattr(entry, "joint", None):
             standing = list(log.filter(joint__first=joint.first_id, undo=Undo.GM, reversal=None))
-        return [last_word.undo(actor, each.pk, reason) for each in standing or [entry]]
+        return [gm_overrides.undo(actor, each.pk, reason) for each in standing or [entry]]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from characters.actions import rests
+from characters.vitals import rests
 from home import views
 
 app_name = "home"

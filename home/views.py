@@ -18,15 +18,16 @@ from campaign.paging import log_page
 from campaign.receipts import Receipt, receipt_for
 from campaign.submit import submit
 from characters.access import characters_of, names_in_play
-from characters.actions import awards
-from characters.forms.play import AwardForm, RestForm
+from characters.advancement import awards
+from characters.advancement.forms import AwardForm
+from characters.advancement.news import news_of
 from characters.models.magic import Prayer
-from characters.news import news_of
+from characters.vitals.forms import RestForm
 from home.actions import change_settings
 from home.log_rows import rows_of
 from home.party import card_for
 from home.undoing import undo_whole
-from sessions.agenda import Agenda
+from sessions.schedule.agenda import Agenda
 
 
 @login_not_required

@@ -6,14 +6,14 @@ from typing import Any
 from campaign.actions.house_rules import check_name_is_free, discard, store
 from campaign.change import Deed, FormToken, gm_change
 from campaign.models import LogEntry, Member
-from characters.actions.history import settle_maxima
+from characters.vitals.history import settle_maxima
 from house_rules.merging import edited_fields
 from house_rules.usage import is_in_use
-from rules import house
-from rules.book import BOOK
-from rules.effects import Effect
-from rules.entries import Entry, Feat
-from rules.facts import differences
+from rules.magic.effects import Effect
+from rules.tables import house
+from rules.tables.book import BOOK
+from rules.tables.entries import Entry, Feat
+from rules.tables.facts import differences
 from rules.text import Refused, Text
 
 MAX_VARIANTS = 10

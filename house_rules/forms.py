@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from common.fields import Form
 from house_rules.layouts import LAYOUTS, Fold, Old
 from house_rules.pieces import Group, Misfit, Piece, Words
-from rules.book import Rulebook
+from rules.tables.book import Rulebook
 
 
 class EntryForm(Form):

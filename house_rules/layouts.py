@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django import forms
 from django.utils.translation import gettext as _
 
-from characters.forms.adjustments import number_choices
+from characters.adjustments.forms import number_choices
 from house_rules.pieces import (
     Amounts,
     Bonuses,
@@ -21,10 +21,11 @@ from house_rules.pieces import (
     whole,
 )
 from house_rules.scaled_pieces import EffectBonuses, Growing, Measure, Roll
-from rules import facts, house, terms
-from rules.book import Rulebook
-from rules.effects import MAX_GRADE
-from rules.vitals import MINUTES_PER_DAY, ROUNDS_PER_MINUTE
+from rules import terms
+from rules.character.vitals import MINUTES_PER_DAY, ROUNDS_PER_MINUTE
+from rules.magic.effects import MAX_GRADE
+from rules.tables import facts, house
+from rules.tables.book import Rulebook
 
 _MAX_INCREMENT = 10_000
 

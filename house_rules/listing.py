@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from rules import facts, house
-from rules.book import BOOK, Rulebook
-from rules.changes import Change
-from rules.choices import SECTIONS
-from rules.effects import Effect, Variant
-from rules.entries import Entry
-from rules.figures import Figure
-from rules.shopping import SHELVES
+from rules.character.changes import Change
+from rules.character.choices import SECTIONS
+from rules.gear.shopping import SHELVES
+from rules.magic.effects import Effect, Variant
+from rules.magic.figures import Figure
+from rules.tables import facts, house
+from rules.tables.book import BOOK, Rulebook
+from rules.tables.entries import Entry
 from rules.text import Text
 
 HEADINGS = {

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from rules.entries import Row
+from rules.tables.entries import Row
 from rules.text import Refused, Text
 
 _CLASH = Text(

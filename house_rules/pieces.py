@@ -7,10 +7,12 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
-from characters.forms.gear import Money
+from characters.gear.forms import Money
 from common.fields import LongText, WholeNumber, refusal_as_error
-from rules import dice, house, money
-from rules.entries import MAX_BONUS
+from rules import dice
+from rules.gear import money
+from rules.tables import house
+from rules.tables.entries import MAX_BONUS
 from rules.text import NO_TEXT, Text
 
 Data = Mapping[str, Any]

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from house_rules import pieces
 from house_rules.pieces import Data, Group, Misfit, Piece, Several, Words
-from rules.effects import MAX_FIGURE, MAX_GRADE, EffectBonus, Rolled, Scaled
+from rules.magic.effects import MAX_FIGURE, MAX_GRADE, EffectBonus, Rolled, Scaled
 from rules.text import NO_TEXT, Text
 
 _AGAINST_EVIL = Text("against the especially evil", "mot särskilt onda")

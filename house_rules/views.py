@@ -20,8 +20,8 @@ from house_rules.layouts import VARIANT
 from house_rules.listing import HEADINGS, Listed, house_rule_for, house_rules
 from house_rules.merging import version_of
 from house_rules.usage import is_in_use
-from rules import house
-from rules.book import BOOK
+from rules.tables import house
+from rules.tables.book import BOOK
 
 _ADDABLE = {table: kind for table, kind in house.KINDS.items() if table != "improvements"}
 

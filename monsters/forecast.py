@@ -9,7 +9,7 @@ from characters.models import Creature
 from characters.models.magic import KnownSpell
 from monsters.access import individuals_of, party_characters
 from monsters.models import PreparedEncounter
-from rules.forecast.bodies import Combatant
+from rules.forecast.combatants import Combatant
 from rules.play.fighters import Fighter
 
 

@@ -13,12 +13,12 @@ from campaign.hidden import text_for
 from campaign.models import Campaign
 from characters.models import Creature
 from monsters.remarks import Remark, load_remarks, stored_remarks
-from rules.book import Rulebook
-from rules.build import Build
+from rules.character.build import Build
 from rules.monsters.block import MAX_NAME, StatBlock
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.fit import fitted
 from rules.monsters.worth import worth_of
+from rules.tables.book import Rulebook
 from rules.text import Text
 
 MAX_REF = 60

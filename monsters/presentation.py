@@ -1,7 +1,8 @@
 """What templates/monsters/parts/ needs of the rules, besides a sheet."""
 
-from rules import choices, dice
-from rules.figures import metres_text
+from rules import dice
+from rules.character import choices
+from rules.magic.figures import metres_text
 from rules.monsters import terms
 from rules.monsters.worth import match
 from rules.terms import WEAPON_USES

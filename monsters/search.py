@@ -8,11 +8,11 @@ from django.db.models import Q, QuerySet
 
 from common.inflection import stem_of
 from monsters.models import MAX_STORED_POINTS, Monster
-from rules.build import level_of
+from rules.character.build import level_of
+from rules.gear.shopping import alphabetical
 from rules.monsters.bestiary import bestiary
 from rules.monsters.terms import KINDS
 from rules.monsters.worth import worth_of
-from rules.shopping import alphabetical
 from rules.terms import POINTS_PER_LEVEL
 from rules.text import Text, reader_language
 

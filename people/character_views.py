@@ -14,10 +14,10 @@ from campaign.change import FormToken
 from campaign.models import LogEntry, Member
 from campaign.submit import posted, submit
 from characters.access import Right, Visit, characters_of, right_to, visit
-from characters.actions import loans, successions
-from characters.forms.creation import CharacterForm
+from characters.creation import loans, successions
+from characters.creation.forms import CharacterForm
 from characters.models import Character, Succession
-from characters.views.posts import Data, character_post
+from characters.posts import Data, character_post
 from common.fields import Form
 from home.party import PartyCard, card_for
 from people import hall

@@ -10,15 +10,15 @@ from campaign.change import Deed, FormToken, change
 from campaign.models import LogEntry, Member
 from campaign.models.campaigns import oldest_restorable
 from characters.access import Right, load
-from characters.actions.hero import settle_hero_points
-from characters.actions.history import record
-from characters.actions.loans import end_loan
+from characters.advancement.hero_points import settle_hero_points
+from characters.creation.loans import end_loan
 from characters.models import Character, Stake, Succession
 from characters.models.magic import Prayer
+from characters.vitals.history import record
 from rolls.models import Roll, State
 from rules.text import Refused, Text
-from sessions.actions.fights import take_out
-from sessions.roster import Roster
+from sessions.play.fights import take_out
+from sessions.play.table_access import Roster
 
 _DELETED = "character_deleted"
 

@@ -8,8 +8,8 @@ from django.utils import timezone
 from campaign.change import Deed, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Role
 from campaign.models.members import ROLE_NAMES
-from characters.actions.creation import hand_to
-from characters.actions.loans import end_loan
+from characters.creation.actions import hand_to
+from characters.creation.loans import end_loan
 from journal.models import Page
 from people.hall import lay_to_rest
 from rules.text import Refused, Text

@@ -14,7 +14,7 @@ from typing import Any
 from reference.articles import Article, Chapter, Line, LineKind, Place
 from reference.listings import LISTINGS
 from reference.values import GRIDS, values
-from rules.book import read_table
+from rules.tables.book import read_table
 from rules.text import Text
 
 CHAPTER_KEYS = (

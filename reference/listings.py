@@ -4,20 +4,22 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from reference.articles import Article, Fact, Line
-from rules import archetypes, choices, money, terms
-from rules.book import BOOK
-from rules.build import Build
+from rules import terms
+from rules.character import archetypes, choices
+from rules.character.build import Build
+from rules.character.sheet import Sheet
 from rules.dice import parse
-from rules.effects import Effect, Variant
-from rules.entries import Entry, Goods
-from rules.facts import needs
-from rules.figures import figures, metres_text
+from rules.gear import money
+from rules.magic.effects import Effect, Variant
+from rules.magic.figures import figures, metres_text
 from rules.monsters.bestiary import bestiary
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import build_of, life_dice
 from rules.monsters.terms import MORALES, RIDERS
 from rules.options import Options
-from rules.sheet import Sheet
+from rules.tables.book import BOOK
+from rules.tables.entries import Entry, Goods
+from rules.tables.facts import needs
 from rules.text import Text, signed
 
 _POINTS = Text.same("{n} FP")

@@ -1,17 +1,21 @@
 """Every figure that the reference's prose and small tables quote, read from the engine."""
 
 from reference.articles import Grid
-from rules import checks, d20, hero, learning, magic, money, terms, turning, vitals
-from rules.advancement import die_for
-from rules.book import BOOK
-from rules.build import Choice
-from rules.choices import MIGHTY_FEAT_FACTOR
+from rules import terms
+from rules.character import hero, vitals
+from rules.character.advancement import die_for
+from rules.character.build import Choice
+from rules.character.choices import MIGHTY_FEAT_FACTOR
 from rules.dice import D20
-from rules.figures import number_text
+from rules.gear import money
+from rules.magic import casts, learning, turning
+from rules.magic.figures import number_text
+from rules.monsters import d20
 from rules.monsters import terms as monster_terms
 from rules.monsters.bestiary import bestiary
 from rules.options import Options
-from rules.play import harm, stances
+from rules.play import checks, harm, stances
+from rules.tables.book import BOOK
 from rules.text import Text, signed, unsigned
 
 _HERO_POINT_GOLD_PER_LEVEL = 100  # Advice to the GM: the engine counts nothing with it.
@@ -67,9 +71,9 @@ def values() -> dict[str, object]:
         "fall_metres": harm.METRES_PER_FALL_DIE,
         "levels_per_grade": terms.CASTER_LEVELS_PER_GRADE,
         "starting_spells": learning.STARTING_SPELLS,
-        "grades_for_either": magic.GRADES_BELOW_FOR_EITHER,
-        "grades_for_neither": magic.GRADES_BELOW_FOR_NEITHER,
-        "boosted_levels": signed(magic.BOOSTED_LEVELS),
+        "grades_for_either": casts.GRADES_BELOW_FOR_EITHER,
+        "grades_for_neither": casts.GRADES_BELOW_FOR_NEITHER,
+        "boosted_levels": signed(casts.BOOSTED_LEVELS),
         "turning_total": _EXAMPLE_TURNING,
         "turning_pool": turning_pool,
         "turning_mummies": len(turning.driven_off(turning_pool, mummies)),

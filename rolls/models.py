@@ -6,9 +6,9 @@ from django.db import models
 
 from campaign.models import Consequence, LogEntry, Member
 from common.prepared import Argument, Prepared
-from rules.checks import PERFECT
 from rules.dice import Dice, parse
 from rules.numbers import Part
+from rules.play.checks import PERFECT
 from rules.play.questions import Result, judge, overruled
 from rules.text import Text
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from rules.build import Bonus
+from rules.character.build import Bonus
 from rules.text import Text, signed, unsigned
 
 BASE = Text("Base", "Grund")

@@ -13,7 +13,7 @@ from journal.markdown import plain_text
 from journal.sight import Sight
 from search.hits import Hit, as_seen, both_languages
 from search.query import Query
-from sessions.feed import visible_entries
+from sessions.play.feed import visible_entries
 
 
 def log(member: Member, query: Query, wanted: slice) -> list[Hit]:

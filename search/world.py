@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from campaign.hidden import text_for
 from campaign.models import Member
 from characters.access import Right, right_to
-from characters.actions.texts import read_text
 from characters.models import Character, Item, PrivateNotes
+from characters.sheet.texts import read_text
 from house_rules.listing import HEADINGS, house_rules
 from journal.access import all_pictures_of, pages_of
 from journal.markdown import plain_text

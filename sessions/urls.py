@@ -1,4 +1,6 @@
-from sessions.views import planning, stash, wrap_up
+from sessions.schedule import views as planning
+from sessions.stash import views as stash
+from sessions.wrap_up import views as wrap_up
 
 app_name = "sessions"
 urlpatterns = [*planning.routes, *wrap_up.routes, *stash.routes]

@@ -18,7 +18,7 @@ from campaign.models import Role
 from campaign.snapshot import one_moment
 from common.regions import Drawing, Regions, Shared
 from common.rendering import Reader, drawing_for, speaking, with_form_fields
-from sessions.tabletop import Tabletop
+from sessions.play.table_state import Tabletop
 from table.loaders import campaign_by_id, sign_ins
 from table.screens import Screen, chat_reader_of
 

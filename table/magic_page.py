@@ -8,13 +8,13 @@ from django.views.decorators.http import require_safe
 
 from campaign.models import LogEntry
 from characters.access import Right, visit
-from characters.actions.reversals import latest_slip
+from characters.magic.views import learning_context, prayer_context
 from characters.models import Creature
-from characters.views.magic import learning_context, prayer_context
+from characters.undo.reversals import latest_slip
 from rolls.models import State
-from sessions.powers import Powers
-from sessions.roster import Roster
-from sessions.sight import RollSight, rolls_with_stakes
+from sessions.play.roll_visibility import RollSight, rolls_with_stakes
+from sessions.play.table_access import Roster
+from table.regions.powers import Powers
 
 _DEEDS_OF_MAGIC = ("casting", "turning", "learning", "prayer_granted", "regained")
 
@@ -32,7 +32,7 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
         **(_dice_of(roster, latest, character) if latest else {}),
         **(learning_context(here) if character.sheet.spells else prayer_context(character)),
     )
-    return render(request, "characters/magic.html", context)
+    return render(request, "characters/magic/magic.html", context)
 
 
 def _dice_of(roster: Roster, entry: LogEntry, roller: Creature) -> dict[str, Any]:

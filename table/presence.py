@@ -10,7 +10,7 @@ from django.utils import timezone
 from campaign.change import change
 from campaign.models import Member
 from sessions.models import Presence
-from sessions.tabletop import PRESENT_FOR
+from sessions.play.table_state import PRESENT_FOR
 
 RENEWED_EVERY = timedelta(seconds=30)
 

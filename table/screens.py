@@ -10,9 +10,9 @@ from django.urls import reverse
 from campaign.models import Member, Role
 from common.fields import MAX_ID, Form, WholeNumber
 from common.regions import Drawing
-from sessions.roster import Roster
-from sessions.tabletop import Tabletop
-from table.regions import draw_table, draw_tv
+from sessions.play.table_access import Roster
+from sessions.play.table_state import Tabletop
+from table.regions.layout import draw_table, draw_tv
 
 CHAT_READER = "chat_reader_in_{}"
 """In the session: whom the last line was whispered to."""

@@ -8,7 +8,7 @@ from campaign.access import member_of
 from campaign.snapshot import one_moment
 from common.regions import Drawing
 from common.rendering import Reader, drawing_for
-from sessions.tabletop import Tabletop
+from sessions.play.table_state import Tabletop
 from table.screens import Screen, chat_reader_of
 
 

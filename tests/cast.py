@@ -14,12 +14,12 @@ from accounts.models import User
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Member, Role
 from characters.access import characters_of
-from characters.actions.awards import award
-from characters.actions.creation import create_character
-from characters.actions.improvements import buy_improvement
+from characters.advancement.awards import award
+from characters.advancement.improvements import buy_improvement
+from characters.creation.actions import create_character
 from characters.models import Character, Currency
 from home.actions import change_settings
-from rules.build import Choice
+from rules.character.build import Choice
 from rules.terms import ATTRIBUTES
 from rules.text import Refused
 

@@ -15,8 +15,9 @@ from selectolax.lexbor import LexborHTMLParser
 from campaign.actions import archiving, invitations
 from campaign.conflicts import version_of
 from campaign.models import Campaign, Role
-from characters.actions import creation, texts
+from characters.creation import actions as creation
 from characters.models import Character
+from characters.sheet import texts
 from dunkel.management.commands.demo import _played_campaign
 from journal.actions.deletion import delete_page
 from journal.actions.pictures import add_picture
@@ -27,9 +28,10 @@ from rolls import actions as rolls
 from rolls.models import Audience, Roll
 from rules import dice
 from rules.monsters.bestiary import bestiary as book
-from rules.play.lasting import Lasting
+from rules.play.effect_states import Lasting
 from rules.text import Text
-from sessions.actions import answers, chat, fights, last_word, planning, trials
+from sessions.play import answers, chat, fights, gm_overrides, trials
+from sessions.schedule import actions as planning
 from table.frames import LiveTable
 from tests.cast import client_of, make_user, text_of
 from tests.crawler import crawl, is_html
@@ -75,8 +77,8 @@ def hide_monsters(gm, secret):
 
     fights.join_fight(gm, fights.Arrivals([brute.uid]))
     fights.join_fight(gm, fights.Arrivals([lurker.uid], hidden=True))
-    last_word.add_condition(gm, [lurker.uid], Lasting(Text.same(secret("condition"))))
-    last_word.set_values(gm, lurker.uid, life=5, reason=secret("correction"))
+    gm_overrides.add_condition(gm, [lurker.uid], Lasting(Text.same(secret("condition"))))
+    gm_overrides.set_values(gm, lurker.uid, life=5, reason=secret("correction"))
     trials.roll_test(gm, lurker.uid, "action.hide")
     secret.places += [
         ambush.get_absolute_url(),

@@ -14,10 +14,14 @@ from campaign.actions import invitations
 from campaign.actions.campaigns import create_campaign
 from campaign.conflicts import version_of
 from campaign.models import Campaign, Member, Role, TimePassed
-from characters.actions import awards, purse, rests, shop, spells, texts, wounds
-from characters.actions.creation import create_character
-from characters.actions.improvements import buy_improvement
+from characters.advancement import awards
+from characters.advancement.improvements import buy_improvement
+from characters.creation.actions import create_character
+from characters.gear import purse, shop
+from characters.magic import spells
 from characters.models import Character, Currency
+from characters.sheet import texts
+from characters.vitals import rests, wounds
 from dunkel.verify import discrepancies
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
@@ -25,12 +29,12 @@ from journal.models import Audience, Kind
 from monsters.actions.encounters import add_monsters
 from monsters.models import Individual
 from rolls.models import Roll, State
-from rules.build import Choice
+from rules.character.build import Choice
 from rules.options import Options
 from rules.play.attacks import Tactics
 from rules.terms import ATTRIBUTES, POINTS_PER_LEVEL
-from sessions.actions import answers, attacks, casting, chat, fights, heroics, scenes, trials, turns
-from sessions.roster import Roster
+from sessions.play import answers, attacks, casting, chat, fights, scenes, stances, trials, turns
+from sessions.play.table_access import Roster
 
 LEVEL = 9
 """Where one FP an evening leads in 50. Ten times the history has the same heroes, so that only it differs."""
@@ -147,7 +151,7 @@ def _play_an_evening(gm: Member, party: list[Character]) -> None:
     _talk_and_test(party * 4)
     _fight(gm, party, "troll", rounds=4)
     for hero in party:
-        heroics.fight_defensively(_player(hero), hero.uid)
+        stances.fight_defensively(_player(hero), hero.uid)
     casting.cast_effect(_player(party[-1]), party[-1].uid, "shield")
     for hero in party:
         awards.spend_fate_point(_player(hero), hero)

@@ -6,11 +6,11 @@ from typing import Any
 from campaign.access import require_gm
 from campaign.change import Deed, FormToken, gm_change
 from campaign.models import LogEntry, Member
-from rules import house
-from rules.book import BOOK
 from rules.character_file.house_rules import MAX_DEFINITIONS, differing_fields
 from rules.character_file.problems import check_among
-from rules.entries import Entry
+from rules.tables import house
+from rules.tables.book import BOOK
+from rules.tables.entries import Entry
 from rules.text import Refused, Text
 
 
@@ -33,9 +33,9 @@ def check_name_is_free(deed: Deed, table: str, name: Text, but: str = "") -> Non
 
 
 def add_house_rule(deed: Deed, table: str, fields: Mapping[str, Any], key: str = "") -> LogEntry:
-    """Add an entry of the campaign's own. `fields` are those of its `rules.book.TABLES` class.
+    """Add an entry of the campaign's own. `fields` are those of its `rules.tables.book.TABLES` class.
 
-    It gets `key` if that is free, and otherwise `rules.house.free_key` of its English name.
+    It gets `key` if that is free, and otherwise `rules.tables.house.free_key` of its English name.
     """
     check_among(table, house.KINDS)
     book = deed.campaign.book

@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import SWEDISH
-from rules import clock
-from rules.book import BOOK, Rulebook
 from rules.options import Options
+from rules.play import clock
+from rules.tables.book import BOOK, Rulebook
 
 MAX_NAME = 80
 RESTORABLE_FOR = timedelta(days=30)

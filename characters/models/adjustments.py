@@ -1,7 +1,7 @@
 from django.db import models
 
 from campaign.models import Consequence
-from rules.build import Bonus
+from rules.character.build import Bonus
 from rules.text import Refused, Text
 
 

@@ -15,18 +15,18 @@ from accounts.models import SWEDISH
 from campaign.models import Campaign, LogEntry, Member
 from characters.models import parts
 from characters.models.adjustments import Adjustment
+from characters.models.effects import Ongoing
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
-from characters.models.ongoing import Ongoing
 from common import prepared
 from common.prepared import rows_in
-from rules.build import Build, Faith
+from rules.character.build import Build, Faith
+from rules.character.sheet import Sheet
+from rules.character.vitals import Vitals
+from rules.play.effect_states import SPENT, Lasting, build_under, in_force
 from rules.play.fighters import Fighter
-from rules.play.lasting import SPENT, Lasting, build_under, in_force
 from rules.play.questions import Who
-from rules.sheet import Sheet
 from rules.text import Text
-from rules.vitals import Vitals
 
 MAX_NAME = 100
 IN_PLAY = Q(retired_at=None, deleted_at=None)

@@ -5,10 +5,10 @@ from django.db import models
 from accounts.models import SWEDISH
 from campaign.models import Consequence
 from common.fields import MAX_ID
-from rules.book import Rulebook
-from rules.build import Gear
-from rules.entries import Goods
-from rules.shopping import counted
+from rules.character.build import Gear
+from rules.gear.shopping import counted
+from rules.tables.book import Rulebook
+from rules.tables.entries import Goods
 from rules.text import Refused, Text
 
 _LIKENESS = ("table", "key", "name", "note", "enchantment", "bonuses")

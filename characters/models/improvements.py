@@ -2,7 +2,7 @@ from django.db import models
 
 from campaign.models import Consequence, LogEntry
 from rolls.models import Roll
-from rules import build
+from rules.character import build
 from rules.text import Refused, Text
 
 

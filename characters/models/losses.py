@@ -3,10 +3,10 @@
 from django.db import models
 
 from campaign.models import Consequence
+from characters.models.decisions import Matter, undo_first
 from characters.models.improvements import Improvement
-from characters.models.matters import Matter, undo_first
-from rules.build import ATTRIBUTE_LOSS
-from rules.choices import ONCE_ONLY
+from rules.character.build import ATTRIBUTE_LOSS
+from rules.character.choices import ONCE_ONLY
 
 
 class DueLoss(Matter):

@@ -3,7 +3,7 @@
 from django.db import models
 
 from campaign.models import Consequence
-from characters.models.matters import Matter
+from characters.models.decisions import Matter
 
 MAX_WISH = 200
 

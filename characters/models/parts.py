@@ -7,10 +7,10 @@ from typing import Any
 from django.db import models
 
 from characters.models.adjustments import Adjustment
+from characters.models.effects import Ongoing
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ledger import Currency
-from characters.models.ongoing import Ongoing
 from common.prepared import RowsOf, by_content, rows_in
 
 

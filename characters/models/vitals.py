@@ -3,14 +3,14 @@ from typing import Any
 from django.db import models
 
 from campaign.models import Consequence, LogEntry
-from characters.models.ongoing import Ongoing
-from rules.vitals import Event, Kind
+from characters.models.effects import Ongoing
+from rules.character.vitals import Event, Kind
 
 _AFTER_THE_SCRIPT = 10_000
 
 
 class VitalEvent(Consequence):
-    """A stored `rules.vitals.Event`. A creature's vitals are the fold of those that are not void."""
+    """A stored `rules.character.vitals.Event`. Vitals are the fold of those that are not void."""
 
     creature = models.ForeignKey("Creature", models.CASCADE, related_name="vital_events")
     kind = models.CharField(max_length=30)

@@ -6,9 +6,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from dunkel.demo.table import Table, player_of
-from sessions.actions import planning, stash
-from sessions.actions.wrap_up import Line, Outcome, wrap_up
 from sessions.models import Reply
+from sessions.schedule import actions as planning
+from sessions.stash import actions as stash
+from sessions.wrap_up.actions import Line, Outcome, wrap_up
 
 _SHEEP = (
     "Vi kom till [[Mörkdalen]] i skymningen och fick höra om [[De försvunna fåren]].\n\n"

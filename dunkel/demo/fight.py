@@ -1,7 +1,7 @@
 """The demo ends in the middle of an evening, with a fight on the table."""
 
 from dunkel.demo.table import Table, player_of
-from sessions.actions import chat, fights, scenes, trials
+from sessions.play import chat, fights, scenes, trials
 
 
 def add(table: Table) -> None:

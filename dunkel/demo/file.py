@@ -1,11 +1,11 @@
 """A character file that waits for the GM."""
 
-from characters.actions.uploads import upload_character
+from characters.files.uploads import upload_character
 from dunkel.demo.table import Table, player_of
 from rules import character_file
-from rules.book import BOOK
-from rules.build import Build, Choice, Gear, Improvement
+from rules.character.build import Build, Choice, Gear, Improvement
 from rules.character_file import Details, Portable, Stack
+from rules.tables.book import BOOK
 from rules.terms import ATTRIBUTES
 from rules.text import Text
 

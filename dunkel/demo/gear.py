@@ -1,6 +1,6 @@
 """Everyone is outfitted, and the first adventure has left some finds."""
 
-from characters.actions import gear, purse, shop
+from characters.gear import carrying, purse, shop
 from dunkel.demo.table import Table, player_of
 
 
@@ -9,12 +9,12 @@ def add(table: Table) -> None:
         purse.roll_starting_gold(player_of(character), character, faces)
         shop.buy_kit(player_of(character), character)
     sword = {"table": "weapons", "key": "longsword", "name": "Ormbane", "enchantment": 1}
-    gear.add_item(table.gm, table.warrior, {**sword, "note": "Låg i gravhögen. Klingan är alltid kall."})
-    gear.equip(player_of(table.warrior), table.warrior, table.warrior.items.get(name="Ormbane").pk)
-    gear.add_item(table.gm, table.mage, {"name": "Bärnstensamulett", "bonuses": {"save.will": 1}})
-    gear.equip(player_of(table.mage), table.mage, table.mage.items.get(name="Bärnstensamulett").pk)
+    carrying.add_item(table.gm, table.warrior, {**sword, "note": "Låg i gravhögen. Klingan är alltid kall."})
+    carrying.equip(player_of(table.warrior), table.warrior, table.warrior.items.get(name="Ormbane").pk)
+    carrying.add_item(table.gm, table.mage, {"name": "Bärnstensamulett", "bonuses": {"save.will": 1}})
+    carrying.equip(player_of(table.mage), table.mage, table.mage.items.get(name="Bärnstensamulett").pk)
     key = {"name": "Rostig nyckel", "note": "Hängde om vättens hals. Vart går den?"}
-    gear.add_item(player_of(table.scout), table.scout, key)
+    carrying.add_item(player_of(table.scout), table.scout, key)
     purse.adjust_purse(table.gm, table.scout, 2400, "Trollets guldring, såld i Mörkdalen")
     purse.give_coins(player_of(table.scout), table.scout, table.priest.pk, 600, "Till fattigbössan")
     purse.pay(player_of(table.priest), table.priest, 45, "Husrum och gröt åt alla")

@@ -1,5 +1,5 @@
 from campaign.actions.house_rules import add_entry
-from characters.actions.adjustments import add_adjustment
+from characters.adjustments.actions import add_adjustment
 from dunkel.demo.table import Table
 from house_rules.actions import change_entry
 from rules.text import Text

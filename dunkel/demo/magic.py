@@ -1,6 +1,6 @@
-from characters.actions import prayers, spells
+from characters.magic import prayers, spells
 from dunkel.demo.table import Table, player_of
-from sessions.actions.casting import cast_effect
+from sessions.play.casting import cast_effect
 
 
 def add(table: Table) -> None:

@@ -2,7 +2,8 @@
 
 from campaign.actions import invitations
 from campaign.models import Role
-from characters.actions import creation, loans, successions
+from characters.creation import actions as creation
+from characters.creation import loans, successions
 from dunkel.demo.table import Table, demo_user, player_of
 from people import hall, membership
 from rules.terms import ATTRIBUTES

@@ -1,12 +1,15 @@
 """Who the heroes are, and what two evenings of play have done to them."""
 
 from campaign.conflicts import version_of
-from characters.actions import awards, creation, rests, texts, wounds
-from characters.actions.improvements import buy_improvement
-from characters.actions.reversals import undo_entry
+from characters.advancement import awards
+from characters.advancement.improvements import buy_improvement
+from characters.creation import actions as creation
 from characters.models import Character, Currency
+from characters.sheet import texts
+from characters.undo.reversals import undo_entry
+from characters.vitals import rests, wounds
 from dunkel.demo.table import Table, player_of
-from rules.build import Choice
+from rules.character.build import Choice
 from rules.terms import ATTRIBUTES
 
 # Background, personality and private notes, in the order of `Table.party`.

@@ -11,7 +11,7 @@ from campaign.actions import invitations
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Campaign, Member, Role
 from characters.access import characters_of
-from characters.actions.creation import create_character
+from characters.creation.actions import create_character
 from characters.models import Character
 from rules.options import Options
 from rules.terms import ATTRIBUTES

@@ -14,8 +14,8 @@ from common.inputs import PathId
 from exchange.api.gate import Call
 from exchange.api.replies.table import Event, Fight, Outcome
 from rolls.models import Roll
-from sessions.feed import Card, feed_for
-from sessions.roster import Roster
+from sessions.play.feed import Card, feed_for
+from sessions.play.table_access import Roster
 from table.actions.declaring import Actions, TableAction
 
 

@@ -15,12 +15,12 @@ from exchange.archive.format import file_of
 from monsters.models import Individual
 from rolls.models import Attempt
 from rules import dice
-from rules.build import Choice
+from rules.character.build import Choice
+from rules.character.vitals import Condition, Kind
 from rules.character_file.house_rules import book_with
 from rules.character_file.improvements import check_known
 from rules.character_file.problems import check_among
 from rules.text import Refused, Text
-from rules.vitals import Condition, Kind
 from sessions.models import Slot
 
 

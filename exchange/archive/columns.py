@@ -18,7 +18,7 @@ from pydantic import AwareDatetime, Field, StrictBool
 from accounts.actions import add_stand_in
 from accounts.models import User
 from campaign.models import Campaign, LogEntry
-from characters import pictures as portraits
+from characters.files import pictures as portraits
 from characters.models import Creature
 from common import pictures
 from journal.actions.pictures import LONGEST_SIDE

@@ -13,10 +13,10 @@ from campaign.hidden import text_for
 from campaign.models import Member
 from campaign.snapshot import snapshot
 from characters.access import Right, Visit, characters_of, right_to
-from characters.actions.texts import read_text
-from characters.download import portable
+from characters.files.download import portable
 from characters.models import Character, PrivateNotes
 from characters.models.uploads import Portrait
+from characters.sheet.texts import read_text
 from common.fields import MAX_ID
 from common.markdown_text import escaped
 from exchange.archive.chronicle import chronicle_markdown, document, heading
@@ -27,8 +27,8 @@ from journal.drafts import Draft
 from journal.links import Directory
 from rules import character_file
 from rules.text import Text
-from sessions.feed import Card, Line, feed_for
-from sessions.roster import Roster
+from sessions.play.feed import Card, Line, feed_for
+from sessions.play.table_access import Roster
 
 _Files = Iterator[tuple[str, bytes]]
 _FEED_AT_ONCE = 1000

@@ -14,7 +14,7 @@ from typing_extensions import TypedDict
 from campaign import models as campaign
 from characters import models as characters
 from characters.models import adjustments, gear, losses, magic, uploads
-from characters.models.ongoing import LASTING
+from characters.models.effects import LASTING
 from exchange.archive import columns
 from exchange.archive.columns import Codec, Model, checked, shaped
 from exchange.archive.table import Table
@@ -23,14 +23,14 @@ from monsters import models as monsters
 from monsters.remarks import load_remarks
 from rolls import models as rolls
 from rules import dice
-from rules.book import GOODS_TABLES
-from rules.book import TABLES as BOOK_TABLES
-from rules.build import Faith
-from rules.losses import Cause
+from rules.character.build import Faith
+from rules.character.losses import Cause
+from rules.character.vitals import Kind, Vitals
 from rules.monsters.block import StatBlock
 from rules.options import Options
 from rules.play import scripts
-from rules.vitals import Kind, Vitals
+from rules.tables.book import GOODS_TABLES
+from rules.tables.book import TABLES as BOOK_TABLES
 from sessions import models as sessions
 
 LEFT_OUT = {

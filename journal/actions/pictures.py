@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from campaign.access import require_gm
 from campaign.change import FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
-from characters.actions.reversals import reverse
+from characters.undo.reversals import reverse
 from common.pictures import decoded, encoded
 from journal.access import (
     Overtaken,

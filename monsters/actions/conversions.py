@@ -6,8 +6,8 @@ from campaign.change import FormToken, gm_change
 from campaign.models import LogEntry, Member
 from monsters.access import conversion_of, saved_monsters
 from monsters.actions.bestiary import check_room, counted, log
-from monsters.adoption import adopt
 from monsters.conversion import ConvertedMonster
+from monsters.from_conversion import adopt
 from monsters.models import Conversion, Monster
 from rules.text import Refused, Text
 

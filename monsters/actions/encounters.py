@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from campaign.change import Deed, FormToken, gm_change
 from campaign.models import LogEntry, Member
-from characters.actions.history import record
+from characters.vitals.history import record
 from monsters.access import encounter_of, entry_of, individual_of, npcs_of
 from monsters.actions.bestiary import log, log_removal
 from monsters.actions.spawning import spawn

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from campaign.change import Deed
 from campaign.models import LogEntry
-from characters.actions import ledger
-from characters.actions.history import record
+from characters.advancement import ledger
 from characters.models import Adjustment, Currency, Improvement, Item
+from characters.vitals.history import record
 from monsters.access import Entry
 from monsters.models import Individual
 from rolls.actions import Throw, throw
-from rules.build import Build
+from rules.character.build import Build
 from rules.dice import D6
 from rules.monsters.block import MAX_NAME
 from rules.monsters.creature import build_of, life_dice

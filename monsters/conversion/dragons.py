@@ -2,7 +2,7 @@
 
 import re
 
-from rules import d20
+from rules.monsters import d20
 from rules.text import Text
 
 from .cleaning import is_dash, title_case

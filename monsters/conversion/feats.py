@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from rules import d20
+from rules.monsters import d20
 from rules.terms import ATTRIBUTES
 from rules.text import Refused, Text
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from rules import d20
+from rules.monsters import d20
 from rules.terms import ATTRIBUTES, SAVE_ATTRIBUTES
 from rules.text import Text
 

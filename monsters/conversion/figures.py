@@ -2,7 +2,8 @@
 
 import re
 
-from rules import d20, dice
+from rules import dice
+from rules.monsters import d20
 from rules.terms import ATTRIBUTES, SAVES
 from rules.text import Refused, Text
 

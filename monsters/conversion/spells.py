@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from rules import d20
+from rules.monsters import d20
 from rules.text import Refused, Text
 
 from .cleaning import joined

@@ -10,9 +10,9 @@ from common.fields import Form, WholeNumber
 from monsters.forms.powers import Attacks, Powers, Traits
 from monsters.forms.sections import Equipment, Nature, Purchases, Spells, Stated
 from monsters.remarks import Remark
-from rules.book import Rulebook
 from rules.monsters.block import StatBlock
 from rules.monsters.fit import check
+from rules.tables.book import Rulebook
 from rules.text import NO_TEXT, Refused
 
 BLANK = StatBlock.model_construct(name=NO_TEXT)

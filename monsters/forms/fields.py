@@ -7,8 +7,8 @@ from django import forms
 
 from common.fields import WholeNumber, refusal_as_error
 from rules import dice
-from rules.entries import MAX_BONUS
 from rules.monsters.block import MAX_METRES, MAX_NAME
+from rules.tables.entries import MAX_BONUS
 from rules.text import Text
 
 

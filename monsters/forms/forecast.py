@@ -5,8 +5,8 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from common.fields import Form, Ticks
-from rules.forecast.bodies import Combatant
-from rules.forecast.bout import Assumptions
+from rules.forecast.combatants import Combatant
+from rules.forecast.simulated_fight import Assumptions
 
 
 class WhatIfForm(Form):

@@ -11,8 +11,8 @@ from monsters.conversion import FIELDS, ConvertedFeat, ConvertedSpell, Extent, F
 from monsters.conversion.limits import MAX_ENTRY_LENGTH
 from monsters.forms.fields import Decimal, number, select
 from monsters.remarks import Remark
-from rules import house
-from rules.effects import MAX_FIGURE, MAX_GRADE
+from rules.magic.effects import MAX_FIGURE, MAX_GRADE
+from rules.tables import house
 from rules.terms import ATTRIBUTES, NUMBERS, SAVES
 from rules.text import Text
 

@@ -9,9 +9,7 @@ from django.utils.translation import gettext as _
 
 from common.fields import LongText
 from monsters.forms.fields import Decimal, DiceField, name_field, number, reworded, select, ticks, written
-from rules import choices
-from rules.book import Rulebook
-from rules.entries import Entry
+from rules.character import choices
 from rules.monsters import terms
 from rules.monsters.block import (
     MAX_PROSE,
@@ -23,6 +21,8 @@ from rules.monsters.block import (
     read_hit_dice,
 )
 from rules.monsters.fit import statable
+from rules.tables.book import Rulebook
+from rules.tables.entries import Entry
 from rules.terms import ATTRIBUTES
 from rules.text import Text
 

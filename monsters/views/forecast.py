@@ -8,7 +8,7 @@ from monsters.forecast import foe_combatants, party_combatants
 from monsters.forms.forecast import WhatIfForm
 from monsters.presentation import STAT_BLOCK
 from rules.forecast import omissions, outlook
-from rules.forecast.bout import MAX_ROUNDS
+from rules.forecast.simulated_fight import MAX_ROUNDS
 from rules.text import Refused
 
 

@@ -4,12 +4,12 @@ from dataclasses import asdict, replace
 
 from pydantic import TypeAdapter
 
-from rules.book import Rulebook
-from rules.build import Bonus, Choice
+from rules.character.build import Bonus, Choice
 from rules.character_file.improvements import check_known
 from rules.character_file.problems import check_among, within
 from rules.character_file.shape import EffectRow
-from rules.play.lasting import Lasting
+from rules.play.effect_states import Lasting
+from rules.tables.book import Rulebook
 
 _LASTING = TypeAdapter(Lasting)
 

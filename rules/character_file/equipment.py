@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from rules.book import Rulebook
-from rules.build import Gear
+from rules.character.build import Gear
 from rules.character_file.portable import Stack
 from rules.character_file.problems import at, check_among, quoted, within
 from rules.character_file.shape import CharacterFile, GearRow
+from rules.tables.book import Rulebook
 from rules.text import Refused, Text
 
 _TABLE_OF = {"armour": "armour", "shield": "shields", "weapons": "weapons", "in_hand": "weapons"}

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from rules.book import BOOK, Rulebook
-from rules.build import Build, Gear
+from rules.character.build import Build, Gear
+from rules.character.sheet import Sheet
 from rules.character_file.shape import Details
-from rules.sheet import Sheet
+from rules.tables.book import BOOK, Rulebook
 
 
 class Stack(NamedTuple):

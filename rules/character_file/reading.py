@@ -3,10 +3,9 @@
 from base64 import b64decode
 from unicodedata import normalize
 
-from rules.advancement import check_creation_values
-from rules.archetypes import ARCHETYPES
-from rules.book import Rulebook
-from rules.build import Bonus, Build
+from rules.character.advancement import check_creation_values
+from rules.character.archetypes import ARCHETYPES
+from rules.character.build import Bonus, Build
 from rules.character_file import syntax
 from rules.character_file.effects import check_effect
 from rules.character_file.equipment import stacks_of
@@ -15,6 +14,7 @@ from rules.character_file.improvements import check_together, improvements_of
 from rules.character_file.portable import Portable
 from rules.character_file.problems import at, check_among, within
 from rules.character_file.shape import CharacterFile, Details
+from rules.tables.book import Rulebook
 from rules.text import Refused, Text
 
 

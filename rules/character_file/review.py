@@ -4,28 +4,30 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from rules import choices, facts, money
-from rules.advancement import is_gift_only
-from rules.archetypes import ARCHETYPES
-from rules.book import Rulebook
-from rules.build import ATTRIBUTE_LOSS, Faith, Improvement
-from rules.changes import Change, changes
+from rules.character import choices
+from rules.character.advancement import is_gift_only
+from rules.character.archetypes import ARCHETYPES
+from rules.character.build import ATTRIBUTE_LOSS, Faith, Improvement
+from rules.character.changes import Change, changes
+from rules.character.losses import CAUSES
+from rules.character.sheet import Sheet
+from rules.character.vitals import Event, Kind, Vitals, fold
 from rules.character_file.effects import lasting_of
 from rules.character_file.house_rules import differing_fields, entries_used
 from rules.character_file.improvements import is_dormant
 from rules.character_file.portable import Portable
 from rules.dice import D6
-from rules.effects import Effect, Variant
-from rules.entries import Entry
-from rules.figures import Figure, number_text
-from rules.learning import starting_spells_left
-from rules.losses import CAUSES
+from rules.gear import money
+from rules.magic.effects import Effect, Variant
+from rules.magic.figures import Figure, number_text
+from rules.magic.learning import starting_spells_left
 from rules.options import Options
-from rules.play.lasting import Lasting, build_under, in_force
-from rules.sheet import Sheet
+from rules.play.effect_states import Lasting, build_under, in_force
+from rules.tables import facts
+from rules.tables.book import Rulebook
+from rules.tables.entries import Entry
 from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
 from rules.text import Text, signed
-from rules.vitals import Event, Kind, Vitals, fold
 
 
 @dataclass(frozen=True)

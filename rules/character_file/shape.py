@@ -5,10 +5,10 @@ from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from rules.build import Faith
-from rules.entries import MAX_BONUS, Amount, Copper, DiceNotation
-from rules.losses import Cause
-from rules.vitals import Condition
+from rules.character.build import Faith
+from rules.character.losses import Cause
+from rules.character.vitals import Condition
+from rules.tables.entries import MAX_BONUS, Amount, Copper, DiceNotation
 
 FORMAT = "dunkel-character"
 VERSION = 1
@@ -88,7 +88,7 @@ class EffectBonus(Shape):
 
 
 class EffectRow(Shape):
-    """A `rules.play.lasting.Lasting` with the `rounds` that are left, and without the foe that it names."""
+    """A `Lasting` with the `rounds` that are left, and without the foe that it names."""
 
     name: Words
     key: Code = ""

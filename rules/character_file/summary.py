@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from rules.character.sheet import Casting, Sheet
 from rules.numbers import Number
-from rules.sheet import Casting, Sheet
 
 
 def summary(sheet: Sheet) -> dict[str, Any]:

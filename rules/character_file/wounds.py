@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rules.character.vitals import Condition, Event, Kind, Vitals
 from rules.character_file.shape import Wounds
 from rules.dice import D20
-from rules.vitals import Condition, Event, Kind, Vitals
 
 _FAILED, _MADE = D20.minimum, D20.maximum
 _SAVES = {

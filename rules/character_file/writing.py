@@ -4,13 +4,13 @@ import json
 from dataclasses import asdict
 from typing import Any
 
-from rules.build import Improvement
+from rules.character.build import Improvement
+from rules.character.choices import list_price
 from rules.character_file.equipment import short_keys
 from rules.character_file.house_rules import definitions_of
 from rules.character_file.improvements import is_dormant
 from rules.character_file.portable import Portable
 from rules.character_file.shape import FORMAT, VERSION, GearRow, ImprovementRow
-from rules.choices import list_price
 from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
 
 

@@ -1,21 +1,21 @@
 """The table's scripts without their words: built from the same frozen numbers, they ask for the same dice.
 
-tests/forecast/test_same_rules.py holds each to its script.
+tests/rules/forecast/test_same_rules.py holds each to its script.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
 
-from rules.checks import FUMBLE, PERFECT, odds, succeeds
+from rules.character.vitals import ROUNDS_PER_MINUTE, Kind
 from rules.dice import D20, Dice, parse
-from rules.forecast.bodies import Body
-from rules.forecast.luck import Luck
-from rules.magic import amount_of
+from rules.forecast.combatants import Body
+from rules.forecast.seeded_dice import Luck
+from rules.magic.casts import amount_of
 from rules.monsters.block import Breath
 from rules.play.casting import Casting, Target, Yield
+from rules.play.checks import FUMBLE, PERFECT, odds, succeeds
 from rules.play.harm import LEAST_DAMAGE, Blow, area_damage
 from rules.play.questions import Result, judge
-from rules.vitals import ROUNDS_PER_MINUTE, Kind
 
 _PARALYSIS_AS_DAMAGE = 10
 """Only for choosing between attacks."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from rules import abilities
-from rules.choices import feat_of
-from rules.forecast.bodies import Combatant
+from rules.character import abilities
+from rules.character.choices import feat_of
+from rules.forecast.combatants import Combatant
 from rules.forecast.plans import is_played, routines_of
-from rules.magic import repertoire
+from rules.magic.casts import repertoire
 from rules.monsters.terms import MOVEMENTS, RIDERS
 from rules.play.fighters import Fighter
 from rules.text import Text

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from math import ceil, sqrt
 from statistics import NormalDist
 
-from rules.forecast.bodies import Combatant
-from rules.forecast.bout import Assumptions, Bout, Ending
-from rules.forecast.luck import Luck, OutOfStepsError
+from rules.forecast.combatants import Combatant
+from rules.forecast.seeded_dice import Luck, OutOfStepsError
+from rules.forecast.simulated_fight import Assumptions, Bout, Ending
 from rules.options import Options
 from rules.play.questions import Who
 from rules.text import Refused, Text

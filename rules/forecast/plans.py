@@ -2,19 +2,19 @@
 
 from dataclasses import dataclass, replace
 
-from rules import turning
+from rules.character.vitals import Vitals
 from rules.dice import MAX_DICE
-from rules.effects import Effect
-from rules.forecast.bodies import Body
-from rules.forecast.luck import Luck
+from rules.forecast.combatants import Body
 from rules.forecast.moves import Swing, breath_worth, spell_worth
-from rules.magic import Cast, repertoire
+from rules.forecast.seeded_dice import Luck
+from rules.magic import turning
+from rules.magic.casts import Cast, repertoire
+from rules.magic.effects import Effect
 from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.options import Options
 from rules.play.attacks import MAX_BLOWS, Tactics, blow
 from rules.play.casting import Casting, casting
 from rules.play.fighters import Fighter
-from rules.vitals import Vitals
 
 TURNING_FACE = 16
 """Turning is tried if this face would drive someone off: one chance in four."""

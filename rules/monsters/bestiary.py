@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cache
 
-from rules.book import read_table
 from rules.monsters.block import StatBlock
+from rules.tables.book import read_table
 
 _BOOKS_OWN = "book"
 _OURS = ("trollfolk", "people", "beasts", "spirits", "undead", "great")

@@ -6,8 +6,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rules import dice
 from rules.dice import Dice
-from rules.entries import Amount, Count, DiceNotation, Key, Row
 from rules.monsters import terms
+from rules.tables.entries import Amount, Count, DiceNotation, Key, Row
 from rules.terms import BASE_DC, BASE_SPEED, Attribute, WeaponUse
 from rules.text import NO_TEXT, Refused, Text
 

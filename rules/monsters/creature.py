@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import cycle
 
 from rules import dice
-from rules.book import BOOK, Rulebook
-from rules.build import Bonus, Build, Choice, Gear, Improvement
-from rules.checks import PERFECT
-from rules.choices import list_price
+from rules.character.build import Bonus, Build, Choice, Gear, Improvement
+from rules.character.choices import list_price
+from rules.character.sheet import Attack, Sheet
 from rules.dice import Dice
 from rules.monsters.block import StatBlock, StatedAttack
 from rules.numbers import Number, Part
-from rules.sheet import Attack, Sheet
+from rules.play.checks import PERFECT
+from rules.tables.book import BOOK, Rulebook
 from rules.terms import ATTRIBUTES, BASE_DEFENCE
 from rules.text import NO_TEXT, Text
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
-from rules import choices
-from rules.book import Rulebook
-from rules.build import Choice
+from rules.character import choices
+from rules.character.build import Choice
+from rules.character.prerequisites import unsupported
 from rules.monsters.block import Carried, StatBlock
 from rules.monsters.creature import CASTING_NUMBERS, build_of
-from rules.prerequisites import unsupported
+from rules.tables.book import Rulebook
 from rules.terms import DEFENCES, SAVES
 from rules.text import Refused, Text
 

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import floor
 
-from rules import choices, dice
-from rules.book import BOOK, Rulebook
-from rules.build import level_of
+from rules import dice
+from rules.character import choices
+from rules.character.build import level_of
+from rules.character.sheet import Sheet
 from rules.monsters import terms
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet, Strike
 from rules.numbers import Part
 from rules.options import Options
-from rules.sheet import Sheet
+from rules.tables.book import BOOK, Rulebook
 from rules.terms import BASE_DC, PHYSICAL_ATTRIBUTES
 from rules.text import Text
 

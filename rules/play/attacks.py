@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
-from rules.checks import PERFECT, range_penalty
+from rules.character.prerequisites import lacks
 from rules.monsters.creature import Strike
 from rules.numbers import Part
 from rules.options import Options
+from rules.play.checks import PERFECT, range_penalty
+from rules.play.effect_states import ATTACHED, SHIELD_GUARD
 from rules.play.fighters import SITUATION, Fighter
 from rules.play.harm import Assault, Blow, DrainsBlood, Paralyses
-from rules.play.lasting import ATTACHED, SHIELD_GUARD
-from rules.prerequisites import lacks
 from rules.text import Refused, Text
 
 MAX_BLOWS = 100

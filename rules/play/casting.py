@@ -5,17 +5,17 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Literal
 
+from rules.character.vitals import NOTHING_TO_HEAL, Event, Kind
 from rules.dice import MAX_DICE, parse
-from rules.entries import DiceNotation
-from rules.magic import Cast, amount_of
+from rules.magic.casts import Cast, amount_of
 from rules.numbers import Number, Part
+from rules.play.effect_states import PENETRATION, Lasting
 from rules.play.fighters import Fighter
 from rules.play.harm import DAMAGE
-from rules.play.lasting import PENETRATION, Lasting
 from rules.play.questions import Question, Who, a_test
 from rules.play.stage import Befall, Stage
+from rules.tables.entries import DiceNotation
 from rules.text import Refused, Text
-from rules.vitals import NOTHING_TO_HEAL, Event, Kind
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from rules import terms
+from rules.character.sheet import Attack, Sheet
+from rules.character.vitals import CANNOT_ACT, Vitals, helpless
 from rules.dice import parse
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.numbers import Number, Part
+from rules.play.effect_states import DODGE, DRIVEN_OFF, Lasting
 from rules.play.harm import BREATH
-from rules.play.lasting import DODGE, DRIVEN_OFF, Lasting
 from rules.play.questions import Who
-from rules.sheet import Attack, Sheet
 from rules.text import Refused, Text
-from rules.vitals import CANNOT_ACT, Vitals, helpless
 
 SITUATION = Text("The situation", "Omständigheter")
 _ROLLED_FAMILIES = ("attribute", "save", "cover_save", "action", "initiative")

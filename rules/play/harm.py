@@ -3,18 +3,18 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from rules.build import Bonus
-from rules.checks import PERFECT
+from rules.character.build import Bonus
+from rules.character.vitals import ROUNDS_PER_MINUTE, Event, Kind
 from rules.dice import D6, D20, Dice, Group, parse
-from rules.entries import DiceNotation
 from rules.monsters.terms import ATTACHED_DEFENCE_PENALTY
 from rules.numbers import Number, Part
-from rules.play.lasting import ATTACHED, Lasting
+from rules.play.checks import PERFECT
+from rules.play.effect_states import ATTACHED, Lasting
 from rules.play.questions import Question, Result, Who, a_test
 from rules.play.stage import Drain, End, Stage
+from rules.tables.entries import DiceNotation
 from rules.terms import BASE_DC, NUMBERS
 from rules.text import Text
-from rules.vitals import ROUNDS_PER_MINUTE, Event, Kind
 
 METRES_PER_FALL_DIE = 6
 LEAST_DAMAGE = 1

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.checks import FUMBLE, PERFECT, succeeds
 from rules.dice import D20, Dice
 from rules.numbers import Number, Part
+from rules.play.checks import FUMBLE, PERFECT, succeeds
 from rules.text import Text
 
 

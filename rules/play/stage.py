@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rules.play.lasting import Lasting
+from rules.character.vitals import Event, Kind
+from rules.play.effect_states import Lasting
 from rules.play.questions import Question, Result, Who
 from rules.text import Text
-from rules.vitals import Event, Kind
 
 
 @dataclass(frozen=True)

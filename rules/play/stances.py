@@ -1,11 +1,11 @@
 """Ways of fighting that last until a creature's next turn."""
 
-from rules import choices
-from rules.build import Bonus, Choice
-from rules.magic import PENETRATION_BONUS
+from rules.character import choices
+from rules.character.build import Bonus, Choice
+from rules.character.prerequisites import lacks
+from rules.magic.casts import PENETRATION_BONUS
+from rules.play.effect_states import DODGE, PENETRATION, SHIELD_GUARD, Lasting
 from rules.play.fighters import Fighter
-from rules.play.lasting import DODGE, PENETRATION, SHIELD_GUARD, Lasting
-from rules.prerequisites import lacks
 from rules.text import Refused, Text
 
 DEFENSIVE_ATTACK = -4

@@ -4,16 +4,17 @@ from dataclasses import dataclass, replace
 from itertools import count
 from typing import Literal
 
-from rules import money, turning
+from rules.character.vitals import Event, Kind, decided
 from rules.dice import D20, parse
-from rules.entries import DiceNotation
+from rules.gear import money
+from rules.magic import turning
 from rules.numbers import Number
-from rules.play.lasting import DRIVEN_OFF, Lasting
+from rules.play.effect_states import DRIVEN_OFF, Lasting
 from rules.play.questions import Question, Who, a_test
 from rules.play.stage import Befall, Learn, Stage
+from rules.tables.entries import DiceNotation
 from rules.terms import BASE_DC
 from rules.text import Text
-from rules.vitals import Event, Kind, decided
 
 APPRAISAL_PERCENT = parse("(2t6+3)x10")
 

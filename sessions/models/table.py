@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaign.fulltext import stored_words
 from campaign.models import Campaign, LogEntry, Member
-from characters.models.ongoing import OnTheClock
+from characters.models.effects import OnTheClock
 from common.fields import MAX_ID
 from rolls.models import Audience
 from rules.text import Text
@@ -54,7 +54,7 @@ class GameSession(models.Model):
 
     objects = GameSessionManager()
 
-    is_wrapped_up: bool  # Set by `sessions.agenda.Agenda`.
+    is_wrapped_up: bool  # Set by `sessions.schedule.agenda.Agenda`.
 
     class Meta:
         ordering = ["started_at", "scheduled_at", "id"]

@@ -8,17 +8,18 @@ from pydantic import Field
 
 from campaign.change import FormToken
 from campaign.models import LogEntry, Member
-from characters.forms.play import MAX_DAMAGE
+from characters.vitals.forms import MAX_DAMAGE
 from common.inputs import NO_NUL, Ask, Flag, Given, Key, PathId, one_of, text, whole
-from rules import dice, magic
-from rules.effects import MAX_GRADE
-from rules.entries import MAX_BONUS
+from rules import dice
+from rules.character.vitals import STATES, Condition
+from rules.magic import casts
+from rules.magic.effects import MAX_GRADE
 from rules.play.attacks import BOOSTS, Tactics
+from rules.tables.entries import MAX_BONUS
 from rules.terms import DEFENCES
 from rules.text import Text
-from rules.vitals import STATES, Condition
-from sessions.actions import attacks, casting, chat, fights, heroics, last_word, trials
-from sessions.roster import Roster
+from sessions.play import attacks, casting, chat, fights, gm_overrides, stances, trials
+from sessions.play.table_access import Roster
 from table.actions.declaring import CREATURE, Actions, OwnPage
 from table.actions.fields import Audience, Creatures, Dc, Dice, Modifier, SomeCreatures, WithFaces, WithReason
 
@@ -81,13 +82,13 @@ class NewCast(WithFaces):
     key: Key = Field(description="One of the creature's `effects`.")
     variant: Annotated[str, text(60), NO_NUL] = ""
     target_ids: Creatures = []
-    metamagic: list[Annotated[str, one_of(magic.METAMAGIC)]] = []
+    metamagic: list[Annotated[str, one_of(casts.METAMAGIC)]] = []
     heighten_by: Annotated[int, whole(0, MAX_GRADE)] = 0
-    boost: Annotated[str, one_of(magic.BOOSTS)] | None = None
+    boost: Annotated[str, one_of(casts.BOOSTS)] | None = None
 
-    def manner(self) -> magic.Manner:
+    def manner(self) -> casts.Manner:
         metamagic = frozenset([*self.metamagic, *(["heighten"] if self.heighten_by else [])])
-        return magic.Manner(self.variant, metamagic, self.heighten_by or 1, self.boost or "")
+        return casts.Manner(self.variant, metamagic, self.heighten_by or 1, self.boost or "")
 
 
 @actions.add(CREATURE + "cast/", _API + "/cast", has_receipt=True)
@@ -128,13 +129,13 @@ class AbilityUse(Stance):
 
 @actions.add(CREATURE + "use-ability/", _API + "/use-ability", has_receipt=True)
 def use_ability(by: Member, token: FormToken, creature_id: UUID, given: AbilityUse) -> LogEntry:
-    return heroics.use_ability(by, creature_id, given.key, token, boosted=given.boosted)
+    return stances.use_ability(by, creature_id, given.key, token, boosted=given.boosted)
 
 
 @actions.add(CREATURE + "defend/", _API + "/defend")
 def defend(by: Member, token: FormToken, creature_id: UUID, given: Stance) -> None:
     """Fight defensively."""
-    heroics.fight_defensively(by, creature_id, token, boosted=given.boosted)
+    stances.fight_defensively(by, creature_id, token, boosted=given.boosted)
 
 
 class Expertise(Stance):
@@ -143,7 +144,7 @@ class Expertise(Stance):
 
 @actions.add(CREATURE + "expertise/", _API + "/expertise")
 def use_expertise(by: Member, token: FormToken, creature_id: UUID, given: Expertise) -> None:
-    heroics.use_expertise(by, creature_id, given.amount, token, boosted=given.boosted)
+    stances.use_expertise(by, creature_id, given.amount, token, boosted=given.boosted)
 
 
 class Dodge(Stance):
@@ -152,12 +153,12 @@ class Dodge(Stance):
 
 @actions.add(CREATURE + "dodge/", _API + "/dodge")
 def dodge(by: Member, token: FormToken, creature_id: UUID, given: Dodge) -> None:
-    heroics.dodge(by, creature_id, given.target_id, token, boosted=given.boosted)
+    stances.dodge(by, creature_id, given.target_id, token, boosted=given.boosted)
 
 
 @actions.add(CREATURE + "raise-shield/", _API + "/raise-shield")
 def raise_shield(by: Member, token: FormToken, creature_id: UUID) -> None:
-    heroics.raise_shield(by, creature_id, token)
+    stances.raise_shield(by, creature_id, token)
 
 
 @actions.add(CREATURE + "delay/", _API + "/delay")
@@ -173,19 +174,19 @@ class BorrowedFeat(Given):
 @actions.add(CREATURE + "borrow-feat/", _API + "/borrow-feat")
 def borrow_feat(by: Member, token: FormToken, creature_id: UUID, given: BorrowedFeat) -> None:
     """For a hero point."""
-    heroics.borrow_feat(by, creature_id, given.key, token)
+    stances.borrow_feat(by, creature_id, given.key, token)
 
 
 @actions.add(CREATURE + "regain-effect-points/", _API + "/regain-effect-points", has_receipt=True)
 def regain_effect_points(by: Member, token: FormToken, creature_id: UUID) -> LogEntry:
     """For a hero point: those of the casting just made."""
-    return heroics.regain_effect_points(by, creature_id, token)
+    return stances.regain_effect_points(by, creature_id, token)
 
 
 @actions.add(CREATURE + "stabilise/", _API + "/stabilise")
 def stabilise(by: Member, token: FormToken, creature_id: UUID) -> None:
     """For a hero point: stop dying."""
-    heroics.stabilise(by, creature_id, token)
+    stances.stabilise(by, creature_id, token)
 
 
 @actions.add(CREATURE + "wake/", _API + "/wake")
@@ -209,19 +210,19 @@ class Amount(Given):
 @actions.add(CREATURE + "wound/", _API + "/damage", for_gm=True)
 def damage(by: Member, token: FormToken, creature_id: UUID, given: Amount) -> None:
     """For a GM: damage that no roll here decided."""
-    last_word.hurt_or_heal(by, creature_id, given.amount, token)
+    gm_overrides.hurt_or_heal(by, creature_id, given.amount, token)
 
 
 @actions.add(CREATURE + "heal/", _API + "/heal", for_gm=True)
 def heal(by: Member, token: FormToken, creature_id: UUID, given: Amount) -> None:
     """For a GM."""
-    last_word.hurt_or_heal(by, creature_id, given.amount, token, heal=True)
+    gm_overrides.hurt_or_heal(by, creature_id, given.amount, token, heal=True)
 
 
 @actions.add(CREATURE + "conditions/<int:condition_id>/end/", _API + "/conditions/{condition_id}/end")
 def end_condition(by: Member, token: FormToken, creature_id: UUID, condition_id: PathId) -> None:
     """A player may end what they brought on their own character, and a GM anything."""
-    last_word.end_condition(by, creature_id, condition_id, token)
+    gm_overrides.end_condition(by, creature_id, condition_id, token)
 
 
 _STATES = [(None, _("Unchanged")), *((each.value, STATES.get(each.value, _("Awake"))) for each in Condition)]
@@ -243,4 +244,4 @@ def _name_of(roster: Roster, creature_id: UUID) -> str:
 
 @actions.add(CREATURE + "values/", for_gm=True, own_page=OwnPage(_("Set values"), _("Save"), _name_of))
 def set_values(by: Member, token: FormToken, creature_id: UUID, given: Values) -> None:
-    last_word.set_values(by, creature_id, token, **given.model_dump())
+    gm_overrides.set_values(by, creature_id, token, **given.model_dump())

@@ -13,7 +13,7 @@ from campaign.change import FormToken
 from campaign.models import Member
 from campaign.submit import posted, submit
 from common.inputs import Given, InputForm
-from sessions.roster import Roster
+from sessions.play.table_access import Roster
 from table.screens import table_url
 
 Act = TypeVar("Act", bound=Callable[..., object])

@@ -10,8 +10,8 @@ from pydantic import Field
 from campaign.change import FormToken
 from campaign.models import Member
 from common.inputs import NO_NUL, Ask, Given, Id, PathId, text
-from sessions.actions import chat, last_word
 from sessions.models.table import MAX_MESSAGE
+from sessions.play import chat, gm_overrides
 from table.actions.declaring import Actions
 from table.actions.fields import WithReason
 from table.screens import CHAT_READER
@@ -23,7 +23,7 @@ _EVENT = "/feed/{event_id}"
 @actions.add("log/<int:event_id>/undo/", _EVENT + "/undo", for_gm=True)
 def undo_event(by: Member, token: FormToken, event_id: PathId, given: WithReason) -> None:
     """For a GM."""
-    last_word.undo(by, event_id, given.reason, token)
+    gm_overrides.undo(by, event_id, given.reason, token)
 
 
 class NewMessage(Given):

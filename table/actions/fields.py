@@ -16,13 +16,13 @@ from common.fields import MAX_REASON
 from common.inputs import NO_NUL, Ask, Flag, Given, Key, text, whole
 from monsters.models import Individual
 from rules import dice
-from rules.clock import ROUNDS_PER_DAY
-from rules.entries import MAX_BONUS
+from rules.character.vitals import ROUNDS_PER_MINUTE
+from rules.play.clock import ROUNDS_PER_DAY
 from rules.play.fighters import is_test
+from rules.tables.entries import MAX_BONUS
 from rules.text import Refused
-from rules.vitals import ROUNDS_PER_MINUTE
-from sessions.actions.fights import MAX_COMBATANTS
-from sessions.roster import Roster
+from sessions.play.fights import MAX_COMBATANTS
+from sessions.play.table_access import Roster
 
 MAX_DC = 999
 MAX_UNITS = 365

@@ -12,8 +12,8 @@ from common.inputs import NO_NUL, Ask, Flag, Given, Id, Key, text, whole
 from monsters.access import saved_monsters
 from monsters.models import MAX_REF
 from monsters.search import Search
-from sessions.actions import fights, scenes, turns
-from sessions.roster import Roster
+from sessions.play import fights, scenes, turns
+from sessions.play.table_access import Roster
 from table.actions import fields
 from table.actions.declaring import CREATURE, Actions, OwnPage
 from table.actions.fields import Choices, Creatures, SomeCreatures

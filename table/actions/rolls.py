@@ -9,16 +9,16 @@ from pydantic import Field
 
 from campaign.change import FormToken
 from campaign.models import Member
-from characters.forms.gear import Money
-from characters.forms.play import MAX_DAMAGE
+from characters.gear.forms import Money
+from characters.vitals.forms import MAX_DAMAGE
 from common.inputs import MAX_JSON_ID, Ask, Flag, Given, PathId, whole
 from rolls.models import Roll
 from rules import dice
 from rules.terms import BASE_DC
 from rules.text import Text
-from sessions.actions import answers, attacks, chat, fate, trials
-from sessions.roster import Roster
-from sessions.sight import RollSight
+from sessions.play import answers, attacks, chat, fate, trials
+from sessions.play.roll_visibility import RollSight
+from sessions.play.table_access import Roster
 from table.actions import fields
 from table.actions.declaring import ROLL, Actions, OwnPage
 from table.actions.fields import (

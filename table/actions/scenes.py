@@ -8,15 +8,15 @@ from pydantic import Field, model_validator
 
 from campaign.change import FormToken
 from campaign.models import Member
-from characters.actions import rests
+from characters.vitals import rests
 from common.inputs import NO_NUL, Ask, Flag, Given, Id, text
-from rules.build import Bonus
-from rules.play.lasting import Lasting
+from rules.character.build import Bonus
+from rules.play.effect_states import Lasting
 from rules.text import Refused, Text
-from sessions.actions import last_word, scenes
 from sessions.models import GameSession
 from sessions.models.table import MAX_TITLE
-from sessions.roster import Roster
+from sessions.play import gm_overrides, scenes
+from sessions.play.table_access import Roster
 from table.actions.declaring import Actions, OwnPage
 from table.actions.fields import Choices, Modifier, Rounds, TickedCreatures
 
@@ -106,4 +106,4 @@ def add_condition(by: Member, token: FormToken, given: NewCondition) -> None:
     name = Text.same(given.name)
     bonuses = (Bonus(given.number, given.modifier, name),) if given.number else ()
     lasting = Lasting(name, rounds=given.rounds, bonuses=bonuses, helpless=given.helpless)
-    last_word.add_condition(by, given.creature_ids, lasting, token)
+    gm_overrides.add_condition(by, given.creature_ids, lasting, token)

@@ -11,8 +11,8 @@ from accounts import admin
 from accounts.actions import add_stand_in
 from accounts.models import User
 from people.accounts import delete_account
-from tests.api.bots import Bot
 from tests.cast import PASSWORD, client_of, make_user, text_of
+from tests.exchange.api.bots import Bot
 from tests.hostile import HOSTILE, assert_inert
 
 LIST = "/admin/accounts/"

@@ -11,10 +11,10 @@ from django.core.management import call_command
 from selectolax.lexbor import LexborHTMLParser
 
 from accounts.models import User
-from sessions.actions.planning import renew_feed
+from sessions.schedule.actions import renew_feed
 from tests.accounts.test_accounts import NEW, printed_link, sign_in, use_link
-from tests.api.bots import Bot, token_of
 from tests.cast import PASSWORD, client_of, refusal, text_of
+from tests.exchange.api.bots import Bot, token_of
 
 
 class Keys:

@@ -7,8 +7,9 @@ from django.urls import reverse
 
 from campaign.change import AlreadyDone, change
 from campaign.models import Campaign
-from characters.actions import awards, creation
-from characters.actions.ledger import MAX_POINTS
+from characters.advancement import awards
+from characters.advancement.ledger import MAX_POINTS
+from characters.creation import actions as creation
 from characters.models import Currency
 from rules.options import Options
 from rules.text import Text

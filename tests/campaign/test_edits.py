@@ -5,14 +5,14 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign.models import Campaign
-from characters.actions import creation
+from characters.creation import actions as creation
 from journal.actions.sharing import share_page
 from journal.drafts import Sharing
 from monsters.actions import encounters
-from sessions.actions import planning
+from sessions.schedule import actions as planning
 from tests.cast import ASLAUG, client_of, text_of
-from tests.evenings.steps import plan, url
 from tests.journal.desk import Desk, pressing
+from tests.sessions.steps import plan, url
 
 
 class OpenForm:

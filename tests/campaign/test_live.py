@@ -16,7 +16,7 @@ from campaign.change import change
 from campaign.live import hub
 from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN
 from campaign.models import Campaign, Role
-from characters.actions.awards import spend_fate_point
+from characters.advancement.awards import spend_fate_point
 from dunkel.host import SetupError
 from people.membership import change_role, remove
 from tests.accounts.test_ending_access import ENDINGS

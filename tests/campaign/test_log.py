@@ -5,9 +5,9 @@ import pytest
 from campaign.actions.withdrawal import withdraw
 from campaign.change import change
 from campaign.models import LogEntry, Undo
-from characters.actions.reversals import reverse
+from characters.undo.reversals import reverse
 from rules.text import Text
-from sessions.actions.chat import say
+from sessions.play.chat import say
 
 
 def readers(cast, entry):

@@ -6,8 +6,8 @@ from django.urls import reverse
 from campaign.actions.campaigns import create_campaign
 from campaign.conflicts import version_of
 from campaign.models import Member
-from characters.actions.texts import read_text, write_text
-from sessions.actions.chat import say
+from characters.sheet.texts import read_text, write_text
+from sessions.play.chat import say
 from tests.cast import client_of, statements, text_of, viewing_as
 from tests.journal.desk import Desk
 from tests.permissions.test_every_route import ROUTES

@@ -2,10 +2,10 @@
 
 from campaign.actions.house_rules import add_house_rule
 from campaign.change import gm_change
-from characters.actions.creation import create_character
-from characters.actions.improvements import buy_improvement
-from characters.actions.spells import choose_starting_spells
-from rules.build import Choice
+from characters.advancement.improvements import buy_improvement
+from characters.creation.actions import create_character
+from characters.magic.spells import choose_starting_spells
+from rules.character.build import Choice
 from tests.cast import attributes
 
 FIRST_SPELLS = ["sleep", "shield", "magic_missile", "light"]

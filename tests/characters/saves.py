@@ -1,5 +1,5 @@
 from rolls.models import Roll, State
-from sessions.actions.answers import answer
+from sessions.play.answers import answer
 
 
 def waiting_save(character):

@@ -6,8 +6,11 @@ from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign.actions.invitations import invite
-from characters.actions import awards, creation, texts, wounds
+from characters.advancement import awards
+from characters.creation import actions as creation
 from characters.models import Currency
+from characters.sheet import texts
+from characters.vitals import wounds
 from home.actions import change_settings
 from rules.options import Options
 from tests.cast import ASLAUG, client_of, text_of

@@ -13,7 +13,7 @@ from common import pictures
 from journal.actions.pictures import add_picture
 from journal.models import Picture
 from tests.cast import client_of, refusal
-from tests.characters.files import attached, encoded
+from tests.characters.files.uploading import attached, encoded
 from tests.journal.desk import Desk
 
 TEXT, SHORT = 2, 3

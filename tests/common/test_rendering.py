@@ -8,7 +8,7 @@ from django.utils import translation
 from jinja2 import DictLoader, UndefinedError
 
 from campaign.conflicts import version_of
-from characters.actions.texts import write_text
+from characters.sheet.texts import write_text
 from tests.cast import client_of
 
 GREETING = """

@@ -7,14 +7,14 @@ from django.urls import reverse
 
 from campaign.conflicts import version_of
 from campaign.models import Member
-from characters.actions.creation import rename
-from characters.actions.texts import read_text, write_text
+from characters.creation.actions import rename
+from characters.sheet.texts import read_text, write_text
 from exchange.archive.bringing import Brought, bring_own_copy
 from exchange.models import EarlierWhisper
 from people.accounts import delete_account
-from sessions.actions.chat import say
+from sessions.play.chat import say
 from tests.cast import client_of, refusal, text_of
-from tests.characters.files import attached
+from tests.characters.files.uploading import attached
 from tests.exchange.archives import exported, gm_in, imported, own_copy, unzipped, zipped
 
 

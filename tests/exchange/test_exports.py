@@ -11,18 +11,18 @@ from django.urls import reverse
 
 from campaign.actions.invitations import invite
 from campaign.models import Role
-from characters.actions import texts
-from characters.actions.uploads import upload_character
+from characters.files.uploads import upload_character
+from characters.sheet import texts
 from exchange.archive import personal
 from journal.actions.pictures import add_picture
 from rolls.models import Audience
 from rules import character_file, dice
 from rules.text import Text
-from sessions.actions import chat, trials
-from sessions.actions.wrap_up import Line, Outcome, wrap_up
 from sessions.models import CalendarFeed
+from sessions.play import chat, trials
+from sessions.wrap_up.actions import Line, Outcome, wrap_up
 from tests.cast import client_of, viewing_as
-from tests.characters.files import character_file as a_file
+from tests.characters.files.uploading import character_file as a_file
 from tests.exchange.archives import exported, imported, rows_in, unzipped
 from tests.journal.desk import Desk, photo
 from tests.monsters.foes import monster

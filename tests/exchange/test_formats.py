@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.urls import reverse
 
-from characters.actions.uploads import approve_upload, upload_character
+from characters.files.uploads import approve_upload, upload_character
 from exchange.archive.format import VERSION
 from tests.cast import client_of, make_user
 from tests.exchange.archives import essence, exported, file_sheet, gm_in, imported, sheets_of

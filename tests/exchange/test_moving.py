@@ -10,9 +10,9 @@ from django.urls import reverse
 from accounts.models import User
 from campaign.change import AlreadyDone
 from campaign.models import Campaign
-from characters.actions.reversals import undo_entry
-from characters.actions.wounds import record_damage
 from characters.models import Character
+from characters.undo.reversals import undo_entry
+from characters.vitals.wounds import record_damage
 from exchange.archive.exporting import export_campaign
 from journal.actions.sharing import reveal_page
 from journal.models import Page
@@ -21,9 +21,9 @@ from monsters.actions.bestiary import reveal
 from monsters.models import Individual
 from people.accounts import delete_account
 from rules.text import Text
-from sessions.actions import fights, scenes
+from sessions.play import fights, scenes
 from tests.cast import at_once, client_of, text_of
-from tests.characters.files import attached
+from tests.characters.files.uploading import attached
 from tests.exchange.archives import (
     essence,
     exported,

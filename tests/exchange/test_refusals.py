@@ -8,13 +8,13 @@ from PIL import Image
 
 from accounts.models import User
 from campaign.models import Campaign, LogEntry
-from characters.actions.portraits import set_portrait
-from characters.actions.wounds import record_damage
+from characters.files.portraits import set_portrait
 from characters.models.uploads import Portrait
+from characters.vitals.wounds import record_damage
 from exchange.archive import format as limits
-from sessions.actions.chat import say
+from sessions.play.chat import say
 from tests.cast import refusal
-from tests.characters.files import encoded, picture
+from tests.characters.files.uploading import encoded, picture
 from tests.exchange.archives import exported, imported, rows_in, unzipped, with_manifest, with_row, zipped
 from tests.journal.desk import photo
 from tests.monsters.foes import monster

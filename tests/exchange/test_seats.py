@@ -11,7 +11,7 @@ from campaign.models import Campaign, Role
 from campaign.models.campaigns import RESTORABLE_FOR
 from people import membership
 from people.purging import purge
-from sessions.actions.chat import say
+from sessions.play.chat import say
 from tests.cast import client_of, make_user, refusal, text_of
 from tests.exchange.archives import exported, gm_in, imported
 

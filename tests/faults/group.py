@@ -7,8 +7,8 @@ from django.urls import reverse
 
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Role
-from characters.actions import purse, shop
-from characters.actions.creation import create_character
+from characters.creation.actions import create_character
+from characters.gear import purse, shop
 from characters.models import Item, LedgerEntry
 from rolls.models import Attempt
 from tests.cast import ASLAUG, make_user

@@ -16,7 +16,7 @@ from selectolax.lexbor import LexborHTMLParser
 from websockets.exceptions import ConnectionClosed
 
 from campaign.live.socket import NOT_A_MEMBER
-from characters.actions.texts import version_of
+from characters.sheet.texts import version_of
 from tests.faults.group import AT_COMMIT, HALFWAY, TRAPS, Group, waiting_for
 from tests.faults.site import PATIENCE, Person, Site, form, heard
 from tests.setup.databases import command, sql, using

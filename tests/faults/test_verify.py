@@ -8,17 +8,19 @@ from django.db.models import F
 
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Campaign, LogEntry
-from characters.actions import gear, purse, rests, wounds
-from characters.actions.creation import create_character
-from characters.actions.reversals import undo_entry
+from characters.creation.actions import create_character
+from characters.gear import carrying, purse
 from characters.models import Creature, Improvement, Item, LedgerEntry, Ongoing, VitalEvent
 from characters.models.gear import ItemChange
+from characters.undo.reversals import undo_entry
+from characters.vitals import rests, wounds
 from dunkel import verify as checks
 from monsters.models import Individual
 from rolls.models import Roll
-from rules.play.lasting import Lasting
+from rules.play.effect_states import Lasting
 from rules.text import Text
-from sessions.actions import last_word, scenes, stash
+from sessions.play import gm_overrides, scenes
+from sessions.stash import actions as stash
 from tests.cast import BJORNULF, Cast, at_once
 from tests.permissions.test_every_route import rolled_back
 from tests.table.evening import Evening
@@ -43,11 +45,11 @@ def play(cast):
     purse.adjust_purse(cast.gm, aslaug, 500)
     purse.give_coins(cast.owner, aslaug, bjorn.pk, 120)
     stash.move_coins(cast.owner, aslaug, 70, take=False)
-    gear.add_item(cast.owner, aslaug, {"name": "Rep"}, 5)
-    gear.give_item(cast.owner, aslaug, aslaug.items.get().pk, bjorn.pk, 2)
+    carrying.add_item(cast.owner, aslaug, {"name": "Rep"}, 5)
+    carrying.give_item(cast.owner, aslaug, aslaug.items.get().pk, bjorn.pk, 2)
     rests.let_time_pass(cast.gm, 30)
     scenes.start_session(cast.gm)
-    last_word.add_condition(cast.gm, [aslaug.uid], Lasting(Text.same("Yr")))
+    gm_overrides.add_condition(cast.gm, [aslaug.uid], Lasting(Text.same("Yr")))
     wounds.record_damage(cast.owner, aslaug, 2)
     scenes.close_scene(cast.gm)
     wounds.record_damage(cast.other, bjorn, 7)

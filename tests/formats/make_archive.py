@@ -10,13 +10,17 @@ from pathlib import Path
 
 from campaign.change import gm_change
 from characters.access import Visit, characters_of
-from characters.actions import adjustments, losses, portraits, texts, wounds
-from characters.actions.awards import award
-from characters.actions.creation import assign, enter_character
-from characters.actions.history import record
-from characters.actions.loans import end_loans, lend
-from characters.download import portable
+from characters.adjustments import actions as adjustments
+from characters.advancement.awards import award
+from characters.creation.actions import assign, enter_character
+from characters.creation.loans import end_loans, lend
+from characters.files import portraits
+from characters.files.download import portable
+from characters.losses import actions as losses
 from characters.models import Currency
+from characters.sheet import texts
+from characters.vitals import wounds
+from characters.vitals.history import record
 from exchange.archive.format import VERSION
 from journal.actions.pictures import add_picture, remove_picture
 from journal.actions.sharing import reveal_page
@@ -26,12 +30,12 @@ from monsters.actions.bestiary import create_monster, reveal
 from monsters.actions.conversions import start_conversion
 from monsters.conversion import convert
 from rules import character_file
-from rules.play.lasting import Lasting
+from rules.play.effect_states import Lasting
 from rules.text import Text
-from sessions.actions import chat, fights, last_word, turns
-from sessions.roster import Roster
+from sessions.play import chat, fights, gm_overrides, turns
+from sessions.play.table_access import Roster
 from tests.cast import ASLAUG
-from tests.characters.files import picture
+from tests.characters.files.uploading import picture
 from tests.exchange.archives import demo_gm, exported, file_sheet, sheets_of, unzipped
 from tests.monsters.foes import MOSS_BRUTE, block
 
@@ -52,8 +56,8 @@ def play_on(gm):
     with gm_change(gm) as deed:
         entry = record(deed, mage, "study", Text("Studied in vain", "Studerade förgäves"))
         mage.failed_studies.create(entry=entry, key="web", day=1)
-    last_word.add_condition(gm, [scout.uid], Lasting(Text("Dazzled", "Bländad")))
-    last_word.end_condition(gm, scout.uid, scout.ongoing.last().pk)
+    gm_overrides.add_condition(gm, [scout.uid], Lasting(Text("Dazzled", "Bländad")))
+    gm_overrides.end_condition(gm, scout.uid, scout.ongoing.last().pk)
     chat.say(gm, "Du hör ditt namn.", to_id=scout.owner_id)
 
     start_conversion(gm, "anteckningar.txt", convert(MOSS_BRUTE))

@@ -3,7 +3,7 @@ from django.core.exceptions import PermissionDenied
 
 from campaign.actions import house_rules
 from campaign.change import change
-from rules.book import BOOK
+from rules.tables.book import BOOK
 from rules.text import Refused, Text
 
 TORCH = {"name": Text.same("Älvfackla"), "price": 30}

@@ -1,9 +1,9 @@
 import pytest
 
-from characters.actions.adjustments import add_adjustment, end_adjustment
-from characters.actions.reversals import undo_entry
-from characters.forms.adjustments import number_choices
-from rules.book import BOOK
+from characters.adjustments.actions import add_adjustment, end_adjustment
+from characters.adjustments.forms import number_choices
+from characters.undo.reversals import undo_entry
+from rules.tables.book import BOOK
 from rules.text import Refused
 from tests.cast import client_of, text_of
 

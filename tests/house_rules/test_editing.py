@@ -3,15 +3,15 @@ from django.http import QueryDict
 from django.utils import translation
 
 from campaign.actions.campaigns import create_campaign
-from characters.actions.adjustments import add_adjustment
-from characters.actions.reversals import undo_entry
+from characters.adjustments.actions import add_adjustment
 from characters.models import Item
+from characters.undo.reversals import undo_entry
 from house_rules.forms import EntryForm
 from house_rules.layouts import VARIANT
 from monsters.actions.bestiary import create_monster
-from rules import facts, house
-from rules.book import BOOK, TABLES
 from rules.monsters.block import StatBlock
+from rules.tables import facts, house
+from rules.tables.book import BOOK, TABLES
 from rules.text import Refused, Text
 from tests.cast import client_of, text_of
 

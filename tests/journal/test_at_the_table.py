@@ -7,9 +7,9 @@ from journal.actions import pictures
 from journal.actions.deletion import delete_page
 from journal.actions.sharing import reveal_page
 from journal.actions.writing import restore_version
-from sessions.actions.chat import say
-from sessions.actions.scenes import end_session, start_session
 from sessions.models import GameSession
+from sessions.play.chat import say
+from sessions.play.scenes import end_session, start_session
 from tests.cast import client_of, text_of, viewing_as
 from tests.journal.desk import photo
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaign.conflicts import version_of
 from campaign.models import Campaign, LogEntry
-from characters.actions.texts import write_text
+from characters.sheet.texts import write_text
 from exchange.archive.personal import export_own
 from journal.actions.sharing import reveal_page
 from journal.actions.writing import restore_version
@@ -19,8 +19,8 @@ from journal.models import Link, Page
 from monsters.actions.bestiary import reveal
 from rules.text import Text
 from sessions.models import GameSession
-from tests.api.bots import Bot
 from tests.cast import client_of, text_of
+from tests.exchange.api.bots import Bot
 from tests.journal.test_at_the_table import crawl
 
 SECRET = "ulfhild"

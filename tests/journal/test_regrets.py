@@ -13,10 +13,10 @@ from journal.actions import pictures, purge_deleted
 from journal.actions.deletion import delete_page
 from journal.actions.sharing import reveal_page
 from journal.models import Picture
-from sessions.actions.scenes import start_session
-from sessions.hindsight import suggested_outcome
-from tests.api.bots import Bot
+from sessions.play.scenes import start_session
+from sessions.wrap_up.suggestions import suggested_outcome
 from tests.cast import client_of, text_of
+from tests.exchange.api.bots import Bot
 from tests.journal.desk import photo, pressing
 from tests.journal.test_hidden_parts import own_copy
 from tests.journal.test_pages import readers, texts_for

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from characters.actions.shop import buy_kit
+from characters.gear.shop import buy_kit
 from monsters.actions.encounters import add_monsters
 from tests.cast import Cast
 from tests.characters.casters import make_mage

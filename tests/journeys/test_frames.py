@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from sessions.actions import chat
+from sessions.play import chat
 from tests.cast import Cast
 from tests.journeys.steps import await_live
 from tests.table.evening import Evening

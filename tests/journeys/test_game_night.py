@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from characters.actions.creation import create_character
-from characters.actions.shop import buy_item
+from characters.creation.actions import create_character
+from characters.gear.shop import buy_item
 from tests.cast import BJORNULF, Cast, attributes
 from tests.journeys.steps import await_live, follow, press
 

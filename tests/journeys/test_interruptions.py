@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from campaign.actions.archiving import archive
 from campaign.models import Campaign
 from people.membership import change_role
-from sessions.actions.chat import say
+from sessions.play.chat import say
 from tests.cast import PASSWORD, Cast
 from tests.journeys.steps import await_live, follow, press
 from tests.table.evening import Evening

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from characters.actions.wounds import record_damage
+from characters.vitals.wounds import record_damage
 from tests.cast import Cast
 from tests.characters.casters import FIRST_SPELLS, make_mage, make_priest
 

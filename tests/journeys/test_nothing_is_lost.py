@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from campaign.actions.invitations import invite
-from characters.actions.creation import create_character
+from characters.creation.actions import create_character
 from tests.cast import BJORNULF, PASSWORD, Cast
 from tests.journeys.pace import hurried
 from tests.journeys.steps import await_live, number, press

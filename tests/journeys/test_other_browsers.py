@@ -12,8 +12,8 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from campaign.conflicts import version_of
-from characters.actions.texts import write_text
-from sessions.actions.chat import say
+from characters.sheet.texts import write_text
+from sessions.play.chat import say
 from tests.cast import PASSWORD, Cast
 from tests.programs import needed
 from tests.server import serving

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Member, Role
 from tests.cast import Cast, make_user
-from tests.characters.files import picture
+from tests.characters.files.uploading import picture
 
 
 def number(page, key):

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
-from characters.actions.improvements import take_archetype
+from characters.advancement.improvements import take_archetype
 from tests.cast import Cast
-from tests.characters.gear_helpers import friend_of
+from tests.characters.gear.helpers import friend_of
 
 
 def test_a_warrior_is_outfitted_on_a_phone_and_gives_a_friend_a_torch(open_page, look, dice):

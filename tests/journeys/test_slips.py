@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from characters.actions.creation import claim, create_character, enter_character
+from characters.creation.actions import claim, create_character, enter_character
 from tests.cast import BJORNULF, Cast
 from tests.journal.desk import photo
 from tests.journeys.pace import hurried

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from sessions.actions.chat import say
+from sessions.play.chat import say
 from tests.cast import Cast
 from tests.journeys.steps import await_live
 from tests.table.evening import Evening

@@ -9,23 +9,28 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT
 from django.utils import timezone
 from PIL import Image
 
-from characters.actions import adjustments, creation, gear, uploads
+from characters.adjustments import actions as adjustments
+from characters.creation import actions as creation
+from characters.files import uploads
+from characters.gear import carrying
 from common import pictures
 from exchange.api.tokens import create_token
 from exchange.archive.container import Container
 from journal.actions.pictures import add_picture
 from monsters.actions.encounters import add_monsters
 from monsters.conversion import convert, convert_spell
-from rules import character_file, dice, loot, money
-from rules.book import BOOK
+from rules import character_file, dice
 from rules.character_file import shape, syntax
+from rules.gear import loot, money
+from rules.tables.book import BOOK
 from rules.text import Text
-from sessions.actions import fights, planning
-from tests.api.bots import Bot
+from sessions.play import fights
+from sessions.schedule import actions as planning
 from tests.bad_values import Trial, route_named
 from tests.cast import ASLAUG, client_of
-from tests.characters import files
+from tests.characters.files import uploading as files
 from tests.exchange import archives
+from tests.exchange.api.bots import Bot
 from tests.journal.desk import Desk
 from tests.limits.probes import Scaled, acting, posting, repeating, text, words_in
 from tests.monsters import foes
@@ -191,19 +196,19 @@ SIZES = {
     "Calendar years ahead that a game session can be planned": acting(years_ahead),
     "API tokens of an account": repeating(lambda cast, n: create_token(cast.outsider, str(n))),
     "Characters of a player, those out of play included": Scaled(
-        "characters.actions.creation.MAX_PER_PLAYER",
+        "characters.creation.actions.MAX_PER_PLAYER",
         repeating(lambda cast, n: creation.create_character(cast.other, "Ärla", ASLAUG)),
     ),
     "Uploaded characters of a player that wait or are declined": Scaled(
-        "characters.actions.uploads.MAX_WAITING",
+        "characters.files.uploads.MAX_WAITING",
         repeating(lambda cast, n: uploads.upload_character(cast.owner, files.character_file())),
     ),
     "Kinds of things that a character or the stash holds": Scaled(
-        "characters.actions.stacks.MAX_STACKS",
-        repeating(lambda cast, n: gear.add_item(cast.owner, cast.character, {"name": str(n)})),
+        "characters.gear.stacks.MAX_STACKS",
+        repeating(lambda cast, n: carrying.add_item(cast.owner, cast.character, {"name": str(n)})),
     ),
     "Named bonuses of a character": Scaled(
-        "characters.actions.adjustments.MAX_ADJUSTMENTS",
+        "characters.adjustments.actions.MAX_ADJUSTMENTS",
         repeating(lambda cast, n: adjustments.add_adjustment(cast.gm, cast.character, "speed", 1, "Kvick")),
     ),
     "House rules of a campaign": Scaled(
@@ -219,7 +224,7 @@ SIZES = {
     ),
     "Pictures on a page": Scaled("journal.actions.pictures.MAX_PICTURES", acting(pictures_on_a_page)),
     "Game sessions planned ahead": Scaled(
-        "sessions.actions.planning.MAX_AHEAD",
+        "sessions.schedule.actions.MAX_AHEAD",
         repeating(lambda cast, n: planning.schedule(cast.gm, plan(n + 1))),
     ),
     "Lines of finds in a wrap-up": acting(lambda cast, n: loot.read_finds("Nyckel\n" * n, BOOK)),
@@ -231,7 +236,7 @@ SIZES = {
         acting(lambda cast, n: add_monsters(cast.gm, None, "vatte", n)),
     ),
     "Creatures in a fight": Scaled(
-        "sessions.actions.fights.MAX_COMBATANTS",
+        "sessions.play.fights.MAX_COMBATANTS",
         acting(lambda cast, n: fights.start_fight(cast.gm, fights.Arrivals(ref="vatte", count=n))),
     ),
     "Blows in one attack": Scaled("rules.play.attacks.MAX_BLOWS", acting(blows)),

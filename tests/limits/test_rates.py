@@ -17,8 +17,8 @@ from accounts.rates import SIGN_UPS, address_of
 from campaign.actions.invitations import invite
 from campaign.models import UsedToken
 from people.purging import purge
-from tests.api.bots import token_of
 from tests.cast import PASSWORD, client_of, text_of
+from tests.exchange.api.bots import token_of
 from tests.limits.table import ROWS, says
 from tests.permissions.test_every_route import rolled_back
 

@@ -3,9 +3,9 @@ from django.http import QueryDict
 from django.utils.http import urlencode
 
 from monsters.forms.builder import MonsterForm
-from rules.book import BOOK
 from rules.monsters.bestiary import bestiary
 from rules.monsters.creature import build_of
+from rules.tables.book import BOOK
 from rules.terms import ATTRIBUTES
 from rules.text import Text
 from tests.cast import client_of, text_of

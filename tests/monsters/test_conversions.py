@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monsters.actions import bestiary, conversions
-from monsters.adoption import adopt
 from monsters.conversion import MAX_BYTES, convert
+from monsters.from_conversion import adopt
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.worth import worth_of
 from rules.text import Refused

@@ -5,17 +5,17 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.change import AlreadyDone, gm_change
-from characters.actions.history import befall, record
 from characters.models import Creature
+from characters.vitals.history import befall, record
 from monsters.access import individual_of, individuals_of
 from monsters.actions import bestiary as entries
 from monsters.actions import encounters
 from rolls.models import Attempt
+from rules.character.vitals import Event, Kind
 from rules.monsters.bestiary import bestiary
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.worth import worth_of
 from rules.text import Refused, Text
-from rules.vitals import Event, Kind
 from tests.cast import client_of
 from tests.monsters.foes import block, monster, texts, url
 

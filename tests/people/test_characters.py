@@ -9,28 +9,23 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.conflicts import version_of
-from characters.actions import (
-    awards,
-    creation,
-    gear,
-    loans,
-    purse,
-    rests,
-    reversals,
-    successions,
-    texts,
-    wounds,
-)
-from characters.actions.improvements import buy_improvement
+from characters.advancement import awards
+from characters.advancement.improvements import buy_improvement
+from characters.creation import actions as creation
+from characters.creation import loans, successions
+from characters.gear import carrying, purse
 from characters.models import Character, Creature, Currency
+from characters.sheet import texts
+from characters.undo import reversals
+from characters.vitals import rests, wounds
 from people import hall, membership
 from people.purging import purge
 from rolls.models import Roll
-from rules.build import Choice
-from sessions.actions import fights, scenes
+from rules.character.build import Choice
 from sessions.models import Fight
-from sessions.roster import Roster, player_of
-from sessions.sight import RollSight
+from sessions.play import fights, scenes
+from sessions.play.roll_visibility import RollSight
+from sessions.play.table_access import Roster, player_of
 from tests.cast import BJORNULF, client_of, refusal, text_of
 
 IN_THE_HALL = "Aslaug is in the hall of memory, and cannot change until the GM brings them back."
@@ -146,7 +141,7 @@ def test_retiring_a_character_earns_no_new_one_without_approval(cast):
 @pytest.mark.parametrize(("coins", "things"), [(True, True), (True, False), (False, True), (False, False)])
 def test_a_replacement_gets_the_gms_points_and_what_is_inherited_is_moved_not_copied(cast, coins, things):
     purse.adjust_purse(cast.gm, cast.character, 1234)
-    gear.add_item(cast.gm, cast.character, {"name": "Nyckel"}, 2)
+    carrying.add_item(cast.gm, cast.character, {"name": "Nyckel"}, 2)
     hall.retire(cast.gm, cast.character)
     successions.offer_replacement(cast.gm, cast.character, cast.owner.pk, 14, coins=coins, gear=things)
     heir = cast.fresh(successions.make_replacement(cast.owner, cast.character, "Björnulf", BJORNULF))

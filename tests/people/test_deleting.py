@@ -19,8 +19,13 @@ from campaign.actions import archiving, invitations
 from campaign.actions.campaigns import create_campaign
 from campaign.conflicts import version_of
 from campaign.models import Campaign, Role
-from characters.actions import creation, loans, purse, reversals, texts, uploads
+from characters.creation import actions as creation
+from characters.creation import loans
+from characters.files import uploads
+from characters.gear import purse
 from characters.models import Character, Creature
+from characters.sheet import texts
+from characters.undo import reversals
 from dunkel.management.commands import serve
 from journal.actions.deletion import delete_page
 from journal.models import Page
@@ -28,7 +33,7 @@ from people import accounts, hall, membership
 from people.purging import Purged, purge
 from table import presence
 from tests.cast import BJORNULF, PASSWORD, client_of, make_user, refusal, text_of
-from tests.characters.files import character_file
+from tests.characters.files.uploading import character_file
 from tests.journal.desk import Desk
 
 

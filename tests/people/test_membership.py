@@ -7,8 +7,10 @@ from django.urls import reverse
 from campaign.actions import invitations
 from campaign.conflicts import version_of
 from campaign.models import Role
-from characters.actions import creation, loans, texts
+from characters.creation import actions as creation
+from characters.creation import loans
 from characters.models import Character
+from characters.sheet import texts
 from journal.access import pages_of
 from people import accounts, membership
 from people.membership import Orphans

@@ -12,13 +12,14 @@ from django.utils import timezone
 
 from campaign.actions.invitations import invite
 from campaign.models import Invitation, Role
-from characters.actions.creation import create_character
-from characters.actions.shop import buy_item
+from characters.creation.actions import create_character
+from characters.gear.shop import buy_item
 from monsters.actions import bestiary, encounters
 from rolls.models import Audience
 from rules.text import Text
-from sessions.actions import chat, planning, scenes
 from sessions.models import Fight
+from sessions.play import chat, scenes
+from sessions.schedule import actions as planning
 from tests.cast import ASLAUG
 from tests.monsters.foes import block
 from tests.permissions import routes_magic as magic

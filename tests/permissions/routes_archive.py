@@ -1,6 +1,6 @@
 from accounts.actions import add_stand_in
 from campaign.models import Role
-from tests.characters.files import attached
+from tests.characters.files.uploading import attached
 from tests.exchange.archives import exported, own_copy
 from tests.permissions.walk import GM, MEMBERS, PLAYERS, SIGNED_IN, Route, campaign
 

@@ -1,6 +1,8 @@
 from campaign.actions.invitations import invite
-from characters.actions import creation, texts, wounds
+from characters.creation import actions as creation
 from characters.models import Currency
+from characters.sheet import texts
+from characters.vitals import wounds
 from rules.options import Options
 from tests.cast import ASLAUG, BJORNULF
 from tests.characters.saves import make_death_save

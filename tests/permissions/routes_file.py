@@ -1,8 +1,8 @@
 from base64 import b64encode
 
-from characters.actions.portraits import set_portrait
-from characters.actions.uploads import upload_character
-from tests.characters.files import attached, character_file, picture
+from characters.files.portraits import set_portrait
+from characters.files.uploads import upload_character
+from tests.characters.files.uploading import attached, character_file, picture
 from tests.permissions.walk import EDITORS, GM, MEMBERS, OWNER, PLAYERS, Route, campaign, character
 
 

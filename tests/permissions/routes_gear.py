@@ -1,4 +1,5 @@
-from characters.actions import creation, purse, shop
+from characters.creation import actions as creation
+from characters.gear import purse, shop
 from tests.cast import BJORNULF
 from tests.permissions.walk import EDITORS, GM, PLAYERS, Route, character
 

@@ -1,4 +1,4 @@
-from characters.actions.adjustments import add_adjustment
+from characters.adjustments.actions import add_adjustment
 from tests.permissions.walk import GM, MEMBERS, Route, campaign, character
 
 

@@ -1,8 +1,9 @@
-from characters.actions import losses, prayers, spells
+from characters.losses import actions as losses
+from characters.magic import prayers, spells
 from characters.models import Character
 from characters.models.losses import DueLoss
 from characters.models.magic import Prayer
-from sessions.actions.casting import cast_effect
+from sessions.play.casting import cast_effect
 from tests.characters.casters import give_rage, make_mage, make_priest
 from tests.permissions.walk import EDITORS, GM, PLAYERS, Route, character
 

@@ -1,5 +1,5 @@
 from campaign.actions import archiving
-from characters.actions import loans, successions
+from characters.creation import loans, successions
 from people import hall
 from tests.cast import BJORNULF, PASSWORD
 from tests.permissions.walk import EDITORS, GM, MEMBERS, OWNER, PLAYERS, SIGNED_IN, Route, campaign, character

@@ -1,11 +1,11 @@
-from characters.actions.shop import buy_item
-from characters.actions.wounds import record_damage
+from characters.gear.shop import buy_item
+from characters.vitals.wounds import record_damage
 from monsters.actions.encounters import create_npc
 from rolls.models import Audience, Roll
-from rules.play.lasting import Lasting
+from rules.play.effect_states import Lasting
 from rules.text import Text
-from sessions.actions import answers, chat, fights, last_word, scenes, trials
 from sessions.models import Fight
+from sessions.play import answers, chat, fights, gm_overrides, scenes, trials
 from tests.permissions.walk import EDITORS, GM, MEMBERS, PLAYERS, Route, campaign
 
 
@@ -64,7 +64,7 @@ def dying(cast):
 
 def beside_the_dying(cast):
     in_fight(cast)
-    last_word.set_values(cast.gm, monster(cast).uid, life=0, condition="dying")
+    gm_overrides.set_values(cast.gm, monster(cast).uid, life=0, condition="dying")
     return aslaug(cast)
 
 
@@ -79,7 +79,7 @@ def before_joining(cast):
 
 
 def with_condition(cast):
-    last_word.add_condition(cast.gm, party(cast), Lasting(Text.same("Blöt")))
+    gm_overrides.add_condition(cast.gm, party(cast), Lasting(Text.same("Blöt")))
     return [*aslaug(cast), cast.fresh().affected[0].pk]
 
 

@@ -8,12 +8,16 @@ from django.urls import reverse
 from campaign.actions import invitations
 from campaign.actions.campaigns import create_campaign
 from campaign.models import LogEntry, Member, Role
-from characters.actions import awards, creation, improvements, rests, reversals, texts, wounds
+from characters.advancement import awards, improvements
+from characters.creation import actions as creation
 from characters.models import Currency
+from characters.sheet import texts
+from characters.undo import reversals
+from characters.vitals import rests, wounds
 from home.actions import change_settings
-from rules.build import Choice
+from rules.character.build import Choice
 from rules.options import Options
-from sessions.actions.trials import try_waking
+from sessions.play.trials import try_waking
 from tests.cast import ASLAUG, BJORNULF, client_of, refusal
 
 FP = {Currency.IMPROVEMENT: 6}

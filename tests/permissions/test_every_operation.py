@@ -5,7 +5,7 @@ from django.db import connection, transaction
 from django.urls import get_resolver
 
 from exchange.api.v1 import openapi
-from tests.api.bots import Bot, error_of
+from tests.exchange.api.bots import Bot, error_of
 from tests.permissions.operations import OPERATIONS
 from tests.permissions.test_every_route import names_in
 from tests.permissions.walk import VISITORS

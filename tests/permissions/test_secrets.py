@@ -5,7 +5,9 @@ from django.urls import reverse
 
 from campaign.actions.invitations import invite
 from campaign.models import Role
-from characters.actions import creation, texts, wounds
+from characters.creation import actions as creation
+from characters.sheet import texts
+from characters.vitals import wounds
 from tests.cast import client_of, text_of
 from tests.permissions.test_every_route import ROUTES
 from tests.permissions.walk import campaign, character

@@ -11,8 +11,8 @@ from reference.chapters import CHAPTER_KEYS, look_up, places
 from reference.search import search
 from reference.values import values
 from rules import terms
-from rules.book import BOOK, TABLES, read_table
 from rules.options import Options
+from rules.tables.book import BOOK, TABLES, read_table
 
 SECTIONS = {
     key: row

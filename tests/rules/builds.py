@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from hypothesis import settings
 
-from rules import archetypes
-from rules.book import BOOK, GOODS_TABLES
-from rules.build import Build, Choice, Gear, Improvement
+from rules.character import archetypes
+from rules.character.build import Build, Choice, Gear, Improvement
+from rules.character.sheet import Sheet
 from rules.options import Options
 from rules.play.questions import judge
-from rules.sheet import Sheet
+from rules.tables.book import BOOK, GOODS_TABLES
 from rules.terms import ATTRIBUTES
 from rules.text import Refused
 

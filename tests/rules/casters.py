@@ -1,9 +1,9 @@
 """Builds for the tests of magic and losses."""
 
-from rules.book import BOOK
-from rules.build import Build, Choice, Faith, Improvement
-from rules.magic import Cast, Manner
-from rules.sheet import Sheet
+from rules.character.build import Build, Choice, Faith, Improvement
+from rules.character.sheet import Sheet
+from rules.magic.casts import Cast, Manner
+from rules.tables.book import BOOK
 from rules.terms import ATTRIBUTES
 
 

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.advancement import check_creation_values, die_for, offers, purchase
-from rules.book import BOOK
-from rules.build import Choice, Faith, Improvement
+from rules.character.advancement import check_creation_values, die_for, offers, purchase
+from rules.character.build import Choice, Faith, Improvement
+from rules.character.prerequisites import check_nothing_breaks, unsupported
+from rules.character.sheet import Sheet
 from rules.options import Options
-from rules.prerequisites import check_nothing_breaks, unsupported
-from rules.sheet import Sheet
+from rules.tables.book import BOOK
 from rules.text import Refused
 from tests.rules.builds import build, gear, refusal, seeded, sheet, shown
 

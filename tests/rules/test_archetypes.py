@@ -1,11 +1,11 @@
 import pytest
 
-from rules.advancement import purchase
-from rules.archetypes import ARCHETYPES, alternatives, purchases
-from rules.book import BOOK
-from rules.build import Choice
+from rules.character.advancement import purchase
+from rules.character.archetypes import ARCHETYPES, alternatives, purchases
+from rules.character.build import Choice
+from rules.character.sheet import Sheet
 from rules.options import Options
-from rules.sheet import Sheet
+from rules.tables.book import BOOK
 from tests.rules.builds import archetype, build, refusal
 
 

@@ -1,12 +1,12 @@
 import pytest
 
-from rules.book import BOOK
 from rules.monsters import terms
 from rules.monsters.bestiary import bestiary
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.fit import check
 from rules.monsters.worth import worth_of
+from rules.tables.book import BOOK
 
 OURS = [entry.block for entry in bestiary().values() if not entry.from_book]
 

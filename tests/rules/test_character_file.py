@@ -11,14 +11,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules import advancement, choices
-from rules.book import BOOK
-from rules.build import ATTRIBUTE_LOSS, Bonus, Build, Choice, Faith, Gear, Improvement
+from rules.character import advancement, choices
+from rules.character.build import ATTRIBUTE_LOSS, Bonus, Build, Choice, Faith, Gear, Improvement
 from rules.character_file import MAX_BYTES, Details, Portable, Stack, Wounds, read, summary, write
 from rules.options import Options
+from rules.tables.book import BOOK
 from rules.terms import ATTRIBUTES
 from rules.text import Refused, Text
-from tests.characters.files import FLAIL
+from tests.characters.files.uploading import FLAIL
 
 VALUES = {"strength": 3, "constitution": 1, "dexterity": 1, "intelligence": -1, "wisdom": 0, "charisma": -1}
 TYRA = {

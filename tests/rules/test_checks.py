@@ -1,6 +1,6 @@
 import pytest
 
-from rules.checks import odds, range_penalty, succeeds
+from rules.play.checks import odds, range_penalty, succeeds
 
 
 def test_a_total_equal_to_the_dc_succeeds():

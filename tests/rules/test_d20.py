@@ -1,6 +1,6 @@
 import pytest
 
-from rules import d20
+from rules.monsters import d20
 
 
 @pytest.mark.parametrize(

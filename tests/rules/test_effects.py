@@ -1,9 +1,9 @@
 import pytest
 from pydantic import ValidationError
 
-from rules.book import BOOK
-from rules.figures import duration_text, figures
-from rules.magic import Cast, amount_of
+from rules.magic.casts import Cast, amount_of
+from rules.magic.figures import duration_text, figures
+from rules.tables.book import BOOK
 from tests.rules.casters import cast, mage, shown
 
 WAYS = [way for effect in BOOK.effects.values() for way in effect.ways.values()]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.book import BOOK
+from rules.tables.book import BOOK
 
 ARMOUR = [
     ("padded", "Stoppning", 5, "light", 1),

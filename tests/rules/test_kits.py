@@ -1,9 +1,9 @@
 import pytest
 
-from rules.archetypes import alternatives
-from rules.book import BOOK
-from rules.kits import KITS, kit_for, outfit
-from rules.sheet import Sheet
+from rules.character.archetypes import alternatives
+from rules.character.sheet import Sheet
+from rules.gear.kits import KITS, kit_for, outfit
+from rules.tables.book import BOOK
 from tests.rules.builds import archetype, build
 
 PURSES = range(3000, 18_001, 1000)

@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from rules import losses
-from rules.advancement import purchase
-from rules.book import BOOK
-from rules.build import Choice, Faith, Improvement
+from rules.character import losses
+from rules.character.advancement import purchase
+from rules.character.build import Choice, Faith, Improvement
+from rules.character.losses import Cause
+from rules.character.sheet import Sheet
 from rules.dice import seeded_roller
-from rules.losses import Cause
 from rules.options import Options
-from rules.sheet import Sheet
+from rules.tables.book import BOOK
 from rules.text import Refused
 from tests.rules.casters import build_with, mage, priest
 

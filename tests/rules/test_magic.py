@@ -1,12 +1,13 @@
 import pytest
 
-from rules import abilities, learning, turning
-from rules.book import BOOK
-from rules.build import Faith
-from rules.magic import Cast, repertoire, unlisted_miracle
-from rules.sheet import Sheet
+from rules.character import abilities
+from rules.character.build import Faith
+from rules.character.sheet import Sheet
+from rules.character.vitals import Condition, Event, Kind, Vitals, fold
+from rules.magic import learning, turning
+from rules.magic.casts import Cast, repertoire, unlisted_miracle
+from rules.tables.book import BOOK
 from rules.text import Refused
-from rules.vitals import Condition, Event, Kind, Vitals, fold
 from tests.rules.casters import build_with, cast, mage, priest, shown
 
 FRESH = Vitals()

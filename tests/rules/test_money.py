@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules import money
-from rules.entries import MAX_COPPER
+from rules.gear import money
 from rules.options import Options
+from rules.tables.entries import MAX_COPPER
 from rules.text import Refused
 from tests.rules.builds import refusal, seeded
 

@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 from pydantic import ValidationError
 
-from rules.book import BOOK
-from rules.build import Bonus
+from rules.character.build import Bonus
+from rules.character.sheet import Sheet
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet, build_of, life_dice
 from rules.monsters.fit import check, fitted
-from rules.sheet import Sheet
+from rules.tables.book import BOOK
 from rules.text import Refused, Text
 
 NAME = Text.same("Ugly")

@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from rules.magic import Manner
+from rules.character.sheet import Sheet
+from rules.character.vitals import Vitals
+from rules.magic.casts import Manner
 from rules.numbers import Number, Part
 from rules.options import Options
 from rules.play import harm, scripts, stances, trials
@@ -12,9 +14,7 @@ from rules.play.fighters import Fighter
 from rules.play.order import wavers
 from rules.play.questions import Who
 from rules.play.stage import Befall, Stage
-from rules.sheet import Sheet
 from rules.text import Text
-from rules.vitals import Vitals
 from tests.rules.builds import judged, refusal, sheet
 from tests.rules.casters import cast, mage
 

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.book import BOOK
-from rules.build import Bonus, Choice, Improvement
-from rules.choices import all_choices
-from rules.sheet import Sheet
+from rules.character.build import Bonus, Choice, Improvement
+from rules.character.choices import all_choices
+from rules.character.sheet import Sheet
+from rules.tables.book import BOOK
 from rules.terms import ATTRIBUTES
 from rules.text import Text
 from tests.rules.builds import build, gear, seeded, sheet

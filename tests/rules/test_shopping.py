@@ -1,7 +1,7 @@
 import pytest
 
-from rules.book import BOOK
-from rules.shopping import Ware, alphabetical, figures, shelves
+from rules.gear.shopping import Ware, alphabetical, figures, shelves
+from rules.tables.book import BOOK
 from rules.text import Text
 from tests.rules.builds import gear, sheet, shown
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules import dice, typed_rolls
+from rules import dice
+from rules.play import typed_rolls
 from rules.text import Refused
 from tests.rules.builds import refusal, seeded
 

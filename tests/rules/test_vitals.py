@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.vitals import Condition, Event, Kind, fold
+from rules.character.vitals import Condition, Event, Kind, fold
 from tests.rules.builds import seeded
 
 FRESH = fold([Event(Kind.MAXIMUM_LIFE, 5), Event(Kind.MAXIMUM_STAMINA, 6)])

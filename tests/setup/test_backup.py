@@ -20,10 +20,10 @@ from dunkel.database import direct, programs, state, turns
 from dunkel.host import SetupError
 from dunkel.management.commands import serve
 from exchange.models import ApiToken
-from sessions.actions.planning import renew_feed
 from sessions.models import CalendarFeed
-from tests.api.bots import token_of
+from sessions.schedule.actions import renew_feed
 from tests.cast import client_of
+from tests.exchange.api.bots import token_of
 from tests.setup.databases import administer, built_in, command, contents, hosted, new_database, sql, using
 from tests.setup.processes import ask, eventually, finish, get
 

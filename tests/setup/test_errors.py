@@ -9,7 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from dunkel.host import SetupError
-from dunkel.logs import Formatter
+from dunkel.server.logs import Formatter
 from tests.cast import client_of, text_of
 
 SECRET = "xyzzy"

@@ -23,9 +23,9 @@ from common import pictures
 from exchange.archive import format as archive
 from monsters import conversion
 from rules.options import Options
-from sessions.actions.planning import renew_feed
-from tests.api.bots import token_of
+from sessions.schedule.actions import renew_feed
 from tests.cast import Cast, client_of
+from tests.exchange.api.bots import token_of
 from tests.server import end_other_connections
 from tests.setup.databases import administer, built_in, new_database, sql, url_of, using
 from tests.setup.nginx import NAME, ORIGIN, Nginx, Visitor, find_nginx

@@ -13,9 +13,10 @@ import ifaddr
 import pytest
 from django.db import connection
 
-from dunkel import environment, server
-from dunkel.health import healthz
+from dunkel import environment
 from dunkel.host import SetupError
+from dunkel.server import listening
+from dunkel.server.health import healthz
 from tests.setup.databases import new_database, url_of
 from tests.setup.processes import ROOT, finish, free_port, get
 
@@ -92,7 +93,7 @@ def test_the_health_check_fails_while_the_database_does_not_answer(rf):
 def options(monkeypatch):
     def parse(*arguments, **variables):
         monkeypatch.setattr(os, "environ", variables)
-        server.add_arguments(parser := ArgumentParser())
+        listening.add_arguments(parser := ArgumentParser())
         found = parser.parse_args(arguments)
         return str(found.address), found.port, found.workers
 
@@ -118,7 +119,7 @@ def test_a_bad_variable_for_a_flag_is_refused_by_name(options, variable, value):
 
 def test_connections_send_small_replies_at_once():
     with (
-        server.listen(ip_address("127.0.0.1"), 0) as listener,
+        listening.listen(ip_address("127.0.0.1"), 0) as listener,
         socket.create_connection(listener.getsockname()),
         listener.accept()[0] as accepted,
     ):
@@ -128,7 +129,7 @@ def test_connections_send_small_replies_at_once():
 @pytest.mark.parametrize("port", ["0", "65536", "-1", "åtta"])
 def test_a_port_that_cannot_exist_is_refused(port, capsys):
     with pytest.raises(SystemExit):
-        server.prepare_environment([f"--port={port}"])
+        listening.prepare_environment([f"--port={port}"])
     assert "from 1 to 65535" in capsys.readouterr().err
 
 
@@ -138,7 +139,7 @@ def lan_url(monkeypatch):
         adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in interfaces.items()]
         monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
         monkeypatch.setattr(os, "environ", variables)
-        server.prepare_environment(["--demo", "--lan", "--port", "8123"])
+        listening.prepare_environment(["--demo", "--lan", "--port", "8123"])
         return environment.public_url()
 
     return prepare

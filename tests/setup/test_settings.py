@@ -105,7 +105,9 @@ def test_the_manual_lists_every_variable_and_no_other():
     def variables(*files):
         return set(re.findall(r"\bDUNKEL_[A-Z_]+", "".join((ROOT / file).read_text() for file in files)))
 
-    read = variables("dunkel/settings.py", "dunkel/environment.py", "dunkel/server.py") - {"DUNKEL_PORT"}
+    read = variables("dunkel/settings.py", "dunkel/environment.py", "dunkel/server/listening.py") - {
+        "DUNKEL_PORT"
+    }
     assert read == set(re.findall(r"^\| `(DUNKEL_\w+)`", (ROOT / "docs/hosting.md").read_text(), re.M))
     assert variables("compose.yaml", "Dockerfile", "deploy/dunkel.service") <= read
 

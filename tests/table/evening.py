@@ -1,18 +1,18 @@
 """A table with loaded dice, and short ways to sit at it."""
 
 from campaign.change import gm_change
-from characters.actions import ledger
-from characters.actions.history import record
+from characters.advancement import ledger
 from characters.models import Character, Currency, Improvement, Item
+from characters.vitals.history import record
 from monsters.access import Entry
 from monsters.actions.spawning import spawn
 from rolls.models import State
-from rules.build import Choice
+from rules.character.build import Choice
 from rules.play.attacks import Tactics
 from rules.text import Text
-from sessions.actions import answers, attacks, fate, fights, turns
-from sessions.roster import Roster
-from sessions.sight import RollSight, rolls_with_stakes
+from sessions.play import answers, attacks, fate, fights, turns
+from sessions.play.roll_visibility import RollSight, rolls_with_stakes
+from sessions.play.table_access import Roster
 from tests.cast import attributes
 from tests.monsters.foes import block
 from tests.rules.builds import gear

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from campaign.models import Undo
-from characters.actions import rests
 from characters.models import Creature, Currency, DeathSave
+from characters.vitals import rests
 from rolls import actions as rolls
 from rolls.models import Attempt, Roll, State
+from rules.character.vitals import Kind, Vitals, apply, decided
 from rules.dice import seeded_roller
 from rules.text import Refused
-from rules.vitals import Kind, Vitals, apply, decided
-from sessions.actions import last_word, scenes
+from sessions.play import gm_overrides, scenes
 from tests.table.watching import Room, everyone
 
 POINTS = 50
@@ -102,7 +102,7 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
         @rule(who=st.sampled_from([tyra, troll]), amount=st.integers(1, 9))
         def heal(self, who, amount):
             with suppress(Refused):
-                last_word.hurt_or_heal(gm, who.uid, amount, heal=True)
+                gm_overrides.hurt_or_heal(gm, who.uid, amount, heal=True)
 
         @rule(how=st.sampled_from(["rest", "night", "minute", "turn", "scene"]))
         def move_on(self, how):
@@ -118,7 +118,7 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
         def undo(self, back):
             if entries := list(log.filter(undo=Undo.GM, reversal=None, at_table=True)[: back + 1]):
                 with suppress(Refused):
-                    last_word.undo(gm, entries[-1].pk)
+                    gm_overrides.undo(gm, entries[-1].pk)
 
         @invariant()
         def each_open_page_and_its_frames_are_a_fresh_page(self):

@@ -8,12 +8,12 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
-from characters.actions.shop import buy_item
+from characters.gear.shop import buy_item
 from monsters.actions.encounters import create_npc
 from rolls.models import Audience, Roll
-from sessions.actions import answers, attacks, chat, fate, fights, last_word, scenes, trials, turns
-from sessions.feed import PAGE_SIZE
 from sessions.models import Fight
+from sessions.play import answers, attacks, chat, fate, fights, gm_overrides, scenes, trials, turns
+from sessions.play.feed import PAGE_SIZE
 from tests.cast import client_of, text_of
 
 _EVERY_LOAD = re.compile(r'name="(token|csrfmiddlewaretoken)" value="[^"]*"')
@@ -46,7 +46,7 @@ def test_a_hidden_monster_and_its_turn_change_nothing_that_a_player_receives(cas
     dice += [2, 7]
     fights.join_fight(cast.gm, fights.Arrivals([lurker.uid], hidden=True))
     trials.roll_test(cast.gm, lurker.uid, "action.hide")
-    last_word.hurt_or_heal(cast.gm, lurker.uid, 1)
+    gm_overrides.hurt_or_heal(cast.gm, lurker.uid, 1)
     assert page(cast, cast.owner) == before
 
     next_turn(cast)

@@ -8,17 +8,19 @@ from django.urls import reverse
 
 from accounts.models import User
 from campaign.actions import archiving
-from characters.actions import creation, loans, rests, wounds
+from characters.creation import actions as creation
+from characters.creation import loans
+from characters.vitals import rests, wounds
 from people import hall, membership
 from rolls import actions as rolls
 from rolls.models import Audience
 from rules.dice import seeded_roller
-from rules.play.lasting import Lasting
+from rules.play.effect_states import Lasting
 from rules.text import Text
-from sessions.actions import answers, casting, chat, fate, fights, heroics, last_word, scenes, trials
+from sessions.play import answers, casting, chat, fate, fights, gm_overrides, scenes, stances, trials
 from table import presence
-from tests.api.bots import Bot
 from tests.cast import client_of, statements, viewing_as
+from tests.exchange.api.bots import Bot
 from tests.table.watching import Browser, Room, everyone
 
 
@@ -54,12 +56,12 @@ def test_after_every_sort_of_change_each_page_is_as_a_fresh_one(cast, fight):
         lambda: casting.cast_effect(bertil, erla.uid, "shield"),
         lambda: trials.roll_test(bertil, erla.uid, "save.will", audience=Audience.ROLLER),
         lambda: fights.join_fight(gm, fights.Arrivals([lurker.uid], hidden=True)),
-        lambda: heroics.fight_defensively(anna, tyra.uid, boosted=True),
+        lambda: stances.fight_defensively(anna, tyra.uid, boosted=True),
         *[fight.next_turn] * 4,
         lambda: fights.set_hidden(gm, lurker.uid, False),
-        lambda: last_word.add_condition(gm, [troll.uid], Lasting(Text.same("Yr"), rounds=20)),
-        lambda: last_word.hurt_or_heal(gm, troll.uid, 12),
-        lambda: last_word.undo(gm, log.first().pk),
+        lambda: gm_overrides.add_condition(gm, [troll.uid], Lasting(Text.same("Yr"), rounds=20)),
+        lambda: gm_overrides.hurt_or_heal(gm, troll.uid, 12),
+        lambda: gm_overrides.undo(gm, log.first().pk),
         lambda: fights.set_fled(gm, [lurker.uid], True),
         lambda: cast.give(fate=1, to=erla),
         lambda: cast.buy("life", character=tyra),
@@ -84,7 +86,7 @@ def test_after_every_sort_of_change_each_page_is_as_a_fresh_one(cast, fight):
 
 def test_changes_that_were_not_heard_of_are_found_all_the_same(cast, fight):
     room = Room(cast.campaign, *everyone(cast))
-    last_word.hurt_or_heal(cast.gm, fight.tyra.uid, 2)
+    gm_overrides.hurt_or_heal(cast.gm, fight.tyra.uid, 2)
     with room.hearing():
         chat.say(cast.owner, "Aj")
     room.assert_all_are_as_fresh_pages()
@@ -114,7 +116,7 @@ def test_a_whisper_or_a_secret_roll_sends_the_others_nothing_and_leaves_them_no_
         ("GA---", lambda: chat.say(anna, "/gmr 1d20")),
         ("GA---", lambda: roll(anna, audience=Audience.BLIND)),
         ("GA---", lambda: roll(anna, audience=Audience.ROLLER)),
-        ("GA---", lambda: last_word.undo(gm, cast.campaign.log.unfiltered().first().pk)),
+        ("GA---", lambda: gm_overrides.undo(gm, cast.campaign.log.unfiltered().first().pk)),
         ("GA---", lambda: trials.request_test(gm, [fight.tyra.uid], "save.will", audience=Audience.ROLLER)),
         ("GA---", fight.answer),
         ("G----", lambda: roll(gm, audience=Audience.GM)),

@@ -16,12 +16,12 @@ from django.utils import timezone
 from filelock import FileLock
 
 from accounts.addresses import note_served_url
-from dunkel import server
 from dunkel.backup.automatic import back_up_daily
 from dunkel.database.state import check_database, needs_migrating
 from dunkel.database.turns import alone_in_database, serving
 from dunkel.host import SetupError, make_data_folder
-from dunkel.workers import run
+from dunkel.server import listening
+from dunkel.server.workers import run
 from people.purging import purge
 
 _SECONDS_BETWEEN_LOOKS = 60 * 60
@@ -36,17 +36,17 @@ class Command(BaseCommand):
     requires_system_checks = ()  # They import every view, which a supervisor has no use for.
 
     def add_arguments(self, parser: CommandParser) -> None:
-        server.add_arguments(parser)
+        listening.add_arguments(parser)
         parser.add_argument(
             "--demo", action="store_true", help="add an example campaign and print its logins"
         )
 
     def handle(self, *args: Any, port: int, lan: bool, workers: int, demo: bool, **options: Any) -> None:
-        address = server.EVERY_ADDRESS if lan else options["address"]
+        address = listening.EVERY_ADDRESS if lan else options["address"]
         # The port comes first, so that a second start by mistake changes nothing.
-        with server.listen(address, port) as listener, serving():
+        with listening.listen(address, port) as listener, serving():
             make_data_folder(settings.DATA_DIR)
-            note_served_url(settings.PUBLIC_URL or server.url(address, port))
+            note_served_url(settings.PUBLIC_URL or listening.url(address, port))
             check_database()
             _collect_static_files()
             with contextlib.closing(connection), alone_in_database():
@@ -62,8 +62,8 @@ class Command(BaseCommand):
             self.stdout.write("Bringing the database up to date ...")
             call_command("migrate", interactive=False, verbosity=0)
 
-    def _announce(self, address: server.Address, port: int, lan: bool) -> None:
-        lines = [f"Data folder: {settings.DATA_DIR}", f"Dunkel is running at {server.url(address, port)}"]
+    def _announce(self, address: listening.Address, port: int, lan: bool) -> None:
+        lines = [f"Data folder: {settings.DATA_DIR}", f"Dunkel is running at {listening.url(address, port)}"]
         if settings.PUBLIC_URL:
             lines.append(f"Players open {settings.PUBLIC_URL}")
         elif address.is_loopback:

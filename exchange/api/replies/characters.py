@@ -7,12 +7,12 @@ from pydantic import Field
 from campaign.models import Member
 from characters import models
 from characters.access import Visit
-from characters.actions import texts
-from characters.actions.spells import known_spells
+from characters.magic.spells import known_spells
+from characters.sheet import texts
 from exchange.api.fields import Shown, Words
 from exchange.api.replies.campaigns import LogEntry
 from home.party import card_for
-from rules import choices
+from rules.character import choices
 
 
 class Part(Shown):

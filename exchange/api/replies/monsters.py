@@ -9,10 +9,10 @@ from exchange.api.replies.characters import Number, Vitals
 from monsters import models
 from monsters.access import Entry, individuals_of
 from monsters.search import Line
-from rules.book import Rulebook
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.worth import worth_of
+from rules.tables.book import Rulebook
 
 
 class MonsterSummary(Shown):

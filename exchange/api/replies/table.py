@@ -9,10 +9,11 @@ from pydantic import Field
 from characters import models
 from exchange.api.fields import Shown, Words
 from exchange.api.replies import characters as sheet
-from sessions import board, feed
-from sessions.hand import Hand
-from sessions.powers import Powers
-from sessions.roster import Roster
+from sessions.play import feed
+from sessions.play.table_access import Roster
+from table.regions import turn_order
+from table.regions.action_panel import Hand
+from table.regions.powers import Powers
 
 
 def _fields_of(view: Any) -> dict[str, Any]:
@@ -129,7 +130,7 @@ class Combatant(Shown):
     vitals: sheet.Vitals | None = Field(description="Null unless you may know its numbers.")
 
     @classmethod
-    def of(cls, figure: board.Figure) -> Self:
+    def of(cls, figure: turn_order.Figure) -> Self:
         renamed = {"id": figure.uid, "monster": figure.is_monster, "mine": figure.is_mine}
         return cls.model_validate(_fields_of(figure) | renamed | {"state_text": figure.in_words})
 
@@ -152,7 +153,7 @@ class Fight(Shown):
 
     @classmethod
     def of(cls, roster: Roster) -> Self | None:
-        if not (seen := board.board_for(roster)):
+        if not (seen := turn_order.board_for(roster)):
             return None
         order = [
             Place(

@@ -10,19 +10,24 @@ from campaign import models as campaign_models
 from campaign.access import gm_of, member_of
 from characters import models
 from characters.access import Right, Visit, characters_of, visit
-from characters.actions import awards, creation, gear, improvements, purse, reversals, shop, spells
-from characters.forms.play import MAX_AWARD
+from characters.advancement import awards, improvements
+from characters.advancement.forms import MAX_AWARD
+from characters.creation import actions as creation
+from characters.gear import carrying, purse, shop
+from characters.magic import spells
 from characters.models import Currency
+from characters.undo import reversals
 from common.inputs import MAX_JSON_ID, Flag, Given, Key, PathId, one_of, whole
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import LogEntry
 from exchange.api.replies.characters import Awarded, Character, Offer, Receipt, Sheet, Ware
 from exchange.api.routes.campaigns import log_page
-from rules import advancement, choices, shopping
-from rules.archetypes import ARCHETYPES
-from rules.build import Choice
+from rules.character import advancement, choices
+from rules.character.archetypes import ARCHETYPES
+from rules.character.build import Choice
 from rules.character_file.shape import MAX_COUNT
+from rules.gear import shopping
 from rules.terms import ATTRIBUTE_LIMIT
 from table.actions.fields import Name, SomeCreatures, WithFaces, WithReason
 
@@ -237,7 +242,7 @@ def change_item(
         request,
         campaign_id,
         character_id,
-        lambda by, who, token: gear.equip(by, who, item_id, body.equipped, token),
+        lambda by, who, token: carrying.equip(by, who, item_id, body.equipped, token),
     )
 
 

@@ -9,7 +9,7 @@ from common.inputs import PathId
 from exchange.api.gate import Call
 from exchange.api.outcomes import add_operations
 from exchange.api.replies.table import Creature
-from sessions.roster import Roster
+from sessions.play.table_access import Roster
 from table.actions import creatures
 
 router = Router(tags=["Creatures"])

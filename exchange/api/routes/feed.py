@@ -13,8 +13,8 @@ from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import LogEntry, Undone
 from exchange.api.replies.table import Event, Waiting
 from home.undoing import undo_whole
-from sessions.feed import feed_for
-from sessions.roster import Roster
+from sessions.play.feed import feed_for
+from sessions.play.table_access import Roster
 from table.actions import feed
 from table.actions.fields import WithReason
 

@@ -6,7 +6,7 @@ from common.inputs import PathId
 from exchange.api.gate import Call
 from exchange.api.outcomes import add_operations
 from exchange.api.replies.table import Fight
-from sessions.roster import Roster
+from sessions.play.table_access import Roster
 from table.actions import fights
 
 router = Router(tags=["Fights"])

@@ -12,11 +12,11 @@ from exchange.api.outcomes import add_operations
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import GameSession
 from journal.sight import Sight
-from sessions.actions import planning
-from sessions.agenda import answers_to
-from sessions.forms.planning import MAX_HOURS
 from sessions.models import Reply
 from sessions.models.table import MAX_PLACE
+from sessions.schedule import actions as planning
+from sessions.schedule.agenda import answers_to
+from sessions.schedule.forms import MAX_HOURS
 from table.actions import scenes
 
 router = Router(tags=["Game sessions"])

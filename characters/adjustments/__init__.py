@@ -1,0 +1,1 @@
+"""The GM's named bonuses and penalties."""

@@ -1,0 +1,1 @@
+"""Points: handing them out, keeping their ledger and spending them."""

@@ -1,0 +1,1 @@
+"""Portraits, the printed sheet and the character file."""

@@ -1,0 +1,1 @@
+"""The purse, the shop and what is carried."""

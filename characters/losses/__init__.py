@@ -1,0 +1,1 @@
+"""Energy drain, lapses of faith and atonement."""

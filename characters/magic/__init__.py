@@ -1,0 +1,1 @@
+"""Coming to know spells, and praying. Casting happens at the table."""

@@ -1,0 +1,204 @@
+"""Undoing a log entry: a player's slip, or anything by the GM. Nothing is erased; a reversal is added."""
+
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from django.apps import apps
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from campaign.change import Deed, FormToken, change
+from campaign.models import Consequence, LogEntry, Member, TimePassed, Undo
+from characters.access import characters_of, load
+from characters.advancement import ledger
+from characters.advancement.hero_points import settle_hero_points
+from characters.models import Character, Currency, Ending, Improvement
+from characters.models.losses import DueLoss
+from characters.vitals.clock import close_gap
+from characters.vitals.history import last_played, record, reshape, touch
+from characters.vitals.replay import befallen_by, replay
+from rules.character.prerequisites import check_nothing_breaks, unsupported
+from rules.text import Refused, Text
+
+SLIP_WINDOW = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Slip:
+    """The entry that a player could undo next, and why not, if they cannot."""
+
+    entry: LogEntry
+    obstacle: Text | None
+
+    @property
+    def is_recent(self) -> bool:
+        return _is_recent(self.entry)
+
+
+def _is_recent(entry: LogEntry) -> bool:
+    return timezone.now() - entry.created_at <= SLIP_WINDOW
+
+
+def latest_slip(member: Member, character: Character) -> Slip | None:
+    entry = character.history.seen_by(member).filter(undo=Undo.AUTHOR, reversal=None).first()
+    return Slip(entry, _slip_obstacle(member, character, entry)) if entry else None
+
+
+def latest_step(member: Member, character: Character) -> Slip | None:
+    """As `latest_slip`, but one just undone keeps its place, so that a second tap finds nothing to undo."""
+    entry = character.history.seen_by(member).filter(undo=Undo.AUTHOR).select_related("reversal").first()
+    if not entry or (entry.is_reversed and not _is_recent(entry.reversal)):
+        return None
+    return Slip(entry, None if entry.is_reversed else _slip_obstacle(member, character, entry))
+
+
+def undoable_archetype(member: Member, character: Character) -> LogEntry | None:
+    """While play has not begun, whatever has been bought since."""
+    entry = character.history.seen_by(member).filter(kind="archetype", reversal=None).first()
+    if not entry or not (member.is_gm or entry.actor_id == member.pk):
+        return None
+    return None if _has_begun(character, entry) else entry
+
+
+def _has_begun(character: Character, archetype: LogEntry) -> bool:
+    awards = character.ledger.filter(currency=Currency.IMPROVEMENT, is_award=True, entry__gt=archetype)
+    return bool(last_played(character)) or awards.filter(reverses=None, reversal=None).exists()
+
+
+def _slip_obstacle(member: Member, character: Character, entry: LogEntry) -> Text | None:
+    if entry.actor_id != member.pk:
+        return Text("Someone else did this. Ask the GM.", "Det var någon annan som gjorde det. Fråga SL.")
+    if entry.kind == "archetype":
+        if _has_begun(character, entry):
+            return Text(
+                "Play has begun, so only the GM can undo it.", "Spelet har börjat, så bara SL kan ångra det."
+            )
+        return None
+    if Improvement.objects.filter(entry=entry, die__isnull=False).exists():
+        return Text(
+            "A die was rolled, so only the GM can undo it.", "En tärning är slagen, så bara SL kan ångra det."
+        )
+    if last_played(character) > entry.pk:
+        return Text("It has been used in play. Ask the GM.", "Det har använts i spel. Fråga SL.")
+    if not _is_recent(entry):
+        return Text(
+            "More than ten minutes have passed. Ask the GM.", "Det har gått mer än tio minuter. Fråga SL."
+        )
+    return None
+
+
+def undo_entry(
+    actor: Member, character: Character, entry_id: int, reason: str = "", token: FormToken = None
+) -> LogEntry:
+    with change(actor, token) as deed:
+        character = load(deed, character)
+        entry = get_object_or_404(character.history.seen_by(deed.actor), pk=entry_id)
+        if not deed.actor.is_gm and not entry.is_reversed:
+            _check_is_slip(deed.actor, character, entry)
+        return reverse(deed, entry, reason)
+
+
+def _check_is_slip(member: Member, character: Character, entry: LogEntry) -> None:
+    slip = latest_slip(member, character)
+    if not slip or entry.undo != Undo.AUTHOR:
+        raise Refused(Text("Only the GM can undo this.", "Bara SL kan ångra det här."))
+    if slip.entry != entry and entry.kind != "archetype":
+        raise Refused(
+            Text("Undo the latest first: {what}", "Ångra det senaste först: {what}").format(
+                what=slip.entry.text
+            )
+        )
+    if obstacle := _slip_obstacle(member, character, entry):
+        raise Refused(obstacle)
+
+
+def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
+    """Take back all that the entry did, or refuse if that would overdraw or break a prerequisite."""
+    if entry.is_reversed:
+        raise Refused(Text("That is already undone.", "Det är redan ångrat."))
+    if entry.undo == Undo.NOBODY:
+        raise Refused(Text("This entry cannot be undone.", "Den här händelsen går inte att ångra."))
+    # What a blow drained goes with the blow. A drain that the GM left to the player is undone step by step.
+    for due in DueLoss.objects.filter(entry=entry, void=False).exclude(step=""):
+        give_back(deed, due)
+    concerned = characters_of(deed.campaign, retired_too=True).filter(history=entry)
+    for later in _resting_on(entry, concerned[0]) if entry.kind == "archetype" and concerned else ():
+        reverse(deed, later)
+    before = {character.pk: character.own_build for character in concerned.all()}
+    text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
+    reversal = record(
+        deed,
+        entry.creatures.all(),
+        "reversal",
+        text,
+        reason=reason,
+        at_table=entry.at_table,
+        secret=entry.secret,
+        confidant=entry.confidant,
+        reverses=entry,
+    )
+    freed = Ending.objects.filter(entry=entry, void=False).select_related("ongoing__creature")
+    reshape(deed, [ending.ongoing.creature for ending in freed])
+    _pay_back(entry, reversal)
+    for model in apps.get_models():
+        if issubclass(model, Consequence):
+            for consequence in model._default_manager.filter(entry=entry, void=False).order_by("-id"):
+                consequence.undo()
+                consequence.after_undo(deed)
+    for gap in TimePassed.objects.filter(entry=entry):
+        close_gap(deed, gap)
+    for creature in befallen_by(entry):
+        replay(creature, entry)
+        touch(deed, creature)
+    for character in concerned.all():
+        check_nothing_breaks(before[character.pk], character.own_build, deed.campaign.book)
+        _follow_up(deed, character, entry)
+    return reversal
+
+
+def _resting_on(archetype: LogEntry, character: Character) -> list[LogEntry]:
+    """The later purchases and the first spells that the archetype made possible, latest first."""
+    build, book = character.own_build, character.campaign.book
+    kept = [row for row in character.bought if row.entry_id != archetype.pk]
+    dormant, resting = unsupported(build, book), set()
+    while True:
+        build = replace(build, improvements=tuple(row.as_rule() for row in kept))
+        broken = unsupported(build, book).keys() - dormant
+        if not (falling := {row.entry_id for row in kept if row.choice in broken}):
+            break
+        resting |= falling
+        kept = [row for row in kept if row.entry_id not in falling]
+    rests = Q(pk__in=resting, kind="purchase")
+    if not build.count("spell_grade"):
+        rests |= Q(kind="starting_spells")
+    return list(character.history.unfiltered().filter(rests, pk__gt=archetype.pk, reversal=None))
+
+
+def give_back(deed: Deed, due: DueLoss) -> None:
+    """Reverse the loss that settled it, if one stands."""
+    if due.settled_in and not due.settled_in.is_reversed:
+        reverse(deed, due.settled_in)
+        due.refresh_from_db()
+
+
+def _pay_back(entry: LogEntry, reversal: LogEntry) -> None:
+    overdrafts = []
+    for line in entry.ledger_entries.select_related("creature"):
+        try:
+            ledger.post(
+                line.creature, reversal, line.currency, -line.amount, is_award=line.is_award, reverses=line
+            )
+        except Refused as refusal:
+            overdrafts.append(refusal.reason)
+    if overdrafts:
+        advice = Text("Undo what they were spent on first.", "Ångra först det som de användes till.")
+        raise Refused(Text.join([*overdrafts, advice], " "))
+
+
+def _follow_up(deed: Deed, character: Character, entry: LogEntry) -> None:
+    level = character.build.level
+    character.seen_level = min(character.seen_level, level)
+    character.archetype = "" if entry.kind == "archetype" else character.archetype
+    character.save(update_fields=["seen_level", "archetype"])
+    settle_hero_points(deed, character, level)

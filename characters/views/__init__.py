@@ -1,1 +1,0 @@
-"""The pages about characters. Each module lists its own routes."""

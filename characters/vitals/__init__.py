@@ -1,0 +1,1 @@
+"""Wounds, rests, effects and game time."""

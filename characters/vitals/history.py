@@ -1,0 +1,139 @@
+"""Writing a creature's history, and keeping its vitals in step with its sheet."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from campaign.change import Deed
+from campaign.models import LogEntry, Member, Undo
+from characters.models import Creature, Joint, Ongoing, VitalEvent
+from characters.vitals.replay import replay, whole_creatures
+from common import prepared
+from rules.character.vitals import Event, Kind, fold
+from rules.text import Text
+
+WAS_GIVEN = Text("{name} was given {what}", "{name} fick {what}")
+
+
+def record(
+    deed: Deed,
+    about: Creature | Iterable[Creature],
+    kind: str,
+    text: Text,
+    *,
+    reason: str = "",
+    undo: Undo = Undo.NOBODY,
+    in_play: bool = False,
+    at_table: bool = False,
+    secret: bool | None = None,
+    confidant: Member | None = None,
+    reverses: LogEntry | None = None,
+    subject: Member | None = None,
+    same_sheet: bool = False,
+) -> LogEntry:
+    """Log a change to creatures, and tell the pages that show them. See `Deed.log` for the flags.
+
+    What concerns only monsters is secret unless stated otherwise. Unless `same_sheet`, maximum life and
+    stamina are brought up to date before the commit. `text` says whom it is about, since it is also read
+    outside their history.
+    """
+    creatures = [about] if isinstance(about, Creature) else list(about)
+    if secret is None:
+        secret = bool(creatures) and all(creature.is_monster for creature in creatures)
+    entry = deed.log(
+        kind,
+        text,
+        reason=reason,
+        secret=secret,
+        confidant=confidant,
+        undo=undo,
+        in_play=in_play,
+        at_table=at_table,
+        reverses=reverses,
+        subject=subject,
+    )
+    add_to_histories(deed, [(creature, entry) for creature in creatures])
+    if not same_sheet:
+        deed.finish_with(_settle, (creature.pk for creature in creatures))
+    return entry
+
+
+def add_to_histories(deed: Deed, pairs: Sequence[tuple[Creature, LogEntry]]) -> None:
+    line = Creature.history.through
+    prepared.insert(line(creature_id=creature.pk, logentry_id=entry.pk) for creature, entry in pairs)
+    for creature, entry in pairs:
+        touch_readers_of(deed, entry, creature)
+
+
+def tie_together(entries: Sequence[LogEntry]) -> None:
+    """One tap made these, so one tap can undo them."""
+    if len(entries) > 1:
+        prepared.insert(Joint(entry_id=entry.pk, first_id=entries[0].pk) for entry in entries)
+
+
+def on_occasion(text: Text, occasion: Text) -> Text:
+    """A `reason` is a person's own words. One that Dunkel gives goes in the text, in both languages."""
+    return Text.same("{text} ({occasion})").format(text=text, occasion=occasion) if occasion else text
+
+
+def touch(deed: Deed, creature: Creature) -> None:
+    deed.touch(creature.topic, "monsters" if creature.is_monster else "party", secret=creature.is_monster)
+
+
+def touch_readers_of(deed: Deed, entry: LogEntry, creature: Creature) -> None:
+    """For an entry that changes no more of a character than its history."""
+    if creature.is_monster:
+        touch(deed, creature)
+    else:
+        deed.touch_readers_of(entry, creature.topic, "party")
+
+
+def reshape(deed: Deed, creatures: list[Creature]) -> None:
+    """These creatures' numbers have changed."""
+    for creature in creatures:
+        touch(deed, creature)
+    deed.finish_with(_settle, (creature.pk for creature in creatures))
+
+
+def _settle(deed: Deed, creature_ids: set[int]) -> None:
+    # On the newest entry, so that the replay meets the events in the order that they were applied.
+    settle_maxima(deed.campaign.log.unfiltered()[0], creature_ids)
+
+
+def befall(
+    creature: Creature,
+    entry: LogEntry,
+    *events: Event,
+    cause: Ongoing | None = None,
+) -> None:
+    """Add vital events to the newest entry. `creature` must have been read inside the change."""
+    VitalEvent.objects.bulk_create(VitalEvent.of(creature, entry, e, cause=cause) for e in events)
+    before = creature.vitals
+    after = fold(events, before)
+    if before.saves_due or after.saves_due:
+        replay(creature, entry)
+    else:
+        creature.cache_vitals(after)
+
+
+def settle_maxima(entry: LogEntry, creature_ids: Iterable[int]) -> None:
+    for creature in whole_creatures(list(creature_ids)):
+        sheet, vitals = creature.sheet, creature.vitals
+        maxima = (
+            (Kind.MAXIMUM_LIFE, sheet.life.total, vitals.maximum_life),
+            (Kind.MAXIMUM_STAMINA, sheet.stamina.total, vitals.maximum_stamina),
+        )
+        if events := [Event(kind, now) for kind, now, before in maxima if now != before]:
+            befall(creature, entry, *events)
+
+
+def last_played(creature: Creature) -> int:
+    """The id of the latest standing entry that was play at the table, or 0."""
+    return next((pk for (pk,) in latest_play(creature.pk)), 0)
+
+
+def latest_play(creature_id: int) -> QuerySet[Any, tuple[int]]:
+    lines = Creature.history.through.objects.filter(creature=creature_id)
+    played = lines.filter(logentry__in_play=True, logentry__reversal=None)
+    return played.order_by("-logentry_id").values_list("logentry")[:1]

@@ -1,0 +1,116 @@
+"""Runs the application on a listening socket: in this process, or in workers under uvicorn's supervisor."""
+
+import contextlib
+import gc
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from ipaddress import ip_address
+from multiprocessing.process import BaseProcess
+from typing import cast
+
+import uvicorn
+from django.conf import settings
+from django.urls import reverse
+from uvicorn.supervisors import Multiprocess
+
+from dunkel.host import SetupError
+from dunkel.server import listening
+
+_SECONDS_TO_START = 120
+# The open tables are most of the heap, and to walk them all stalls every one. Nearly all garbage dies young.
+_GC_THRESHOLDS = 20_000, 10, 100
+
+
+def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -> None:
+    """Returns once the server has been told to stop, and has."""
+    config = _Config(
+        "dunkel.asgi:application",
+        workers=workers,
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # Paths hold the tokens of invitations and password resets.
+        server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
+        ws_max_size=64 * 1024,  # Pages only listen.
+        ws_per_message_deflate=False,  # A compressor for each socket would take more memory than its table.
+        timeout_keep_alive=65,  # Longer than the proxy's.
+        timeout_graceful_shutdown=5,
+        timeout_worker_healthcheck=30,  # A worker that is merely busy must not be taken for hung.
+    )
+    if workers > 1:
+        os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # Or glibc keeps a heap for each thread.
+        _Supervisor(config, _spread(listener), when_ready).run()
+        return
+    config.load()
+    # To be told to stop is how a server ends well. uvicorn repeats the signal once it has finished.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt):
+        when_ready()
+        uvicorn.Server(config).run(sockets=[listener])
+
+
+def _spread(listener: socket.socket) -> socket.socket:
+    """Of workers that share a socket, one takes most connections. Linux deals evenly between several."""
+    if sys.platform != "linux":
+        return listener
+    address, port, *_scope = listener.getsockname()
+    listener.close()
+    return cast(socket.socket, _ListenerToBe(ip_address(address), port))
+
+
+@dataclass(frozen=True)
+class _ListenerToBe:
+    """Becomes a socket of its own in each worker that it is sent to."""
+
+    address: listening.Address
+    port: int
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial(listening.listen, shared=True), (self.address, self.port)
+
+
+class _Config(uvicorn.Config):
+    def load(self) -> None:
+        """Runs in each process that serves, before it accepts a connection."""
+        if parent := multiprocessing.parent_process():
+            threading.Thread(target=_stop_with, args=(parent,), name="parent", daemon=True).start()
+        super().load()
+        reverse("too_large")  # Imports every view, which the first visitor would otherwise wait for.
+        gc.freeze()  # Or each full collection would walk all of that, in the middle of somebody's turn.
+        gc.set_threshold(*_GC_THRESHOLDS)
+
+
+def _stop_with(parent: BaseProcess) -> None:
+    """After `kill -9` of the supervisor, its workers would hold the port for ever."""
+    parent.join()
+    # Not SIGTERM, which would skip the exit handler that stops the built-in database.
+    os.kill(os.getpid(), signal.SIGINT)
+
+
+class _Supervisor(Multiprocess):
+    def __init__(self, config: uvicorn.Config, listener: socket.socket, when_ready: Callable[[], None]):
+        on_hangup = signal.getsignal(signal.SIGHUP)
+        super().__init__(config, [listener])
+        signal.signal(signal.SIGHUP, on_hangup)  # A closed terminal stops the server, as with one worker.
+        self._when_ready = when_ready
+
+    def run(self) -> None:
+        try:
+            super().run()
+        finally:
+            self.terminate_all()
+            self.join_all()
+
+    def init_processes(self) -> None:
+        super().init_processes()
+        if all(process.wait_until_ready(_SECONDS_TO_START) for process in self.processes):
+            self._when_ready()
+        elif not self.signal_queue:
+            raise SetupError("A worker did not start.")

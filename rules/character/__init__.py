@@ -1,0 +1,1 @@
+"""What a creature is made of, and the numbers that follow."""

@@ -1,0 +1,1 @@
+"""Coins, shopping and loot."""

@@ -1,1 +1,0 @@
-"""Every write at the table. A function that takes a `Deed` is a step of an action, and checks no rights."""

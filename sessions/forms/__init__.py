@@ -1,1 +1,0 @@
-"""The forms of the table, and of the time between games."""

@@ -1,0 +1,163 @@
+"""Attacks, breath, area dangers and falls."""
+
+from collections.abc import Sequence
+
+from campaign.change import Deed, FormToken, change, gm_change
+from campaign.models import LogEntry, Member
+from characters.models import Creature
+from characters.vitals.effects import end
+from characters.vitals.history import befall
+from rules.character.vitals import Event, Kind
+from rules.dice import Dice
+from rules.monsters.creature import Strike
+from rules.play import harm
+from rules.play.attacks import Tactics, assault
+from rules.play.effect_states import SHIELD_GUARD
+from rules.text import Refused, Text
+from sessions.play.fights import reveal
+from sessions.play.hero_points import spend_hero_point
+from sessions.play.plays import Hands, open_play, run
+from sessions.play.table_access import Roster, Uid
+
+_PLAINLY = Tactics()
+_MOST_NAMED = 3
+
+
+def listed(creatures: Sequence[Creature]) -> Text:
+    names = ", ".join(creature.name for creature in creatures[:_MOST_NAMED])
+    others = len(creatures) - _MOST_NAMED
+    wording = (
+        Text("{names} and {others} more", "{names} och {others} till") if others > 0 else Text.same("{names}")
+    )
+    return wording.format(names=names, others=others)
+
+
+def attack(
+    actor: Member,
+    creature: Uid,
+    routine: str,
+    targets: Sequence[Uid],
+    tactics: Tactics = _PLAINLY,
+    token: FormToken = None,
+    *,
+    whole_band: bool = False,
+    faces: Sequence[int] = (),
+) -> LogEntry:
+    """`routine` is a key of `Fighter.routines`. A band's standing members all make the same one."""
+    with change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        leader, victims = roster.commanded(creature), roster.known(targets)
+        attackers = _band(roster, leader) if whole_band else [leader]
+        if set(attackers) & set(victims):
+            raise Refused(Text("Nobody attacks themselves.", "Ingen anfaller sig själv."))
+        if any(map(roster.is_in_sight, victims)):
+            reveal(deed, roster, leader)
+        routines = [(each.fighter, _routine(each, routine)) for each in attackers]
+        script = assault(routines, [each.fighter for each in victims], tactics, deed.campaign.options)
+        title = Text("{attackers} attacks {targets}", "{attackers} anfaller {targets}")
+        if len(attackers) > 1:
+            title = Text("{attackers} attack {targets}", "{attackers} anfaller {targets}")
+        title = title.format(attackers=listed(attackers), targets=listed(victims))
+        play = open_play(deed, roster, script, title, [*attackers, *victims])
+        if tactics.boost:
+            spend_hero_point(deed, leader, play.entry)
+        parried = roster.load(blow.target.uid for blow in script.blows if blow.meets_guard)
+        guards = [row for each in parried for row in each.affected if row.lasting.key == SHIELD_GUARD]
+        end(deed, play.entry, guards)
+        return run(deed, play, Hands.of(attackers, faces))
+
+
+def _band(roster: Roster, leader: Creature) -> list[Creature]:
+    slot = roster.slot_of(leader)
+    members = roster.load(each.creature.uid for each in slot.members if each.is_standing) if slot else []
+    return [each for each in members if not each.fighter.hindrance] or [leader]
+
+
+def _routine(attacker: Creature, key: str) -> tuple[Strike, ...]:
+    attacker.fighter.check_can_act()
+    if routine := attacker.fighter.routines.get(key):
+        return routine
+    raise Refused(
+        Text("{name} has no such attack.", "{name} har inget sådant anfall.").format(name=attacker.name)
+    )
+
+
+def endanger(
+    actor: Member,
+    targets: Sequence[Uid],
+    what: str,
+    damage: Dice,
+    token: FormToken = None,
+    *,
+    dc: int | None,
+    dc_secret: bool = False,
+    half_on_save: bool = False,
+    faces: Sequence[int] = (),
+) -> LogEntry:
+    """With no `dc` there is no save."""
+    with gm_change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        victims = _victims(roster, targets)
+        saves = tuple((each.who, each.sheet.cover_save) for each in victims)
+        script = harm.Danger(str(damage), saves, dc, dc_secret, half_on_save)
+        return _befall_all(deed, roster, script, Text.same(what), victims, faces)
+
+
+def fall(
+    actor: Member, targets: Sequence[Uid], metres: int, token: FormToken = None, *, faces: Sequence[int] = ()
+) -> LogEntry:
+    with gm_change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        victims = _victims(roster, targets)
+        if not (dice := harm.fall_dice(metres)):
+            reason = Text(
+                "A fall of less than {metres} m does no harm.", "Ett fall under {metres} m gör ingen skada."
+            )
+            raise Refused(reason.format(metres=harm.METRES_PER_FALL_DIE))
+        script = harm.Danger(str(dice), tuple((each.who, each.sheet.cover_save) for each in victims), dc=None)
+        what = Text("A fall of {metres} m", "Ett fall på {metres} m").format(metres=metres)
+        return _befall_all(deed, roster, script, what, victims, faces)
+
+
+def _befall_all(
+    deed: Deed, roster: Roster, script: harm.Danger, what: Text, victims: list[Creature], faces: Sequence[int]
+) -> LogEntry:
+    title = Text.join([what, listed(victims)], ": ")
+    return run(deed, open_play(deed, roster, script, title, victims), Hands.of([], faces))
+
+
+def breathe(
+    actor: Member,
+    creature: Uid,
+    targets: Sequence[Uid],
+    token: FormToken = None,
+    *,
+    faces: Sequence[int] = (),
+) -> LogEntry:
+    with gm_change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        monster, victims = roster.commanded(creature), _victims(roster, targets)
+        if any(map(roster.is_in_sight, victims)):
+            reveal(deed, roster, monster)
+        source = monster.fighter
+        source.check_can_act()
+        breath = source.block.breath if source.block else None
+        if not breath or source.breaths_left == 0:
+            raise Refused(
+                Text("{name} has no breath to use.", "{name} har ingen andedräkt att använda.").format(
+                    name=monster.name
+                )
+            )
+        saves = tuple((each.who, each.fighter.number_against("cover_save", source)) for each in victims)
+        script = harm.Danger(breath.damage, saves, breath.dc, True, breath.half_on_save, source.who)
+        title = Text("{name}: {what} at {targets}", "{name}: {what} mot {targets}")
+        title = title.format(name=monster.name, what=breath.name, targets=listed(victims))
+        play = open_play(deed, roster, script, title, [monster, *victims])
+        befall(monster, play.entry, Event(Kind.USE_ABILITY, 1, key=harm.BREATH))
+        return run(deed, play, Hands.of([monster], faces))
+
+
+def _victims(roster: Roster, targets: Sequence[Uid]) -> list[Creature]:
+    if victims := roster.load(targets):
+        return victims
+    raise Refused(Text("Choose who is in harm's way.", "Välj vilka som är i farozonen."))

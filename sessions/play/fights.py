@@ -1,0 +1,235 @@
+"""Starting a fight, and who is in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Max
+
+from campaign.change import Deed, FormToken, change, gm_change
+from campaign.models import LogEntry, Member, Undo
+from characters.models import Creature
+from characters.vitals.effects import end_until
+from characters.vitals.history import record
+from monsters.access import encounter_of, entry_of
+from monsters.actions.spawning import spawn
+from monsters.models import Individual
+from rolls.models import Audience, Roll, State
+from rules.numbers import Part
+from rules.play.stances import DELAYED_INITIATIVE
+from rules.play.trials import Initiative, Try
+from rules.terms import NUMBERS
+from rules.text import Refused, Text
+from sessions.models import Combatant, Fight, Slot
+from sessions.play.numbering import number_in_order_of_sight
+from sessions.play.plays import Hands, open_play, run
+from sessions.play.table_access import Roster, Uid, player_of
+from sessions.play.turns import advance, begin_when_ready
+
+MAX_COMBATANTS = 100
+
+
+@dataclass(frozen=True)
+class Arrivals:
+    """Any of: creatures that exist, a prepared encounter's, and `count` new ones of the bestiary's `ref`."""
+
+    creatures: Sequence[Uid] = ()
+    encounter_id: int | None = None
+    ref: str = ""
+    count: int = 1
+    in_bands: bool = True
+    hidden: bool = False
+
+
+def start_fight(
+    actor: Member,
+    arrivals: Arrivals,
+    token: FormToken = None,
+    *,
+    surprised: str = "",
+    players_roll: bool = False,
+) -> LogEntry:
+    """`surprised` is "party", "monsters" or nobody. If `players_roll`, the fight waits for their dice."""
+    with gm_change(actor, token) as deed:
+        if Roster(deed.actor).fight:
+            raise Refused(Text("A fight is already going on.", "En strid pågår redan."))
+        fight = Fight.objects.create(campaign=deed.campaign, round=0 if surprised else 1)
+        entry = deed.log("fight", Text("A fight breaks out", "Strid bryter ut"), at_table=True)
+        for slot in _seat(deed, fight, arrivals, players_roll):
+            side = "monsters" if slot.members[0].creature.is_monster else "party"
+            slot.had_round = 0 if side == surprised else fight.round - 1
+            slot.save(update_fields=["had_round"])
+        begin_when_ready(deed)
+        return entry
+
+
+def join_fight(actor: Member, arrivals: Arrivals, token: FormToken = None) -> None:
+    """A newcomer whose place in this round has passed acts in the next. A player may bring their own."""
+    with change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        fight = roster.require_fight()
+        if not deed.actor.is_gm:
+            arrivals = Arrivals([roster.commanded(uid).uid for uid in arrivals.creatures])
+        # Not a hidden one who is owed a turn: that may be from the round before.
+        acting = next((slot for slot in fight.order if slot.pk == fight.acting_id), None)
+        for slot in _seat(deed, fight, arrivals, players_roll=False):
+            if acting and slot.place < acting.place:
+                slot.had_round = fight.round
+                slot.save(update_fields=["had_round"])
+            text = Text("{name} joins the fight", "{name} ger sig in i striden").format(name=slot.name)
+            deed.log("fight", text, at_table=True, secret=slot.hidden)
+
+
+def _seat(deed: Deed, fight: Fight, arrivals: Arrivals, players_roll: bool) -> list[Slot]:
+    seated = set(Combatant.objects.filter(slot__fight=fight).values_list("creature", flat=True))
+    arriving, roster = _arriving(deed, arrivals), Roster(deed.actor)
+    newcomers = [each for each in roster.load(arriving) if each.pk not in seated]
+    if not newcomers:
+        raise Refused(
+            Text("Choose someone who is not in the fight.", "Välj någon som inte är med i striden.")
+        )
+    if len(seated) + len(newcomers) > MAX_COMBATANTS:
+        reason = Text("A fight holds at most {limit} creatures.", "En strid rymmer högst {limit} varelser.")
+        raise Refused(reason.format(limit=MAX_COMBATANTS))
+    if not arrivals.hidden:
+        number_in_order_of_sight(deed, roster, newcomers)
+    bands: dict[object, list[Creature]] = {}
+    for each in newcomers:
+        sort = each.ref if isinstance(each, Individual) and arrivals.in_bands and not each.is_npc else each.pk
+        bands.setdefault(sort, []).append(each)
+    rolls = _roll_initiative(deed, [band[0] for band in bands.values()], players_roll)
+    slots = []
+    for band in bands.values():
+        leader = band[0]
+        slot = fight.slots.create(
+            roll=rolls[str(leader.uid)],
+            dexterity=leader.sheet.attributes["dexterity"].total,
+            had_round=fight.round - 1,
+            hidden=arrivals.hidden and leader.is_monster,
+        )
+        Combatant.objects.bulk_create(Combatant(slot=slot, creature=each) for each in band)
+        slots.append(slot)
+    return slots
+
+
+def _arriving(deed: Deed, arrivals: Arrivals) -> list[Uid]:
+    uids = list(arrivals.creatures)
+    if arrivals.encounter_id:
+        individuals = encounter_of(deed.actor, arrivals.encounter_id).individuals.order_by("id")
+        uids += [each.uid for each in individuals if not each.vitals.is_dead]
+    if arrivals.ref:
+        namesakes = Individual.objects.filter(
+            campaign=deed.campaign, ref=arrivals.ref, combatant__isnull=False
+        )
+        first = namesakes.aggregate(last=Max("number", default=0))["last"] + 1
+        made = spawn(deed, entry_of(deed.actor, arrivals.ref), range(first, first + arrivals.count))
+        deed.run_last_steps()  # They need their life before they can take a turn.
+        uids += [each.uid for each in made]
+    return uids
+
+
+def _roll_initiative(
+    deed: Deed, creatures: Sequence[Creature], players_roll: bool, *also: Part, faces: Sequence[int] = ()
+) -> dict[str, Roll]:
+    """The monsters' rolls are the GM's alone: the players see only the order."""
+    rolls: dict[str, Roll] = {}
+    for audience, are_monsters in (Audience.ALL, False), (Audience.GM, True):
+        if side := [each for each in creatures if each.is_monster == are_monsters]:
+            script = Initiative(tuple(Try(each.who, each.sheet.initiative.plus(*also)) for each in side))
+            roster, title = Roster(deed.actor), NUMBERS["initiative"]
+            play = open_play(deed, roster, script, title, side, audience=audience, undo=Undo.NOBODY)
+            hands = Hands.of((each for each in side if not (players_roll and player_of(each))), faces)
+            rolls |= {roll.step: roll for roll in run(deed, play, hands).rolls.all()}
+    return rolls
+
+
+def delay(actor: Member, creature: Uid, token: FormToken = None, *, faces: Sequence[int] = ()) -> None:
+    """Give up this round's action for a new initiative at +5, from the next round."""
+    with change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        waiter, fight = roster.commanded(creature), roster.require_fight()
+        slot = roster.require_slot(waiter)
+        if slot != fight.acting_for(deed.actor) or slot.next_roll_id:
+            raise Refused(Text("That is done on one's own turn.", "Det gör man i sitt eget drag."))
+        bonus = Part(Text("Gave up the action", "Avstod från handlingen"), DELAYED_INITIATIVE)
+        slot.next_roll = _roll_initiative(deed, [waiter], False, bonus, faces=faces)[str(waiter.uid)]
+        was_owed, slot.turns_owed = slot.turns_owed, max(0, slot.turns_owed - 1)
+        slot.save(update_fields=["next_roll", "turns_owed"])
+        deed.touch("table", secret=slot.hidden)
+        if not was_owed:
+            advance(deed, fight)
+
+
+def leave_fight(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:
+    """If it was acting, the turn moves on."""
+    with gm_change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        return take_out(deed, roster, *roster.load([creature]))
+
+
+def take_out(deed: Deed, roster: Roster, leaver: Creature) -> LogEntry:
+    fight, slot = roster.require_fight(), roster.require_slot(leaver)
+    text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
+    entry = record(deed, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
+    end_until(deed, entry, [leaver.pk], "turn", "fight")
+    Combatant.objects.filter(creature=leaver).delete()
+    if len(slot.members) == 1:
+        was_acting = fight.acting_id == slot.pk
+        Roll.objects.filter(pk=slot.roll_id, state=State.UNROLLED).update(void=True)
+        slot.delete()
+        fight.reload_order()
+        if was_acting:
+            advance(deed, fight)
+    begin_when_ready(deed)
+    return entry
+
+
+def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormToken = None) -> None:
+    with gm_change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        wording = (
+            Text("{name} flees", "{name} flyr") if fled else Text("{name} returns", "{name} kommer tillbaka")
+        )
+        for each in roster.load(creatures):
+            secret = roster.require_slot(each).hidden
+            record(
+                deed,
+                each,
+                "fight",
+                wording.format(name=each.name),
+                at_table=True,
+                secret=secret,
+                same_sheet=True,
+            )
+            Combatant.objects.filter(creature=each).update(fled=fled)
+
+
+def set_hidden(actor: Member, creature: Uid, hidden: bool, token: FormToken = None) -> None:
+    """For its whole band."""
+    with gm_change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        [monster], fight = roster.load([creature]), roster.require_fight()
+        slot = roster.require_slot(monster)
+        if not monster.is_monster:
+            raise Refused(Text("Only monsters can be hidden.", "Bara monster kan döljas."))
+        if not hidden:
+            reveal(deed, roster, monster)
+        elif not slot.hidden:
+            text = Text("{name} is gone from sight", "{name} försvinner ur sikte").format(name=slot.name)
+            band = [member.creature for member in slot.members]
+            record(deed, band, "fight", text, at_table=True, secret=False, same_sheet=True)
+            slot.hidden, slot.turns_owed = True, slot.turns_owed + (fight.acting_id == slot.pk)
+            slot.save(update_fields=["hidden", "turns_owed"])
+            if fight.acting_id == slot.pk:
+                advance(deed, fight)
+
+
+def reveal(deed: Deed, roster: Roster, creature: Creature) -> None:
+    """It may get another number, so call this before its name is written anywhere."""
+    if (slot := roster.slot_of(creature)) and slot.hidden:
+        band = roster.tabletop.creatures(slot.creature_ids)
+        number_in_order_of_sight(deed, roster, band)
+        for member, monster in zip(slot.members, band, strict=True):
+            member.creature = monster
+        slot.hidden = False
+        slot.save(update_fields=["hidden"])
+        deed.log("fight", Text("{name} appears", "{name} dyker upp").format(name=slot.name), at_table=True)

@@ -1,0 +1,46 @@
+"""A "Vätte 3" in sight would tell the players of the two that are not."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from campaign.change import Deed
+from characters.models import Creature
+from characters.vitals.history import record
+from monsters.models import Individual
+from rules.text import Text
+from sessions.play.table_access import Roster
+
+
+def number_in_order_of_sight(deed: Deed, roster: Roster, appearing: Sequence[Creature]) -> None:
+    """Those who come into sight swap numbers with lurking namesakes. A name that players know stays."""
+    slots = roster.fight.order if roster.fight else []
+    hidden = roster.tabletop.creatures(pk for slot in slots if slot.hidden for pk in slot.creature_ids)
+    lurking = [each for each in hidden if each not in appearing]
+    if not lurking:
+        return
+    namesakes: dict[str, list[Individual]] = {}
+    for each in _never_seen(appearing) + _never_seen(lurking):
+        namesakes.setdefault(each.name.removesuffix(f" {each.number}"), []).append(each)
+    for name, monsters in namesakes.items():
+        numbers = sorted(each.number for each in monsters)
+        for monster, number in zip(monsters, numbers, strict=True):
+            if number != monster.number:
+                _rename(deed, monster, number, f"{name} {number}")
+
+
+def _never_seen(creatures: Sequence[Creature]) -> list[Individual]:
+    """Those that still go by their number, in its order."""
+    by_name = Q(history__secret=False) & (Q(history__kind="fight") | Q(history__play__isnull=False))
+    told = Creature.objects.filter(by_name, pk__in=[each.pk for each in creatures])
+    seen = set(told.values_list("pk", flat=True))
+    monsters = [each for each in creatures if isinstance(each, Individual) and each.pk not in seen]
+    numbered = (each for each in monsters if not each.is_npc and each.name.endswith(f" {each.number}"))
+    return sorted(numbered, key=lambda each: each.number)
+
+
+def _rename(deed: Deed, monster: Individual, number: int, name: str) -> None:
+    text = Text("{old} is now {new}", "{old} heter nu {new}").format(old=monster.name, new=name)
+    monster.number, monster.name = number, name
+    monster.save(update_fields=["number", "name"])
+    record(deed, monster, "fight", text, at_table=True, same_sheet=True)

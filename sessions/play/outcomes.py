@@ -1,0 +1,142 @@
+"""Making what is stored agree with what a script says follows."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+
+from django.db.models import QuerySet
+
+from campaign.change import Deed
+from campaign.models import Consequence
+from characters.access import characters_of
+from characters.losses import actions as loss_actions
+from characters.models import Creature, Ending, Ongoing, VitalEvent
+from characters.models.losses import DueLoss
+from characters.models.magic import FailedStudy, KnownSpell
+from characters.undo.reversals import give_back
+from characters.vitals.effects import afflict, end
+from characters.vitals.history import reshape
+from common import prepared
+from common.prepared import Argument, Prepared
+from rules.character import losses
+from rules.character.vitals import Vitals, apply
+from rules.play import clock
+from rules.play.stage import Afflict, Befall, Drain, End, Learn, Outcome
+from sessions.models import Play
+
+_STORED_AS: tuple[type[Consequence], ...] = (VitalEvent, Ongoing, Ending, DueLoss, KnownSpell, FailedStudy)
+
+
+def branch_of(step: str) -> str:
+    """The blow or the victim that a step belongs to."""
+    return step.partition("/")[0]
+
+
+def fold_new_wounds(
+    play: Play, outcomes: Mapping[str, Outcome], creatures: Mapping[str, Creature]
+) -> list[Creature] | None:
+    """The common case, which needs no replay: a new deed that only hurts or heals, and fells nobody.
+
+    Gives those whom it befell. Otherwise it does nothing, and gives None.
+    """
+    wounds = {step: each for step, each in outcomes.items() if isinstance(each, Befall)}
+    if len(wounds) < len(outcomes):
+        return None
+    after: dict[Creature, Vitals] = {}
+    for wound in sorted(wounds.values(), key=lambda each: each.position):
+        creature = creatures[wound.who.uid]
+        before = after.get(creature, creature.vitals)
+        after[creature] = apply(before, wound.event)
+        if before.saves_due or after[creature].saves_due:
+            return None
+    # What the deed cost is already folded, but belongs after what it does.
+    if after and any(creature.pk == payer for (payer,) in _befallen(play.entry_id) for creature in after):
+        return None
+    prepared.insert(
+        VitalEvent.of(creatures[each.who.uid], play.entry, each.event, step=step, position=each.position)
+        for step, each in wounds.items()
+    )
+    for creature, vitals in after.items():
+        creature.cache_vitals(vitals)
+    return list(after)
+
+
+@Prepared
+def _befallen(entry_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
+    return VitalEvent.objects.filter(entry=entry_id).order_by().values_list("creature")
+
+
+def reconcile(
+    deed: Deed,
+    play: Play,
+    outcomes: Mapping[str, Outcome],
+    creatures: Mapping[str, Creature],
+    *,
+    is_new: bool,
+    undecided: Collection[str],
+) -> None:
+    """In an `undecided` branch the old outcome stands meanwhile, and with it the dice that hang on it."""
+    stored: defaultdict[str, list[Consequence]] = defaultdict(list)
+    for model in () if is_new else _STORED_AS:
+        for row in model._default_manager.filter(entry=play.entry, void=False).exclude(step=""):
+            stored[row.step].append(row)
+    for step, rows in stored.items():
+        outcome = outcomes.get(step)
+        for row in rows:
+            if not outcome and branch_of(step) not in undecided:
+                _take_back(deed, row)
+            elif isinstance(outcome, Befall):
+                # In place, so that the wound keeps its death save's die.
+                VitalEvent.objects.filter(pk=row.pk).update(
+                    amount=outcome.event.amount, face=outcome.event.face
+                )
+    for step, outcome in outcomes.items():
+        if step not in stored:
+            _bring_about(deed, play, step, outcome, creatures[outcome.who.uid])
+
+
+def _take_back(deed: Deed, row: Consequence) -> None:
+    match row:
+        case DueLoss():
+            give_back(deed, row)
+        case KnownSpell():
+            row.creature.available_spells.filter(settled_in=row.entry).update(settled_in=None)
+        case Ongoing():
+            reshape(deed, [row.creature])
+        case Ending():
+            reshape(deed, [row.ongoing.creature])
+    row.undo()
+
+
+def _bring_about(deed: Deed, play: Play, step: str, outcome: Outcome, creature: Creature) -> None:
+    entry = play.entry
+    match outcome:
+        case Befall():
+            VitalEvent.of(creature, entry, outcome.event, step=step, position=outcome.position).save()
+        case Afflict():
+            afflict(deed, creature, entry, outcome.lasting, step=step, start=play.at_round)
+        case End():
+            rows = Ongoing.objects.active().filter(
+                creature=creature, stored__key=outcome.key, entry__lt=entry
+            )
+            end(deed, entry, rows, step=step)
+        case Drain():
+            _drain(deed, play, step, creature, outcome.takes)
+        case Learn(success=False):
+            creature.failed_studies.create(
+                entry=entry, step=step, key=outcome.key, day=clock.day_of(play.at_round)
+            )
+        case Learn() if not creature.known_spells.filter(key=outcome.key, void=False).exists():
+            creature.known_spells.create(entry=entry, step=step, key=outcome.key, from_master=False)
+            creature.available_spells.open().filter(key=outcome.key).update(settled_in=entry)
+
+
+def _drain(deed: Deed, play: Play, step: str, creature: Creature, takes: str) -> None:
+    """A monster's losses are left to the GM."""
+    victim = characters_of(deed.campaign).filter(pk=creature.pk).first()
+    possible = losses.drainable(victim.own_build, deed.campaign.book, takes) if victim else []
+    if not victim or not possible:
+        return
+    due = victim.due_losses.create(entry=play.entry, step=step, cause=losses.Cause.DRAIN)
+    if takes != "chosen":
+        what = loss_actions.BY_CHANCE if takes == "random" else possible[0].choice.code
+        due.settle(loss_actions.inflict(deed, victim, losses.Cause.DRAIN, what))

@@ -1,0 +1,269 @@
+"""Running a script against its stored rolls: the first time, and again whenever one of them changes."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from campaign.change import Deed
+from campaign.models import LogEntry, Role, Undo
+from characters.models import Character, Creature, Stake
+from characters.vitals.history import record, touch, touch_readers_of
+from characters.vitals.replay import befallen_by, replay
+from common import prepared
+from common.prepared import Argument, Prepared
+from rolls.actions import attempt, throw, unsaved_attempt, unsaved_roll
+from rolls.models import Audience, Roll, State
+from rules.play import scripts
+from rules.play.questions import Question, Result
+from rules.play.stage import Stage
+from rules.text import Refused, Text, unsigned
+from sessions.models import Play
+from sessions.play.hero_points import waits_for_boost
+from sessions.play.outcomes import branch_of, fold_new_wounds, reconcile
+from sessions.play.table_access import Roster, player_of
+
+
+@dataclass(frozen=True)
+class Hands:
+    """Whose new rolls are made at once. All others wait for someone to answer them."""
+
+    creatures: Collection[str] = ()
+    monsters: bool = False
+    faces: Sequence[int] = ()
+    """What real dice showed for the first sort of roll in these hands. Their other rolls then wait."""
+    typed_purpose: str = ""
+    """The sort of roll that `faces` are for, if it is not the first. The server then rolls the others."""
+
+    @classmethod
+    def of(cls, creatures: Iterable[Creature], faces: Sequence[int] = ()) -> "Hands":
+        return cls({str(creature.uid) for creature in creatures}, monsters=True, faces=faces)
+
+
+NOBODY = Hands()
+
+
+def open_play(
+    deed: Deed,
+    roster: Roster,
+    script: scripts.Script,
+    title: Text,
+    creatures: Iterable[Creature],
+    *,
+    audience: str = Audience.ALL,
+    reason: str = "",
+    undo: Undo = Undo.GM,
+) -> Play:
+    """Log the deed. Add whatever it costs to its entry, and then `run` it."""
+    about = list({creature.pk: creature for creature in creatures}.values())
+    if about and not any(map(roster.is_in_sight, about)):
+        audience = Audience.GM
+    if audience != Audience.GM and (hidden := [each.name for each in about if roster.is_hidden(each)]):
+        refusal = Text(
+            "{names}: hidden from the players. Reveal first, or roll apart.",
+            "{names}: dold för spelarna. Visa den först, eller slå för sig.",
+        )
+        raise Refused(refusal.format(names=", ".join(hidden)))
+    confidant = None
+    if audience in (Audience.ROLLER, Audience.BLIND):
+        confidant = next(filter(None, map(player_of, about)), None if deed.actor.is_gm else deed.actor)
+    entry = record(
+        deed,
+        about,
+        script.kind,
+        title,
+        reason=reason,
+        undo=undo,
+        in_play=audience != Audience.GM or all(each.is_monster for each in about),
+        at_table=True,
+        secret=audience != Audience.ALL,
+        confidant=confidant,
+        same_sheet=True,
+    )
+    play = Play(
+        entry=entry,
+        script=scripts.stored(script),
+        audience=audience,
+        title_en=title.en,
+        title_sv=title.sv,
+        at_round=deed.campaign.rounds_passed,
+    )
+    return prepared.insert([play])[0]
+
+
+def run(deed: Deed, play: Play, hands: Hands, *, is_new: bool = True) -> LogEntry:
+    entry = play.entry
+    creatures = {str(creature.uid): creature for creature in _creatures_of(entry.pk)}
+    dice = _Dice(deed, play, hands, creatures, is_new)
+    stage = Stage(dice.ask)
+    scripts.restored(play.script).run(stage)
+    dice.save()
+    if is_new and (folded := fold_new_wounds(play, stage.outcomes, creatures)) is not None:
+        for creature in folded:
+            touch(deed, creature)
+    else:
+        reconcile(deed, play, stage.outcomes, creatures, is_new=is_new, undecided=dice.undecided)
+        _refold(deed, entry, befallen_by(entry), hands)
+    if stage.news != play.told:
+        play.news = [[text.en, text.sv] for text in stage.news]
+        prepared.update(play, "news")
+    text = Text.join([play.title, *(stage.news or dice.totals)], ". ")
+    if text != entry.text:
+        entry.text_en, entry.text_sv = text.en, text.sv
+        prepared.update(entry, "text_en", "text_sv")
+    return entry
+
+
+@Prepared
+def _creatures_of(entry_id: Argument) -> QuerySet[Creature]:
+    return Creature.objects.filter(history=entry_id)
+
+
+def follow_through(deed: Deed, roll: Roll, hands: Hands) -> None:
+    """A roll has been answered or changed: bring all that hangs on it up to date."""
+    entry = roll.entry
+    concerned = list(Creature.objects.filter(stakes__roll=roll))
+    if roll.step:
+        run(deed, entry.play, hands, is_new=False)
+    else:
+        _refold(deed, entry, concerned, hands)
+    touch_those_who_know(deed, roll, concerned)
+
+
+def touch_those_who_know(deed: Deed, roll: Roll, concerned: Iterable[Creature]) -> None:
+    deed.touch_readers_of(roll.entry, "table")
+    for creature in concerned:
+        touch_readers_of(deed, roll.entry, creature)
+    if roll.offered_to_fate:
+        players = Character.objects.filter(stakes__roll=roll).values_list("owner", "borrower")
+        seats = deed.campaign.members.exclude(role=Role.GM).filter(
+            pk__in=[pk for both in players for pk in both]
+        )
+        deed.touch_only(seats.values_list("pk", flat=True), "table")
+
+
+def _refold(deed: Deed, entry: LogEntry, creatures: Iterable[Creature], hands: Hands) -> None:
+    for creature in creatures:
+        replay(creature, entry)
+        touch(deed, creature)
+        if hands.monsters:
+            save_if_monster(deed, creature)
+
+
+def save_if_monster(deed: Deed, creature: Creature) -> None:
+    """A fallen monster's death saves are rolled at once."""
+    due = Roll.objects.filter(death_save__wound__creature=creature, void=False, state=State.UNROLLED)
+    while creature.is_monster and creature.vitals.saves_due:
+        roll = due[0]
+        attempt(deed, roll)
+        replay(creature, roll.entry)
+
+
+def _total_text(question: Question, result: Result, *, named: bool) -> Text:
+    wording = {
+        None: Text("Total {total}", "Summa {total}"),
+        True: Text("Succeeded with {total}", "Lyckades med {total}"),
+        False: Text("Failed with {total}", "Misslyckades med {total}"),
+    }[result.success].format(total=unsigned(result.total))
+    return Text.join([question.roller.name, wording], ": ") if named and question.roller else wording
+
+
+class _Dice:
+    """Answers a script's questions from the rolls that stand, and poses the others."""
+
+    def __init__(self, deed: Deed, play: Play, hands: Hands, creatures: dict[str, Creature], is_new: bool):
+        self._deed, self._play, self._hands, self._creatures = deed, play, hands, creatures
+        earlier = () if is_new else play.entry.rolls.exclude(step="").prefetch_related("attempts")
+        self._unasked = {
+            roll.step: roll for roll in earlier if not roll.void or roll.state == State.SUSPENDED
+        }
+        self._faces = list(hands.faces)
+        self._typed_purpose = ""
+        self._new: list[tuple[Roll, list[Stake]]] = []
+        self._asked: dict[str, Result | None] = {}
+        self.undecided: set[str] = set()
+        self.totals: list[Text] = []
+        """For the log: what plain tests and dice came to, where all who see the entry may know."""
+
+    def ask(self, question: Question) -> Result | None:
+        if question.step not in self._asked:
+            result = self._asked[question.step] = self._answer(question)
+            if result and self._may_be_logged(question):
+                is_in_title = question.roller and question.roller.name.en in self._play.title_en
+                named = len(self._creatures) > 1 or not is_in_title
+                self.totals.append(_total_text(question, result, named=named))
+        return self._asked[question.step]
+
+    def _may_be_logged(self, question: Question) -> bool:
+        audience, roller = self._play.audience, question.roller
+        is_secret = question.gm_only or audience == Audience.BLIND or bool(roller and roller.is_monster)
+        is_plain = question.purpose in ("check", "dice", "initiative")
+        return is_plain and (audience == Audience.GM or not is_secret)
+
+    def _answer(self, question: Question) -> Result | None:
+        roll = self._unasked.get(question.step)
+        if roll and roll.dice == str(question.dice):
+            del self._unasked[question.step]
+            if roll.void or roll.dc != question.dc:
+                state = (State.DONE if roll.latest else State.UNROLLED) if roll.void else roll.state
+                roll.void, roll.state, roll.dc = False, state, question.dc
+                roll.save(update_fields=["void", "state", "dc"])
+        else:
+            roll = self._pose(question)
+        if roll.state == State.UNDECIDED:
+            self.undecided.add(branch_of(roll.step))
+        return roll.result
+
+    def _pose(self, question: Question) -> Roll:
+        roll = unsaved_roll(self._play.entry, question, self._play.audience)
+        roller = question.roller
+        concerned = {each.uid for each in (roller, *question.affects) if each}
+        stakes = [
+            Stake(creature_id=creature.pk, is_roller=bool(roller and uid == roller.uid))
+            for uid, creature in self._creatures.items()
+            if uid in concerned
+        ]
+        if (faces := self._faces_for(question)) is not None:
+            may_boost = waits_for_boost(self._deed, roll, self._creatures.get(roller.uid) if roller else None)
+            thrown = throw(self._deed, roll.notation, faces)
+            roll.frozen_with([unsaved_attempt(self._deed, roll, thrown, may_boost=may_boost)])
+        self._new.append((roll, stakes))
+        return roll
+
+    def _faces_for(self, question: Question) -> Sequence[int] | None:
+        """Empty for the server to roll, None to wait."""
+        hands, roller, count = self._hands, question.roller, len(question.dice.sides)
+        # A wait for a roll that the players do not know of would tell them that it was needed.
+        if not count or question.gm_only:
+            return ()
+        if not (roller.uid in hands.creatures if roller else hands.monsters):
+            return () if roller and roller.is_monster and hands.monsters else None
+        if not hands.faces or hands.typed_purpose not in ("", question.purpose):
+            return ()
+        self._typed_purpose = self._typed_purpose or question.purpose
+        if question.purpose != self._typed_purpose or not self._faces:
+            return None
+        faces, self._faces = self._faces[:count], self._faces[count:]
+        return faces
+
+    def save(self) -> None:
+        """The script has run in memory. Each table is inserted into once."""
+        if self._faces:
+            raise Refused(
+                Text(
+                    "More dice were given than are rolled now. Leave out those that wait on another roll.",
+                    "Du skrev fler tärningar än vad som slås nu. Hoppa över dem som beror på ett annat slag.",
+                )
+            )
+        prepared.insert(roll for roll, _stakes in self._new)
+        for roll, stakes in self._new:
+            for stake in stakes:
+                stake.roll_id = roll.pk
+            for each in roll.tries:
+                each.roll_id = roll.pk
+        prepared.insert(stake for _roll, stakes in self._new for stake in stakes)
+        prepared.insert(each for roll, _stakes in self._new for each in roll.tries)
+        for roll in self._unasked.values():
+            # Whether it still follows is not known until the roll that it hangs on is decided.
+            roll.void, roll.state = True, State.SUSPENDED if self.undecided else State.DONE
+            roll.save(update_fields=["void", "state"])

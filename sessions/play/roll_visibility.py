@@ -1,0 +1,135 @@
+"""What one member may know of a roll, and do with it. Pages and actions both ask here."""
+
+from django.db.models import QuerySet
+from django.utils.functional import cached_property
+
+from campaign.models import LogEntry
+from characters.models import Character, Stake
+from rolls.models import Audience, Roll, State
+from rules.play.checks import FUMBLE
+from rules.text import Text
+from sessions.play.hero_points import hero_obstacle
+from sessions.play.table_access import Roster, commands, player_of
+
+
+def rolls_with_stakes() -> QuerySet[Roll]:
+    return Roll.objects.select_related("entry").prefetch_related("attempts", "stakes")
+
+
+class RollSight:
+    def __init__(
+        self, roster: Roster, roll: Roll, entry: LogEntry | None = None, stakes: list[Stake] | None = None
+    ) -> None:
+        """`entry` and `stakes` are the roll's own, for a caller that has them at hand."""
+        self.roster, self.viewer, self.roll = roster, roster.member, roll
+        self.entry = entry or roll.entry
+        self.stakes = list(roll.stakes.all()) if stakes is None else stakes
+        self.concerned = roster.tabletop.creatures(stake.creature_id for stake in self.stakes)
+        rollers = (each for each, stake in zip(self.concerned, self.stakes, strict=True) if stake.is_roller)
+        self.roller = next(rollers, None)
+
+    @property
+    def name(self) -> Text:
+        whose = [Text.same(self.roller.name)] if self.roller else []
+        return Text.join([*whose, self.roll.label], ": ")
+
+    @property
+    def is_mine(self) -> bool:
+        if self.roller:
+            return commands(self.viewer, self.roller)
+        return self.viewer.is_gm or self.entry.actor_id == self.viewer.pk
+
+    @property
+    def is_public(self) -> bool:
+        return self.roll.audience == Audience.ALL and not self.entry.secret
+
+    @property
+    def is_known(self) -> bool:
+        """The viewer may know that it exists."""
+        entry = self.entry
+        if self.viewer.is_gm:
+            return True
+        if self.roll.audience == Audience.GM:
+            return False
+        return (
+            not entry.secret or entry.confidant_id == self.viewer.pk or (self.is_mine and bool(self.roller))
+        )
+
+    @property
+    def is_seen(self) -> bool:
+        """The viewer may see its dice."""
+        return self.viewer.is_gm or (self.is_known and self.roll.audience != Audience.BLIND)
+
+    @property
+    def is_offered(self) -> bool:
+        return self.roll.offered_to_fate and any(commands(self.viewer, each) for each in self.concerned)
+
+    @property
+    def is_masked(self) -> bool:
+        """Its dice and modifiers are a monster's, or those of a danger that the GM has made up."""
+        is_theirs = self.roller.is_monster if self.roller else self.roll.purpose != "dice"
+        return is_theirs and not self.viewer.is_gm
+
+    @property
+    def shows_parts(self) -> bool:
+        return not self.is_masked and (not self.roller or self.roster.may_read(self.roller))
+
+    @property
+    def known_dc(self) -> int | None:
+        """A DC that is some creature's own number is as secret as its sheet."""
+        if self.viewer.is_gm:
+            return self.roll.dc
+        others = [each for each in self.concerned if each != self.roller]
+        return None if self.roll.dc_secret or not all(map(self.roster.may_read, others)) else self.roll.dc
+
+    @property
+    def is_open(self) -> bool:
+        """It has been rolled in this scene, and stands as the dice had it."""
+        roll = self.roll
+        if not all(each.is_in_play for each in self.concerned):
+            return False
+        is_overruled = roll.overruled_total is not None or roll.overruled_success is not None
+        return not roll.void and roll.scene == self.viewer.campaign.scene and not is_overruled
+
+    @property
+    def could_be_boosted(self) -> bool:
+        """By a roller with a hero point to spend. Nothing here may depend on an outcome not yet told."""
+        roll, roller = self.roll, self.roller
+        if (
+            not (roller and self.is_mine and self.is_seen and self.is_open and roll.latest)
+            or roll.latest.boost
+        ):
+            return False
+        if roll.purpose == "initiative":
+            return roller.fighter.has_feat("improved_initiative")
+        if not roll.is_test or roll.latest.faces[0] == FUMBLE:
+            return False
+        if roll.state == State.UNDECIDED:
+            return True
+        result = roll.result
+        was_told = roll.dc_secret and bool(player_of(roller))
+        return not was_told and bool(result and not result.success)
+
+    @property
+    def may_boost(self) -> bool:
+        return self.could_be_boosted and bool(
+            self.roller and not hero_obstacle(self.viewer.campaign, self.roller)
+        )
+
+    @cached_property
+    def fated(self) -> list[Character]:
+        """The viewer's characters whose fate could have it rolled again, given a point."""
+        if (
+            not self.is_open
+            or not self.roll.notation.sides
+            or not (self.is_seen or self.roll.offered_to_fate)
+        ):
+            return []
+        return [
+            each for each in self.concerned if isinstance(each, Character) and commands(self.viewer, each)
+        ]
+
+    @property
+    def needs_nod(self) -> bool:
+        others = [each for each in self.concerned if player_of(each) not in (None, self.viewer)]
+        return bool(others) and not self.viewer.is_gm

@@ -1,0 +1,159 @@
+"""Stances, abilities, and what a hero point does besides boosting a die."""
+
+from collections.abc import Callable
+
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+
+from campaign.change import Deed, FormToken, change
+from campaign.models import LogEntry, Member, Undo
+from characters.models import Creature, VitalEvent
+from characters.vitals.effects import afflict
+from characters.vitals.history import befall, latest_play, record
+from common.prepared import Argument, Prepared
+from rules.character import abilities
+from rules.character.vitals import NOT_DYING, Event, Kind
+from rules.play import stances
+from rules.play.effect_states import Lasting
+from rules.play.fighters import Fighter
+from rules.text import Refused, Text
+from sessions.play.hero_points import spend_hero_point
+from sessions.play.table_access import Roster, Uid
+
+_NAMED = Text.same("{name}: {what}")
+
+
+def announce(
+    deed: Deed,
+    roster: Roster,
+    creature: Creature,
+    kind: str,
+    what: Text,
+    *,
+    boosted: bool = False,
+    slip: bool = False,
+) -> LogEntry:
+    """Log what a creature does, for those who can see it, and take the hero point if it is `boosted`."""
+    text = _NAMED.format(name=creature.name, what=what)
+    if boosted:
+        text = Text("{text} (a hero point)", "{text} (ett hjältepoäng)").format(text=text)
+    undo = Undo.AUTHOR if slip and not boosted and not deed.actor.is_gm else Undo.GM
+    secret = not roster.is_in_sight(creature)
+    entry = record(
+        deed, creature, kind, text, undo=undo, in_play=True, at_table=True, secret=secret, same_sheet=True
+    )
+    if boosted:
+        spend_hero_point(deed, creature, entry)
+    return entry
+
+
+def _take(
+    actor: Member,
+    creature: Uid,
+    stance: Callable[[Fighter, Roster], Lasting],
+    boosted: bool,
+    token: FormToken,
+) -> LogEntry:
+    with change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        taker = roster.commanded(creature)
+        roster.require_slot(taker)
+        taker.fighter.check_can_act()
+        lasting = stance(taker.fighter, roster)
+        entry = announce(deed, roster, taker, "stance", lasting.name, boosted=boosted)
+        afflict(deed, taker, entry, lasting)
+        return entry
+
+
+def fight_defensively(
+    actor: Member, creature: Uid, token: FormToken = None, *, boosted: bool = False
+) -> LogEntry:
+    return _take(actor, creature, lambda own, roster: stances.defensively(boosted), boosted, token)
+
+
+def use_expertise(
+    actor: Member, creature: Uid, amount: int, token: FormToken = None, *, boosted: bool = False
+) -> LogEntry:
+    return _take(actor, creature, lambda own, roster: stances.expertise(own, amount, boosted), boosted, token)
+
+
+def dodge(
+    actor: Member, creature: Uid, foe: Uid, token: FormToken = None, *, boosted: bool = False
+) -> LogEntry:
+    def stance(own: Fighter, roster: Roster) -> Lasting:
+        [dodged] = roster.known([foe])
+        if roster.is_hidden(dodged):
+            raise Refused(
+                Text("Nobody dodges what they cannot see.", "Ingen duckar för något som inte syns.")
+            )
+        return stances.dodge(own, dodged.fighter, boosted)
+
+    return _take(actor, creature, stance, boosted, token)
+
+
+def raise_shield(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:
+    def stance(own: Fighter, roster: Roster) -> Lasting:
+        if lasting := stances.untrained_shield(own):
+            return lasting
+        raise Refused(
+            Text("There is no untrained shield to raise.", "Det finns ingen otränad sköld att lyfta.")
+        )
+
+    return _take(actor, creature, stance, False, token)
+
+
+def borrow_feat(actor: Member, creature: Uid, feat: str, token: FormToken = None) -> LogEntry:
+    return _take(actor, creature, lambda own, roster: stances.borrowed_feat(own, feat), True, token)
+
+
+def stabilise(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:
+    with change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        dying = roster.commanded(creature, seated=False)
+        if not dying.vitals.is_dying:
+            raise Refused(NOT_DYING.format(name=dying.name))
+        entry = announce(
+            deed, roster, dying, "stabilise", Text("clings to life", "biter sig fast i livet"), boosted=True
+        )
+        befall(dying, entry, Event(Kind.STABILISE))
+        return entry
+
+
+def cost_just_paid(creature: Creature) -> int:
+    """The effect points of a casting that was the last thing the creature did, in this turn, or 0."""
+    return max([0, *(amount for (amount,) in _just_paid(creature.campaign_id, creature.pk))])
+
+
+@Prepared
+def _just_paid(campaign_id: Argument, creature_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
+    turns_since = LogEntry.objects.unfiltered().filter(
+        campaign=campaign_id, pk__gt=OuterRef("entry"), kind="turn", secret=False, reversal=None
+    )
+    paid = VitalEvent.objects.filter(creature=creature_id, void=False, kind=Kind.SPEND_EFFECT_POINTS)
+    paid = paid.filter(~Exists(turns_since), entry=Subquery(latest_play(creature_id)))
+    return paid.exclude(entry__kind="values").values_list("amount")
+
+
+def regain_effect_points(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:
+    with change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        caster = roster.commanded(creature, seated=False)
+        if not (cost := cost_just_paid(caster)):
+            raise Refused(Text("No effect was just cast.", "Ingen effekt har just utförts."))
+        what = Text("regains the effect points", "får tillbaka effektpoängen")
+        entry = announce(deed, roster, caster, "regained", what, boosted=True)
+        befall(caster, entry, Event(Kind.SPEND_EFFECT_POINTS, -cost))
+        return entry
+
+
+def use_ability(
+    actor: Member, creature: Uid, key: str, token: FormToken = None, *, boosted: bool = False
+) -> LogEntry:
+    """If `boosted`, a hero point pays in place of one of the day's uses."""
+    with change(actor, token) as deed:
+        roster = Roster(deed.actor)
+        user = roster.commanded(creature, seated=False)
+        ability = abilities.usable(user.sheet, key, user.vitals, boosted=boosted)
+        entry = announce(deed, roster, user, "ability", ability.name, boosted=boosted, slip=True)
+        if not boosted:
+            befall(user, entry, Event(Kind.USE_ABILITY, 1, key=key))
+        return entry

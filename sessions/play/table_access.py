@@ -1,0 +1,115 @@
+"""The creatures at a campaign's table, and who may command or aim at which."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from django.utils.translation import gettext as _
+
+from campaign.models import Member
+from characters.access import Right, right_to
+from characters.models import Character, Creature
+from rules.play.fighters import Fighter
+from rules.text import Refused, Text
+from sessions.models import Fight, Slot
+from sessions.play.table_state import Tabletop
+
+Uid = str | UUID
+
+
+def commands(member: Member, creature: Creature) -> bool:
+    return member.is_gm or (isinstance(creature, Character) and right_to(member, creature) >= Right.EDIT)
+
+
+def player_of(creature: Creature) -> Member | None:
+    """Its player, unless that is a GM, from whom nothing is secret."""
+    player = creature.player if isinstance(creature, Character) else None
+    return player if player and not player.is_gm else None
+
+
+class Roster:
+    """As one member sees them. Make a new one after a change."""
+
+    def __init__(self, member: Member, tabletop: Tabletop | None = None) -> None:
+        self.member, self.campaign = member, member.campaign
+        self.tabletop = tabletop or Tabletop(member.campaign)
+
+    @property
+    def characters(self) -> list[Character]:
+        return self.tabletop.characters
+
+    @cached_property
+    def party(self) -> list[Character]:
+        """Those who may join the table."""
+        return [character for character in self.characters if character.approved]
+
+    @property
+    def fight(self) -> Fight | None:
+        return self.tabletop.fight
+
+    def require_fight(self) -> Fight:
+        if not self.fight:
+            raise Refused(Text("No fight is going on.", "Ingen strid pågår."))
+        return self.fight
+
+    def slot_of(self, creature: Creature) -> Slot | None:
+        return self.fight.slot_of(creature) if self.fight else None
+
+    def require_slot(self, creature: Creature) -> Slot:
+        if slot := self.slot_of(creature):
+            return slot
+        reason = Text("{name} is not in a fight.", "{name} är inte med i någon strid.")
+        raise Refused(reason.format(name=creature.name))
+
+    def may_read(self, creature: Creature) -> bool:
+        """The member may know its numbers."""
+        is_open = isinstance(creature, Character) and right_to(self.member, creature) >= Right.READ
+        return self.member.is_gm or is_open
+
+    def fighter(self, creature: Creature) -> Fighter:
+        return self.tabletop.remembered(creature, "fighter", lambda: creature.fighter)
+
+    def is_hidden(self, creature: Creature) -> bool:
+        slot = self.slot_of(creature)
+        return bool(slot and slot.hidden)
+
+    def is_in_sight(self, creature: Creature) -> bool:
+        """The players know that it is there."""
+        return not creature.is_monster or (bool(self.slot_of(creature)) and not self.is_hidden(creature))
+
+    def load(self, uids: Iterable[Uid]) -> list[Creature]:
+        """With their sheets, and with no regard to secrecy."""
+        wanted = list(dict.fromkeys(map(str, uids)))
+        found = self.tabletop.find(wanted)
+        if not found.keys() >= set(wanted):
+            raise Http404
+        return [found[uid] for uid in wanted]
+
+    def known(self, uids: Iterable[Uid]) -> list[Creature]:
+        """A monster that the member cannot see is as missing as one that never was."""
+        creatures = self.load(uids)
+        if not self.member.is_gm and not all(map(self.is_in_sight, creatures)):
+            raise Http404
+        return creatures
+
+    def commanded(self, uid: Uid, *, seated: bool = True) -> Creature:
+        """With `seated` false, also a character that awaits the GM's approval."""
+        [creature] = self.known([uid])
+        if not commands(self.member, creature):
+            raise PermissionDenied(_("Only the character's player or a game master may do this."))
+        if seated and isinstance(creature, Character) and not creature.approved:
+            reason = Text(
+                "{name} can join the table once the GM has approved the character.",
+                "{name} kan vara med vid bordet när SL har godkänt figuren.",
+            )
+            raise Refused(reason.format(name=creature.name))
+        return creature
+
+    def in_fight(self) -> list[Creature]:
+        """All combatants that the member can see, in order."""
+        slots = [
+            slot for slot in (self.fight.order if self.fight else ()) if self.member.is_gm or not slot.hidden
+        ]
+        return self.tabletop.creatures(member.creature_id for slot in slots for member in slot.members)

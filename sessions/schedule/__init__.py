@@ -1,0 +1,1 @@
+"""Planning game sessions, answering, and the calendar feed."""

@@ -1,0 +1,1 @@
+"""The party's purse and stash."""

@@ -1,0 +1,120 @@
+"""The party's purse and stash."""
+
+from collections.abc import Sequence
+
+from campaign.change import Deed, FormToken, change
+from campaign.models import Campaign, LogEntry, Member, Undo
+from characters.access import load
+from characters.advancement import ledger
+from characters.gear import stacks
+from characters.gear.purse import at_least_a_copper
+from characters.models import Character, Creature, Currency, Item
+from characters.vitals.history import on_occasion, record
+from rules.gear import loot, money, shopping
+from rules.text import NO_TEXT, Refused, Text
+from sessions.models import Stash
+
+_PUT = Text("{name} left {what} with the party", "{name} lämnade {what} till sällskapet")
+_TOOK = Text("{name} took {what} from the party", "{name} tog {what} från sällskapet")
+
+
+def stash_of(campaign: Campaign) -> Stash:
+    """Unsaved until something has been put there."""
+    stash = Stash.objects.filter(campaign=campaign).first()
+    return stash or Stash(campaign=campaign, is_stash=True, attributes={})
+
+
+def share_coins(deed: Deed, sharers: Sequence[Character], copper: int, occasion: Text = NO_TEXT) -> LogEntry:
+    stash, (each, remainder) = _opened(deed), loot.split(copper, len(sharers))
+    shares = [
+        Text("{each} each to {names}", "{each} var till {names}") if each else None,
+        Text("{remainder} to the party purse", "{remainder} till gruppkassan") if remainder else None,
+    ]
+    text = Text.join(
+        [Text("Loot of {sum}", "Byte på {sum}"), Text.join(filter(None, shares), ". ")], ": "
+    ).format(
+        sum=money.written(copper),
+        each=money.written(each),
+        names=", ".join(character.name for character in sharers),
+        remainder=money.written(remainder),
+    )
+    entry = record(
+        deed, [*sharers, stash], "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True
+    )
+    for character in sharers:
+        ledger.post(character, entry, Currency.COPPER, each)
+    ledger.post(stash, entry, Currency.COPPER, remainder)
+    return entry
+
+
+def store_finds(deed: Deed, finds: Sequence[loot.Find], occasion: Text = NO_TEXT) -> LogEntry:
+    stash, book = _opened(deed), deed.campaign.book
+    things = [Item(**find._asdict()) for find in finds]
+    listed = Text.join(shopping.counted(thing.label(book), thing.quantity) for thing in things)
+    text = Text("Into the stash: {things}", "Till förrådet: {things}").format(things=listed)
+    entry = record(deed, stash, "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True)
+    for thing in things:
+        stacks.add(stash, entry, thing, thing.quantity)
+    return entry
+
+
+def move_coins(
+    actor: Member, character: Character, copper: int, token: FormToken = None, *, take: bool
+) -> LogEntry:
+    with change(actor, token) as deed:
+        character, stash = _approved(deed, character), _opened(deed)
+        amount = at_least_a_copper(copper)
+        if take and copper > stash.purse:
+            reason = Text("The party purse holds only {amount}.", "Det finns bara {amount} i gruppkassan.")
+            raise Refused(reason.format(amount=money.written(stash.purse)))
+        entry = _log(deed, character, stash, amount, take)
+        giver, taker = _sides(character, stash, take)
+        ledger.post(giver, entry, Currency.COPPER, -copper)
+        ledger.post(taker, entry, Currency.COPPER, copper)
+        return entry
+
+
+def move_item(
+    actor: Member,
+    character: Character,
+    item_id: int,
+    quantity: int = 1,
+    token: FormToken = None,
+    *,
+    take: bool,
+) -> LogEntry:
+    with change(actor, token) as deed:
+        character, stash = _approved(deed, character), _opened(deed)
+        giver, taker = _sides(character, stash, take)
+        item = stacks.held(giver, item_id, quantity)
+        entry = _log(deed, character, stash, shopping.counted(item.label(deed.campaign.book), quantity), take)
+        stacks.remove(item, entry, quantity)
+        stacks.add(taker, entry, item, quantity)
+        return entry
+
+
+def _opened(deed: Deed) -> Stash:
+    stash = stash_of(deed.campaign)
+    if not stash.pk:
+        stash.save()
+    return stash
+
+
+def _approved(deed: Deed, character: Character) -> Character:
+    character = load(deed, character)
+    if not character.approved:
+        reason = Text(
+            "{name} can use the stash once the GM has approved the character.",
+            "{name} kan använda förrådet när SL har godkänt figuren.",
+        )
+        raise Refused(reason.format(name=character.name))
+    return character
+
+
+def _sides(character: Character, stash: Stash, take: bool) -> tuple[Creature, Creature]:
+    return (stash, character) if take else (character, stash)
+
+
+def _log(deed: Deed, character: Character, stash: Stash, what: Text, take: bool) -> LogEntry:
+    text = (_TOOK if take else _PUT).format(name=character.name, what=what)
+    return record(deed, [character, stash], "stash", text, undo=Undo.GM)

@@ -1,0 +1,1 @@
+"""Settling an evening: points, loot and the recap."""

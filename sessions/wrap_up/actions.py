@@ -1,0 +1,196 @@
+"""Settling an evening in one go, and taking all of it back."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import date, datetime, time, timedelta
+
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from campaign.change import Deed, FormToken, Warned, gm_change
+from campaign.conflicts import Settlement, merged_text
+from campaign.models import LogEntry, Member
+from characters.access import characters_of
+from characters.advancement.awards import give_points
+from characters.creation.loans import end_loans
+from characters.models import Character, Currency
+from characters.undo.reversals import reverse
+from rules.gear import loot
+from rules.text import Refused, Text
+from sessions.models import GameSession, Share, WrapUp
+from sessions.schedule.actions import CANCELLED, TOPIC, next_number
+from sessions.stash.actions import share_coins, store_finds
+
+_USUAL_START = time(18)
+_NOT_YET = Text(
+    "This game is planned for {day}. Wrapping it up marks it as already played.",
+    "Det här spelmötet är planerat till {day}. Om du summerar det räknas det som redan spelat.",
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    """Points left at None are the common ones for a character who was there, and none for the others."""
+
+    present: bool = True
+    improvement: int | None = None
+    fate: int | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    lines: Mapping[int, Line] = field(default_factory=dict)
+    """By character id."""
+    improvement: int = 0
+    fate: int = 0
+    copper: int = 0
+    finds: str = ""
+    """As `rules.gear.loot.read_finds` reads them."""
+    recap: str = ""
+    title: str = ""
+    played_on: date | None = None
+    """For an evening without the live table. Today, unless given."""
+
+    def points_for(self, line: Line) -> dict[Currency, int]:
+        amounts = {
+            Currency.IMPROVEMENT: (line.improvement, self.improvement),
+            Currency.FATE: (line.fate, self.fate),
+        }
+        return {
+            currency: (common if line.present else 0) if own is None else own
+            for currency, (own, common) in amounts.items()
+        }
+
+
+def obstacle_to_wrapping_up(session: GameSession) -> Text | None:
+    if session.cancelled:
+        return CANCELLED
+    if session.started_at and not session.ended_at:
+        return Text("End the game session at the table first.", "Avsluta spelmötet vid bordet först.")
+    if session.pk and session.wrap_ups.filter(void=False).exists():
+        return Text("This game session is already wrapped up.", "Det här spelmötet är redan summerat.")
+    return None
+
+
+def wrap_up(
+    actor: Member, session_id: int | None, outcome: Outcome, token: FormToken = None, *, early: bool = False
+) -> GameSession:
+    """Without `session_id`, for an evening that was neither planned nor played at the live table."""
+    with gm_change(actor, token) as deed:
+        session = GameSession(campaign=deed.campaign)
+        if session_id:
+            session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
+        if obstacle := obstacle_to_wrapping_up(session):
+            raise Refused(obstacle)
+        party = list(characters_of(deed.campaign).filter(approved=True, pk__in=outcome.lines))
+        if len(party) != len(outcome.lines):
+            raise Refused(
+                Text(
+                    "Someone on the list is no longer in the party.", "Någon på listan har lämnat sällskapet."
+                )
+            )
+        if session.is_on_a_later_day and not early:
+            raise Warned(_NOT_YET.format(day=timezone.localdate(session.when)), "early")
+        parts = []
+        if not session.started_at:
+            _mark_played(session, outcome.played_on or timezone.localdate())
+            if not deed.campaign.game_sessions.running().exists():
+                parts = end_loans(deed)
+        session.title, session.recap = outcome.title or session.title, outcome.recap
+        session.save()
+        parts += _hand_out(deed, party, outcome, session.name)
+        made = session.wrap_ups.create(
+            entry=_log(deed, session, "wrap_up", Text("Wrapped up: {name}", "Summerade kvällen: {name}")),
+            improvement=outcome.improvement,
+            fate=outcome.fate,
+            copper=outcome.copper,
+            finds=outcome.finds,
+            recap=outcome.recap,
+        )
+        made.parts.add(*parts)
+        Share.objects.bulk_create(
+            Share(wrap_up=made, character_id=pk, **asdict(line)) for pk, line in outcome.lines.items()
+        )
+        return session
+
+
+def _mark_played(session: GameSession, day: date) -> None:
+    now = timezone.now()
+    if day > timezone.localdate():
+        raise Refused(Text("That day has not come yet.", "Den dagen har inte varit än."))
+    start = timezone.localtime(session.scheduled_at).time() if session.scheduled_at else _USUAL_START
+    session.started_at = min(now, datetime.combine(day, start, timezone.get_current_timezone()))
+    session.ended_at = min(now, session.started_at + timedelta(hours=session.hours))
+    session.number = session.number or next_number(session.campaign)
+
+
+def _hand_out(deed: Deed, party: list[Character], outcome: Outcome, occasion: Text) -> Iterator[LogEntry]:
+    points = {character: outcome.points_for(outcome.lines[character.pk]) for character in party}
+    if min([outcome.copper, *(amount for each in points.values() for amount in each.values())]) < 0:
+        raise Refused(Text("A wrap-up takes nothing away.", "En summering tar inte ifrån någon något."))
+    yield from give_points(
+        deed, {to: amounts for to, amounts in points.items() if any(amounts.values())}, occasion=occasion
+    )
+    if outcome.copper:
+        sharers = [character for character in party if outcome.lines[character.pk].present]
+        yield share_coins(deed, sharers, outcome.copper, occasion)
+    if finds := loot.read_finds(outcome.finds, deed.campaign.book):
+        yield store_finds(deed, finds, occasion)
+
+
+def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> LogEntry:
+    """All of it, or nothing if any points, coins or things have been used."""
+    with gm_change(actor, token) as deed:
+        session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
+        made = _standing(session)
+        parts = made.parts.unfiltered().filter(reversal=None).order_by("-id")
+        # A later evening would have ended the loans too.
+        is_latest = session.number == next_number(deed.campaign) - 1
+        for part in parts if is_latest else parts.exclude(kind="loan"):
+            reverse(deed, part)
+        text = Text("Undid: {what}", "Ångrade: {what}").format(what=made.entry.text)
+        made.void, made.recap, session.recap = True, session.recap, ""
+        made.save()
+        if not session.first_entry_id:
+            # Only the wrap-up said that it had been played.
+            if not session.scheduled_at:
+                session.planned_at = session.when
+            session.started_at = session.ended_at = None
+            # Under later ones its number waits for it.
+            session.number = None if is_latest else session.number
+        session.save()
+        deed.touch(TOPIC, "party")
+        return deed.log("reversal", text, reverses=made.entry)
+
+
+def write_recap(
+    actor: Member,
+    session_id: int,
+    text: str,
+    begun_from: str,
+    token: FormToken = None,
+    settlement: Settlement | None = None,
+) -> LogEntry | None:
+    """`begun_from` is the version that the writer has seen. Raises `Conflict` if a newer one clashes."""
+    with gm_change(actor, token) as deed:
+        session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
+        _standing(session)
+        text = merged_text(session.recap, text, begun_from, settlement)
+        if text == session.recap:
+            return None
+        session.recap = text
+        session.save(update_fields=["recap"])
+        return _log(
+            deed, session, "recap", Text("Changed the recap of {name}", "Ändrade referatet från {name}")
+        )
+
+
+def _standing(session: GameSession) -> WrapUp:
+    if made := session.wrap_ups.filter(void=False).first():
+        return made
+    raise Refused(Text("This game session is not wrapped up.", "Det här spelmötet är inte summerat."))
+
+
+def _log(deed: Deed, session: GameSession, kind: str, text: Text) -> LogEntry:
+    deed.touch(TOPIC)
+    return deed.log(kind, text.format(name=session.name))

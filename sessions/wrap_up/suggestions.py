@@ -1,0 +1,100 @@
+"""What a wrap-up starts from: who was there, and what happened."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+
+from campaign.models import LogEntry
+from characters.models import Character, Creature
+from common.markdown_text import escaped
+from sessions.models import GameSession, Presence, Reply, WrapUp
+from sessions.schedule.agenda import answers_to
+from sessions.wrap_up.actions import Line, Outcome
+
+MAX_DRAFT_LINES = 40
+_FIRST_AWARD = 3
+_LINGERING = timedelta(hours=1)
+_FOR_THE_WHOLE_PARTY = ("rest", "new_day", "time")
+_WORTH_TELLING = ("fight", "new_day", "fate", "assault", "danger", "casting", "turning", "first_aid")
+
+
+def suggested_outcome(session: GameSession, party: Sequence[Character]) -> Outcome:
+    """After an undone wrap-up, all that stood in it. Otherwise the points are the previous evening's."""
+    earlier = WrapUp.objects.filter(session__campaign=session.campaign_id)
+    # One that was undone before the evening was really played says nothing about it.
+    attempts = earlier.filter(session=session.pk, entry__gt=session.first_entry_id or 0)
+    if undone := attempts.last():
+        lines = {s.character_id: Line(s.present, s.improvement, s.fate) for s in undone.shares.all()}
+        return Outcome(lines, undone.improvement, undone.fate, undone.copper, undone.finds, undone.recap)
+    previous = earlier.filter(void=False).last()
+    there = _who_was_there(session, party)
+    return Outcome(
+        {character.pk: Line(character.pk in there) for character in party},
+        previous.improvement if previous else _FIRST_AWARD,
+        previous.fate if previous else 0,
+        recap=session.recap or _draft(session),
+    )
+
+
+def _who_was_there(session: GameSession, party: Sequence[Character]) -> set[int]:
+    """Those whom the live table saw, or else those who said yes, or else all who did not say no."""
+    played = (
+        session.campaign.log.unfiltered()
+        .filter(session.span, in_play=True)
+        .exclude(kind__in=_FOR_THE_WHOLE_PARTY)
+    )
+    lines = Creature.history.through.objects.filter(logentry__in=played, creature__in=party)
+    took_part = set(lines.values_list("creature", flat=True))
+    replies = {answer.member_id: answer.reply for answer in answers_to([session])} if session.pk else {}
+    living = [character for character in party if not character.vitals.is_dead]
+    seen = _members_seen(session)
+    # The GM is always there, which says nothing of the GM's own characters.
+    players = {each.pk: each.owner.pk for each in living if each.owner and not each.owner.is_gm}
+    return (
+        took_part | {pk for pk, player in players.items() if player in seen}
+        or {pk for pk, player in players.items() if replies.get(player) == Reply.YES}
+        or {each.pk for each in living if replies.get(each.owner_id or 0) != Reply.NO}
+    )
+
+
+def _members_seen(session: GameSession) -> set[int]:
+    if not session.started_at or not session.ended_at:
+        return set()
+    watched = Presence.objects.filter(
+        member__campaign=session.campaign_id,
+        seen_at__range=(session.started_at, session.ended_at + _LINGERING),
+    )
+    at_table = session.campaign.log.unfiltered().filter(session.span, at_table=True)
+    acted = at_table.order_by().values_list("actor", flat=True).distinct()
+    return {*watched.values_list("member", flat=True), *acted}
+
+
+def _draft(session: GameSession) -> str:
+    """Made only of what the table showed to everyone, spectators included."""
+    public = session.campaign.log.told_to_all().filter(_span_of(session), reversal=None, reverses=None)
+    entries = public.filter(Q(kind__in=_WORTH_TELLING) | ~Q(link="")).select_related("play").order_by("id")
+    lines = list(_highlights(entries))[-MAX_DRAFT_LINES:]
+    return "\n".join(f"- {escaped(line)}" for line in lines)
+
+
+def _span_of(session: GameSession) -> Q:
+    """Without the live table: all since the last evening ended or was wrapped up."""
+    if session.first_entry_id:
+        return session.span
+    log = session.campaign.log.unfiltered()
+    since = log.filter(kind__in=("session", "wrap_up")).values_list("pk", flat=True).first()
+    return Q(pk__gt=since or 0)
+
+
+def _highlights(entries: QuerySet[LogEntry]) -> Iterator[str]:
+    """Each deed once in a fight, and of all its blows only the first."""
+    told: set[str] = set()
+    for entry in entries:
+        line = " ".join(str(entry.play.title if hasattr(entry, "play") else entry.text).split())
+        key = entry.kind if entry.kind == "assault" else line
+        if entry.kind == "fight":
+            told.clear()
+        if key not in told:
+            told.add(key)
+            yield line

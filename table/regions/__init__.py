@@ -1,0 +1,1 @@
+"""What each part of the table shows to one viewer, as plain values."""

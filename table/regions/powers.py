@@ -1,0 +1,115 @@
+"""A creature's spells, miracles, turning and abilities, arranged for one viewer."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from characters.models import Character, Creature
+from rules.character import abilities
+from rules.character.sheet import Sheet
+from rules.magic import turning
+from rules.magic.casts import METAMAGIC, PERFORMANCES, Cast, Manner, repertoire
+from rules.play.fighters import Fighter
+from rules.tables.entries import Ability
+from rules.text import Text
+from sessions.play.casting import spells_of
+from sessions.play.hero_points import hero_obstacle
+from sessions.play.stances import cost_just_paid
+from sessions.play.table_access import Roster, commands
+
+
+class Target(NamedTuple):
+    """No more than any member may know of a creature in sight."""
+
+    uid: str
+    name: str
+    state: Text
+    is_foe: bool
+    is_hidden: bool
+    can_be_healed: bool
+
+
+@dataclass(frozen=True)
+class Powers:
+    """Values alone, so that what is drawn from it can be kept."""
+
+    performances = PERFORMANCES
+    added_grades = METAMAGIC
+
+    fighter: Fighter
+    campaign_id: int
+    is_amended: bool
+    """The campaign has house rules."""
+    may_use: bool
+    may_boost: bool
+    real_dice: bool
+    known: frozenset[str]
+    regainable: int
+    """The effect points that a hero point would bring back."""
+    in_reach: tuple[Target, ...]
+
+    @classmethod
+    def of(cls, roster: Roster, creature: Creature) -> "Powers":
+        campaign, casts = roster.campaign, bool(creature.shared_sheet.casting)
+        may_use = commands(roster.member, creature)
+        may_boost = may_use and not hero_obstacle(campaign, creature)
+        return cls(
+            roster.fighter(creature),
+            campaign.pk,
+            is_amended=bool(campaign.house_rules_version),
+            may_use=may_use,
+            may_boost=may_boost,
+            real_dice=roster.member.is_gm or campaign.options.real_dice,
+            known=roster.tabletop.remembered(creature, "spells", lambda: frozenset(spells_of(creature))),
+            regainable=cost_just_paid(creature) if may_boost and creature.vitals.effect_points_spent else 0,
+            in_reach=_in_reach(roster, creature) if casts else (),
+        )
+
+    @property
+    def uid(self) -> str:
+        return self.fighter.who.uid
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.fighter.sheet
+
+    @property
+    def casts(self) -> list[tuple[Cast, Text | None]]:
+        """Each way to cast each effect, with what now stands in its way."""
+        if not self.sheet.casting:
+            return []
+        effects, vitals = repertoire(self.sheet, self.known), self.fighter.vitals
+        casts = [Cast(self.sheet, effect, Manner(way)) for effect in effects for way in effect.ways]
+        hindrance = self.fighter.hindrance
+        return [(cast, hindrance or cast.obstacle(vitals, self.known)) for cast in casts]
+
+    @property
+    def turning_obstacle(self) -> Text | None:
+        return turning.obstacle(self.sheet, self.fighter.vitals) or self.fighter.hindrance
+
+    @property
+    def abilities(self) -> list[tuple[Ability, int | None]]:
+        return abilities.with_uses_left(self.sheet, self.fighter.vitals)
+
+    def targets(self, cast: Cast) -> list[Target]:
+        """The likeliest first: foes for what harms, else the caster and its friends."""
+        found = [each for each in self.in_reach if each.can_be_healed or not cast.only_heals]
+        if cast.is_hostile:
+            return sorted(found, key=lambda each: (not each.is_foe, each.uid == self.uid))
+        return sorted(found, key=lambda each: each.is_foe)
+
+
+def _in_reach(roster: Roster, caster: Creature) -> tuple[Target, ...]:
+    awaits_approval = isinstance(caster, Character) and not caster.approved
+    present = [caster] if awaits_approval else [caster, *roster.party, *roster.in_fight()]
+    return tuple(
+        Target(
+            str(each.uid),
+            each.name,
+            each.vitals.in_words,
+            is_foe=each.is_monster != caster.is_monster,
+            is_hidden=roster.is_hidden(each),
+            can_be_healed=each.vitals.can_be_healed,
+        )
+        for each in {each.pk: each for each in present}.values()
+        if not each.vitals.is_dead
+    )

@@ -1,0 +1,3 @@
+from tests.journal.conftest import desk
+
+__all__ = ["desk"]
