@@ -23,7 +23,7 @@ from exchange.archive.tables import TABLES
 from monsters.models import Individual
 from rules.play.attacks import Tactics
 from sessions.play import attacks, chat, fights, scenes, trials
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 
 EVENINGS = 520
 _NAMES = {table.model: table.name for table in TABLES}
@@ -39,7 +39,7 @@ def _play_an_evening(table: Table) -> None:
     fights.start_fight(gm, fights.Arrivals(ref="troll", count=8))
     foes = list(Individual.objects.filter(campaign=table.campaign))
     for hero, foe in zip(table.party * 10, foes * 5, strict=True):
-        routine = next(iter(Roster(gm).load([hero.uid])[0].fighter.routines))
+        routine = next(iter(TableAccess(gm).load([hero.uid])[0].fighter.routines))
         attacks.attack(player_of(hero), hero.uid, routine, [foe.uid], Tactics())
     scenes.end_fight(gm)
     scenes.end_session(gm)

@@ -31,7 +31,7 @@ class AlreadyDone(Exception):
     """The token has been used: this very change is already made."""
 
 
-class Warned(Refused):
+class NeedsConfirmation(Refused):
     """The action goes ahead if it is asked again with its argument `insist_with` set."""
 
     def __init__(self, reason: Text, insist_with: str) -> None:
@@ -39,7 +39,7 @@ class Warned(Refused):
         self.insist_with = insist_with
 
 
-class Deed:
+class CampaignChange:
     """A change in progress. Its campaign and actor were read after the lock was taken."""
 
     def __init__(self, actor: Member) -> None:
@@ -91,26 +91,26 @@ class Deed:
             entry.campaign, entry.actor = self.campaign, self.actor
             if entry.is_whisper:
                 continue  # Its reader is not known until its message is stored.
-            self.touch("log", secret=True)
+            self.notify("log", secret=True)
             if entry.at_table or entry.in_play:
-                self.touch_readers_of(entry, "table")
+                self.notify_readers_of(entry, "table")
         return prepared.insert(entries)
 
-    def touch(self, *topics: str, secret: bool = False) -> None:
+    def notify(self, *topics: str, secret: bool = False) -> None:
         """Tell the open pages that watch any of `topics`; if secret, only a GM's."""
         (self._topics.for_gms if secret else self._topics.for_all).update(topics)
 
-    def touch_only(self, member_ids: Iterable[int | None], *topics: str) -> None:
+    def notify_only(self, member_ids: Iterable[int | None], *topics: str) -> None:
         for member_id in filter(None, member_ids):
             self._topics.by_member[member_id].update(topics)
 
-    def touch_readers_of(self, entry: LogEntry, *topics: str) -> None:
+    def notify_readers_of(self, entry: LogEntry, *topics: str) -> None:
         """Those from whom the entry is secret hear nothing at all."""
         if entry.is_whisper:
-            self.touch_only([entry.actor_id, entry.message.to_id], *topics)
+            self.notify_only([entry.actor_id, entry.message.to_id], *topics)
         else:
-            self.touch(*topics, secret=entry.secret)
-            self.touch_only([entry.confidant_id] if entry.secret else [], *topics)
+            self.notify(*topics, secret=entry.secret)
+            self.notify_only([entry.confidant_id] if entry.secret else [], *topics)
 
     def finish_with(self, step: "LastStep", ids: Iterable[int]) -> None:
         """Run `step` once, just before the commit, on all the ids that it has been given by then."""
@@ -129,7 +129,7 @@ class Deed:
             signals.announce(self.campaign, self._topics)
 
 
-LastStep = Callable[[Deed, set[int]], None]
+LastStep = Callable[[CampaignChange, set[int]], None]
 
 
 @contextmanager
@@ -153,7 +153,7 @@ def _seat(member_id: Argument, *, even_deleted: bool) -> QuerySet[Member]:
 @contextmanager
 def change(
     actor: Member, token: FormToken = None, *, even_archived: bool = False, even_deleted: bool = False
-) -> Iterator[Deed]:
+) -> Iterator[CampaignChange]:
     """All of the block happens, or none of it. Read state inside it: what was read before may be stale."""
     require_in_person(actor)
     with locked(actor.campaign_id) as campaign:
@@ -163,13 +163,15 @@ def change(
             raise AlreadyDone
         if campaign.archived_at and not even_archived:
             raise Refused(_ARCHIVED)
-        deed = Deed(current)
-        yield deed
-        deed._finish()
+        changing = CampaignChange(current)
+        yield changing
+        changing._finish()
 
 
 @contextmanager
-def gm_change(actor: Member, token: FormToken = None, *, even_archived: bool = False) -> Iterator[Deed]:
-    with change(actor, token, even_archived=even_archived) as deed:
-        require_gm(deed.actor)
-        yield deed
+def gm_change(
+    actor: Member, token: FormToken = None, *, even_archived: bool = False
+) -> Iterator[CampaignChange]:
+    with change(actor, token, even_archived=even_archived) as changing:
+        require_gm(changing.actor)
+        yield changing

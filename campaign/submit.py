@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from campaign.change import AlreadyDone, FormToken, Warned
+from campaign.change import AlreadyDone, FormToken, NeedsConfirmation
 from campaign.models import LogEntry
 from campaign.receipts import Receipt, receipt_for
 from rules.text import Refused
@@ -55,7 +55,7 @@ def submit(
             return go_to(request, origin)
         except Refused as refusal:
             form.add_error(None, str(refusal.reason))
-            if isinstance(refusal, Warned):
+            if isinstance(refusal, NeedsConfirmation):
                 context = {**(context or {}), "form_extra": "insist.html", "insist_with": refusal.insist_with}
         else:
             if isinstance(result, LogEntry):

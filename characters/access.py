@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from campaign.access import seen_as
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import Campaign, Member
 from characters.advancement.news import news_of
 from characters.models import Character
@@ -42,10 +42,10 @@ def right_to(member: Member, character: Character) -> Right:
 def characters_of(campaign: Campaign, *, retired_too: bool = False) -> QuerySet[Character]:
     """Those in play, and on request those in the hall of memory."""
     manager = Character.with_retired if retired_too else Character.objects
-    return whole(manager).filter(campaign=campaign)
+    return with_sheet_data(manager).filter(campaign=campaign)
 
 
-def whole(manager: CreatureManager[Character]) -> QuerySet[Character]:
+def with_sheet_data(manager: CreatureManager[Character]) -> QuerySet[Character]:
     """With their sheets and their players."""
     return manager.with_sheets().select_related("campaign", "owner__user", "borrower__user")
 
@@ -74,10 +74,10 @@ def _checked(member: Member, character_id: int, needed: Right) -> Character:
 
 
 def load(
-    deed: Deed, character: Character, needed: Right = Right.EDIT, *, retired_too: bool = False
+    changing: CampaignChange, character: Character, needed: Right = Right.EDIT, *, retired_too: bool = False
 ) -> Character:
     """For an action: the character as it is under the lock, if the actor has the right."""
-    character = _checked(deed.actor, character.pk, needed)
+    character = _checked(changing.actor, character.pk, needed)
     if character.retired_at and not retired_too:
         reason = Text(
             "{name} is in the hall of memory, and cannot change until the GM brings them back.",
@@ -88,7 +88,7 @@ def load(
 
 
 @dataclass(frozen=True)
-class Visit:
+class CharacterAccess:
     """A member's request about one character."""
 
     member: Member
@@ -129,10 +129,10 @@ class Visit:
         }
 
 
-def visit(request: HttpRequest, character_id: int, needed: Right) -> Visit:
+def access_to(request: HttpRequest, character_id: int, needed: Right) -> CharacterAccess:
     """For a view: 404 for an outsider, 403 for a member without the right."""
     member = seen_as(request, _seat_near.get_or_404(character_id, request.user.pk))
-    return Visit(member, _checked(member, character_id, needed))
+    return CharacterAccess(member, _checked(member, character_id, needed))
 
 
 @Prepared

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.change import FormToken
 from campaign.submit import submit
-from characters.access import Right, visit
+from characters.access import Right, access_to
 
 Act = Callable[..., object]
 Data = dict[str, Any]
@@ -21,7 +21,7 @@ def character_post(needed: Right, form_class: type[BaseForm]) -> Callable[[Act],
     def decorate(act: Act) -> Callable[..., HttpResponse]:
         @require_POST
         def view(request: HttpRequest, character_id: int, **arguments: Any) -> HttpResponse:
-            here = visit(request, character_id, needed)
+            here = access_to(request, character_id, needed)
 
             def run(data: Data, token: FormToken) -> object:
                 return act(here, data, token, **arguments)

@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, F, OuterRef, Q, Sum
 from campaign.models import Campaign, Consequence, LogEntry, TimePassed, Undo
 from characters import verify as creatures
 from characters.models import Character, Creature, DeathSave, Item, LedgerEntry, VitalEvent
-from characters.models.effects import Ongoing, has_ending
+from characters.models.effects import ActiveEffect, has_ending
 from characters.models.gear import ItemChange
 from monsters.models import Individual
 from rolls.models import State
@@ -125,7 +125,7 @@ def _sheets(campaign: Campaign) -> Iterator[Text]:
 
 
 def _conditions(campaign: Campaign) -> Iterator[Text]:
-    wrong = Ongoing.objects.filter(entry__campaign=campaign).exclude(ended=has_ending())
+    wrong = ActiveEffect.objects.filter(entry__campaign=campaign).exclude(ended=has_ending())
     yield from _entries(set(wrong.values_list("entry", flat=True)), _ENDED)
 
 

@@ -11,8 +11,8 @@ from rules.options import Options
 def change_settings(
     actor: Member, name: str, description: str, options: Options, token: FormToken = None
 ) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        entry = store_settings(deed, name, description, options)
-        for character in characters_of(deed.campaign):
-            settle_hero_points(deed, character, character.build.level)
+    with gm_change(actor, token) as changing:
+        entry = store_settings(changing, name, description, options)
+        for character in characters_of(changing.campaign):
+            settle_hero_points(changing, character, character.build.level)
         return entry

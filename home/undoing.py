@@ -11,10 +11,10 @@ from sessions.play import gm_overrides
 
 def undo_whole(actor: Member, entry_id: int, reason: str = "", token: FormToken = None) -> list[LogEntry]:
     """Gives the reversals. If one of the entries cannot be undone, none is."""
-    with change(actor, token) as deed:
-        log = deed.campaign.log.seen_by(deed.actor)
+    with change(actor, token) as changing:
+        log = changing.campaign.log.seen_by(changing.actor)
         entry = get_object_or_404(log, pk=entry_id)
-        if not deed.actor.is_gm:
+        if not changing.actor.is_gm:
             character = get_object_or_404(Character.with_retired.filter(history=entry)[:1])
             return [undo_entry(actor, character, entry.pk, reason)]
         standing = []

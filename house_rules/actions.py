@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from campaign.actions.house_rules import check_name_is_free, discard, store
-from campaign.change import Deed, FormToken, gm_change
+from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogEntry, Member
 from characters.vitals.history import settle_maxima
 from house_rules.merging import edited_fields
@@ -26,20 +26,22 @@ def change_entry(
     actor: Member, table: str, key: str, fields: Fields, version: str = "", token: FormToken = None
 ) -> LogEntry | None:
     """`version` is the `version_of` the entry that the GM saw. None: there was nothing to change."""
-    with gm_change(actor, token) as deed:
-        entry = _current(deed, table, key)
-        wanted = house.checked(deed.campaign.book, table, key, fields)
-        return _amend(deed, table, entry, edited_fields(entry, wanted, version))
+    with gm_change(actor, token) as changing:
+        entry = _current(changing, table, key)
+        wanted = house.checked(changing.campaign.book, table, key, fields)
+        return _amend(changing, table, entry, edited_fields(entry, wanted, version))
 
 
 def set_variant(
     actor: Member, key: str, variant_key: str, fields: Fields, version: str = "", token: FormToken = None
 ) -> LogEntry | None:
     """Change another way of casting an effect, or with no `variant_key` add one."""
-    with gm_change(actor, token) as deed:
-        effect = _current_effect(deed, key, variant_key)
+    with gm_change(actor, token) as changing:
+        effect = _current_effect(changing, key, variant_key)
         if current := effect.variants.get(variant_key):
-            wanted = house.checked(deed.campaign.book, "effects", key, {"variants": {variant_key: fields}})
+            wanted = house.checked(
+                changing.campaign.book, "effects", key, {"variants": {variant_key: fields}}
+            )
             assert isinstance(wanted, Effect)
             fields = {**dict(current), **edited_fields(current, wanted.variants[variant_key], version)}
         elif len(effect.variants) >= MAX_VARIANTS:
@@ -47,14 +49,14 @@ def set_variant(
             raise Refused(reason.format(n=MAX_VARIANTS))
         else:
             variant_key = house.key_not_among(effect.variants, fields["name"].en)
-        return _amend(deed, "effects", effect, {"variants": {**effect.variants, variant_key: fields}})
+        return _amend(changing, "effects", effect, {"variants": {**effect.variants, variant_key: fields}})
 
 
 def remove_variant(actor: Member, key: str, variant_key: str, token: FormToken = None) -> LogEntry | None:
-    with gm_change(actor, token) as deed:
-        effect = _current_effect(deed, key, variant_key)
+    with gm_change(actor, token) as changing:
+        effect = _current_effect(changing, key, variant_key)
         others = {each: variant for each, variant in effect.variants.items() if each != variant_key}
-        return _amend(deed, "effects", effect, {"variants": others})
+        return _amend(changing, "effects", effect, {"variants": others})
 
 
 def retire_entry(actor: Member, table: str, key: str, token: FormToken = None) -> LogEntry:
@@ -70,23 +72,23 @@ def reinstate_entry(actor: Member, table: str, key: str, token: FormToken = None
 def _set_retired(
     actor: Member, table: str, key: str, retired: bool, text: Text, token: FormToken
 ) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        entry = _current(deed, table, key)
-        store(deed, table, entry.model_copy(update={"retired": retired}))
-        return _log(deed, text.format(name=entry.name))
+    with gm_change(actor, token) as changing:
+        entry = _current(changing, table, key)
+        store(changing, table, entry.model_copy(update={"retired": retired}))
+        return _log(changing, text.format(name=entry.name))
 
 
 def delete_entry(actor: Member, table: str, key: str, token: FormToken = None) -> LogEntry:
     """Delete the campaign's own entry, or its changes to one of the game's."""
-    with gm_change(actor, token) as deed:
-        entry = _current(deed, table, key)
+    with gm_change(actor, token) as changing:
+        entry = _current(changing, table, key)
         if original := BOOK.table(table).get(key):
-            _check_holders_fit(deed, entry, original)
+            _check_holders_fit(changing, entry, original)
             text = Text("{name} follows the book again", "{name} följer boken igen").format(
                 name=original.name
             )
-            text = _with_differences(deed, text, entry, original)
-        elif is_in_use(deed.campaign, table, key):
+            text = _with_differences(changing, text, entry, original)
+        elif is_in_use(changing.campaign, table, key):
             reason = Text(
                 "{name} is or has been in use, so it can be retired but not deleted.",
                 "{name} används eller har använts, och går därför att dra in men inte att ta bort.",
@@ -94,39 +96,39 @@ def delete_entry(actor: Member, table: str, key: str, token: FormToken = None) -
             raise Refused(reason.format(name=entry.name))
         else:
             text = Text("Deleted the house rule {name}", "Tog bort husregeln {name}").format(name=entry.name)
-        discard(deed, table, key)
-        return _log(deed, text)
+        discard(changing, table, key)
+        return _log(changing, text)
 
 
-def _current(deed: Deed, table: str, key: str) -> Entry:
-    if entry := deed.campaign.book.table(table).get(key):
+def _current(changing: CampaignChange, table: str, key: str) -> Entry:
+    if entry := changing.campaign.book.table(table).get(key):
         return entry
     raise Refused(_GONE)
 
 
-def _current_effect(deed: Deed, key: str, variant_key: str) -> Effect:
-    effect = deed.campaign.book.effects.get(key)
+def _current_effect(changing: CampaignChange, key: str, variant_key: str) -> Effect:
+    effect = changing.campaign.book.effects.get(key)
     if not effect or variant_key not in effect.ways:
         raise Refused(_GONE)
     return effect
 
 
-def _amend(deed: Deed, table: str, before: Entry, fields: Fields) -> LogEntry | None:
-    after = house.checked(deed.campaign.book, table, before.key, fields)
+def _amend(changing: CampaignChange, table: str, before: Entry, fields: Fields) -> LogEntry | None:
+    after = house.checked(changing.campaign.book, table, before.key, fields)
     if after.model_dump() == before.model_dump():
         return None
     if after.name != before.name:
-        check_name_is_free(deed, table, after.name, but=before.key)
-    _check_holders_fit(deed, before, after)
-    store(deed, table, after)
+        check_name_is_free(changing, table, after.name, but=before.key)
+    _check_holders_fit(changing, before, after)
+    store(changing, table, after)
     text = Text("Changed {name}", "Ändrade {name}").format(name=before.name)
-    return _log(deed, _with_differences(deed, text, before, after))
+    return _log(changing, _with_differences(changing, text, before, after))
 
 
-def _check_holders_fit(deed: Deed, before: Entry, after: Entry) -> None:
+def _check_holders_fit(changing: CampaignChange, before: Entry, after: Entry) -> None:
     """A purchase names the weapon or effect that the feat was bought for."""
     reshaped = isinstance(before, Feat) and isinstance(after, Feat) and before.applies_to != after.applies_to
-    if reshaped and is_in_use(deed.campaign, "feats", before.key):
+    if reshaped and is_in_use(changing.campaign, "feats", before.key):
         reason = Text(
             "{name} has been bought, so what it is bought for cannot change. Make a new feat instead.",
             "{name} är redan köpt, så det går inte att ändra vad det köps för. Gör ett nytt knep i stället.",
@@ -134,16 +136,16 @@ def _check_holders_fit(deed: Deed, before: Entry, after: Entry) -> None:
         raise Refused(reason.format(name=before.name))
 
 
-def _with_differences(deed: Deed, text: Text, before: Entry, after: Entry) -> Text:
+def _with_differences(changing: CampaignChange, text: Text, before: Entry, after: Entry) -> Text:
     """The old values stay in the log, so that nothing is lost to a slip."""
     line = Text.same("{label}: {before} → {after}")
-    found = differences(before, after, deed.campaign.book)
+    found = differences(before, after, changing.campaign.book)
     lines = Text.join((line.format(label=c.label, before=c.before, after=c.after) for c in found), "; ")
     return Text.join(filter(None, [text, lines]), ". ")
 
 
-def _log(deed: Deed, text: Text) -> LogEntry:
-    entry = deed.log("house_rule", text)
+def _log(changing: CampaignChange, text: Text) -> LogEntry:
+    entry = changing.log("house_rule", text)
     # A feat can add to life and stamina.
-    settle_maxima(entry, deed.campaign.creatures.values_list("pk", flat=True))
+    settle_maxima(entry, changing.campaign.creatures.values_list("pk", flat=True))
     return entry

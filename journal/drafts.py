@@ -9,7 +9,7 @@ from campaign.merging import Clash
 from campaign.models import Member
 from journal.links import Directory
 from journal.models import MAX_TITLE, Audience, Kind, Page, Version
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Draft:
     @classmethod
     def of(cls, writing: Page | Version, reader: Member | Directory) -> "Draft":
         """As much of it as the reader may have."""
-        sight = Sight(reader, writing if isinstance(writing, Page) else writing.page)
+        sight = LinkVisibility(reader, writing if isinstance(writing, Page) else writing.page)
         whole = cls(writing.title, writing.kind, sight.text(writing.text), writing.gm_text)
         return whole.open_to(sight.viewer)
 

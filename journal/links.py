@@ -25,7 +25,7 @@ _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t](.+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Target:
+class LinkTarget:
     key: str
     """Its sort and its id: page:7, character:3, revealed:vatte, monster:vatte or npc:9."""
     names: tuple[str, ...]
@@ -43,7 +43,7 @@ class Target:
 
 @dataclass(frozen=True)
 class Destination:
-    target: Target
+    target: LinkTarget
     name: str
     """The part of the link's address that names the target."""
     heading: str
@@ -60,7 +60,7 @@ class Directory:
         self.viewer = viewer
         self._anchors: dict[str, set[str]] = {}
 
-    def find(self, name: str, meant: str = "") -> Target | None:
+    def find(self, name: str, meant: str = "") -> LinkTarget | None:
         """`meant` is the key that the name had when it was written.
 
         A player follows it to a page only by a title that they have seen on that page.
@@ -76,7 +76,7 @@ class Directory:
                 return Destination(target, name, heading if target.is_page else "")
         return None
 
-    def has_heading(self, page: Target, heading: str) -> bool:
+    def has_heading(self, page: LinkTarget, heading: str) -> bool:
         """In the text that any of its readers gets."""
         if page.key not in self._anchors:
             texts = Page.objects.filter(pk=page.key.removeprefix("page:")).values_list("text", flat=True)
@@ -84,7 +84,7 @@ class Directory:
             self._anchors[page.key] = set(map(anchor_of, found))
         return anchor_of(heading) in self._anchors[page.key]
 
-    def _has_seen(self, title: str, page: Target) -> bool:
+    def _has_seen(self, title: str, page: LinkTarget) -> bool:
         return fold_name(title) == fold_name(page.names[0]) or (fold_name(title), page.key) in self._former
 
     def names_of(self, key: str) -> list[str]:
@@ -96,12 +96,12 @@ class Directory:
         return f"{reverse('journal:new', args=[self.viewer.campaign_id])}?{urlencode({'title': title})}"
 
     @cached_property
-    def _by_key(self) -> dict[str, Target]:
+    def _by_key(self) -> dict[str, LinkTarget]:
         return {target.key: target for target in (*self._pages(), *self._characters(), *self._monsters())}
 
     @cached_property
-    def _by_name(self) -> dict[str, Target]:
-        found: dict[str, Target] = {}
+    def _by_name(self) -> dict[str, LinkTarget]:
+        found: dict[str, LinkTarget] = {}
         for target in self._by_key.values():
             for name in target.names:
                 found.setdefault(fold_name(name), target)
@@ -115,36 +115,36 @@ class Directory:
         titles = _former_titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm)
         return [(fold_name(title), f"page:{page_id}") for title, page_id in titles]
 
-    def _pages(self) -> Iterator[Target]:
+    def _pages(self) -> Iterator[LinkTarget]:
         for pk, title in _titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm):
-            yield Target(f"page:{pk}", (title,), "journal:page", (self.viewer.campaign_id, pk))
+            yield LinkTarget(f"page:{pk}", (title,), "journal:page", (self.viewer.campaign_id, pk))
 
-    def _characters(self) -> Iterator[Target]:
+    def _characters(self) -> Iterator[LinkTarget]:
         campaign_id = self.viewer.campaign_id
         for character in _cast(campaign_id):
             key, names = f"character:{character.pk}", (character.name,)
             if right_to(self.viewer, character) >= Right.READ:
-                yield Target(key, names, "characters:sheet", (character.pk,))
+                yield LinkTarget(key, names, "characters:sheet", (character.pk,))
             else:
-                yield Target(key, names, "home:party", (campaign_id,))
+                yield LinkTarget(key, names, "home:party", (campaign_id,))
 
-    def _monsters(self) -> Iterator[Target]:
+    def _monsters(self) -> Iterator[LinkTarget]:
         # A revealed monster has a key of its own: a link by its true name must not lead a player to it.
         viewer, campaign_id = self.viewer, self.viewer.campaign_id
         for ref, *names in _revealed(campaign_id):
             if viewer.is_gm:
-                yield Target(f"revealed:{ref}", tuple(names), "monsters:monster", (campaign_id, ref))
+                yield LinkTarget(f"revealed:{ref}", tuple(names), "monsters:monster", (campaign_id, ref))
             else:
-                yield Target(f"revealed:{ref}", tuple(names), "home:party", (campaign_id,))
+                yield LinkTarget(f"revealed:{ref}", tuple(names), "home:party", (campaign_id,))
         if not viewer.is_gm:
             return
         npcs = npcs_of(viewer)
         for pk, name in npcs.values_list("pk", "name"):
-            yield Target(f"npc:{pk}", (name,), "monsters:individual", (campaign_id, pk))
+            yield LinkTarget(f"npc:{pk}", (name,), "monsters:individual", (campaign_id, pk))
         own = saved_monsters(viewer).order_by("id").values_list("pk", "name_sv", "name_en")
         included = ((key, each.block.name.sv, each.block.name.en) for key, each in bestiary().items())
         for entry, swedish, english in (*own, *included):
-            yield Target(f"monster:{entry}", (swedish, english), "monsters:monster", (campaign_id, entry))
+            yield LinkTarget(f"monster:{entry}", (swedish, english), "monsters:monster", (campaign_id, entry))
 
 
 @Prepared

@@ -16,7 +16,7 @@ from campaign.hidden import LINK, Link, comments, without_comments
 from campaign.models import Member
 from journal.addresses import anchor_of, readings_of
 from journal.links import Directory
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 
 _SCHEMES = {"http", "https", "mailto"}
 _ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {f"h{level}": {"id"} for level in range(2, 7)}
@@ -25,13 +25,13 @@ _BAR_IN_LINK = "\ufdd0"  # Unicode keeps it for a program's own use.
 
 def safe_markdown(text: str, viewer: Member | Directory, limit: int | None = None) -> Markup:
     """For a stored text, in a template: `{{ text|markdown(member) }}`. A `limit` gives its beginning."""
-    sight = Sight(viewer)
+    sight = LinkVisibility(viewer)
     text = sight.text(text)
     return html_of(_beginning(without_comments(text), limit) if limit else text, sight)
 
 
-def html_of(text: str, sight: Sight) -> Markup:
-    """For what `Sight.text` gave. The comments that it left in are set apart, below the rest."""
+def html_of(text: str, sight: LinkVisibility) -> Markup:
+    """For what `LinkVisibility.text` gave. The comments that it left in are set apart, below the rest."""
     if sight.in_gm_text:
         return _rendered(text, sight)
     html = _rendered(without_comments(text), sight)
@@ -42,7 +42,7 @@ def html_of(text: str, sight: Sight) -> Markup:
     return html
 
 
-def _rendered(text: str, sight: Sight) -> Markup:
+def _rendered(text: str, sight: LinkVisibility) -> Markup:
     html = _PARSER.render(text, {"sight": sight, "anchors": sight.page is not None and not sight.in_gm_text})
     classes = {"a": {"wiki", "unwritten"}}
     return Markup(nh3.clean(html, attributes=_ATTRIBUTES, url_schemes=_SCHEMES, allowed_classes=classes))
@@ -99,7 +99,7 @@ def _read_link(state: StateInline, silent: bool) -> bool:
 def _show_link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
     """Always in the writer's words. A secret target looks just like one that nobody has written."""
     address, label = tokens[index].meta["address"], tokens[index].content
-    sight: Sight = env["sight"]
+    sight: LinkVisibility = env["sight"]
     name, heading = readings_of(address)[-1]
     if found := sight.follow(address):
         html = Markup('<a class="wiki" href="{}">{}</a>').format(found.url, label)

@@ -9,7 +9,7 @@ from django.utils.translation import pgettext_lazy
 
 from accounts.models import SWEDISH
 from campaign.actions.withdrawal import withdraw
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.fulltext import stored_words
 from campaign.models import Campaign, Consequence, Member
 from campaign.models.campaigns import RESTORABLE_FOR
@@ -67,11 +67,11 @@ class Page(Writing):
     def restorable_until(self) -> datetime | None:
         return self.deleted_at and self.deleted_at + RESTORABLE_FOR
 
-    def withdraw_showings(self, deed: Deed) -> None:
+    def withdraw_showings(self, changing: CampaignChange) -> None:
         """Unless the page is everyone's, take its title out of the table's feed."""
         if self.audience != Audience.ALL or self.deleted_at:
-            for entry in deed.campaign.log.told_to_all().filter(link=self.get_absolute_url()):
-                withdraw(deed, entry)
+            for entry in changing.campaign.log.told_to_all().filter(link=self.get_absolute_url()):
+                withdraw(changing, entry)
 
 
 class Version(Writing):
@@ -127,8 +127,8 @@ class PictureRemoval(Consequence):
     def __str__(self) -> str:
         return f"Removal of picture {self.picture_id}"
 
-    def after_undo(self, deed: Deed) -> None:
-        deed.touch("journal", secret=self.picture.gm_only or self.picture.page.audience == Audience.GM)
+    def after_undo(self, changing: CampaignChange) -> None:
+        changing.notify("journal", secret=self.picture.gm_only or self.picture.page.audience == Audience.GM)
 
 
 class Showing(Consequence):
@@ -158,7 +158,7 @@ class Showing(Consequence):
                 version.save(update_fields=["shown_to_all"])
         super().undo()
 
-    def after_undo(self, deed: Deed) -> None:
-        withdraw(deed, self.entry)
-        self.page.withdraw_showings(deed)
-        deed.touch("journal")
+    def after_undo(self, changing: CampaignChange) -> None:
+        withdraw(changing, self.entry)
+        self.page.withdraw_showings(changing)
+        changing.notify("journal")

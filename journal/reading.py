@@ -8,7 +8,7 @@ from journal.drafts import Draft
 from journal.links import Directory
 from journal.markdown import html_of
 from journal.models import Kind, Page
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 
 ICONS = {
     Kind.PLACE: "map-pin",
@@ -30,6 +30,6 @@ class Reading:
 def reading_of(draft: Draft, directory: Directory, page: Page | None) -> Reading:
     """The draft is from `Draft.of`, or the viewer's own typing."""
     draft = draft.open_to(directory.viewer)
-    body = html_of(draft.text, Sight(directory, page))
-    gm_body = html_of(draft.gm_text, Sight(directory, page, in_gm_text=True))
+    body = html_of(draft.text, LinkVisibility(directory, page))
+    gm_body = html_of(draft.gm_text, LinkVisibility(directory, page, in_gm_text=True))
     return Reading(draft.title, Kind(draft.kind), body, gm_body)

@@ -11,7 +11,7 @@ from journal.links import Destination, Directory, directory_of
 from journal.models import Page
 
 
-class Sight:
+class LinkVisibility:
     """Of a page's text or its GM's part, or without a page of any other text with links, such as a recap."""
 
     def __init__(

@@ -27,7 +27,7 @@ LEVELS: dict[str, tuple[int, int | None]] = {
 
 
 @dataclass(frozen=True)
-class Line:
+class ListedMonster:
     """A monster as a list shows it."""
 
     ref: str
@@ -38,7 +38,7 @@ class Line:
     has_remarks: bool = False
 
     @classmethod
-    def of(cls, row: Monster) -> "Line":
+    def of(cls, row: Monster) -> "ListedMonster":
         return cls(str(row.pk), row.name, row.kind, row.points, has_remarks=bool(row.stored_remarks))
 
     @property
@@ -51,9 +51,9 @@ class Line:
 
 
 @cache
-def _included() -> list[Line]:
+def _included() -> list[ListedMonster]:
     return [
-        Line(key, entry.block.name, entry.block.kind, worth_of(entry.block).points, entry.from_book)
+        ListedMonster(key, entry.block.name, entry.block.kind, worth_of(entry.block).points, entry.from_book)
         for key, entry in bestiary().items()
     ]
 
@@ -90,7 +90,7 @@ class Search:
         name = "name_sv" if reader_language.get().startswith("sv") else "name_en"
         return self.narrow(rows).order_by(*["points"] * self.by_strength, name, "id")
 
-    def included(self) -> list[Line]:
+    def included(self) -> list[ListedMonster]:
         found = [
             line
             for line in _included()
@@ -100,8 +100,11 @@ class Search:
         found.sort(key=lambda line: alphabetical(line.name))
         return sorted(found, key=lambda line: line.points) if self.by_strength else found
 
-    def best(self, rows: QuerySet[Monster], count: int) -> list[Line]:
+    def best(self, rows: QuerySet[Monster], count: int) -> list[ListedMonster]:
         """A few to pick from: those whose name begins with the words first, and the campaign's own."""
-        lines = [*map(Line.of, self.own(rows).defer("stored_block", "original")[:count]), *self.included()]
+        lines = [
+            *map(ListedMonster.of, self.own(rows).defer("stored_block", "original")[:count]),
+            *self.included(),
+        ]
         start = self.words.upper()
         return sorted(lines, key=lambda line: not str(line.name).upper().startswith(start))[:count]

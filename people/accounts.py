@@ -32,14 +32,14 @@ def delete_account(user: User) -> None:
 
 
 def _give_up(seat: Member) -> None:
-    with change(seat, even_archived=True, even_deleted=True) as deed:
-        if not deed.campaign.deleted_at and is_only_gm(deed.actor):
-            if not _is_alone(deed.actor):
+    with change(seat, even_archived=True, even_deleted=True) as changing:
+        if not changing.campaign.deleted_at and is_only_gm(changing.actor):
+            if not _is_alone(changing.actor):
                 reason = Text(
                     "You are the only GM of {campaign}. Hand it over or delete it first.",
                     "Du är ensam spelledare i {campaign}. Lämna över eller ta bort kampanjen först.",
                 )
-                raise Refused(reason.format(campaign=deed.campaign.name))
-            delete_campaign(deed.actor)
-            deed.campaign.refresh_from_db()
-        walk_out(deed)
+                raise Refused(reason.format(campaign=changing.campaign.name))
+            delete_campaign(changing.actor)
+            changing.campaign.refresh_from_db()
+        walk_out(changing)

@@ -13,7 +13,7 @@ from campaign.access import member_of
 from campaign.change import FormToken
 from campaign.models import LogEntry, Member
 from campaign.submit import posted, submit
-from characters.access import Right, Visit, characters_of, right_to, visit
+from characters.access import CharacterAccess, Right, access_to, characters_of, right_to
 from characters.creation import loans, successions
 from characters.creation.forms import CharacterForm
 from characters.models import Character, Succession
@@ -63,7 +63,7 @@ def hall_of_memory(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 
 def lend(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OWN)
+    here = access_to(request, character_id, Right.OWN)
     return submit(
         request,
         LoanForm(posted(request), character=here.character),
@@ -76,7 +76,7 @@ def lend(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_POST
 def take_back(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
     party = here.member.campaign.get_absolute_url()
     return submit(
         request,
@@ -89,7 +89,7 @@ def take_back(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 def retire(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OWN)
+    here = access_to(request, character_id, Right.OWN)
     return submit(
         request,
         EpitaphForm(posted(request), initial={"epitaph": here.character.epitaph}),
@@ -102,7 +102,7 @@ def retire(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 def epitaph(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OWN)
+    here = access_to(request, character_id, Right.OWN)
     return submit(
         request,
         EpitaphForm(posted(request), initial={"epitaph": here.character.epitaph}),
@@ -113,12 +113,12 @@ def epitaph(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @character_post(Right.OVERRULE, Form)
-def bring_back(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def bring_back(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return hall.bring_back(here.member, here.character, token)
 
 
 def delete_character(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OWN)
+    here = access_to(request, character_id, Right.OWN)
     return submit(
         request,
         Form(posted(request)),
@@ -143,7 +143,7 @@ def restore_character(request: HttpRequest, campaign_id: int, character_id: int)
 
 
 def offer_replacement(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OVERRULE)
+    here = access_to(request, character_id, Right.OVERRULE)
     gm, character = here.member, here.character
     points = sorted(each.points_received for each in characters_of(gm.campaign))
     initial = {"player": character.owner_id or gm.pk, "points": character.points_received}
@@ -161,12 +161,12 @@ def offer_replacement(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @character_post(Right.OVERRULE, Form)
-def withdraw_replacement(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def withdraw_replacement(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return successions.withdraw_replacement(here.member, here.character, token)
 
 
 def make_replacement(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.GLANCE)
+    here = access_to(request, character_id, Right.GLANCE)
     member, predecessor = here.member, here.character
     succession = successions.succession_for(member, predecessor)
     form = CharacterForm(posted(request), book=member.campaign.book)

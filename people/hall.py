@@ -6,68 +6,68 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member
 from campaign.models.campaigns import oldest_restorable
 from characters.access import Right, load
 from characters.advancement.hero_points import settle_hero_points
 from characters.creation.loans import end_loan
-from characters.models import Character, Stake, Succession
+from characters.models import Character, RollParticipant, Succession
 from characters.models.magic import Prayer
 from characters.vitals.history import record
 from rolls.models import Roll, State
 from rules.text import Refused, Text
 from sessions.play.fights import take_out
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 
 _DELETED = "character_deleted"
 
 
 def retire(actor: Member, character: Character, epitaph: str = "", token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OWN)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OWN)
         character.epitaph = epitaph
-        return lay_to_rest(deed, character)
+        return lay_to_rest(changing, character)
 
 
-def lay_to_rest(deed: Deed, character: Character) -> LogEntry:
-    _leave_the_table(deed, character)
+def lay_to_rest(changing: CampaignChange, character: Character) -> LogEntry:
+    _leave_the_table(changing, character)
     character.retired_at, character.claimable = timezone.now(), False
     character.save(update_fields=["retired_at", "claimable", "epitaph"])
     text = Text("{name} went to the hall of memory", "{name} fick en plats i minnets sal")
-    return _tell(deed, character, "retired", text)
+    return _tell(changing, character, "retired", text)
 
 
 def write_epitaph(actor: Member, character: Character, epitaph: str, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OWN, retired_too=True)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OWN, retired_too=True)
         character.epitaph = epitaph
         character.save(update_fields=["epitaph"])
         text = Text("Wrote words in memory of {name}", "Skrev minnesord över {name}")
-        return _tell(deed, character, "epitaph", text)
+        return _tell(changing, character, "epitaph", text)
 
 
 def bring_back(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
     """As it was when it went: one who is dead must also be brought to life, on the sheet."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE, retired_too=True)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE, retired_too=True)
         if not character.retired_at:
             reason = Text("{name} is still in play.", "{name} är fortfarande med i spelet.")
             raise Refused(reason.format(name=character.name))
         character.retired_at = None
         Succession.objects.filter(predecessor=character).delete()
         text = Text("{name} came back from the hall of memory", "{name} kom tillbaka från minnets sal")
-        return _come_back(deed, character, text)
+        return _come_back(changing, character, text)
 
 
 def delete_character(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OWN, retired_too=True)
-        _leave_the_table(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OWN, retired_too=True)
+        _leave_the_table(changing, character)
         character.deleted_at = timezone.now()
         character.save(update_fields=["deleted_at"])
         Succession.objects.filter(predecessor=character).delete()
-        return _tell(deed, character, _DELETED, Text("Deleted {name}", "Tog bort {name}"))
+        return _tell(changing, character, _DELETED, Text("Deleted {name}", "Tog bort {name}"))
 
 
 def restorable_by(member: Member) -> QuerySet[Character]:
@@ -85,24 +85,26 @@ def restorable_by(member: Member) -> QuerySet[Character]:
 
 def restore_character(actor: Member, character_id: int, token: FormToken = None) -> LogEntry:
     """To where it was: in play, or in the hall."""
-    with change(actor, token) as deed:
-        if Character.with_retired.filter(campaign=deed.campaign, pk=character_id).exists():
+    with change(actor, token) as changing:
+        if Character.with_retired.filter(campaign=changing.campaign, pk=character_id).exists():
             raise Refused(Text("The character is already restored.", "Figuren är redan återställd."))
-        deleted = Character.with_deleted.filter(campaign=deed.campaign, deleted_at__gt=oldest_restorable())
+        deleted = Character.with_deleted.filter(
+            campaign=changing.campaign, deleted_at__gt=oldest_restorable()
+        )
         character = get_object_or_404(deleted, pk=character_id)
-        if character not in restorable_by(deed.actor):
+        if character not in restorable_by(changing.actor):
             raise PermissionDenied(_("Only a game master may do this."))
         character.deleted_at = None
-        return _come_back(deed, character, Text("Restored {name}", "Återställde {name}"))
+        return _come_back(changing, character, Text("Restored {name}", "Återställde {name}"))
 
 
-def _leave_the_table(deed: Deed, character: Character) -> None:
-    roster = Roster(deed.actor)
-    is_fighting = bool(roster.slot_of(character))
-    if is_fighting and not deed.actor.is_gm:
+def _leave_the_table(changing: CampaignChange, character: Character) -> None:
+    table = TableAccess(changing.actor)
+    is_fighting = bool(table.slot_of(character))
+    if is_fighting and not changing.actor.is_gm:
         reason = Text("{name} is in a fight. Ask the GM.", "{name} är mitt i en strid. Fråga SL.")
         raise Refused(reason.format(name=character.name))
-    rolls = Roll.objects.filter(stakes__creature=character, void=False)
+    rolls = Roll.objects.filter(participants__creature=character, void=False)
     waiting = rolls.filter(state__in=(State.UNROLLED, State.UNDECIDED))
     if waiting.exclude(purpose="initiative").exists():
         reason = Text(
@@ -112,27 +114,27 @@ def _leave_the_table(deed: Deed, character: Character) -> None:
         raise Refused(reason.format(name=character.name))
     waiting.update(void=True)
     rolls.update(offered_to_fate=False)
-    Stake.objects.filter(roll__in=rolls).update(asks_for_fate=False)
+    RollParticipant.objects.filter(roll__in=rolls).update(asks_for_fate=False)
     Prayer.objects.open().filter(creature=character).update(void=True)
     if is_fighting:
-        take_out(deed, roster, character)
+        take_out(changing, table, character)
     if character.borrower_id:
-        end_loan(deed, character)
+        end_loan(changing, character)
 
 
-def _come_back(deed: Deed, character: Character, text: Text) -> LogEntry:
+def _come_back(changing: CampaignChange, character: Character, text: Text) -> LogEntry:
     owner = character.owner
     if character.is_in_play and owner and (owner.left_at or owner.is_spectator):
         character.owner = None
     character.save(update_fields=["retired_at", "deleted_at", "owner"])
-    entry = _tell(deed, character, "came_back", text)
+    entry = _tell(changing, character, "came_back", text)
     if character.is_in_play:
         # The option may have been switched on meanwhile.
-        character = load(deed, character)
-        settle_hero_points(deed, character, character.build.level)
+        character = load(changing, character)
+        settle_hero_points(changing, character, character.build.level)
     return entry
 
 
-def _tell(deed: Deed, character: Character, kind: str, text: Text) -> LogEntry:
-    deed.touch("table")
-    return record(deed, character, kind, text.format(name=character.name))
+def _tell(changing: CampaignChange, character: Character, kind: str, text: Text) -> LogEntry:
+    changing.notify("table")
+    return record(changing, character, kind, text.format(name=character.name))

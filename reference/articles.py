@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from rules.text import NO_TEXT, Text
 
-LineKind = Literal["text", "formula", "item", "ruling", "option"]
+PassageKind = Literal["text", "formula", "item", "ruling", "option"]
 
 
-class Line(NamedTuple):
-    kind: LineKind
+class Passage(NamedTuple):
+    kind: PassageKind
     text: Text
     option: str = ""
     """The field of `Options` that the line is about."""
@@ -30,7 +30,7 @@ class Article:
 
     key: str
     name: Text
-    lines: tuple[Line, ...] = ()
+    lines: tuple[Passage, ...] = ()
     price: Text = NO_TEXT
     tags: tuple[Text, ...] = ()
     facts: tuple[Fact, ...] = ()
@@ -58,6 +58,6 @@ class Chapter:
     sections: tuple[Article, ...]
 
 
-class Place(NamedTuple):
+class ArticleInChapter(NamedTuple):
     chapter: Chapter
     article: Article

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
-from reference.articles import Article, Chapter, Line, LineKind, Place
+from reference.articles import Article, ArticleInChapter, Chapter, Passage, PassageKind
 from reference.listings import LISTINGS
 from reference.values import GRIDS, values
 from rules.tables.book import read_table
@@ -31,16 +31,16 @@ CHAPTER_KEYS = (
     "monsters",
     "d20",
 )
-_KINDS: dict[str, LineKind] = {"": "text", "=": "formula", "-": "item", "R": "ruling", "O": "option"}
+_KINDS: dict[str, PassageKind] = {"": "text", "=": "formula", "-": "item", "R": "ruling", "O": "option"}
 _MARK = re.compile(r"(?:\[(?P<kind>.)(?: (?P<option>\w+))?\] )?")
 
 
-def _lines(english: str, swedish: str, figures: Mapping[str, object]) -> Iterator[Line]:
+def _lines(english: str, swedish: str, figures: Mapping[str, object]) -> Iterator[Passage]:
     for en, sv in zip(english.splitlines(), swedish.splitlines(), strict=True):
         mark = _MARK.match(en)
         assert mark
         text = Text(en.removeprefix(mark[0]), sv.removeprefix(mark[0])).format(**figures)
-        yield Line(_KINDS[mark["kind"] or ""], text, mark["option"] or "")
+        yield Passage(_KINDS[mark["kind"] or ""], text, mark["option"] or "")
 
 
 def _section(key: str, row: Mapping[str, Any], figures: Mapping[str, object]) -> Article:
@@ -66,10 +66,10 @@ def chapters() -> dict[str, Chapter]:
 
 
 @cache
-def places() -> list[Place]:
+def places() -> list[ArticleInChapter]:
     """Every section and entry, in reading order."""
     return [
-        Place(chapter, article)
+        ArticleInChapter(chapter, article)
         for chapter in chapters().values()
         for section in chapter.sections
         for article in (section, *section.entries)
@@ -77,10 +77,10 @@ def places() -> list[Place]:
 
 
 @cache
-def _by_term() -> dict[str, Place]:
+def _by_term() -> dict[str, ArticleInChapter]:
     return {term: place for place in places() for term in (place.article.key, *place.article.terms)}
 
 
-def look_up(term: str) -> Place | None:
+def look_up(term: str) -> ArticleInChapter | None:
     """A member with no article of its own, such as a house weapon, leads to its family."""
     return _by_term().get(term) or _by_term().get(term.partition(".")[0])

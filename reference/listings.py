@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from reference.articles import Article, Fact, Line
+from reference.articles import Article, Fact, Passage
 from rules import terms
 from rules.character import archetypes, choices
 from rules.character.build import Build
@@ -26,7 +26,7 @@ _POINTS = Text.same("{n} FP")
 
 
 def _article(table: str, entry: Entry, *tags: Text | None, **more: Any) -> Article:
-    lines = (Line("text", entry.description), Line("ruling", entry.ruling))
+    lines = (Passage("text", entry.description), Passage("ruling", entry.ruling))
     if isinstance(entry, Goods):
         more["price"] = money.written(entry.price)
     return Article(
@@ -108,7 +108,7 @@ def _effects() -> Iterator[Article]:
             yield Article(
                 f"effects.{effect.key}.{key}",
                 variant.name,
-                (Line("text", variant.description),),
+                (Passage("text", variant.description),),
                 tags=(*tags, *[reverse] * variant.is_reverse),
                 facts=_figures(variant),
             )
@@ -149,7 +149,7 @@ def _monsters() -> Iterator[Article]:
         if entry.from_book:
             block = entry.block
             traits = (Text.join([trait.name, trait.description], ": ") for trait in block.traits)
-            lines = tuple(Line("text", text) for text in (block.description, *traits))
+            lines = tuple(Passage("text", text) for text in (block.description, *traits))
             yield Article(f"monsters.{entry.key}", block.name, lines, facts=tuple(_monster_facts(block)))
 
 

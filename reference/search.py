@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from common.inflection import stem_of
-from reference.articles import Line, Place
+from reference.articles import ArticleInChapter, Passage
 from reference.chapters import places
 from rules.text import Text
 
@@ -14,8 +14,8 @@ MAX_QUERY = 100
 
 
 class Hit(NamedTuple):
-    place: Place
-    lines: list[Line]
+    place: ArticleInChapter
+    lines: list[Passage]
     """Those worth showing."""
 
 
@@ -36,7 +36,7 @@ def _has(word: str, searchable: str) -> bool:
     return (word if len(word) > 3 else f" {word}") in searchable
 
 
-def _rank(words: list[str], place: Place) -> int:
+def _rank(words: list[str], place: ArticleInChapter) -> int:
     name = place.article.name
     title = _searchable(name)
     tests = (
@@ -50,7 +50,7 @@ def _rank(words: list[str], place: Place) -> int:
     return tests.index(True)
 
 
-def _hit(words: list[str], place: Place) -> Hit:
+def _hit(words: list[str], place: ArticleInChapter) -> Hit:
     lines = list(place.article.lines)
     if all(_has(word, _searchable(place.article.name)) for word in words):
         return Hit(place, lines)

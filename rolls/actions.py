@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import LogEntry
 from common import prepared
 from rolls.models import Attempt, Audience, Roll, State
@@ -36,9 +36,9 @@ class Throw:
         return roll
 
 
-def throw(deed: Deed, dice: Dice, typed_faces: Sequence[int] = ()) -> Throw:
+def throw(changing: CampaignChange, dice: Dice, typed_faces: Sequence[int] = ()) -> Throw:
     """Roll, or take what real dice showed. Call `keep` once the log entry that tells of it exists."""
-    if typed_faces and not (deed.actor.is_gm or deed.campaign.options.real_dice):
+    if typed_faces and not (changing.actor.is_gm or changing.campaign.options.real_dice):
         raise Refused(Text("This campaign lets the server roll.", "I den här kampanjen slår servern."))
     faces = list(typed_faces) or dice.roll(roller)
     return Throw(dice, faces, dice.total(faces), bool(typed_faces))
@@ -70,19 +70,21 @@ def unsaved_roll(entry: LogEntry, question: Question, audience: str) -> Roll:
     return roll.frozen_with([])
 
 
-def attempt(deed: Deed, roll: Roll, typed_faces: Sequence[int] = (), *, may_boost: bool = False) -> Throw:
+def attempt(
+    changing: CampaignChange, roll: Roll, typed_faces: Sequence[int] = (), *, may_boost: bool = False
+) -> Throw:
     """Answer the roll, or answer it anew. If the roller `may_boost`, a secret DC holds the outcome back."""
-    thrown = throw(deed, roll.notation, typed_faces)
-    prepared.insert([unsaved_attempt(deed, roll, thrown, may_boost=may_boost)])
+    thrown = throw(changing, roll.notation, typed_faces)
+    prepared.insert([unsaved_attempt(changing, roll, thrown, may_boost=may_boost)])
     prepared.update(roll, "state", "scene", "overruled_total", "overruled_success")
     roll.forget_tries()
     return thrown
 
 
-def unsaved_attempt(deed: Deed, roll: Roll, thrown: Throw, *, may_boost: bool) -> Attempt:
+def unsaved_attempt(changing: CampaignChange, roll: Roll, thrown: Throw, *, may_boost: bool) -> Attempt:
     """The roll is changed to agree, but not saved."""
     waits = may_boost and roll.dc_secret and not is_decided_by_die(thrown.faces[0])
     roll.state = State.UNDECIDED if waits else State.DONE
-    roll.scene = deed.campaign.scene
+    roll.scene = changing.campaign.scene
     roll.overruled_total = roll.overruled_success = None
-    return Attempt(roll_id=roll.pk, faces=thrown.faces, typed=thrown.typed, by_id=deed.actor.pk)
+    return Attempt(roll_id=roll.pk, faces=thrown.faces, typed=thrown.typed, by_id=changing.actor.pk)

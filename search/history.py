@@ -10,7 +10,7 @@ from characters.models import Creature
 from characters.readable import readable_ids
 from journal.chronicle import chronicle_url, played_sessions
 from journal.markdown import plain_text
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 from search.hits import Hit, as_seen, both_languages
 from search.query import Query
 from sessions.play.feed import visible_entries
@@ -53,7 +53,7 @@ def _entry_hit(member: Member, entry: LogEntry) -> Hit:
 
 
 def recaps(member: Member, query: Query, wanted: slice) -> list[Hit]:
-    sight = Sight(member)
+    sight = LinkVisibility(member)
     found = played_sessions(member).filter(query.matches("title", "recap")).reverse()
     return [
         Hit(str(session.name), chronicle_url(member, session), (plain_text(recap),), when=session.started_at)

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from campaign.models import Member
 from journal.models import Page
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 from rules.text import Text
 from search.query import Query
 from sessions.models import GameSession
@@ -36,7 +36,7 @@ def both_languages(text: Text) -> tuple[str, ...]:
 
 
 def as_seen(
-    rows: QuerySet[Row], field: str, sight: Sight, query: Query, wanted: slice
+    rows: QuerySet[Row], field: str, sight: LinkVisibility, query: Query, wanted: slice
 ) -> list[tuple[Row, str]]:
     """Each with its text as the viewer may have it.
 

@@ -12,7 +12,7 @@ from characters.sheet.texts import read_text
 from house_rules.listing import HEADINGS, house_rules
 from journal.access import all_pictures_of, pages_of
 from journal.markdown import plain_text
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 from monsters.access import npcs_of, saved_monsters
 from monsters.models import PROSE, PROSE_COLUMNS
 from rules.monsters.bestiary import bestiary
@@ -39,7 +39,7 @@ def pages(member: Member, query: Query, wanted: slice) -> list[Hit]:
             (plain_text(text), plain_text(page.gm_text if member.is_gm else "")),
             page.get_kind_display(),
         )
-        for page, text in as_seen(found, "text", Sight(member), query, wanted)
+        for page, text in as_seen(found, "text", LinkVisibility(member), query, wanted)
     ]
 
 

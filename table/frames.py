@@ -18,7 +18,7 @@ from campaign.models import Role
 from campaign.snapshot import one_moment
 from common.regions import Drawing, Regions, Shared
 from common.rendering import Reader, drawing_for, speaking, with_form_fields
-from sessions.play.table_state import Tabletop
+from sessions.play.table_state import TableState
 from table.loaders import campaign_by_id, sign_ins
 from table.screens import Screen, chat_reader_of
 
@@ -66,7 +66,7 @@ class LiveTable:
 
     def __init__(self, campaign_id: int) -> None:
         self._campaign_id = campaign_id
-        self._state: Tabletop | None = None
+        self._state: TableState | None = None
 
     @property
     def change_count(self) -> int:
@@ -98,7 +98,7 @@ class LiveTable:
             state.keep_only_what_lasts()
         self._state = state
 
-    def _read(self, signals: Collection[Signal] | None) -> Tabletop | None:
+    def _read(self, signals: Collection[Signal] | None) -> TableState | None:
         before, self._state = self._state, None  # If the push fails, the next starts afresh.
         campaign = campaign_by_id.first(self._campaign_id)
         if not campaign or campaign.deleted_at:
@@ -106,11 +106,11 @@ class LiveTable:
         heard = {signal.change_count: signal for signal in signals or ()}
         since = range(before.campaign.change_count + 1 if before else 0, campaign.change_count + 1)
         if not before or signals is None or not all(count in heard for count in since):
-            return Tabletop(campaign)
+            return TableState(campaign)
         return before.after(campaign, {topic for count in since for topic in heard[count].topics})
 
 
-def _access_of(page: OpenPage, state: Tabletop, session_data: str | None) -> _Access:
+def _access_of(page: OpenPage, state: TableState, session_data: str | None) -> _Access:
     """Rights are as fresh as a request's: they are asked for again if the sign-in or any seat has changed."""
     now = session_data, state.members_stamp
     if not page.access or page.access.checked_against != now:
@@ -126,7 +126,7 @@ def _access_of(page: OpenPage, state: Tabletop, session_data: str | None) -> _Ac
     return page.access
 
 
-def _frame(page: OpenPage, access: _Access, state: Tabletop, shared: Mapping[Reader, Shared]) -> str | None:
+def _frame(page: OpenPage, access: _Access, state: TableState, shared: Mapping[Reader, Shared]) -> str | None:
     """None if nothing that the viewer may know of has changed."""
     member = copy(state.members[access.member_id])
     member.campaign, member.private_revision = state.campaign, state.private_revisions[member.pk]

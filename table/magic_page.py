@@ -7,13 +7,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.models import LogEntry
-from characters.access import Right, visit
+from characters.access import Right, access_to
 from characters.magic.views import learning_context, prayer_context
 from characters.models import Creature
 from characters.undo.reversals import latest_slip
 from rolls.models import State
-from sessions.play.roll_visibility import RollSight, rolls_with_stakes
-from sessions.play.table_access import Roster
+from sessions.play.roll_visibility import RollVisibility, rolls_with_participants
+from sessions.play.table_access import TableAccess
 from table.regions.powers import Powers
 
 _DEEDS_OF_MAGIC = ("casting", "turning", "learning", "prayer_granted", "regained")
@@ -21,22 +21,24 @@ _DEEDS_OF_MAGIC = ("casting", "turning", "learning", "prayer_granted", "regained
 
 @require_safe
 def page(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.READ)
-    character, roster = here.character, Roster(here.member)
+    here = access_to(request, character_id, Right.READ)
+    character, table = here.character, TableAccess(here.member)
     seen = character.history.seen_by(here.member)
     latest = seen.filter(kind__in=_DEEDS_OF_MAGIC, secret=False).first()
     context = here.context(
-        magic=Powers.of(roster, character),
+        magic=Powers.of(table, character),
         latest=latest,
         slip=latest_slip(here.member, character) if here.may_edit else None,
-        **(_dice_of(roster, latest, character) if latest else {}),
+        **(_dice_of(table, latest, character) if latest else {}),
         **(learning_context(here) if character.sheet.spells else prayer_context(character)),
     )
     return render(request, "characters/magic/magic.html", context)
 
 
-def _dice_of(roster: Roster, entry: LogEntry, roller: Creature) -> dict[str, Any]:
-    sights = [RollSight(roster, roll) for roll in rolls_with_stakes().filter(entry=entry, void=False)]
+def _dice_of(table: TableAccess, entry: LogEntry, roller: Creature) -> dict[str, Any]:
+    sights = [
+        RollVisibility(table, roll) for roll in rolls_with_participants().filter(entry=entry, void=False)
+    ]
     seen = [sight for sight in sights if sight.is_seen]
     return {
         "latest_rolls": [each.roll for each in seen if each.roller == roller and each.roll.result],

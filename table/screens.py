@@ -10,8 +10,8 @@ from django.urls import reverse
 from campaign.models import Member, Role
 from common.fields import MAX_ID, Form, WholeNumber
 from common.regions import Drawing
-from sessions.play.table_access import Roster
-from sessions.play.table_state import Tabletop
+from sessions.play.table_access import TableAccess
+from sessions.play.table_state import TableState
 from table.regions.layout import draw_table, draw_tv
 
 CHAT_READER = "chat_reader_in_{}"
@@ -50,12 +50,12 @@ class Screen:
             pk=0, campaign=member.campaign, role=Role.SPECTATOR if member.is_spectator else Role.PLAYER
         )
 
-    def draw(self, drawing: Drawing, member: Member, state: Tabletop, chat_reader: int | None) -> Drawing:
-        roster = Roster(self.viewer(member), state)
+    def draw(self, drawing: Drawing, member: Member, state: TableState, chat_reader: int | None) -> Drawing:
+        table = TableAccess(self.viewer(member), state)
         if self.is_tv:
-            draw_tv(drawing, roster)
+            draw_tv(drawing, table)
         else:
-            draw_table(drawing, roster, hand=self.hand, before=self.before, reader=chat_reader)
+            draw_table(drawing, table, chosen=self.hand, before=self.before, reader=chat_reader)
         return drawing
 
 

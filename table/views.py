@@ -8,7 +8,7 @@ from campaign.access import member_of
 from campaign.snapshot import one_moment
 from common.regions import Drawing
 from common.rendering import Reader, drawing_for
-from sessions.play.table_state import Tabletop
+from sessions.play.table_state import TableState
 from table.screens import Screen, chat_reader_of
 
 
@@ -19,7 +19,7 @@ def page(request: HttpRequest, campaign_id: int, is_tv: bool = False) -> HttpRes
         member = member_of(request, campaign_id)
         with drawing_for(Reader.of(request)):
             drawing = screen.draw(
-                Drawing(), member, Tabletop(member.campaign), chat_reader_of(request, member)
+                Drawing(), member, TableState(member.campaign), chat_reader_of(request, member)
             )
             html = drawing.html
     context = {

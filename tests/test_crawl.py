@@ -28,7 +28,7 @@ from rolls import actions as rolls
 from rolls.models import Audience, Roll
 from rules import dice
 from rules.monsters.bestiary import bestiary as book
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import answers, chat, fights, gm_overrides, trials
 from sessions.schedule import actions as planning
@@ -53,7 +53,7 @@ class Secrets:
     """`secrets("kind")` is a word to hide. Each kind has its own, so that a leak names its source."""
 
     def __init__(self):
-        self.words, self.places = set(), []
+        self.words, self.slots = set(), []
 
     def __call__(self, kind):
         self.words.add(MARKER + kind)
@@ -77,10 +77,10 @@ def hide_monsters(gm, secret):
 
     fights.join_fight(gm, fights.Arrivals([brute.uid]))
     fights.join_fight(gm, fights.Arrivals([lurker.uid], hidden=True))
-    gm_overrides.add_condition(gm, [lurker.uid], Lasting(Text.same(secret("condition"))))
+    gm_overrides.add_condition(gm, [lurker.uid], EffectState(Text.same(secret("condition"))))
     gm_overrides.set_values(gm, lurker.uid, life=5, reason=secret("correction"))
     trials.roll_test(gm, lurker.uid, "action.hide")
-    secret.places += [
+    secret.slots += [
         ambush.get_absolute_url(),
         reverse("monsters:individual", args=[gm.campaign_id, brute.pk]),
         reverse("monsters:monster", args=[gm.campaign_id, ref]),
@@ -120,7 +120,7 @@ def hide_pages(gm, other, secret):
     add_picture(gm, public, photo(), HOSTILE)
     for page in hidden, public:
         oldest = [gm.campaign_id, page.pk, page.versions.earliest("pk").pk]
-        secret.places += [page.get_absolute_url(), reverse("journal:version", args=oldest)]
+        secret.slots += [page.get_absolute_url(), reverse("journal:version", args=oldest)]
 
 
 def rewrite(character, which, text):
@@ -188,7 +188,7 @@ def test_no_secret_is_in_anything_that_can_be_reached(world, db, who, expected):
 
 def test_the_same_crawl_finds_every_secret_for_the_gm_except_private_notes(world, db):
     """It fetches each route once, and starts from the pages of the secrets, to keep the test quick."""
-    pages = pages_of(world.gm, *world.places, per_route=1)
+    pages = pages_of(world.gm, *world.slots, per_route=1)
     found = set().union(*map(secrets_in, pages.values()))
     assert world.words - found == {MARKER + "private"}
     assert {str(LIFE), str(DC)} <= found

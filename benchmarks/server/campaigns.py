@@ -34,7 +34,7 @@ from rules.options import Options
 from rules.play.attacks import Tactics
 from rules.terms import ATTRIBUTES, POINTS_PER_LEVEL
 from sessions.play import answers, attacks, casting, chat, fights, scenes, stances, trials, turns
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 
 LEVEL = 9
 """Where one FP an evening leads in 50. Ten times the history has the same heroes, so that only it differs."""
@@ -201,7 +201,7 @@ def _keep_what_waits(gm: Member) -> None:
 
 
 def _next_turn(gm: Member) -> None:
-    turns.next_turn(gm, Roster(gm).require_fight().turn_mark(gm))
+    turns.next_turn(gm, TableAccess(gm).require_fight().turn_mark(gm))
 
 
 def _foes(gm: Member) -> list[Individual]:
@@ -209,7 +209,7 @@ def _foes(gm: Member) -> list[Individual]:
 
 
 def _routine(gm: Member, creature: Character | Individual) -> str:
-    return next(iter(Roster(gm).load([creature.uid])[0].fighter.routines))
+    return next(iter(TableAccess(gm).load([creature.uid])[0].fighter.routines))
 
 
 def _group(campaign: Campaign, routine: str) -> Group:

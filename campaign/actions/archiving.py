@@ -6,30 +6,30 @@ from django.utils import timezone
 
 from accounts.models import User
 from campaign.access import require_gm
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Role
 from campaign.models.campaigns import oldest_restorable
 from rules.text import Refused, Text
 
 
 def archive(actor: Member, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        deed.campaign.archived_at = timezone.now()
-        return _save(deed, Text("Archived the campaign", "Arkiverade kampanjen"))
+    with gm_change(actor, token) as changing:
+        changing.campaign.archived_at = timezone.now()
+        return _save(changing, Text("Archived the campaign", "Arkiverade kampanjen"))
 
 
 def reopen(actor: Member, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token, even_archived=True) as deed:
-        if not deed.campaign.archived_at:
+    with gm_change(actor, token, even_archived=True) as changing:
+        if not changing.campaign.archived_at:
             raise Refused(Text("The campaign is already open.", "Kampanjen är redan öppen."))
-        deed.campaign.archived_at = None
-        return _save(deed, Text("Reopened the campaign", "Öppnade kampanjen igen"))
+        changing.campaign.archived_at = None
+        return _save(changing, Text("Reopened the campaign", "Öppnade kampanjen igen"))
 
 
 def delete_campaign(actor: Member, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token, even_archived=True) as deed:
-        deed.campaign.deleted_at, deed.campaign.creation_token = timezone.now(), None
-        return _save(deed, Text("Deleted the campaign", "Tog bort kampanjen"))
+    with gm_change(actor, token, even_archived=True) as changing:
+        changing.campaign.deleted_at, changing.campaign.creation_token = timezone.now(), None
+        return _save(changing, Text("Deleted the campaign", "Tog bort kampanjen"))
 
 
 def restorable_seats(user: User) -> QuerySet[Member]:
@@ -39,17 +39,17 @@ def restorable_seats(user: User) -> QuerySet[Member]:
 
 
 def restore_campaign(actor: Member, token: FormToken = None) -> LogEntry:
-    with change(actor, token, even_archived=True, even_deleted=True) as deed:
-        require_gm(deed.actor)
-        if not deed.campaign.deleted_at:
+    with change(actor, token, even_archived=True, even_deleted=True) as changing:
+        require_gm(changing.actor)
+        if not changing.campaign.deleted_at:
             raise Refused(Text("The campaign is already restored.", "Kampanjen är redan återställd."))
-        if not restorable_seats(deed.actor.user).filter(pk=actor.pk).exists():
+        if not restorable_seats(changing.actor.user).filter(pk=actor.pk).exists():
             raise Http404
-        deed.campaign.deleted_at = None
-        return _save(deed, Text("Restored the campaign", "Återställde kampanjen"))
+        changing.campaign.deleted_at = None
+        return _save(changing, Text("Restored the campaign", "Återställde kampanjen"))
 
 
-def _save(deed: Deed, text: Text) -> LogEntry:
-    deed.campaign.save(update_fields=["archived_at", "deleted_at", "creation_token"])
-    deed.touch("campaign", "members")
-    return deed.log("shelving", text)
+def _save(changing: CampaignChange, text: Text) -> LogEntry:
+    changing.campaign.save(update_fields=["archived_at", "deleted_at", "creation_token"])
+    changing.notify("campaign", "members")
+    return changing.log("shelving", text)

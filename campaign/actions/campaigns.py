@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from campaign.change import Deed, FormToken
+from campaign.change import CampaignChange, FormToken
 from campaign.models import Campaign, LogEntry, Member, Role, TimePassed
 from rules.options import Options
 from rules.text import Text
@@ -21,21 +21,23 @@ def create_campaign(
             campaign, is_new = Campaign.objects.create(**fields), True
         if is_new:
             gm = Member.objects.create(campaign=campaign, user=founder, role=Role.GM)
-            Deed(gm).log("campaign_created", Text("Founded the campaign", "Grundade kampanjen"))
+            CampaignChange(gm).log("campaign_created", Text("Founded the campaign", "Grundade kampanjen"))
     return campaign
 
 
-def store_settings(deed: Deed, name: str, description: str, options: Options) -> LogEntry:
-    campaign = deed.campaign
+def store_settings(changing: CampaignChange, name: str, description: str, options: Options) -> LogEntry:
+    campaign = changing.campaign
     campaign.name, campaign.description = name, description
     campaign.options, campaign.stored_options = options, options.model_dump()
     campaign.save(update_fields=["name", "description", "stored_options"])
-    deed.touch("campaign")
-    return deed.log("settings", Text("Changed the campaign's settings", "Ändrade kampanjens inställningar"))
+    changing.notify("campaign")
+    return changing.log(
+        "settings", Text("Changed the campaign's settings", "Ändrade kampanjens inställningar")
+    )
 
 
-def advance_clock(deed: Deed, entry: LogEntry, rounds: int) -> None:
+def advance_clock(changing: CampaignChange, entry: LogEntry, rounds: int) -> None:
     TimePassed.objects.create(entry=entry, rounds=rounds)
-    deed.campaign.rounds_passed += rounds
-    deed.campaign.save(update_fields=["rounds_passed"])
-    deed.touch("campaign")
+    changing.campaign.rounds_passed += rounds
+    changing.campaign.save(update_fields=["rounds_passed"])
+    changing.notify("campaign")

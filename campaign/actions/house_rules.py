@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from campaign.access import require_gm
-from campaign.change import Deed, FormToken, gm_change
+from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogEntry, Member
 from rules.character_file.house_rules import MAX_DEFINITIONS, differing_fields
 from rules.character_file.problems import check_among
@@ -15,15 +15,15 @@ from rules.text import Refused, Text
 
 
 def add_entry(actor: Member, table: str, fields: Mapping[str, Any], token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        check_name_is_free(deed, table, fields["name"])
-        return add_house_rule(deed, table, fields)
+    with gm_change(actor, token) as changing:
+        check_name_is_free(changing, table, fields["name"])
+        return add_house_rule(changing, table, fields)
 
 
-def check_name_is_free(deed: Deed, table: str, name: Text, but: str = "") -> None:
+def check_name_is_free(changing: CampaignChange, table: str, name: Text, but: str = "") -> None:
     """In either language and any letter case. `but` is the key of the entry that is being renamed."""
     wanted = {name.en.casefold(), name.sv.casefold()}
-    for key, other in deed.campaign.book.table(table).items():
+    for key, other in changing.campaign.book.table(table).items():
         if key != but and wanted & {other.name.en.casefold(), other.name.sv.casefold()}:
             reason = Text(
                 "{name} already exists. Choose another name, or change that one instead.",
@@ -32,43 +32,45 @@ def check_name_is_free(deed: Deed, table: str, name: Text, but: str = "") -> Non
             raise Refused(reason.format(name=other.name))
 
 
-def add_house_rule(deed: Deed, table: str, fields: Mapping[str, Any], key: str = "") -> LogEntry:
+def add_house_rule(
+    changing: CampaignChange, table: str, fields: Mapping[str, Any], key: str = ""
+) -> LogEntry:
     """Add an entry of the campaign's own. `fields` are those of its `rules.tables.book.TABLES` class.
 
     It gets `key` if that is free, and otherwise `rules.tables.house.free_key` of its English name.
     """
     check_among(table, house.KINDS)
-    book = deed.campaign.book
+    book = changing.campaign.book
     entry = house.checked(book, table, house.free_key(book, table, ""), fields)
     if not key or key in book.table(table):
         key = house.free_key(book, table, entry.name.en)
-    store(deed, table, house.checked(book, table, key, fields))
+    store(changing, table, house.checked(book, table, key, fields))
     text = Text("New house rule: {name} ({kind})", "Ny husregel: {name} ({kind})")
-    return deed.log("house_rule", text.format(name=entry.name, kind=house.KINDS[table]))
+    return changing.log("house_rule", text.format(name=entry.name, kind=house.KINDS[table]))
 
 
-def store(deed: Deed, table: str, entry: Entry) -> None:
+def store(changing: CampaignChange, table: str, entry: Entry) -> None:
     """Of one of the game's entries only what differs is kept, so that the rest follows the game."""
     fields = differing_fields(entry, BOOK.table(table).get(entry.key))
     if not fields:
-        discard(deed, table, entry.key)
+        discard(changing, table, entry.key)
         return
-    rules = deed.campaign.house_rules
+    rules = changing.campaign.house_rules
     if rules.exclude(table=table, key=entry.key).count() >= MAX_DEFINITIONS:
         reason = Text(
             "A campaign may have at most {limit} house rules.", "En kampanj får ha högst {limit} husregler."
         )
         raise Refused(reason.format(limit=MAX_DEFINITIONS))
     rules.update_or_create(table=table, key=entry.key, defaults={"fields": fields})
-    _changed(deed)
+    _changed(changing)
 
 
-def discard(deed: Deed, table: str, key: str) -> None:
-    deed.campaign.house_rules.filter(table=table, key=key).delete()
-    _changed(deed)
+def discard(changing: CampaignChange, table: str, key: str) -> None:
+    changing.campaign.house_rules.filter(table=table, key=key).delete()
+    _changed(changing)
 
 
-def _changed(deed: Deed) -> None:
-    require_gm(deed.actor)
-    deed.campaign.note_changed_house_rules()
-    deed.touch("campaign")
+def _changed(changing: CampaignChange) -> None:
+    require_gm(changing.actor)
+    changing.campaign.note_changed_house_rules()
+    changing.notify("campaign")

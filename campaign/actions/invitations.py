@@ -23,34 +23,38 @@ def standing_invitations(gm: Member) -> QuerySet[Invitation]:
 
 
 def invite(actor: Member, role: str, days: int, token: FormToken = None) -> Invitation:
-    with gm_change(actor, token) as deed:
+    with gm_change(actor, token) as changing:
         text = Text("Made an invitation to join as a {role}", "Skapade en inbjudan som {role}")
-        deed.log("invitation", text.format(role=ROLE_NAMES[role]), secret=True)
-        deed.touch("invitations", secret=True)
-        return deed.campaign.invitations.create(role=role, expires_at=timezone.now() + timedelta(days=days))
+        changing.log("invitation", text.format(role=ROLE_NAMES[role]), secret=True)
+        changing.notify("invitations", secret=True)
+        return changing.campaign.invitations.create(
+            role=role, expires_at=timezone.now() + timedelta(days=days)
+        )
 
 
 def invite_to_seat(actor: Member, member_id: int, token: FormToken = None) -> Invitation:
     """It replaces any earlier link to the seat."""
-    with gm_change(actor, token) as deed:
-        seat = get_object_or_404(deed.campaign.members, pk=member_id)
+    with gm_change(actor, token) as changing:
+        seat = get_object_or_404(changing.campaign.members, pk=member_id)
         if not seat.is_unclaimed:
             raise Refused(Text("That seat is already taken.", "Den platsen är redan tagen."))
-        deed.campaign.invitations.filter(seat=seat).update(revoked=True)
+        changing.campaign.invitations.filter(seat=seat).update(revoked=True)
         text = Text("Made a link to the seat of", "Skapade en länk till platsen för")
-        deed.log("invitation", text, secret=True, subject=seat)
-        deed.touch("invitations", secret=True)
+        changing.log("invitation", text, secret=True, subject=seat)
+        changing.notify("invitations", secret=True)
         expires_at = timezone.now() + SEAT_LINK_LASTS
-        return deed.campaign.invitations.create(role=seat.role, seat=seat, expires_at=expires_at)
+        return changing.campaign.invitations.create(role=seat.role, seat=seat, expires_at=expires_at)
 
 
 def revoke(actor: Member, invitation_id: int, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        invitation = get_object_or_404(deed.campaign.invitations, pk=invitation_id)
+    with gm_change(actor, token) as changing:
+        invitation = get_object_or_404(changing.campaign.invitations, pk=invitation_id)
         invitation.revoked = True
         invitation.save(update_fields=["revoked"])
-        deed.touch("invitations", secret=True)
-        return deed.log("invitation", Text("Revoked an invitation", "Återkallade en inbjudan"), secret=True)
+        changing.notify("invitations", secret=True)
+        return changing.log(
+            "invitation", Text("Revoked an invitation", "Återkallade en inbjudan"), secret=True
+        )
 
 
 def join(user: User, invitation: Invitation) -> Member:
@@ -64,10 +68,10 @@ def join(user: User, invitation: Invitation) -> Member:
         # Someone who comes back gets their old seat, and so their part in history.
         seat = {"role": invitation.role, "left_at": None}
         member, _is_new = Member.with_former.update_or_create(campaign=campaign, user=user, defaults=seat)
-        with change(member) as deed:
+        with change(member) as changing:
             text = Text("Joined as a {role}", "Gick med som {role}")
-            deed.log("joined", text.format(role=ROLE_NAMES[member.role]))
-            deed.touch("members")
+            changing.log("joined", text.format(role=ROLE_NAMES[member.role]))
+            changing.notify("members")
         return member
 
 
@@ -85,9 +89,9 @@ def _claim(user: User, invitation: Invitation) -> Member:
     seat.save(update_fields=["user"])
     stand_in.delete()
     Invitation.objects.filter(seat=seat).update(revoked=True)
-    with change(seat) as deed:
-        deed.log("joined", Text("Took their seat again", "Tog sin plats igen"))
-        deed.touch("members", "party")
+    with change(seat) as changing:
+        changing.log("joined", Text("Took their seat again", "Tog sin plats igen"))
+        changing.notify("members", "party")
     return seat
 
 

@@ -2,14 +2,14 @@
 
 from django.db.models import Q
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import LogEntry
 
 
-def withdraw(deed: Deed, entry: LogEntry) -> None:
+def withdraw(changing: CampaignChange, entry: LogEntry) -> None:
     """Make the entry the GMs' alone, and with it any reversal, which repeats its words."""
     entry.secret, entry.confidant = True, None
     LogEntry.objects.unfiltered().filter(Q(pk=entry.pk) | Q(reverses=entry)).update(
         secret=True, confidant=None
     )
-    deed.touch("table")
+    changing.notify("table")

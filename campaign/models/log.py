@@ -12,7 +12,7 @@ from campaign.models.members import Member, Role
 from rules.text import Text
 
 if TYPE_CHECKING:
-    from campaign.change import Deed
+    from campaign.change import CampaignChange
 
 
 class Undo(models.TextChoices):
@@ -99,10 +99,7 @@ class LogEntry(models.Model):
 
     class Meta:
         ordering = ["-id"]
-        indexes = [
-            models.Index(fields=["campaign", "-id"]),
-            GinIndex(fields=["words"]),
-        ]
+        indexes = [models.Index(fields=["campaign", "-id"]), GinIndex(fields=["words"])]
 
     def __str__(self) -> str:
         return str(self.text)
@@ -141,7 +138,7 @@ class Consequence(models.Model):
         self.void = True
         self.save(update_fields=["void"])
 
-    def after_undo(self, deed: "Deed") -> None:
+    def after_undo(self, changing: "CampaignChange") -> None:
         """Extend this for what needs the deed, such as telling the pages that show the row."""
 
 

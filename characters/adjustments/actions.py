@@ -22,9 +22,9 @@ def _in_words(adjustment: Adjustment, book: Rulebook) -> Text:
 def add_adjustment(
     actor: Member, character: Character, number: str, amount: int, label: str, token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
-        book = deed.campaign.book
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
+        book = changing.campaign.book
         if number not in book.numbers:
             raise Refused(Text("The sheet has no such number.", "Figurbladet har inget sådant värde."))
         if not 0 < abs(amount) <= MAX_BONUS:
@@ -40,7 +40,7 @@ def add_adjustment(
             raise Refused(reason.format(n=MAX_ADJUSTMENTS))
         adjustment = Adjustment(creature=character, number=number, amount=amount, label=label)
         text = WAS_GIVEN.format(name=character.name, what=_in_words(adjustment, book))
-        adjustment.entry = record(deed, character, "adjustment", text, undo=Undo.GM)
+        adjustment.entry = record(changing, character, "adjustment", text, undo=Undo.GM)
         adjustment.save()
         return adjustment.entry
 
@@ -48,14 +48,14 @@ def add_adjustment(
 def end_adjustment(
     actor: Member, character: Character, adjustment_id: int, token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
         adjustment = next((each for each in character.adjusted if each.pk == adjustment_id), None)
         if not adjustment:
             raise Refused(Text("It has already ended.", "Den har redan upphört."))
         text = Text("{what} ended for {name}", "{what} upphörde för {name}")
-        text = text.format(name=character.name, what=_in_words(adjustment, deed.campaign.book))
-        entry = record(deed, character, "adjustment_ended", text, undo=Undo.GM)
+        text = text.format(name=character.name, what=_in_words(adjustment, changing.campaign.book))
+        entry = record(changing, character, "adjustment_ended", text, undo=Undo.GM)
         adjustment.undo()
         AdjustmentEnded.objects.create(entry=entry, adjustment=adjustment)
         return entry

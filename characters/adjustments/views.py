@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from campaign.change import FormToken
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
-from characters.access import Right, Visit, visit
+from characters.access import CharacterAccess, Right, access_to
 from characters.adjustments.actions import add_adjustment, end_adjustment
 from characters.adjustments.forms import AdjustmentForm
 from characters.posts import Data, character_post
@@ -15,7 +15,7 @@ from common.fields import Form
 
 
 def adjust(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OVERRULE)
+    here = access_to(request, character_id, Right.OVERRULE)
     return submit(
         request,
         AdjustmentForm(posted(request), here.member.campaign.book),
@@ -26,7 +26,7 @@ def adjust(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @character_post(Right.OVERRULE, Form)
-def end(here: Visit, data: Data, token: FormToken, adjustment_id: int) -> LogEntry:
+def end(here: CharacterAccess, data: Data, token: FormToken, adjustment_id: int) -> LogEntry:
     return end_adjustment(here.member, here.character, adjustment_id, token)
 
 

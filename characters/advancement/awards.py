@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import load
 from characters.advancement import ledger
@@ -28,15 +28,15 @@ def award(
     token: FormToken = None,
 ) -> list[LogEntry]:
     """Give each of the characters the same amounts. Each gets an entry of its own, tied to the others."""
-    with gm_change(actor, token) as deed:
+    with gm_change(actor, token) as changing:
         if not any(amounts.values()) or min(amounts.values()) < 0:
             raise Refused(Text("Give at least one point.", "Dela ut minst ett poäng."))
-        if amounts.get(Currency.HERO) and not deed.campaign.options.hero_points:
+        if amounts.get(Currency.HERO) and not changing.campaign.options.hero_points:
             raise Refused(Text("Hero points are switched off.", "Hjältepoäng är avstängda."))
-        characters = _recipients(deed.campaign.pk, list(character_ids))
+        characters = _recipients(changing.campaign.pk, list(character_ids))
         if not characters or len(characters) != len(set(character_ids)):
             raise Refused(Text("Choose who gets the points.", "Välj vilka som ska få poängen."))
-        return give_points(deed, dict.fromkeys(characters, amounts), reason)
+        return give_points(changing, dict.fromkeys(characters, amounts), reason)
 
 
 @Prepared
@@ -46,13 +46,16 @@ def _recipients(campaign_id: Argument, ids: Argument) -> QuerySet[Character]:
 
 
 def give_points(
-    deed: Deed, gifts: Mapping[Character, Mapping[Currency, int]], reason: str = "", occasion: Text = NO_TEXT
+    changing: CampaignChange,
+    gifts: Mapping[Character, Mapping[Currency, int]],
+    reason: str = "",
+    occasion: Text = NO_TEXT,
 ) -> list[LogEntry]:
     """One entry for each character. They need no sheets, but their `points_received`."""
-    entries = deed.write([_entry(*gift, reason, occasion) for gift in gifts.items()])
+    entries = changing.write([_entry(*gift, reason, occasion) for gift in gifts.items()])
     tie_together(entries)
     receipts = list(zip(gifts, entries, strict=True))
-    add_to_histories(deed, receipts)
+    add_to_histories(changing, receipts)
     ledger.post_all(
         ledger.Posting(character, entry, currency, amount, is_award=True)
         for character, entry in receipts
@@ -60,7 +63,7 @@ def give_points(
     )
     for character, amounts in gifts.items():
         character.points_received += amounts.get(Currency.IMPROVEMENT, 0)
-        settle_hero_points(deed, character, level_of(character.points_received))
+        settle_hero_points(changing, character, level_of(character.points_received))
     return entries
 
 
@@ -75,11 +78,11 @@ def spend_fate_point(
     actor: Member, character: Character, note: str = "", token: FormToken = None
 ) -> LogEntry:
     """For a die on the real table, which the group then rolls again."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         text = Text("{name} spent a fate point", "{name} offrade ett ödespoäng").format(name=character.name)
         entry = record(
-            deed, character, "fate", text, reason=note, undo=Undo.GM, in_play=True, same_sheet=True
+            changing, character, "fate", text, reason=note, undo=Undo.GM, in_play=True, same_sheet=True
         )
         ledger.post(character, entry, Currency.FATE, -1)
         return entry
@@ -87,9 +90,9 @@ def spend_fate_point(
 
 def dismiss_news(actor: Member, character: Character, entry_id: int, token: FormToken = None) -> None:
     """The owner has seen the awards up to `entry_id`."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
-        if character.owner_id != deed.actor.pk:
+    with change(actor, token) as changing:
+        character = load(changing, character)
+        if character.owner_id != changing.actor.pk:
             raise PermissionDenied
         seen = max(entry_id, character.seen_entry_id or 0)
         standing = character.ledger.filter(

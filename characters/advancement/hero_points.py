@@ -1,6 +1,6 @@
 """The hero points that come with levels."""
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from characters.advancement import ledger
 from characters.models import Character, Currency
 from characters.vitals.history import record
@@ -8,19 +8,19 @@ from rules.character import hero
 from rules.text import Text
 
 
-def settle_hero_points(deed: Deed, character: Character, level: int) -> None:
+def settle_hero_points(changing: CampaignChange, character: Character, level: int) -> None:
     """Grant what is due at `level`, once per level. A lost level's grant is taken back if it is unspent."""
-    if not deed.campaign.options.hero_points or character.hero_level == level:
+    if not changing.campaign.options.hero_points or character.hero_level == level:
         return
     if character.hero_level is None:
-        _grant(deed, character, level, Text("{name} starts with {points}", "{name} börjar med {points}"))
+        _grant(changing, character, level, Text("{name} starts with {points}", "{name} börjar med {points}"))
         character.hero_start_level = character.hero_level = level
     while character.hero_level < level:
         character.hero_level += 1
         text = Text("Level {level} brings {name} {points}", "Grad {level} ger {name} {points}")
-        _grant(deed, character, character.hero_level, text)
+        _grant(changing, character, character.hero_level, text)
     while character.hero_level > max(level, character.hero_start_level or 0):
-        if not _recall(deed, character, character.hero_level):
+        if not _recall(changing, character, character.hero_level):
             break
         character.hero_level -= 1
     character.save(update_fields=["hero_start_level", "hero_level"])
@@ -31,12 +31,12 @@ def _worded(text: Text, character: Character, level: int) -> Text:
     return text.format(name=character.name, level=level, points=points)
 
 
-def _grant(deed: Deed, character: Character, level: int, text: Text) -> None:
-    entry = record(deed, character, "hero_grant", _worded(text, character, level), same_sheet=True)
+def _grant(changing: CampaignChange, character: Character, level: int, text: Text) -> None:
+    entry = record(changing, character, "hero_grant", _worded(text, character, level), same_sheet=True)
     ledger.post(character, entry, Currency.HERO, hero.grant(level))
 
 
-def _recall(deed: Deed, character: Character, level: int) -> bool:
+def _recall(changing: CampaignChange, character: Character, level: int) -> bool:
     """Whether there was enough left to take the level's grant back."""
     lines, points = character.ledger.filter(currency=Currency.HERO), hero.grant(level)
     last = lines.last()
@@ -50,7 +50,7 @@ def _recall(deed: Deed, character: Character, level: int) -> bool:
     )
     text = _worded(text, character, level)
     entry = record(
-        deed, character, "hero_recall", text, reverses=granted.entry if granted else None, same_sheet=True
+        changing, character, "hero_recall", text, reverses=granted.entry if granted else None, same_sheet=True
     )
     ledger.post(character, entry, Currency.HERO, -points, reverses=granted)
     return True

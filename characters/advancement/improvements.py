@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from django.shortcuts import get_object_or_404
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.advancement import ledger
@@ -28,39 +28,39 @@ def buy_improvement(
     die: int | None = None,
 ) -> LogEntry:
     """Only the GM may make it a `gift`, or state the `die`, as from a paper sheet."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE if gift or die else Right.OWN)
-        book = deed.campaign.book
-        bought = advancement.purchase(choice, character.own_build, book, deed.campaign.options, gift=gift)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE if gift or die else Right.OWN)
+        book = changing.campaign.book
+        bought = advancement.purchase(choice, character.own_build, book, changing.campaign.options, gift=gift)
         wording = WAS_GIVEN if gift else Text("{name} bought {what}", "{name} köpte {what}")
         text = wording.format(name=character.name, what=name_of(choice, book))
-        return _add(deed, character, "gift" if gift else "purchase", text, [bought], die)
+        return _add(changing, character, "gift" if gift else "purchase", text, [bought], die)
 
 
 def take_archetype(
     actor: Member, character: Character, key: str, picks: Mapping[str, str], token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        return add_archetype(deed, load(deed, character, Right.OWN), key, picks)
+    with change(actor, token) as changing:
+        return add_archetype(changing, load(changing, character, Right.OWN), key, picks)
 
 
 def add_archetype(
-    deed: Deed, character: Character, key: str, picks: Mapping[str, str], die: int | None = None
+    changing: CampaignChange, character: Character, key: str, picks: Mapping[str, str], die: int | None = None
 ) -> LogEntry:
     if last_played(character):
         raise Refused(Text("An archetype is taken before play.", "En arketyp väljs innan spelet börjar."))
-    archetype, book = archetypes.ARCHETYPES[key], deed.campaign.book
-    bought = archetypes.purchases(archetype, picks, character.own_build, book, deed.campaign.options)
+    archetype, book = archetypes.ARCHETYPES[key], changing.campaign.book
+    bought = archetypes.purchases(archetype, picks, character.own_build, book, changing.campaign.options)
     character.archetype = key
     character.save(update_fields=["archetype"])
     names = Text.join(name_of(each.choice, book) for each in bought)
     text = Text("{name} took the archetype {archetype}: {what}", "{name} valde arketypen {archetype}: {what}")
     text = text.format(name=character.name, archetype=archetype.name, what=names)
-    return _add(deed, character, "archetype", text, bought, die)
+    return _add(changing, character, "archetype", text, bought, die)
 
 
 def _add(
-    deed: Deed,
+    changing: CampaignChange,
     character: Character,
     kind: str,
     text: Text,
@@ -83,13 +83,13 @@ def _add(
                 Text("the same die as before: {die}", "samma tärning som förut: {die}").format(die=row.die)
             )
         else:
-            thrown = throw(deed, dice, [stated_die] if stated_die else ())
+            thrown = throw(changing, dice, [stated_die] if stated_die else ())
             row.die = thrown.total
             throws.append((row, thrown))
             notes.append(thrown.text)
     if notes:
         text = Text.same("{text} ({notes})").format(text=text, notes=Text.join(notes, "; "))
-    entry = record(deed, character, kind, text, undo=Undo.GM if kind == "gift" else Undo.AUTHOR)
+    entry = record(changing, character, kind, text, undo=Undo.GM if kind == "gift" else Undo.AUTHOR)
     ledger.post(character, entry, Currency.IMPROVEMENT, -price)
     for row, thrown in throws:
         row.roll = thrown.keep(entry, row.key)
@@ -112,8 +112,8 @@ def reroll_stamina(
     actor: Member, character: Character, attempt_seen: int, token: FormToken = None
 ) -> LogEntry:
     """`attempt_seen` is the id of the attempt that the player wants replaced, so that a stale tap is free."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         get_object_or_404(Attempt, pk=attempt_seen, roll__entry__creatures=character)
         row = open_stamina_die(character)
         roll = row.roll if row else None
@@ -124,16 +124,16 @@ def reroll_stamina(
                     "Ödet rår inte längre på den tärningen. Inget poäng gick åt.",
                 )
             )
-        thrown = throw(deed, D6)
+        thrown = throw(changing, D6)
         text = Text(
             "{name} spent a fate point on the stamina die: {old} became {new}",
             "{name} offrade ett ödespoäng på uthållighetstärningen: {old} blev {new}",
         )
         entry = record(
-            deed, character, "fate", text.format(name=character.name, old=row.die, new=thrown.total)
+            changing, character, "fate", text.format(name=character.name, old=row.die, new=thrown.total)
         )
         ledger.post(character, entry, Currency.FATE, -1)
-        Attempt.objects.create(roll=roll, faces=thrown.faces, by=deed.actor)
+        Attempt.objects.create(roll=roll, faces=thrown.faces, by=changing.actor)
         # Undone purchases of the same die too, or buying it again would bring the old face back.
         character.improvements.filter(roll=roll).update(die=thrown.total)
         return entry

@@ -22,7 +22,7 @@ _UNSEEN = f"""
 """
 
 
-class Tiding(NamedTuple):
+class NewsItem(NamedTuple):
     pk: int
     kind: str
     text: Text
@@ -32,7 +32,7 @@ class Tiding(NamedTuple):
 @dataclass(frozen=True)
 class News:
     character: Character
-    entries: list[Tiding]
+    entries: list[NewsItem]
 
     @property
     def new_level(self) -> int | None:
@@ -44,13 +44,13 @@ def news_of(characters: Sequence[Character]) -> list[News]:
     if not characters:
         return []
     ids, seen = [each.pk for each in characters], [each.seen_entry_id or 0 for each in characters]
-    tidings: defaultdict[int, list[Tiding]] = defaultdict(list)
+    tidings: defaultdict[int, list[NewsItem]] = defaultdict(list)
     for character_id, entry_id, kind, english, swedish, reason in prepared.run(_UNSEEN, ids, seen):
-        tidings[character_id].append(Tiding(entry_id, kind, Text(english, swedish), reason))
+        tidings[character_id].append(NewsItem(entry_id, kind, Text(english, swedish), reason))
     return [News(each, fresh) for each in characters if (fresh := _still_true(each, tidings[each.pk]))]
 
 
-def _still_true(character: Character, tidings: list[Tiding]) -> list[Tiding]:
+def _still_true(character: Character, tidings: list[NewsItem]) -> list[NewsItem]:
     """Without the grants of lost levels, which stand in the history if they were spent."""
     lost = (character.hero_level or 0) - max(character.build.level, character.hero_start_level or 0)
     stale = [each for each in reversed(tidings) if each.kind == "hero_grant"][: max(0, lost)]

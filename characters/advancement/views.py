@@ -11,7 +11,7 @@ from campaign.models import LogEntry
 from campaign.paging import log_page
 from campaign.receipts import Receipt
 from campaign.submit import submit
-from characters.access import Right, Visit, visit
+from characters.access import CharacterAccess, Right, access_to
 from characters.advancement.forms import GmPurchaseForm, PurchaseForm, ReasonForm
 from characters.advancement.improvements import (
     buy_improvement,
@@ -31,7 +31,7 @@ from rules.character.choices import SECTIONS
 
 @require_safe
 def improve(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OWN)
+    here = access_to(request, character_id, Right.OWN)
     campaign, character = here.member.campaign, here.character
     gift = here.member.is_gm and "gift" in request.GET
     is_blank = not character.bought and not last_played(character)
@@ -50,7 +50,7 @@ def improve(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_POST
 def buy(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OWN)
+    here = access_to(request, character_id, Right.OWN)
 
     def act(data: Data, token: FormToken) -> LogEntry | Receipt:
         choice = Choice.parse(data["choice"])
@@ -70,7 +70,7 @@ def buy(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_POST
 def archetype(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OWN)
+    here = access_to(request, character_id, Right.OWN)
     form = ArchetypeForm(request.POST, book=here.member.campaign.book)
     return submit(
         request,
@@ -83,7 +83,7 @@ def archetype(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_safe
 def history(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.READ)
+    here = access_to(request, character_id, Right.READ)
     entries = here.character.history.seen_by(here.member).select_related("joint")
     others = Joint.objects.filter(first=OuterRef("joint__first"), entry__reversal=None).exclude(
         entry=OuterRef("pk")
@@ -98,12 +98,12 @@ def history(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @character_post(Right.EDIT, ReasonForm)
-def undo(here: Visit, data: Data, token: FormToken, entry_id: int) -> LogEntry:
+def undo(here: CharacterAccess, data: Data, token: FormToken, entry_id: int) -> LogEntry:
     return undo_entry(here.member, here.character, entry_id, data["reason"], token)
 
 
 @character_post(Right.EDIT, Form)
-def reroll(here: Visit, data: Data, token: FormToken, attempt_id: int) -> LogEntry:
+def reroll(here: CharacterAccess, data: Data, token: FormToken, attempt_id: int) -> LogEntry:
     return reroll_stamina(here.member, here.character, attempt_id, token)
 
 

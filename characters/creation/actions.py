@@ -6,7 +6,7 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 
 from campaign.access import require_player
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Role
 from characters.access import Right, load
 from characters.advancement.awards import give_points
@@ -34,14 +34,14 @@ def create_character(
     picks: Mapping[str, str] | None = None,
 ) -> Character:
     """The actor's own character, by the campaign's options."""
-    with change(actor, token) as deed:
-        options = deed.campaign.options
+    with change(actor, token) as changing:
+        options = changing.campaign.options
         check_creation_values(attributes, options.attribute_sum)
-        owner = require_player(deed.actor)
+        owner = require_player(changing.actor)
         character = begin(
-            deed, name, attributes, {Currency.IMPROVEMENT: options.starting_points}, owner=owner
+            changing, name, attributes, {Currency.IMPROVEMENT: options.starting_points}, owner=owner
         )
-        return with_archetype(deed, character, archetype, picks)
+        return with_archetype(changing, character, archetype, picks)
 
 
 def enter_character(
@@ -63,25 +63,25 @@ def enter_character(
 
     `die` is the archetype's stamina die. One that `is_new` has yet to roll its gold and meet its master.
     """
-    with gm_change(actor, token) as deed:
-        check_creation_values(attributes, None if any_sum else deed.campaign.options.attribute_sum)
+    with gm_change(actor, token) as changing:
+        check_creation_values(attributes, None if any_sum else changing.campaign.options.attribute_sum)
         character = begin(
-            deed, name, attributes, points, guest_name=guest_name, claimable=True, from_paper=not is_new
+            changing, name, attributes, points, guest_name=guest_name, claimable=True, from_paper=not is_new
         )
         if copper or not is_new:
-            fill_purse(deed, character, copper)
-        return with_archetype(deed, character, archetype, picks, die)
+            fill_purse(changing, character, copper)
+        return with_archetype(changing, character, archetype, picks, die)
 
 
-def new_character(deed: Deed, owner: Member | None = None, **fields: Any) -> Character:
-    character = Character(campaign=deed.campaign, **fields)
+def new_character(changing: CampaignChange, owner: Member | None = None, **fields: Any) -> Character:
+    character = Character(campaign=changing.campaign, **fields)
     if owner:
-        _seat(character, owner)
+        _give_to(character, owner)
     character.save()
     return character
 
 
-def _seat(character: Character, owner: Member) -> None:
+def _give_to(character: Character, owner: Member) -> None:
     """A player's second and later characters wait for the GM's approval."""
     # Those out of play count too, or each could be retired to make way for more starting gold.
     played = Character.with_deleted.filter(owner=owner).count()
@@ -94,28 +94,36 @@ def _seat(character: Character, owner: Member) -> None:
 
 
 def begin(
-    deed: Deed, name: str, attributes: Mapping[str, int], points: Mapping[Currency, int], **fields: Any
+    changing: CampaignChange,
+    name: str,
+    attributes: Mapping[str, int],
+    points: Mapping[Currency, int],
+    **fields: Any,
 ) -> Character:
     character = new_character(
-        deed, name=name, attributes={key: attributes[key] for key in ATTRIBUTES}, **fields
+        changing, name=name, attributes={key: attributes[key] for key in ATTRIBUTES}, **fields
     )
     text = Text("Created {name}: {values}", "Skapade {name}: {values}")
-    record(deed, character, "created", text.format(name=name, values=_listed(character.attributes)))
+    record(changing, character, "created", text.format(name=name, values=_listed(character.attributes)))
     character.points_received = 0
     if any(points.values()):
-        give_points(deed, {character: points})
-    settle_hero_points(deed, character, level_of(character.points_received))
-    character = load(deed, character)
+        give_points(changing, {character: points})
+    settle_hero_points(changing, character, level_of(character.points_received))
+    character = load(changing, character)
     character.seen_entry, character.seen_level = character.history.unfiltered().first(), character.build.level
     character.save(update_fields=["seen_entry", "seen_level"])
     return character
 
 
 def with_archetype(
-    deed: Deed, character: Character, key: str, picks: Mapping[str, str] | None, die: int | None = None
+    changing: CampaignChange,
+    character: Character,
+    key: str,
+    picks: Mapping[str, str] | None,
+    die: int | None = None,
 ) -> Character:
     if key:
-        add_archetype(deed, character, key, picks or {}, die)
+        add_archetype(changing, character, key, picks or {}, die)
     return character
 
 
@@ -124,12 +132,12 @@ def _listed(attributes: Mapping[str, int]) -> Text:
 
 
 def rename(actor: Member, character: Character, name: str, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OWN)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OWN)
         text = Text("{old} is now called {new}", "{old} heter nu {new}").format(old=character.name, new=name)
         character.name = name
         character.save(update_fields=["name"])
-        return record(deed, character, "renamed", text, same_sheet=True)
+        return record(changing, character, "renamed", text, same_sheet=True)
 
 
 def correct_attributes(
@@ -142,17 +150,17 @@ def correct_attributes(
     any_sum: bool = False,
 ) -> LogEntry:
     """The sum may stay what it was, even if the campaign's has changed since."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
         before = character.attributes
         same_sum = sum(attributes.values()) == sum(before.values())
         check_creation_values(
-            attributes, None if any_sum or same_sum else deed.campaign.options.attribute_sum
+            attributes, None if any_sum or same_sum else changing.campaign.options.attribute_sum
         )
         changed = [key for key in ATTRIBUTES if attributes[key] != before[key]]
         if not changed:
             raise Refused(Text("No value was changed.", "Inget värde är ändrat."))
-        if deed.campaign.options.attribute_cap:
+        if changing.campaign.options.attribute_cap:
             _check_cap(character, {key: attributes[key] - before[key] for key in changed})
         text = Text(
             "Corrected the starting values of {name} from {old} to {new}",
@@ -162,7 +170,11 @@ def correct_attributes(
         character.attributes = {key: attributes[key] for key in ATTRIBUTES}
         character.save(update_fields=["attributes"])
         return record(
-            deed, character, "corrected", text.format(name=character.name, old=old, new=new), reason=reason
+            changing,
+            character,
+            "corrected",
+            text.format(name=character.name, old=old, new=new),
+            reason=reason,
         )
 
 
@@ -186,50 +198,55 @@ def assign(
     claimable: bool = False,
 ) -> LogEntry:
     """Hand the character to a member, or with no `owner_id` to the GM."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
-        players = deed.campaign.members.exclude(role=Role.SPECTATOR)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
+        players = changing.campaign.members.exclude(role=Role.SPECTATOR)
         owner = get_object_or_404(players, pk=owner_id) if owner_id else None
         character.approved = True
-        return hand_to(deed, character, owner, guest_name=guest_name, claimable=claimable)
+        return hand_to(changing, character, owner, guest_name=guest_name, claimable=claimable)
 
 
 def hand_to(
-    deed: Deed, character: Character, owner: Member | None, *, guest_name: str = "", claimable: bool = False
+    changing: CampaignChange,
+    character: Character,
+    owner: Member | None,
+    *,
+    guest_name: str = "",
+    claimable: bool = False,
 ) -> LogEntry:
     """For good, so any loan ends."""
     character.owner, character.borrower = owner, None
     character.guest_name = "" if owner else guest_name
     character.claimable = claimable and not owner
     character.save(update_fields=["owner", "borrower", "guest_name", "claimable", "approved"])
-    deed.touch("table")
+    changing.notify("table")
     text = Text("Handed {name} to", "Lämnade över {name} till")
     if not owner:
         text = Text("The GM plays {name}", "SL spelar {name}")
     return record(
-        deed, character, "assigned", text.format(name=character.name), subject=owner, same_sheet=True
+        changing, character, "assigned", text.format(name=character.name), subject=owner, same_sheet=True
     )
 
 
 def claim(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        player = require_player(deed.actor)
-        character = load(deed, character, Right.GLANCE)
+    with change(actor, token) as changing:
+        player = require_player(changing.actor)
+        character = load(changing, character, Right.GLANCE)
         if not character.claimable:
             taken = Text("Someone has already claimed {name}.", "Någon har redan tagit över {name}.")
             raise Refused(taken.format(name=character.name) if character.owner_id else _NOT_FREE)
-        _seat(character, player)
+        _give_to(character, player)
         character.approved = True  # The GM has offered it.
         character.claimable, character.guest_name, character.borrower = False, "", None
         character.save(update_fields=["owner", "borrower", "approved", "claimable", "guest_name"])
         text = Text("Took over {name}", "Tog över {name}").format(name=character.name)
-        return record(deed, character, "claimed", text, same_sheet=True)
+        return record(changing, character, "claimed", text, same_sheet=True)
 
 
 def approve(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
         character.approved = True
         character.save(update_fields=["approved"])
         text = Text("Approved {name}", "Godkände {name}").format(name=character.name)
-        return record(deed, character, "approved", text, same_sheet=True)
+        return record(changing, character, "approved", text, same_sheet=True)

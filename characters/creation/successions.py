@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Role, Undo
 from characters.access import Right, load
 from characters.advancement import ledger
@@ -30,12 +30,12 @@ def offer_replacement(
     gear: bool = False,
 ) -> LogEntry:
     """A new offer takes the place of one that waits."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE, retired_too=True)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE, retired_too=True)
         if not character.retired_at:
             reason = Text("{name} is still in play.", "{name} är fortfarande med i spelet.")
             raise Refused(reason.format(name=character.name))
-        player = deed.campaign.members.exclude(role=Role.SPECTATOR).filter(pk=player_id).first()
+        player = changing.campaign.members.exclude(role=Role.SPECTATOR).filter(pk=player_id).first()
         if not player:
             raise Refused(Text("Choose a player in the campaign.", "Välj en spelare i kampanjen."))
         terms = {"player": player, "points": points, "inherits_coins": coins, "inherits_gear": gear}
@@ -44,15 +44,15 @@ def offer_replacement(
             "A replacement for {name}, with {points} FP, may be made by",
             "En ersättare för {name}, med {points} FP, får skapas av",
         ).format(name=character.name, points=points)
-        return record(deed, character, "succession", text, subject=player, same_sheet=True)
+        return record(changing, character, "succession", text, subject=player, same_sheet=True)
 
 
 def withdraw_replacement(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE, retired_too=True)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE, retired_too=True)
         _waiting(character).delete()
         text = Text("Withdrew the offer to replace {name}", "Drog tillbaka erbjudandet att ersätta {name}")
-        return record(deed, character, "succession", text.format(name=character.name), same_sheet=True)
+        return record(changing, character, "succession", text.format(name=character.name), same_sheet=True)
 
 
 def succession_for(member: Member, predecessor: Character) -> Succession:
@@ -73,20 +73,20 @@ def make_replacement(
     picks: Mapping[str, str] | None = None,
 ) -> Character:
     """It needs no approval: the GM has asked for it."""
-    with change(actor, token) as deed:
-        predecessor = load(deed, predecessor, Right.GLANCE, retired_too=True)
-        succession = succession_for(deed.actor, predecessor)
-        check_creation_values(attributes, deed.campaign.options.attribute_sum)
+    with change(actor, token) as changing:
+        predecessor = load(changing, predecessor, Right.GLANCE, retired_too=True)
+        succession = succession_for(changing.actor, predecessor)
+        check_creation_values(attributes, changing.campaign.options.attribute_sum)
         points = {Currency.IMPROVEMENT: succession.points}
-        heir = creation.begin(deed, name, attributes, points, owner=deed.actor)
+        heir = creation.begin(changing, name, attributes, points, owner=changing.actor)
         heir.approved = True
         heir.save(update_fields=["approved"])
         text = Text("{heir} takes the place of {name}", "{heir} tar över efter {name}")
         both = [predecessor, heir]
-        record(deed, both, "succession", text.format(heir=name, name=predecessor.name), same_sheet=True)
-        _inherit(deed, succession, predecessor, heir)
+        record(changing, both, "succession", text.format(heir=name, name=predecessor.name), same_sheet=True)
+        _inherit(changing, succession, predecessor, heir)
         succession.delete()
-        return creation.with_archetype(deed, load(deed, heir), archetype, picks)
+        return creation.with_archetype(changing, load(changing, heir), archetype, picks)
 
 
 def _waiting(character: Character) -> Succession:
@@ -95,17 +95,19 @@ def _waiting(character: Character) -> Succession:
     raise Refused(Text("No replacement is waiting to be made.", "Ingen ersättare väntar på att skapas."))
 
 
-def _inherit(deed: Deed, succession: Succession, predecessor: Character, heir: Character) -> None:
+def _inherit(
+    changing: CampaignChange, succession: Succession, predecessor: Character, heir: Character
+) -> None:
     copper = predecessor.copper if succession.inherits_coins else 0
     items = predecessor.carried if succession.inherits_gear else []
-    estate = [counted(item.label(deed.campaign.book), item.quantity) for item in items]
+    estate = [counted(item.label(changing.campaign.book), item.quantity) for item in items]
     if copper:
         estate.insert(0, money.written(copper))
     if not estate:
         return
     text = Text("{heir} inherited from {name}: {estate}", "{heir} ärvde efter {name}: {estate}")
     text = text.format(heir=heir.name, name=predecessor.name, estate=Text.join(estate))
-    entry = record(deed, [predecessor, heir], "inheritance", text, undo=Undo.GM)
+    entry = record(changing, [predecessor, heir], "inheritance", text, undo=Undo.GM)
     ledger.post(predecessor, entry, Currency.COPPER, -copper)
     ledger.post(heir, entry, Currency.COPPER, copper)
     for item in items:

@@ -9,7 +9,7 @@ from campaign.change import FormToken
 from campaign.edits import submit_edit
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
-from characters.access import Right, Visit, visit
+from characters.access import CharacterAccess, Right, access_to
 from characters.creation import actions as creation
 from characters.creation.forms import CharacterForm, CorrectionForm, NameForm, PaperCharacterForm, PlayerForm
 from characters.models import Character, Currency
@@ -75,7 +75,7 @@ def _next_step(character: Character, from_paper: bool) -> str:
 
 @require_safe
 def manage(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
     character = here.character
     context = here.context(name_form=NameForm(initial={"name": character.name}))
     if here.member.is_gm:
@@ -85,13 +85,13 @@ def manage(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @character_post(Right.OWN, NameForm)
-def rename(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def rename(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return creation.rename(here.member, here.character, data["name"], token)
 
 
 @require_POST
 def correct(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OVERRULE)
+    here = access_to(request, character_id, Right.OVERRULE)
 
     def write(form: CorrectionForm, token: FormToken) -> LogEntry:
         reason, any_sum = form.cleaned_data["reason"], form.cleaned_data["any_sum"]
@@ -111,7 +111,7 @@ def correct(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_POST
 def assign(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OVERRULE)
+    here = access_to(request, character_id, Right.OVERRULE)
 
     def write(form: PlayerForm, token: FormToken) -> LogEntry:
         guest = {name: form.cleaned_data[name] for name in ("guest_name", "claimable")}
@@ -129,7 +129,7 @@ def assign(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_POST
 def claim(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.GLANCE)
+    here = access_to(request, character_id, Right.GLANCE)
     player = require_player(here.member)
     return submit(
         request,
@@ -142,7 +142,7 @@ def claim(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @character_post(Right.OVERRULE, Form)
-def approve(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def approve(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return creation.approve(here.member, here.character, token)
 
 

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 
-from characters.access import Visit
+from characters.access import CharacterAccess
 from characters.gear.purse import has_had_starting_gold
 from characters.magic.spells import failed_today, known_spells
 from characters.models import Character
@@ -16,7 +16,7 @@ from rules.character_file.wounds import wounds_of
 from rules.play.effect_states import SPENT
 
 
-def portable(here: Visit) -> Portable:
+def portable(here: CharacterAccess) -> Portable:
     character, book = here.character, here.character.campaign.book
     portrait = Portrait.objects.filter(character=character).first()
     spells = known_spells(character)

@@ -4,7 +4,7 @@ from base64 import b64decode
 from dataclasses import asdict
 
 from campaign.actions.house_rules import store
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import LogEntry, Member, Undo
 from characters.advancement import ledger
 from characters.advancement.hero_points import settle_hero_points
@@ -13,8 +13,8 @@ from characters.files.portraits import store_portrait
 from characters.models import Adjustment, Character, Currency, Improvement, Item, PrivateNotes
 from characters.models.gear import StartingGold
 from characters.models.magic import KnownSpell
-from characters.vitals.effects import afflict
-from characters.vitals.history import befall, record, settle_maxima
+from characters.vitals.effects import add_effect
+from characters.vitals.history import apply_vital_events, record, settle_maxima
 from rules.character.choices import name_of
 from rules.character_file import Portable
 from rules.character_file.review import Review
@@ -26,27 +26,24 @@ _REVERSIBLE_IMPROVEMENTS = 100
 """The latest get a log entry each, so that the GM can reverse them. All might hold the lock for long."""
 
 
-def bring_in(deed: Deed, review: Review, uploader: Member, private_notes: str) -> Character:
-    _add_house_rules(deed, review)
+def bring_in(changing: CampaignChange, review: Review, uploader: Member, private_notes: str) -> Character:
+    _add_house_rules(changing, review)
     claim, details = review.claim, review.claim.details
-    character = _created(deed, claim, uploader)
-    text = Text(
-        "Approved {name}, from a file uploaded by",
-        "Godkände {name}, från en fil uppladdad av",
-    )
+    character = _created(changing, claim, uploader)
+    text = Text("Approved {name}, from a file uploaded by", "Godkände {name}, från en fil uppladdad av")
     entry = record(
-        deed, character, "uploaded", text.format(name=claim.name), subject=uploader, same_sheet=True
+        changing, character, "uploaded", text.format(name=claim.name), subject=uploader, same_sheet=True
     )
-    _add_points(deed, character, claim)
-    _add_improvements(deed, character, claim, entry)
+    _add_points(changing, character, claim)
+    _add_improvements(changing, character, claim, entry)
     _add_belongings(character, claim, entry)
-    _add_matters(deed, character, claim, entry)
+    _add_pending_decisions(changing, character, claim, entry)
     for effect in review.effects:
-        afflict(deed, character, entry, effect)
+        add_effect(changing, character, entry, effect)
     settle_maxima(entry, [character.pk])
     character.refresh_from_db(fields=["cached_vitals"])
-    befall(character, entry, *events_for(details.wounds, character.vitals))
-    settle_hero_points(deed, character, claim.build.level)
+    apply_vital_events(character, entry, *events_for(details.wounds, character.vitals))
+    settle_hero_points(changing, character, claim.build.level)
     if private_notes:
         PrivateNotes.objects.create(character=character, author=uploader, text=private_notes)
     if details.portrait:
@@ -57,21 +54,21 @@ def bring_in(deed: Deed, review: Review, uploader: Member, private_notes: str) -
     return character
 
 
-def _add_house_rules(deed: Deed, review: Review) -> None:
+def _add_house_rules(changing: CampaignChange, review: Review) -> None:
     if new := review.new_definitions:
         for definition in new:
-            store(deed, definition.table, definition.claimed)
+            store(changing, definition.table, definition.claimed)
         text = Text("New house rules, with {name}: {rules}", "Nya husregler, med {name}: {rules}")
         names = Text.join(definition.claimed.name for definition in new)
-        deed.log("house_rule", text.format(name=review.claim.name, rules=names))
+        changing.log("house_rule", text.format(name=review.claim.name, rules=names))
 
 
-def _created(deed: Deed, claim: Portable, uploader: Member) -> Character:
+def _created(changing: CampaignChange, claim: Portable, uploader: Member) -> Character:
     details, level = claim.details, claim.build.level
     # Hero points that come with the file stand in for those that a newcomer would get.
     hero_level = level if details.hero_level is None and details.hero_points else details.hero_level
     return new_character(
-        deed,
+        changing,
         None if uploader.is_spectator else uploader,
         name=claim.name,
         attributes=claim.build.attributes,
@@ -85,7 +82,7 @@ def _created(deed: Deed, claim: Portable, uploader: Member) -> Character:
     )
 
 
-def _add_points(deed: Deed, character: Character, claim: Portable) -> None:
+def _add_points(changing: CampaignChange, character: Character, claim: Portable) -> None:
     amounts = {
         Currency.IMPROVEMENT: claim.build.points_received,
         Currency.FATE: claim.details.fate_points,
@@ -94,11 +91,13 @@ def _add_points(deed: Deed, character: Character, claim: Portable) -> None:
     }
     for currency, amount in amounts.items():
         if amount:
-            entry = _brought(deed, character, ledger.amount_text(amount, currency))
+            entry = _brought(changing, character, ledger.amount_text(amount, currency))
             ledger.post(character, entry, currency, amount, is_award=currency != Currency.COPPER)
 
 
-def _add_improvements(deed: Deed, character: Character, claim: Portable, arrival: LogEntry) -> None:
+def _add_improvements(
+    changing: CampaignChange, character: Character, claim: Portable, arrival: LogEntry
+) -> None:
     improvements, rows = claim.build.improvements, []
     for place, each in enumerate(improvements):
         entry = arrival
@@ -107,7 +106,9 @@ def _add_improvements(deed: Deed, character: Character, claim: Portable, arrival
                 name_of(each.choice, claim.book),
                 ledger.amount_text(each.paid, Currency.IMPROVEMENT),
             )
-            entry = _brought(deed, character, Text.same("{name} ({price})").format(name=name, price=price))
+            entry = _brought(
+                changing, character, Text.same("{name} ({price})").format(name=name, price=price)
+            )
             ledger.post(character, entry, Currency.IMPROVEMENT, -each.paid)
         rows.append(
             Improvement(
@@ -146,22 +147,24 @@ def _add_belongings(character: Character, claim: Portable, entry: LogEntry) -> N
         StartingGold.objects.create(creature=character, entry=entry)
 
 
-def _add_matters(deed: Deed, character: Character, claim: Portable, arrival: LogEntry) -> None:
+def _add_pending_decisions(
+    changing: CampaignChange, character: Character, claim: Portable, arrival: LogEntry
+) -> None:
     details = claim.details
     for row in details.spell_studies:
         what = Text("a text or a teacher for {spell}", "text eller lärare för {spell}")
-        entry = _brought(deed, character, what.format(spell=claim.book.effects[row.key].name), row.source)
+        entry = _brought(changing, character, what.format(spell=claim.book.effects[row.key].name), row.source)
         character.available_spells.create(entry=entry, key=row.key)
     for key in set(details.failed_today):
-        character.failed_studies.create(entry=arrival, key=key, day=deed.campaign.day)
+        character.failed_studies.create(entry=arrival, key=key, day=changing.campaign.day)
     for cause in details.due_losses:
         character.due_losses.create(entry=arrival, cause=cause)
     if details.open_prayer:
         character.prayers.create(entry=arrival, wish=details.open_prayer)
 
 
-def _brought(deed: Deed, character: Character, what: Text, reason: str = "") -> LogEntry:
+def _brought(changing: CampaignChange, character: Character, what: Text, reason: str = "") -> LogEntry:
     text = Text("{name} came with {what}", "{name} hade med sig {what}").format(
         name=character.name, what=what
     )
-    return record(deed, character, "brought", text, reason=reason, undo=Undo.GM, same_sheet=True)
+    return record(changing, character, "brought", text, reason=reason, undo=Undo.GM, same_sheet=True)

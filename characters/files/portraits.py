@@ -14,11 +14,11 @@ from rules.text import Refused, Text
 
 def set_portrait(actor: Member, character: Character, picture: bytes, token: FormToken = None) -> LogEntry:
     image = portrait_from(picture)  # Slow, so before the campaign is locked.
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OWN)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OWN)
         store_portrait(character, image)
         text = Text("{name} got a new portrait", "{name} fick ett nytt porträtt")
-        return record(deed, character, "portrait", text.format(name=character.name), same_sheet=True)
+        return record(changing, character, "portrait", text.format(name=character.name), same_sheet=True)
 
 
 def store_portrait(character: Character, image: bytes) -> None:
@@ -28,12 +28,12 @@ def store_portrait(character: Character, image: bytes) -> None:
 
 
 def remove_portrait(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OWN)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OWN)
         if not character.portrait_version:
             raise Refused(Text("There is no portrait.", "Det finns inget porträtt."))
         Portrait.objects.filter(character=character).delete()
         character.portrait_version = None
         character.save(update_fields=["portrait_version"])
         text = Text("Removed the portrait of {name}", "Tog bort porträttet av {name}")
-        return record(deed, character, "portrait", text.format(name=character.name), same_sheet=True)
+        return record(changing, character, "portrait", text.format(name=character.name), same_sheet=True)

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.shortcuts import get_object_or_404
 
 from campaign.access import require_player
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import Campaign, LogEntry, Member
 from characters.adjustments.actions import MAX_ADJUSTMENTS
 from characters.advancement import ledger
@@ -33,17 +33,17 @@ def upload_character(actor: Member, content: bytes, token: FormToken = None) -> 
     public = replace(claim, details=claim.details.model_copy(update={"private_notes": ""}))
     stored = character_file.write(public)
     character_file.read(stored)  # Written out in full, it may be past a limit.
-    with change(actor, token) as deed:
-        uploader = require_player(deed.actor)
+    with change(actor, token) as changing:
+        uploader = require_player(changing.actor)
         if uploader.uploads.count() >= MAX_WAITING:
             reason = Text(
                 "You already have {limit} uploaded files. Remove one first.",
                 "Du har redan {limit} uppladdade filer. Ta bort någon först.",
             )
             raise Refused(reason.format(limit=MAX_WAITING))
-        _log(deed, Text("Uploaded {name}", "Laddade upp {name}"), claim.name)
+        _log(changing, Text("Uploaded {name}", "Laddade upp {name}"), claim.name)
         return Upload.objects.create(
-            campaign=deed.campaign,
+            campaign=changing.campaign,
             uploader=uploader,
             name=claim.name,
             content=stored,
@@ -96,38 +96,40 @@ def review_of(upload: Upload, campaign: Campaign) -> Review:
 
 
 def approve_upload(actor: Member, upload_id: int, token: FormToken = None) -> Character:
-    with gm_change(actor, token) as deed:
-        upload = _waiting(deed, upload_id)
-        character = bring_in(deed, review_of(upload, deed.campaign), upload.uploader, upload.private_notes)
-        deed.touch("uploads")
+    with gm_change(actor, token) as changing:
+        upload = _waiting(changing, upload_id)
+        character = bring_in(
+            changing, review_of(upload, changing.campaign), upload.uploader, upload.private_notes
+        )
+        changing.notify("uploads")
         upload.delete()
         return character
 
 
 def decline_upload(actor: Member, upload_id: int, reason: str = "", token: FormToken = None) -> LogEntry:
     """It stays, with the reason, until its uploader removes it."""
-    with gm_change(actor, token) as deed:
-        upload = _waiting(deed, upload_id)
+    with gm_change(actor, token) as changing:
+        upload = _waiting(changing, upload_id)
         upload.declined, upload.reason = True, reason
         upload.save(update_fields=["declined", "reason"])
-        return _log(deed, Text("Declined {name}", "Avböjde {name}"), upload.name, reason)
+        return _log(changing, Text("Declined {name}", "Avböjde {name}"), upload.name, reason)
 
 
 def withdraw_upload(actor: Member, upload_id: int, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        upload = get_object_or_404(deed.campaign.uploads, pk=upload_id)
-        if upload.uploader_id != deed.actor.pk:
+    with change(actor, token) as changing:
+        upload = get_object_or_404(changing.campaign.uploads, pk=upload_id)
+        if upload.uploader_id != changing.actor.pk:
             raise PermissionDenied
         upload.delete()
         return _log(
-            deed,
+            changing,
             Text("Removed the uploaded file of {name}", "Tog bort den uppladdade filen med {name}"),
             upload.name,
         )
 
 
-def _waiting(deed: Deed, upload_id: int) -> Upload:
-    current = deed.campaign.uploads.filter(pk=upload_id, declined=False).first()
+def _waiting(changing: CampaignChange, upload_id: int) -> Upload:
+    current = changing.campaign.uploads.filter(pk=upload_id, declined=False).first()
     if not current:
         raise Refused(
             Text("That file no longer waits for an answer.", "Den filen väntar inte längre på svar.")
@@ -135,6 +137,6 @@ def _waiting(deed: Deed, upload_id: int) -> Upload:
     return current
 
 
-def _log(deed: Deed, text: Text, name: str, reason: str = "") -> LogEntry:
-    deed.touch("party", "uploads")
-    return deed.log("upload", text.format(name=name), reason=reason)
+def _log(changing: CampaignChange, text: Text, name: str, reason: str = "") -> LogEntry:
+    changing.notify("party", "uploads")
+    return changing.log("upload", text.format(name=name), reason=reason)

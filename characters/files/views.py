@@ -16,7 +16,7 @@ from campaign.access import member_of
 from campaign.change import FormToken
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
-from characters.access import Right, Visit, visit
+from characters.access import CharacterAccess, Right, access_to
 from characters.files import portraits, upload_views
 from characters.files.download import portable
 from characters.files.forms import PortraitForm
@@ -39,7 +39,7 @@ _A_YEAR = 365 * 24 * 60 * 60
 
 @require_safe
 def portrait(request: HttpRequest, character_id: int) -> HttpResponse:
-    character = visit(request, character_id, Right.GLANCE).character
+    character = access_to(request, character_id, Right.GLANCE).character
     image = get_object_or_404(Portrait, character=character).image
     response = HttpResponse(bytes(image), content_type=pictures.CONTENT_TYPE)
     # A new portrait gets a new address.
@@ -49,7 +49,7 @@ def portrait(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 def set_portrait(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.OWN)
+    here = access_to(request, character_id, Right.OWN)
     return submit(
         request,
         PortraitForm(posted(request), request.FILES or None),
@@ -60,14 +60,14 @@ def set_portrait(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @character_post(Right.OWN, Form)
-def remove_portrait(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def remove_portrait(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return portraits.remove_portrait(here.member, here.character, token)
 
 
 @require_safe
 @never_cache
 def download(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
     name = slugify(here.character.name, allow_unicode=True) or "dunkel"
     return HttpResponse(
         character_file.write(portable(here)),
@@ -78,7 +78,7 @@ def download(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_safe
 def printed_sheet(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.READ)
+    here = access_to(request, character_id, Right.READ)
     character, sheet = here.character, here.character.own_sheet
     effects = casts.repertoire(sheet, known_spells(character))
     context = here.context(

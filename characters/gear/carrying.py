@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.gear import stacks
@@ -32,8 +32,8 @@ def equip(
     actor: Member, character: Character, item_id: int, equipped: bool = True, token: FormToken = None
 ) -> LogEntry | None:
     """Gives None if it already was so."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         item = stacks.held(character, item_id)
         if item.equipped == equipped:
             return None
@@ -47,8 +47,8 @@ def equip(
             else Text("{name} took off {what}", "{name} tog av sig {what}")
         )
         text = _EQUIPPED.get((item.table, equipped), worn)
-        text = text.format(name=character.name, what=item.label(deed.campaign.book))
-        entry = record(deed, character, "equipped", text, undo=Undo.GM)
+        text = text.format(name=character.name, what=item.label(changing.campaign.book))
+        entry = record(changing, character, "equipped", text, undo=Undo.GM)
         stacks.set_equipped(item, entry, equipped)
         return entry
 
@@ -57,12 +57,12 @@ def drop_item(
     actor: Member, character: Character, item_id: int, quantity: int = 1, token: FormToken = None
 ) -> LogEntry:
     """Used up, lost, left behind, or taken by the GM."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         item = stacks.held(character, item_id, quantity)
-        what = shopping.counted(item.label(deed.campaign.book), quantity)
+        what = shopping.counted(item.label(changing.campaign.book), quantity)
         text = _STRUCK_OFF.format(name=character.name, what=what)
-        entry = record(deed, character, "gear", text, undo=Undo.AUTHOR)
+        entry = record(changing, character, "gear", text, undo=Undo.AUTHOR)
         stacks.remove(item, entry, quantity)
         return entry
 
@@ -75,13 +75,13 @@ def give_item(
     quantity: int = 1,
     token: FormToken = None,
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character)
-        recipient = recipient_for(deed, character, recipient_id)
+    with change(actor, token) as changing:
+        character = load(changing, character)
+        recipient = recipient_for(changing, character, recipient_id)
         item = stacks.held(character, item_id, quantity)
-        what = shopping.counted(item.label(deed.campaign.book), quantity)
+        what = shopping.counted(item.label(changing.campaign.book), quantity)
         text = GAVE.format(giver=character.name, what=what, recipient=recipient.name)
-        entry = record(deed, [character, recipient], "gear_given", text, undo=Undo.GM)
+        entry = record(changing, [character, recipient], "gear_given", text, undo=Undo.GM)
         stacks.move(item, entry, quantity, recipient, item)
         return entry
 
@@ -90,15 +90,15 @@ def add_item(
     actor: Member, character: Character, fields: Mapping[str, Any], quantity: int = 1, token: FormToken = None
 ) -> LogEntry:
     """`fields` are those of `Item.likeness`. A player may write down a find, but only by name and note."""
-    with change(actor, token) as deed:
-        character = load(deed, character, _right_to_set(fields))
-        like, book = Item(**{"table": "items", **fields}), deed.campaign.book
+    with change(actor, token) as changing:
+        character = load(changing, character, _right_to_set(fields))
+        like, book = Item(**{"table": "items", **fields}), changing.campaign.book
         if like.key or like.table != "items":
             shopping.for_sale(book, like.table, like.key)
         shopping.check_makes_sense(like.as_rule(), book)
         what = shopping.counted(_described(like, book), quantity)
         text = _ADDED.format(name=character.name, what=what)
-        entry = record(deed, character, "gear", text, undo=Undo.AUTHOR)
+        entry = record(changing, character, "gear", text, undo=Undo.AUTHOR)
         stacks.add(character, entry, like, quantity)
         return entry
 
@@ -114,11 +114,11 @@ def alter_item(
     recount: Recount | None = None,
 ) -> LogEntry | None:
     """Name, note or enchant `quantity` of a stack, or all, after any `recount`. None if nothing differs."""
-    with change(actor, token) as deed:
-        character = load(deed, character, _right_to_set(fields))
-        item, book = stacks.held(character, item_id), deed.campaign.book
+    with change(actor, token) as changing:
+        character = load(changing, character, _right_to_set(fields))
+        item, book = stacks.held(character, item_id), changing.campaign.book
         like = Item(**{**item.likeness, **fields})
-        count = _recounted(deed, item, recount) if recount else item.quantity
+        count = _recounted(changing, item, recount) if recount else item.quantity
         quantity = count if quantity is None else quantity
         stacks.check_enough(character, count, quantity)
         more, is_altered = count - item.quantity, like.likeness != item.likeness
@@ -131,7 +131,7 @@ def alter_item(
             told.append(_alteration(character, _described(item, book), _described(like, book), quantity))
         if not told:
             return None
-        entry = record(deed, character, "gear", Text.join(told, ". "), undo=Undo.AUTHOR)
+        entry = record(changing, character, "gear", Text.join(told, ". "), undo=Undo.AUTHOR)
         if more > 0:
             item = stacks.add(character, entry, item, more)
         elif more:
@@ -144,7 +144,7 @@ def alter_item(
         return entry
 
 
-def _recounted(deed: Deed, item: Item, recount: Recount) -> int:
+def _recounted(changing: CampaignChange, item: Item, recount: Recount) -> int:
     stacks.check_quantity(recount.new)
     if recount.seen != item.quantity:
         reason = Text(
@@ -152,7 +152,7 @@ def _recounted(deed: Deed, item: Item, recount: Recount) -> int:
             "Antalet har hunnit bli {now}. Ladda om sidan och titta igen.",
         )
         raise Refused(reason.format(now=item.quantity))
-    if recount.new > item.quantity and (item.key or item.bonuses) and not deed.actor.is_gm:
+    if recount.new > item.quantity and (item.key or item.bonuses) and not changing.actor.is_gm:
         raise Refused(
             Text(
                 "To get more of these, buy them in the shop or ask the GM.",

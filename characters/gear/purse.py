@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, characters_of, load
 from characters.advancement import ledger
@@ -23,18 +23,18 @@ def has_had_starting_gold(character: Character) -> bool:
 def roll_starting_gold(
     actor: Member, character: Character, faces: Sequence[int] = (), token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         if has_had_starting_gold(character):
             raise Refused(Text("Starting gold is rolled only once.", "Startpengarna slås bara en gång."))
-        thrown = throw(deed, money.STARTING_GOLD, faces)
+        thrown = throw(changing, money.STARTING_GOLD, faces)
         copper = thrown.total * money.GOLD.worth
         text = Text(
             "{name} rolled {amount} in starting gold ({roll})",
             "{name} slog fram {amount} i startpengar ({roll})",
         )
         text = text.format(name=character.name, amount=money.written(copper), roll=thrown.text)
-        entry = _post(deed, character, "starting_gold", text, copper)
+        entry = _post(changing, character, "starting_gold", text, copper)
         thrown.keep(entry, "starting_gold")
         StartingGold.objects.create(creature=character, entry=entry)
         return entry
@@ -44,11 +44,11 @@ def pay(
     actor: Member, character: Character, copper: int, reason: str = "", token: FormToken = None
 ) -> LogEntry:
     """For a bed, a bribe or a ferry."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         text = Text("{name} paid {amount}", "{name} betalade {amount}")
         text = text.format(name=character.name, amount=at_least_a_copper(copper))
-        return _post(deed, character, "payment", text, -copper, reason, Undo.AUTHOR)
+        return _post(changing, character, "payment", text, -copper, reason, Undo.AUTHOR)
 
 
 def give_coins(
@@ -59,18 +59,18 @@ def give_coins(
     reason: str = "",
     token: FormToken = None,
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character)
-        recipient = recipient_for(deed, character, recipient_id)
+    with change(actor, token) as changing:
+        character = load(changing, character)
+        recipient = recipient_for(changing, character, recipient_id)
         text = GAVE.format(giver=character.name, what=at_least_a_copper(copper), recipient=recipient.name)
         both = [character, recipient]
-        entry = record(deed, both, "coins_given", text, reason=reason, undo=Undo.GM, same_sheet=True)
+        entry = record(changing, both, "coins_given", text, reason=reason, undo=Undo.GM, same_sheet=True)
         ledger.post(character, entry, Currency.COPPER, -copper)
         ledger.post(recipient, entry, Currency.COPPER, copper)
         return entry
 
 
-def recipient_for(deed: Deed, giver: Character, recipient_id: int) -> Character:
+def recipient_for(changing: CampaignChange, giver: Character, recipient_id: int) -> Character:
     """Without the need for approval, a player could make characters just to hand over their gold."""
     if not giver.approved:
         reason = Text(
@@ -78,7 +78,7 @@ def recipient_for(deed: Deed, giver: Character, recipient_id: int) -> Character:
             "{name} kan inte ge bort något förrän SL har godkänt figuren.",
         )
         raise Refused(reason.format(name=giver.name))
-    if recipient := characters_of(deed.campaign).exclude(pk=giver.pk).filter(pk=recipient_id).first():
+    if recipient := characters_of(changing.campaign).exclude(pk=giver.pk).filter(pk=recipient_id).first():
         return recipient
     raise Refused(Text("Choose another character in the party.", "Välj en annan figur i sällskapet."))
 
@@ -87,21 +87,21 @@ def adjust_purse(
     actor: Member, character: Character, copper: int, reason: str = "", token: FormToken = None
 ) -> LogEntry:
     """The GM gives coins, or with a negative amount takes them."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
         text = Text("{name} received {amount}", "{name} fick {amount}")
         if copper < 0:
             text = Text("{name} lost {amount}", "{name} blev av med {amount}")
         text = text.format(name=character.name, amount=at_least_a_copper(abs(copper)))
-        return _post(deed, character, "coins", text, copper, reason)
+        return _post(changing, character, "coins", text, copper, reason)
 
 
 def set_purse(
     actor: Member, character: Character, copper: int, reason: str = "", token: FormToken = None
 ) -> LogEntry:
     """As from a paper sheet, so it takes the place of starting gold."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
         text = Text(
             "Set the purse of {name} to {new} (it held {old})",
             "Ändrade börsen för {name} till {new} (den innehöll {old})",
@@ -109,17 +109,17 @@ def set_purse(
         text = text.format(
             name=character.name, new=money.written(copper), old=money.written(character.copper)
         )
-        entry = _post(deed, character, "coins", text, copper - character.copper, reason)
+        entry = _post(changing, character, "coins", text, copper - character.copper, reason)
         if not has_had_starting_gold(character):
             StartingGold.objects.create(creature=character, entry=entry)
         return entry
 
 
-def fill_purse(deed: Deed, character: Character, copper: int) -> None:
+def fill_purse(changing: CampaignChange, character: Character, copper: int) -> None:
     """With what the paper shows, in place of starting gold."""
     text = Text("{name} arrived with {amount}", "{name} kom med {amount}")
     entry = _post(
-        deed, character, "coins", text.format(name=character.name, amount=money.written(copper)), copper
+        changing, character, "coins", text.format(name=character.name, amount=money.written(copper)), copper
     )
     StartingGold.objects.create(creature=character, entry=entry)
 
@@ -132,7 +132,7 @@ def at_least_a_copper(copper: int) -> Text:
 
 
 def _post(
-    deed: Deed,
+    changing: CampaignChange,
     character: Character,
     kind: str,
     text: Text,
@@ -140,6 +140,6 @@ def _post(
     reason: str = "",
     undo: Undo = Undo.GM,
 ) -> LogEntry:
-    entry = record(deed, character, kind, text, reason=reason, undo=undo, same_sheet=True)
+    entry = record(changing, character, kind, text, reason=reason, undo=undo, same_sheet=True)
     ledger.post(character, entry, Currency.COPPER, copper)
     return entry

@@ -27,9 +27,9 @@ def buy_item(
 
     `quoted` is the price that the buyer saw.
     """
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE if gift else Right.EDIT)
-        goods = shopping.for_sale(deed.campaign.book, table, key)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE if gift else Right.EDIT)
+        goods = shopping.for_sale(changing.campaign.book, table, key)
         stacks.check_quantity(quantity)
         price, text = 0, WAS_GIVEN
         if not gift:
@@ -42,7 +42,7 @@ def buy_item(
         text = text.format(
             name=character.name, what=shopping.counted(goods.name, quantity), price=money.written(price)
         )
-        entry = record(deed, character, "gear", text, undo=Undo.GM if gift else Undo.AUTHOR)
+        entry = record(changing, character, "gear", text, undo=Undo.GM if gift else Undo.AUTHOR)
         ledger.post(character, entry, Currency.COPPER, -price)
         item = stacks.add(
             character, entry, Item(table=table, key=key), quantity, paid=None if gift else goods.price
@@ -55,9 +55,9 @@ def buy_item(
 def buy_kit(
     actor: Member, character: Character, token: FormToken = None, *, quoted: int | None = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character)
-        book = deed.campaign.book
+    with change(actor, token) as changing:
+        character = load(changing, character)
+        book = changing.campaign.book
         outfit = kits.outfit(character.build, character.copper, book)
         if not outfit.pieces:
             raise Refused(
@@ -66,7 +66,7 @@ def buy_kit(
         _check_quote(quoted, outfit.price)
         text = Text("{name} bought a kit for {price}: {what}", "{name} köpte en packning för {price}: {what}")
         text = text.format(name=character.name, price=money.written(outfit.price), what=outfit.contents(book))
-        entry = record(deed, character, "kit", text, undo=Undo.AUTHOR)
+        entry = record(changing, character, "kit", text, undo=Undo.AUTHOR)
         ledger.post(character, entry, Currency.COPPER, -outfit.price)
         for gear, quantity, price in outfit.pieces:
             item = stacks.add(character, entry, Item(table=gear.table, key=gear.key), quantity, paid=price)
@@ -93,9 +93,9 @@ def sell_item(
     agreed: int | None = None,
 ) -> LogEntry:
     """What has not been taken into play goes back for what was paid. The GM may name an `agreed` sum."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.EDIT if agreed is None else Right.OVERRULE)
-        item, book = stacks.held(character, item_id, quantity), deed.campaign.book
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.EDIT if agreed is None else Right.OVERRULE)
+        item, book = stacks.held(character, item_id, quantity), changing.campaign.book
         lots = stacks.returnable(character).get(item.pk, [])
         unused = sum(lot.quantity for lot in lots)
         text, copper = Text("{name} sold {what} for {price}", "{name} sålde {what} för {price}"), agreed
@@ -106,7 +106,7 @@ def sell_item(
                         "It has no list price: the GM must name one.", "Det saknar pris: SL måste sätta ett."
                     )
                 )
-            copper = money.proceeds(quantity, lots, goods.price, deed.campaign.options.sale_percent)
+            copper = money.proceeds(quantity, lots, goods.price, changing.campaign.options.sale_percent)
             if quantity <= unused:
                 text = Text(
                     "{name} returned {what} for {price}", "{name} lämnade tillbaka {what} för {price}"
@@ -116,7 +116,7 @@ def sell_item(
             what=shopping.counted(item.label(book), quantity),
             price=money.written(copper),
         )
-        entry = record(deed, character, "gear", text, undo=Undo.AUTHOR)
+        entry = record(changing, character, "gear", text, undo=Undo.AUTHOR)
         put_on = _put_on_as_new(character, item, quantity) if 0 < unused <= quantity else None
         stacks.remove(item, entry, quantity)
         if put_on and (former := put_on.displaced()):

@@ -14,7 +14,7 @@ from campaign.change import FormToken
 from campaign.models import LogEntry
 from campaign.receipts import Receipt
 from campaign.submit import posted, submit
-from characters.access import Right, Visit, visit
+from characters.access import CharacterAccess, Right, access_to
 from characters.gear import carrying, forms, purse, shop
 from characters.gear.inventory import inventory
 from characters.models import Character
@@ -30,7 +30,7 @@ _SHOPPING = ("gear", "kit", "payment")
 _MAIN_DEFENCE = "defence.normal"
 
 
-def _others(here: Visit) -> list[tuple[int, str]]:
+def _others(here: CharacterAccess) -> list[tuple[int, str]]:
     party = Character.objects.filter(campaign=here.member.campaign).exclude(pk=here.character.pk)
     return list(party.values_list("pk", "name"))
 
@@ -41,7 +41,7 @@ def _is_unequipped(character: Character) -> bool:
     return "armour" not in tables and ("weapons" not in tables or not last_played(character))
 
 
-def _purse_context(here: Visit) -> Data:
+def _purse_context(here: CharacterAccess) -> Data:
     """What the gear page and the shop both show."""
     context = here.context(money=money, shelf_names=shopping.SHELVES, slip=None, gold_form=None, outfit=None)
     if not here.may_edit:
@@ -64,7 +64,7 @@ def _purse_context(here: Visit) -> Data:
 
 @require_safe
 def gear_page(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.READ)
+    here = access_to(request, character_id, Right.READ)
     party = _others(here) if here.may_edit and here.character.approved else []
     context = _purse_context(here) | {
         "inventory": inventory(here.character),
@@ -79,7 +79,7 @@ def gear_page(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_safe
 def shop_page(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
     context = _purse_context(here) | {
         "gift": here.member.is_gm and "gift" in request.GET,
         "uses": WEAPON_USES,
@@ -92,43 +92,43 @@ def shop_page(request: HttpRequest, character_id: int) -> HttpResponse:
 
 
 @character_post(Right.EDIT, forms.StartingGoldForm)
-def roll_gold(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def roll_gold(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return purse.roll_starting_gold(here.member, here.character, data["faces"], token)
 
 
 @character_post(Right.EDIT, forms.PaymentForm)
-def pay(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def pay(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return purse.pay(here.member, here.character, data["amount"], data["reason"], token)
 
 
 @character_post(Right.OVERRULE, forms.PurseForm)
-def change_purse(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def change_purse(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     act = purse.set_purse if data["how"] == "set" else purse.adjust_purse
     copper = -data["amount"] if data["how"] == "take" else data["amount"]
     return act(here.member, here.character, copper, data["reason"], token)
 
 
 @character_post(Right.EDIT, forms.WareForm)
-def buy_item(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def buy_item(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     what = data["table"], data["key"], data["quantity"]
     return shop.buy_item(here.member, here.character, *what, token, gift=data["gift"], quoted=data["price"])
 
 
 @character_post(Right.EDIT, forms.KitForm)
-def buy_kit(here: Visit, data: Data, token: FormToken) -> None:
+def buy_kit(here: CharacterAccess, data: Data, token: FormToken) -> None:
     # No receipt: it would repeat the whole list that the page now shows.
     shop.buy_kit(here.member, here.character, token, quoted=data["price"])
 
 
 @character_post(Right.EDIT, forms.EquipForm)
-def equip(here: Visit, data: Data, token: FormToken, item_id: int) -> LogEntry | Receipt:
+def equip(here: CharacterAccess, data: Data, token: FormToken, item_id: int) -> LogEntry | Receipt:
     entry = carrying.equip(here.member, here.character, item_id, data["equipped"], token)
     return entry or Receipt(_("That was already done."))
 
 
 def _submit(
     request: HttpRequest,
-    here: Visit,
+    here: CharacterAccess,
     form: BaseForm,
     act: Callable[[Data, FormToken], object],
     title: str,
@@ -140,7 +140,7 @@ def _submit(
 
 @require_POST
 def give_coins(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
 
     def act(data: Data, token: FormToken) -> LogEntry:
         return purse.give_coins(
@@ -152,7 +152,7 @@ def give_coins(request: HttpRequest, character_id: int) -> HttpResponse:
 
 @require_POST
 def part_with(request: HttpRequest, character_id: int, item_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
 
     def act(data: Data, token: FormToken) -> LogEntry:
         thing, quantity = (here.member, here.character, item_id), data["quantity"]
@@ -168,7 +168,7 @@ def part_with(request: HttpRequest, character_id: int, item_id: int) -> HttpResp
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def write_item(request: HttpRequest, character_id: int, item_id: int | None = None) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
     book = here.member.campaign.book
     item = None if item_id is None else get_object_or_404(here.character.items, pk=item_id)
     form = forms.ItemForm(posted(request), book=book, is_gm=here.member.is_gm, item=item)

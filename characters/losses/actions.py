@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.models import Character, Creature, Improvement
@@ -32,8 +32,8 @@ class _Toll:
 def drain(
     actor: Member, character: Character, what: str, reason: str = "", token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        return inflict(deed, load(deed, character, Right.OVERRULE), Cause.DRAIN, what, reason)
+    with change(actor, token) as changing:
+        return inflict(changing, load(changing, character, Right.OVERRULE), Cause.DRAIN, what, reason)
 
 
 def lapse(
@@ -45,8 +45,8 @@ def lapse(
     *,
     suspend: bool = False,
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
         if not is_believer(character.own_build):
             refusal = Text("{name} has no powers of faith.", "{name} har inga krafter från tron.")
             raise Refused(refusal.format(name=character.name))
@@ -55,7 +55,7 @@ def lapse(
             if suspend
             else Text("An atonement is needed", "Det krävs en botgöring")
         )
-        entry = inflict(deed, character, Cause.LAPSE, what, reason, note)
+        entry = inflict(changing, character, Cause.LAPSE, what, reason, note)
         _set_faith(character, entry, losses.faith_after_lapse(character.own_build.faith, suspend=suspend))
         return entry
 
@@ -63,12 +63,12 @@ def lapse(
 def accept_atonement(
     actor: Member, character: Character, reason: str = "", token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
         if character.faith == Faith.GOOD:
             raise Refused(Text("There is nothing to atone for.", "Det finns inget att sona."))
         text = Text("{name} has atoned", "{name} har gjort bot").format(name=character.name)
-        entry = record(deed, character, "atonement", text, reason=reason, undo=Undo.GM, same_sheet=True)
+        entry = record(changing, character, "atonement", text, reason=reason, undo=Undo.GM, same_sheet=True)
         _set_faith(character, entry, Faith.GOOD)
         return entry
 
@@ -77,24 +77,24 @@ def choose_loss(
     actor: Member, character: Character, due_id: int, what: str, token: FormToken = None
 ) -> LogEntry:
     """Settle a loss that was left to the player, with a `Choice.code` or `BY_CHANCE`."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         if not (due := character.due_losses.open().filter(pk=due_id).first()):
             raise Refused(Text("That loss is already settled.", "Den förlusten är redan avgjord."))
         if what in (BY_PLAYER, EVERYTHING, NOTHING):
             raise Refused(Text("Choose what is lost.", "Välj vad som går förlorat."))
-        entry = inflict(deed, character, Cause(due.cause), what)
+        entry = inflict(changing, character, Cause(due.cause), what)
         due.settle(entry)
         return entry
 
 
 def inflict(
-    deed: Deed, victim: Creature, cause: Cause, what: str, reason: str = "", *notes: Text
+    changing: CampaignChange, victim: Creature, cause: Cause, what: str, reason: str = "", *notes: Text
 ) -> LogEntry:
     """The caller has checked the actor's right to `victim`."""
-    toll = _toll(deed, victim, cause, what)
+    toll = _toll(changing, victim, cause, what)
     text = Text.join([Text.join([losses.CAUSES[cause], _told(victim, toll)], ": "), *notes], ". ")
-    entry = record(deed, victim, cause, text, reason=reason, undo=Undo.GM, in_play=True)
+    entry = record(changing, victim, cause, text, reason=reason, undo=Undo.GM, in_play=True)
     if toll.thrown:
         toll.thrown.keep(entry, cause)
     if toll.left_to_player:
@@ -112,8 +112,8 @@ def inflict(
     return entry
 
 
-def _toll(deed: Deed, victim: Creature, cause: Cause, what: str) -> _Toll:
-    build, book = victim.own_build, deed.campaign.book
+def _toll(changing: CampaignChange, victim: Creature, cause: Cause, what: str) -> _Toll:
+    build, book = victim.own_build, changing.campaign.book
     if cause is Cause.LAPSE and what in (EVERYTHING, NOTHING):
         return _Toll(losses.all_powers(build, book) if what == EVERYTHING else [])
     if what not in (BY_PLAYER, BY_CHANCE):
@@ -122,7 +122,7 @@ def _toll(deed: Deed, victim: Creature, cause: Cause, what: str) -> _Toll:
     die = losses.chance_die(possible)
     if what == BY_PLAYER:
         return _Toll([], left_to_player=True)
-    thrown = throw(deed, die)
+    thrown = throw(changing, die)
     return _Toll([possible[thrown.total - 1]], thrown)
 
 

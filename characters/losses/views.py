@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.change import FormToken
 from campaign.models import LogEntry
-from characters.access import Right, Visit, visit
+from characters.access import CharacterAccess, Right, access_to
 from characters.losses import actions
 from characters.losses.forms import AtonementForm, ChooseLossForm, DrainForm, LapseForm
 from characters.posts import Data, character_post
@@ -22,7 +22,7 @@ from rules.character.sheet import Sheet
 
 @require_safe
 def page(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
     character, book = here.character, here.member.campaign.book
     due = list(character.due_losses.open().select_related("entry"))
     options = losses.possible(character.own_build, book, Cause(due[0].cause)) if due else []
@@ -42,7 +42,7 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
     return render(request, "characters/losses/losses.html", context)
 
 
-def _buying_back(here: Visit, choice: Choice, count: int) -> dict[str, object]:
+def _buying_back(here: CharacterAccess, choice: Choice, count: int) -> dict[str, object]:
     campaign = here.member.campaign
     price = choices.list_price(choice, campaign.book)
     return {
@@ -58,24 +58,24 @@ def _buying_back(here: Visit, choice: Choice, count: int) -> dict[str, object]:
 
 
 @character_post(Right.OVERRULE, DrainForm)
-def drain(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def drain(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return actions.drain(here.member, here.character, data["what"], data["reason"], token)
 
 
 @character_post(Right.OVERRULE, LapseForm)
-def lapse(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def lapse(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return actions.lapse(
         here.member, here.character, data["what"], data["reason"], token, suspend=data["suspend"]
     )
 
 
 @character_post(Right.OVERRULE, AtonementForm)
-def atone(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def atone(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return actions.accept_atonement(here.member, here.character, data["reason"], token)
 
 
 @character_post(Right.EDIT, ChooseLossForm)
-def choose(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def choose(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return actions.choose_loss(here.member, here.character, data["due"], data["what"], token)
 
 

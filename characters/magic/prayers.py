@@ -5,7 +5,7 @@ from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.models import Character
 from characters.models.magic import Prayer
-from characters.vitals.history import befall, record
+from characters.vitals.history import apply_vital_events, record
 from rules.character.vitals import Event, Kind
 from rules.magic import casts
 from rules.magic.casts import Cast
@@ -13,15 +13,15 @@ from rules.text import Refused, Text
 
 
 def pray(actor: Member, character: Character, wish: str, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         if reason := casts.prayer_obstacle(character.sheet, character.vitals):
             raise Refused(reason)
         if character.prayers.open().exists():
             raise Refused(Text("A prayer already awaits its answer.", "En bön väntar redan på svar."))
         text = Text("{name} prayed for a miracle: {wish}", "{name} bad om ett mirakel: {wish}")
         entry = record(
-            deed, character, "prayer", text.format(name=character.name, wish=wish), same_sheet=True
+            changing, character, "prayer", text.format(name=character.name, wish=wish), same_sheet=True
         )
         character.prayers.create(entry=entry, wish=wish)
         return entry
@@ -30,8 +30,8 @@ def pray(actor: Member, character: Character, wish: str, token: FormToken = None
 def grant_prayer(
     actor: Member, character: Character, prayer_id: int, grade: int, token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OVERRULE)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OVERRULE)
         prayer = _open_prayer(character, prayer_id)
         miracle = Cast(character.sheet, casts.unlisted_miracle(prayer.wish, grade))
         miracle.check(character.vitals, ())
@@ -40,7 +40,7 @@ def grant_prayer(
         )
         text = text.format(name=character.name, cost=miracle.cost, wish=prayer.wish)
         entry = record(
-            deed,
+            changing,
             character,
             "prayer_granted",
             text,
@@ -49,23 +49,23 @@ def grant_prayer(
             at_table=True,
             same_sheet=True,
         )
-        befall(character, entry, Event(Kind.SPEND_EFFECT_POINTS, miracle.cost))
+        apply_vital_events(character, entry, Event(Kind.SPEND_EFFECT_POINTS, miracle.cost))
         prayer.settle(entry)
         return entry
 
 
 def drop_prayer(actor: Member, character: Character, prayer_id: int, token: FormToken = None) -> LogEntry:
     """The GM declines it, or the player takes it back. It costs nothing."""
-    with change(actor, token) as deed:
-        character = load(deed, character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
         prayer = _open_prayer(character, prayer_id)
         text = (
             Text("The prayer of {name} went unanswered: {wish}", "{name} fick inget svar på sin bön: {wish}")
-            if deed.actor.is_gm
+            if changing.actor.is_gm
             else Text("{name} took back the prayer: {wish}", "{name} tog tillbaka sin bön: {wish}")
         )
         entry = record(
-            deed,
+            changing,
             character,
             "prayer",
             text.format(name=character.name, wish=prayer.wish),

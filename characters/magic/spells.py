@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.models import Character, Creature
@@ -32,8 +32,8 @@ def failed_today(creature: Creature) -> set[str]:
     return set(failures.values_list("key", flat=True))
 
 
-def effect_named(deed: Deed, key: str) -> Effect:
-    if effect := deed.campaign.book.effects.get(key):
+def effect_named(changing: CampaignChange, key: str) -> Effect:
+    if effect := changing.campaign.book.effects.get(key):
         return effect
     raise Refused(Text("There is no effect “{key}”.", "Det finns ingen effekt ”{key}”.").format(key=key))
 
@@ -41,15 +41,15 @@ def effect_named(deed: Deed, key: str) -> Effect:
 def choose_starting_spells(
     actor: Member, character: Character, keys: Collection[str], token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character)
-        chosen, known = [effect_named(deed, key) for key in dict.fromkeys(keys)], known_spells(character)
+    with change(actor, token) as changing:
+        character = load(changing, character)
+        chosen, known = [effect_named(changing, key) for key in dict.fromkeys(keys)], known_spells(character)
         if not chosen:
             raise Refused(Text("Choose at least one spell.", "Välj minst en formel."))
         learning.check_starting_spells(character.sheet, chosen, known, sum(known.values()))
         text = Text("{name} learnt from a master: {spells}", "{name} lärde sig av sin mästare: {spells}")
         text = text.format(name=character.name, spells=Text.join(effect.name for effect in chosen))
-        entry = record(deed, character, "starting_spells", text, undo=Undo.AUTHOR, same_sheet=True)
+        entry = record(changing, character, "starting_spells", text, undo=Undo.AUTHOR, same_sheet=True)
         for effect in chosen:
             _come_to_know(character, effect, entry, from_master=True)
         return entry
@@ -65,8 +65,8 @@ def provide_spell(
     outright: bool = False,
 ) -> LogEntry:
     """The GM lets the character try to learn a spell, or `outright` know it. It may be above its grade."""
-    with change(actor, token) as deed:
-        character, effect = load(deed, character, Right.OVERRULE), effect_named(deed, key)
+    with change(actor, token) as changing:
+        character, effect = load(changing, character, Right.OVERRULE), effect_named(changing, key)
         if reason := learning.never(character.sheet, effect, known_spells(character)):
             raise Refused(Text.join([effect.name, reason], ": "))
         if not outright and character.available_spells.open().filter(key=key).exists():
@@ -76,7 +76,9 @@ def provide_spell(
             if outright
             else Text("{name} may try to learn {spell}", "{name} får försöka lära sig {spell}")
         ).format(name=character.name, spell=effect.name)
-        entry = record(deed, character, "spell_provided", text, reason=source, undo=Undo.GM, same_sheet=True)
+        entry = record(
+            changing, character, "spell_provided", text, reason=source, undo=Undo.GM, same_sheet=True
+        )
         if outright:
             is_a_first = (
                 character.from_paper and sum(known_spells(character).values()) < learning.STARTING_SPELLS
@@ -88,12 +90,12 @@ def provide_spell(
 
 
 def withdraw_spell(actor: Member, character: Character, key: str, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        character, effect = load(deed, character, Right.OVERRULE), effect_named(deed, key)
+    with change(actor, token) as changing:
+        character, effect = load(changing, character, Right.OVERRULE), effect_named(changing, key)
         _check_available(character, key)
         text = Text("{name} can no longer study {spell}", "{name} kan inte längre studera {spell}")
         text = text.format(name=character.name, spell=effect.name)
-        entry = record(deed, character, "spell_withdrawn", text, undo=Undo.GM, same_sheet=True)
+        entry = record(changing, character, "spell_withdrawn", text, undo=Undo.GM, same_sheet=True)
         character.available_spells.open().filter(key=key).update(settled_in=entry)
         return entry
 

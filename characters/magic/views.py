@@ -7,7 +7,7 @@ from django.urls import path
 
 from campaign.change import FormToken
 from campaign.models import LogEntry
-from characters.access import Right, Visit
+from characters.access import CharacterAccess, Right
 from characters.magic import forms, prayers, spells
 from characters.models import Character
 from characters.models.losses import DueLoss
@@ -18,7 +18,7 @@ from rules.magic import casts, learning
 from rules.play.checks import odds
 
 
-def learning_context(here: Visit) -> dict[str, Any]:
+def learning_context(here: CharacterAccess) -> dict[str, Any]:
     character, sheet, effects = here.character, here.character.sheet, here.member.campaign.book.effects
     known = spells.known_spells(character)
     modifier, failed = learning.modifier(sheet), spells.failed_today(character)
@@ -55,7 +55,7 @@ def prayer_context(character: Character) -> dict[str, Any]:
     }
 
 
-def sheet_context(here: Visit) -> dict[str, Any]:
+def sheet_context(here: CharacterAccess) -> dict[str, Any]:
     """What parts/abilities.html and parts/matters.html need on the sheet."""
     character, sheet = here.character, here.character.sheet
     known = spells.known_spells(character) if sheet.spells else {}
@@ -72,34 +72,34 @@ def _due_losses(creature_id: Argument) -> QuerySet[DueLoss, tuple[int]]:
 
 
 @character_post(Right.EDIT, forms.StartingSpellsForm)
-def starting_spells(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def starting_spells(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return spells.choose_starting_spells(here.member, here.character, data["spells"], token)
 
 
 @character_post(Right.OVERRULE, forms.ProvideForm)
-def provide(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def provide(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return spells.provide_spell(
         here.member, here.character, data["key"], data["source"], token, outright=data["outright"]
     )
 
 
 @character_post(Right.OVERRULE, forms.SpellForm)
-def withdraw(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def withdraw(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return spells.withdraw_spell(here.member, here.character, data["key"], token)
 
 
 @character_post(Right.EDIT, forms.PrayerForm)
-def pray(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def pray(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return prayers.pray(here.member, here.character, data["wish"], token)
 
 
 @character_post(Right.OVERRULE, forms.GrantPrayerForm)
-def grant_prayer(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def grant_prayer(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return prayers.grant_prayer(here.member, here.character, data["prayer"], data["grade"], token)
 
 
 @character_post(Right.EDIT, forms.DropPrayerForm)
-def drop_prayer(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def drop_prayer(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return prayers.drop_prayer(here.member, here.character, data["prayer"], token)
 
 

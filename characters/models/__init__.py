@@ -1,17 +1,18 @@
 from characters.models import losses, magic, uploads
 from characters.models.adjustments import Adjustment
 from characters.models.creatures import Character, Creature, PrivateNotes
-from characters.models.effects import Ending, Ongoing
+from characters.models.effects import ActiveEffect, Ending
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.joints import Joint
 from characters.models.ledger import Currency, LedgerEntry
 from characters.models.loans import LoanEnding
-from characters.models.participants import DeathSave, Stake
+from characters.models.participants import DeathSave, RollParticipant
 from characters.models.successions import Succession
 from characters.models.vitals import VitalEvent
 
 __all__ = [
+    "ActiveEffect",
     "Adjustment",
     "Character",
     "Creature",
@@ -23,9 +24,8 @@ __all__ = [
     "Joint",
     "LedgerEntry",
     "LoanEnding",
-    "Ongoing",
     "PrivateNotes",
-    "Stake",
+    "RollParticipant",
     "Succession",
     "VitalEvent",
     "losses",

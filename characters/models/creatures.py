@@ -15,7 +15,7 @@ from accounts.models import SWEDISH
 from campaign.models import Campaign, LogEntry, Member
 from characters.models import parts
 from characters.models.adjustments import Adjustment
-from characters.models.effects import Ongoing
+from characters.models.effects import ActiveEffect
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from common import prepared
@@ -23,7 +23,7 @@ from common.prepared import rows_in
 from rules.character.build import Build, Faith
 from rules.character.sheet import Sheet
 from rules.character.vitals import Vitals
-from rules.play.effect_states import SPENT, Lasting, build_under, in_force
+from rules.play.effect_states import SPENT, EffectState, build_under, in_force
 from rules.play.fighters import Fighter
 from rules.play.questions import Who
 from rules.text import Text
@@ -32,7 +32,7 @@ MAX_NAME = 100
 IN_PLAY = Q(retired_at=None, deleted_at=None)
 
 AnyCreature = TypeVar("AnyCreature", bound="Creature", covariant=True)
-Part = TypeVar("Part", Improvement, Item, Adjustment, Ongoing)
+Part = TypeVar("Part", Improvement, Item, Adjustment, ActiveEffect)
 _VITALS = TypeAdapter(Vitals)
 
 
@@ -129,27 +129,27 @@ class Creature(models.Model):
         return self._own_rows(Adjustment, self._adjusted)
 
     @cached_property
-    def affected(self) -> list[Ongoing]:
-        return self._own_rows(Ongoing, self._affected)
+    def affected(self) -> list[ActiveEffect]:
+        return self._own_rows(ActiveEffect, self._affected)
 
     @cached_property
-    def lastings(self) -> list[Lasting]:
+    def effects(self) -> list[EffectState]:
         return in_force([row.lasting for row in self.affected])
 
     @cached_property
-    def conditions(self) -> list[tuple[Ongoing, Text]]:
+    def conditions(self) -> list[tuple[ActiveEffect, Text]]:
         """The effects and conditions to show, each with its time left."""
         now = self.campaign.rounds_passed
         return [
             (row, row.lasting.time_left(None if row.ends_at is None else row.ends_at - now))
             for row in self.affected
-            if row.lasting.key != SPENT and any(row.lasting is each for each in self.lastings)
+            if row.lasting.key != SPENT and any(row.lasting is each for each in self.effects)
         ]
 
     @cached_property
     def build(self) -> Build:
         """As it is right now, under whatever effects."""
-        return build_under(self.own_build, self.lastings) if self.lastings else self.own_build
+        return build_under(self.own_build, self.effects) if self.effects else self.own_build
 
     @cached_property
     def own_build(self) -> Build:
@@ -187,7 +187,7 @@ class Creature(models.Model):
     @cached_property
     def own_sheet(self) -> Sheet:
         """Without what will pass: for buying, and for paper."""
-        return Sheet(self.own_build, self.campaign.book) if self.lastings else self.sheet
+        return Sheet(self.own_build, self.campaign.book) if self.effects else self.sheet
 
     @property
     def vitals(self) -> Vitals:
@@ -202,7 +202,7 @@ class Creature(models.Model):
     @property
     def fighter(self) -> Fighter:
         """A value: equal to an earlier one as long as nothing but FP has changed."""
-        return Fighter(self.who, self.shared_sheet, self.vitals, tuple(self.lastings))
+        return Fighter(self.who, self.shared_sheet, self.vitals, tuple(self.effects))
 
     def forget_rows(self) -> None:
         """For one that is kept long, and never saved: its sheet stays, but not what that was made of."""

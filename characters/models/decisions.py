@@ -6,20 +6,20 @@ from django.db.models import Q
 from campaign.models import Consequence, LogEntry
 from rules.text import Refused, Text
 
-AnyMatter = TypeVar("AnyMatter", bound="Matter", covariant=True)
+AnyDecision = TypeVar("AnyDecision", bound="PendingDecision", covariant=True)
 
 
-class MatterManager(models.Manager[AnyMatter]):
-    def open(self) -> models.QuerySet[AnyMatter]:
+class PendingDecisionManager(models.Manager[AnyDecision]):
+    def open(self) -> models.QuerySet[AnyDecision]:
         return self.filter(Q(settled_in=None) | Q(settled_in__reversal__isnull=False), void=False)
 
 
-class Matter(Consequence):
+class PendingDecision(Consequence):
     """Something that waits for a decision. Undoing the decision opens it again."""
 
     settled_in = models.ForeignKey(LogEntry, models.RESTRICT, null=True, related_name="+")
 
-    objects: ClassVar[MatterManager[Self]] = MatterManager()
+    objects: ClassVar[PendingDecisionManager[Self]] = PendingDecisionManager()
 
     class Meta:
         abstract = True

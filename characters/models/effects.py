@@ -7,9 +7,9 @@ from django.db.models.functions import Coalesce
 from pydantic import TypeAdapter
 
 from campaign.models import Consequence, LogEntry
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 
-LASTING = TypeAdapter(Lasting)
+EFFECT_STATE = TypeAdapter(EffectState)
 _LAST_ROUND = Coalesce("ends_at", 2**63 - 1, output_field=models.BigIntegerField())
 
 
@@ -27,8 +27,8 @@ class OnTheClock(models.Model):
         later.update(**{cls.clock_field: F(cls.clock_field) + rounds})
 
 
-class OngoingManager(models.Manager["Ongoing"]):
-    def active(self) -> models.QuerySet["Ongoing"]:
+class ActiveEffectManager(models.Manager["ActiveEffect"]):
+    def active(self) -> models.QuerySet["ActiveEffect"]:
         """Running out is read off the clock, so that undoing time brings an effect back."""
         rows = self.alias(last_round=_LAST_ROUND).filter(void=False, ended=False)
         return rows.filter(last_round__gt=F("creature__campaign__rounds_passed"))
@@ -42,8 +42,8 @@ def has_ending() -> Exists:
     return Exists(Ending.objects.filter(ongoing=OuterRef("pk"), void=False))
 
 
-class Ongoing(Consequence, OnTheClock):
-    """A stored `rules.play.effect_states.Lasting`."""
+class ActiveEffect(Consequence, OnTheClock):
+    """A stored `rules.play.effect_states.EffectState`."""
 
     creature = models.ForeignKey("Creature", models.CASCADE, related_name="ongoing")
     stored = models.JSONField()
@@ -51,10 +51,11 @@ class Ongoing(Consequence, OnTheClock):
     # Follows from its endings, and spares a sheet the look through years of old stances.
     ended = models.BooleanField(default=False, db_default=False)
 
-    objects = OngoingManager()
+    objects = ActiveEffectManager()
     clock_field = "ends_at"
 
     class Meta:
+        db_table = "characters_ongoing"
         ordering = ["id"]
         indexes = [
             models.Index("creature", _LAST_ROUND, condition=Q(void=False, ended=False), name="not_ended")
@@ -64,8 +65,8 @@ class Ongoing(Consequence, OnTheClock):
         return str(self.lasting.name)
 
     @cached_property
-    def lasting(self) -> Lasting:
-        return LASTING.validate_python(self.stored)
+    def lasting(self) -> EffectState:
+        return EFFECT_STATE.validate_python(self.stored)
 
     def undo(self) -> None:
         self.caused.update(void=True)
@@ -73,11 +74,11 @@ class Ongoing(Consequence, OnTheClock):
 
 
 class Ending(Consequence):
-    ongoing = models.ForeignKey(Ongoing, models.CASCADE, related_name="endings")
+    ongoing = models.ForeignKey(ActiveEffect, models.CASCADE, related_name="endings")
 
     def __str__(self) -> str:
         return f"End of {self.ongoing_id}"
 
     def undo(self) -> None:
         super().undo()
-        Ongoing.objects.note_endings(Q(pk=self.ongoing_id))
+        ActiveEffect.objects.note_endings(Q(pk=self.ongoing_id))

@@ -1,6 +1,6 @@
 from django.db import models
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import Consequence, Member, Role
 from characters.models.creatures import Character
 
@@ -14,10 +14,13 @@ class LoanEnding(Consequence):
     def __str__(self) -> str:
         return f"End of the loan of {self.character_id}"
 
-    def after_undo(self, deed: Deed) -> None:
+    def after_undo(self, changing: CampaignChange) -> None:
         """The loan is back, unless the character has changed hands or the borrower no longer plays."""
         later = self.character.history.unfiltered().filter(pk__gt=self.entry_id, reversal=None)
         changed_hands = later.filter(kind__in=("loan", "assigned", "claimed")).exists()
-        if not changed_hands and deed.campaign.members.filter(pk=self.borrower_id, role=Role.PLAYER).exists():
+        if (
+            not changed_hands
+            and changing.campaign.members.filter(pk=self.borrower_id, role=Role.PLAYER).exists()
+        ):
             Character.objects.filter(pk=self.character_id).update(borrower=self.borrower_id)
-            deed.touch("table")
+            changing.notify("table")

@@ -3,13 +3,13 @@
 from django.db import models
 
 from campaign.models import Consequence
-from characters.models.decisions import Matter, undo_first
+from characters.models.decisions import PendingDecision, undo_first
 from characters.models.improvements import Improvement
 from rules.character.build import ATTRIBUTE_LOSS
 from rules.character.choices import ONCE_ONLY
 
 
-class DueLoss(Matter):
+class DueLoss(PendingDecision):
     """A loss whose player is to choose what goes."""
 
     creature = models.ForeignKey("Creature", models.CASCADE, related_name="due_losses")

@@ -3,7 +3,7 @@
 from django.db import models
 
 from campaign.models import Consequence
-from characters.models.decisions import Matter
+from characters.models.decisions import PendingDecision
 
 MAX_WISH = 200
 
@@ -26,7 +26,7 @@ class KnownSpell(Consequence):
         return self.key
 
 
-class AvailableSpell(Matter):
+class AvailableSpell(PendingDecision):
     """A text or a teacher that the GM has provided. It is settled by being learnt or withdrawn."""
 
     creature = models.ForeignKey("Creature", models.CASCADE, related_name="available_spells")
@@ -45,7 +45,7 @@ class FailedStudy(Consequence):
         return f"{self.key}, day {self.day}"
 
 
-class Prayer(Matter):
+class Prayer(PendingDecision):
     """A wish for an unlisted miracle, which waits for the GM to grade it."""
 
     creature = models.ForeignKey("Creature", models.CASCADE, related_name="prayers")

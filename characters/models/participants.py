@@ -5,15 +5,16 @@ from characters.models.vitals import VitalEvent
 from rolls.models import Roll
 
 
-class Stake(models.Model):
+class RollParticipant(models.Model):
     """A roll affects this creature, so its fate may have the roll made again."""
 
-    roll = models.ForeignKey(Roll, models.CASCADE, related_name="stakes")
-    creature = models.ForeignKey("Creature", models.CASCADE, related_name="stakes")
+    roll = models.ForeignKey(Roll, models.CASCADE, related_name="participants")
+    creature = models.ForeignKey("Creature", models.CASCADE, related_name="participations")
     is_roller = models.BooleanField(default=False)
     asks_for_fate = models.BooleanField(default=False)
 
     class Meta:
+        db_table = "characters_stake"
         ordering = ["id"]
         indexes = [
             models.Index(fields=["creature"], condition=models.Q(asks_for_fate=True), name="fate_asked")

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import models
 
 from characters.models.adjustments import Adjustment
-from characters.models.effects import Ongoing
+from characters.models.effects import ActiveEffect
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ledger import Currency
@@ -42,7 +42,7 @@ def annotations() -> dict[str, models.Func]:
         "_bought": RowsOf(Improvement.objects.filter(void=False), "creature"),
         "_carried": RowsOf(Item.objects.filter(quantity__gt=0), "creature"),
         "_adjusted": RowsOf(Adjustment.objects.filter(void=False), "creature"),
-        "_affected": RowsOf(Ongoing.objects.active(), "creature"),
+        "_affected": RowsOf(ActiveEffect.objects.active(), "creature"),
     }
 
 

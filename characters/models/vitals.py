@@ -3,7 +3,7 @@ from typing import Any
 from django.db import models
 
 from campaign.models import Consequence, LogEntry
-from characters.models.effects import Ongoing
+from characters.models.effects import ActiveEffect
 from rules.character.vitals import Event, Kind
 
 _AFTER_THE_SCRIPT = 10_000
@@ -17,7 +17,7 @@ class VitalEvent(Consequence):
     amount = models.IntegerField(default=0)
     face = models.PositiveSmallIntegerField(default=0)
     key = models.CharField(max_length=60, blank=True)
-    cause = models.ForeignKey(Ongoing, models.CASCADE, null=True, related_name="caused")
+    cause = models.ForeignKey(ActiveEffect, models.CASCADE, null=True, related_name="caused")
     position = models.PositiveSmallIntegerField(default=_AFTER_THE_SCRIPT)
 
     class Meta:

@@ -68,20 +68,20 @@ def write_text(
     settlement: Settlement | None = None,
 ) -> None:
     """`begun_from` is the version that the writer has seen. Raises `Conflict` if a newer one clashes."""
-    with change(actor, token) as deed:
-        character = load(deed, character, Right.OWN)
-        saved = read_text(deed.actor, character, which)
+    with change(actor, token) as changing:
+        character = load(changing, character, Right.OWN)
+        saved = read_text(changing.actor, character, which)
         text = merged_text(saved, text, begun_from, settlement)
         if text == saved:
             return
         if which == PRIVATE:
             PrivateNotes.objects.update_or_create(
-                character=character, author=deed.actor, defaults={"text": text}
+                character=character, author=changing.actor, defaults={"text": text}
             )
         else:
-            setattr(character, which, _to_store(deed.actor, character, text, getattr(character, which)))
+            setattr(character, which, _to_store(changing.actor, character, text, getattr(character, which)))
             character.save(update_fields=[which])
-            record(deed, character, "text", _LOGGED[which].format(name=character.name), same_sheet=True)
+            record(changing, character, "text", _LOGGED[which].format(name=character.name), same_sheet=True)
 
 
 def _to_store(writer: Member, character: Character, edited: str, stored: str) -> str:

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.conflicts import version_of
 from campaign.submit_text import submit_text
-from characters.access import Right, visit
+from characters.access import Right, access_to
 from characters.advancement.forms import FateForm
 from characters.magic import views as magic
 from characters.models import Character
@@ -22,7 +22,7 @@ from rules.terms import BASE_DC
 
 @require_safe
 def sheet(request: HttpRequest, character_id: int) -> HttpResponse:
-    here = visit(request, character_id, Right.READ)
+    here = access_to(request, character_id, Right.READ)
     may_roll = here.may_edit and here.character.approved
     context = here.context(
         texts=tuple(
@@ -66,7 +66,7 @@ def _text_form(which: str, text: str) -> TextForm:
 
 @require_POST
 def write_text(request: HttpRequest, character_id: int, which: str) -> HttpResponse:
-    here = visit(request, character_id, Right.EDIT)
+    here = access_to(request, character_id, Right.EDIT)
     if which not in texts.TEXTS:
         raise Http404
     write = partial(texts.write_text, here.member, here.character, which)

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import Consequence, LogEntry, Member, TimePassed, Undo
 from characters.access import characters_of, load
 from characters.advancement import ledger
@@ -16,8 +16,8 @@ from characters.advancement.hero_points import settle_hero_points
 from characters.models import Character, Currency, Ending, Improvement
 from characters.models.losses import DueLoss
 from characters.vitals.clock import close_gap
-from characters.vitals.history import last_played, record, reshape, touch
-from characters.vitals.replay import befallen_by, replay
+from characters.vitals.history import last_played, notify, record, sheet_changed
+from characters.vitals.replay import creatures_changed_by, replay
 from rules.character.prerequisites import check_nothing_breaks, unsupported
 from rules.text import Refused, Text
 
@@ -91,12 +91,12 @@ def _slip_obstacle(member: Member, character: Character, entry: LogEntry) -> Tex
 def undo_entry(
     actor: Member, character: Character, entry_id: int, reason: str = "", token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character = load(deed, character)
-        entry = get_object_or_404(character.history.seen_by(deed.actor), pk=entry_id)
-        if not deed.actor.is_gm and not entry.is_reversed:
-            _check_is_slip(deed.actor, character, entry)
-        return reverse(deed, entry, reason)
+    with change(actor, token) as changing:
+        character = load(changing, character)
+        entry = get_object_or_404(character.history.seen_by(changing.actor), pk=entry_id)
+        if not changing.actor.is_gm and not entry.is_reversed:
+            _check_is_slip(changing.actor, character, entry)
+        return reverse(changing, entry, reason)
 
 
 def _check_is_slip(member: Member, character: Character, entry: LogEntry) -> None:
@@ -113,7 +113,7 @@ def _check_is_slip(member: Member, character: Character, entry: LogEntry) -> Non
         raise Refused(obstacle)
 
 
-def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
+def reverse(changing: CampaignChange, entry: LogEntry, reason: str = "") -> LogEntry:
     """Take back all that the entry did, or refuse if that would overdraw or break a prerequisite."""
     if entry.is_reversed:
         raise Refused(Text("That is already undone.", "Det är redan ångrat."))
@@ -121,14 +121,14 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         raise Refused(Text("This entry cannot be undone.", "Den här händelsen går inte att ångra."))
     # What a blow drained goes with the blow. A drain that the GM left to the player is undone step by step.
     for due in DueLoss.objects.filter(entry=entry, void=False).exclude(step=""):
-        give_back(deed, due)
-    concerned = characters_of(deed.campaign, retired_too=True).filter(history=entry)
+        give_back(changing, due)
+    concerned = characters_of(changing.campaign, retired_too=True).filter(history=entry)
     for later in _resting_on(entry, concerned[0]) if entry.kind == "archetype" and concerned else ():
-        reverse(deed, later)
+        reverse(changing, later)
     before = {character.pk: character.own_build for character in concerned.all()}
     text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
     reversal = record(
-        deed,
+        changing,
         entry.creatures.all(),
         "reversal",
         text,
@@ -139,21 +139,21 @@ def reverse(deed: Deed, entry: LogEntry, reason: str = "") -> LogEntry:
         reverses=entry,
     )
     freed = Ending.objects.filter(entry=entry, void=False).select_related("ongoing__creature")
-    reshape(deed, [ending.ongoing.creature for ending in freed])
+    sheet_changed(changing, [ending.ongoing.creature for ending in freed])
     _pay_back(entry, reversal)
     for model in apps.get_models():
         if issubclass(model, Consequence):
             for consequence in model._default_manager.filter(entry=entry, void=False).order_by("-id"):
                 consequence.undo()
-                consequence.after_undo(deed)
+                consequence.after_undo(changing)
     for gap in TimePassed.objects.filter(entry=entry):
-        close_gap(deed, gap)
-    for creature in befallen_by(entry):
+        close_gap(changing, gap)
+    for creature in creatures_changed_by(entry):
         replay(creature, entry)
-        touch(deed, creature)
+        notify(changing, creature)
     for character in concerned.all():
-        check_nothing_breaks(before[character.pk], character.own_build, deed.campaign.book)
-        _follow_up(deed, character, entry)
+        check_nothing_breaks(before[character.pk], character.own_build, changing.campaign.book)
+        _follow_up(changing, character, entry)
     return reversal
 
 
@@ -175,10 +175,10 @@ def _resting_on(archetype: LogEntry, character: Character) -> list[LogEntry]:
     return list(character.history.unfiltered().filter(rests, pk__gt=archetype.pk, reversal=None))
 
 
-def give_back(deed: Deed, due: DueLoss) -> None:
+def give_back(changing: CampaignChange, due: DueLoss) -> None:
     """Reverse the loss that settled it, if one stands."""
     if due.settled_in and not due.settled_in.is_reversed:
-        reverse(deed, due.settled_in)
+        reverse(changing, due.settled_in)
         due.refresh_from_db()
 
 
@@ -196,9 +196,9 @@ def _pay_back(entry: LogEntry, reversal: LogEntry) -> None:
         raise Refused(Text.join([*overdrafts, advice], " "))
 
 
-def _follow_up(deed: Deed, character: Character, entry: LogEntry) -> None:
+def _follow_up(changing: CampaignChange, character: Character, entry: LogEntry) -> None:
     level = character.build.level
     character.seen_level = min(character.seen_level, level)
     character.archetype = "" if entry.kind == "archetype" else character.archetype
     character.save(update_fields=["seen_level", "archetype"])
-    settle_hero_points(deed, character, level)
+    settle_hero_points(changing, character, level)

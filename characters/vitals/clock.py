@@ -2,21 +2,21 @@
 
 from django.apps import apps
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import LogEntry, TimePassed
 from characters.models import VitalEvent
 from characters.models.effects import OnTheClock
 from characters.models.magic import FailedStudy
-from characters.vitals.history import reshape, touch
-from characters.vitals.replay import befallen_by, replay, reword
+from characters.vitals.history import notify, sheet_changed
+from characters.vitals.replay import creatures_changed_by, replay, reword
 from characters.vitals.rests import dawn_text
 from rules.character.vitals import Event, Kind
 from rules.play import clock
 
 
-def close_gap(deed: Deed, gap: TimePassed) -> None:
+def close_gap(changing: CampaignChange, gap: TimePassed) -> None:
     """Call when `gap` has been undone. What came after it is moved to when it would then have happened."""
-    campaign = deed.campaign
+    campaign = changing.campaign
     campaign.refresh_from_db(fields=["rounds_passed"])
     passages = TimePassed.objects.filter(entry__campaign=campaign, entry__gt=gap.entry_id, void=False)
     later = list(passages.select_related("entry").order_by("entry_id"))
@@ -31,15 +31,15 @@ def close_gap(deed: Deed, gap: TimePassed) -> None:
             _move_since(passage.entry, passage.rounds - rounds)
             early -= passage.rounds - rounds
         if _turnovers(now, passage.rounds) != _turnovers(start, rounds):
-            _recount(deed, passage, now)
+            _recount(changing, passage, now)
         if clock.days_passed(now, passage.rounds):
             _date_since(passage.entry, now + passage.rounds)
         now += passage.rounds
     campaign.rounds_passed = now
     campaign.save(update_fields=["rounds_passed"])
-    deed.touch("campaign")
+    changing.notify("campaign")
     # Effects that had run out may be back.
-    reshape(deed, list(campaign.creatures.filter(ongoing__ends_at__isnull=False).distinct()))
+    sheet_changed(changing, list(campaign.creatures.filter(ongoing__ends_at__isnull=False).distinct()))
 
 
 def _move_since(entry: LogEntry, rounds: int) -> None:
@@ -63,10 +63,10 @@ def _turnovers(start: int, rounds: int) -> tuple[int, int]:
     return clock.minutes_passed(start, rounds), clock.days_passed(start, rounds)
 
 
-def _recount(deed: Deed, passage: TimePassed, start: int) -> None:
+def _recount(changing: CampaignChange, passage: TimePassed, start: int) -> None:
     """Give those who lived through it the minutes and the nights that it now has."""
     entry, (minutes, nights) = passage.entry, _turnovers(start, passage.rounds)
-    for creature in befallen_by(entry):
+    for creature in creatures_changed_by(entry):
         events = creature.vital_events.filter(entry=entry, void=False)
         if minutes:
             events.filter(kind=Kind.MINUTES).update(amount=minutes)
@@ -75,4 +75,4 @@ def _recount(deed: Deed, passage: TimePassed, start: int) -> None:
             VitalEvent.of(creature, entry, Event(Kind.NEW_DAY)) for _night in range(nights)
         )
         replay(creature, entry)
-        touch(deed, creature)
+        notify(changing, creature)

@@ -5,10 +5,10 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import LogEntry, Member, Undo
-from characters.models import Creature, Joint, Ongoing, VitalEvent
-from characters.vitals.replay import replay, whole_creatures
+from characters.models import ActiveEffect, Creature, Joint, VitalEvent
+from characters.vitals.replay import creatures_with_sheet_data, replay
 from common import prepared
 from rules.character.vitals import Event, Kind, fold
 from rules.text import Text
@@ -17,7 +17,7 @@ WAS_GIVEN = Text("{name} was given {what}", "{name} fick {what}")
 
 
 def record(
-    deed: Deed,
+    changing: CampaignChange,
     about: Creature | Iterable[Creature],
     kind: str,
     text: Text,
@@ -32,7 +32,7 @@ def record(
     subject: Member | None = None,
     same_sheet: bool = False,
 ) -> LogEntry:
-    """Log a change to creatures, and tell the pages that show them. See `Deed.log` for the flags.
+    """Log a change to creatures, and tell the pages that show them. See `CampaignChange.log` for the flags.
 
     What concerns only monsters is secret unless stated otherwise. Unless `same_sheet`, maximum life and
     stamina are brought up to date before the commit. `text` says whom it is about, since it is also read
@@ -41,7 +41,7 @@ def record(
     creatures = [about] if isinstance(about, Creature) else list(about)
     if secret is None:
         secret = bool(creatures) and all(creature.is_monster for creature in creatures)
-    entry = deed.log(
+    entry = changing.log(
         kind,
         text,
         reason=reason,
@@ -53,17 +53,17 @@ def record(
         reverses=reverses,
         subject=subject,
     )
-    add_to_histories(deed, [(creature, entry) for creature in creatures])
+    add_to_histories(changing, [(creature, entry) for creature in creatures])
     if not same_sheet:
-        deed.finish_with(_settle, (creature.pk for creature in creatures))
+        changing.finish_with(_settle, (creature.pk for creature in creatures))
     return entry
 
 
-def add_to_histories(deed: Deed, pairs: Sequence[tuple[Creature, LogEntry]]) -> None:
+def add_to_histories(changing: CampaignChange, pairs: Sequence[tuple[Creature, LogEntry]]) -> None:
     line = Creature.history.through
     prepared.insert(line(creature_id=creature.pk, logentry_id=entry.pk) for creature, entry in pairs)
     for creature, entry in pairs:
-        touch_readers_of(deed, entry, creature)
+        notify_readers_of(changing, entry, creature)
 
 
 def tie_together(entries: Sequence[LogEntry]) -> None:
@@ -77,35 +77,34 @@ def on_occasion(text: Text, occasion: Text) -> Text:
     return Text.same("{text} ({occasion})").format(text=text, occasion=occasion) if occasion else text
 
 
-def touch(deed: Deed, creature: Creature) -> None:
-    deed.touch(creature.topic, "monsters" if creature.is_monster else "party", secret=creature.is_monster)
+def notify(changing: CampaignChange, creature: Creature) -> None:
+    changing.notify(
+        creature.topic, "monsters" if creature.is_monster else "party", secret=creature.is_monster
+    )
 
 
-def touch_readers_of(deed: Deed, entry: LogEntry, creature: Creature) -> None:
+def notify_readers_of(changing: CampaignChange, entry: LogEntry, creature: Creature) -> None:
     """For an entry that changes no more of a character than its history."""
     if creature.is_monster:
-        touch(deed, creature)
+        notify(changing, creature)
     else:
-        deed.touch_readers_of(entry, creature.topic, "party")
+        changing.notify_readers_of(entry, creature.topic, "party")
 
 
-def reshape(deed: Deed, creatures: list[Creature]) -> None:
+def sheet_changed(changing: CampaignChange, creatures: list[Creature]) -> None:
     """These creatures' numbers have changed."""
     for creature in creatures:
-        touch(deed, creature)
-    deed.finish_with(_settle, (creature.pk for creature in creatures))
+        notify(changing, creature)
+    changing.finish_with(_settle, (creature.pk for creature in creatures))
 
 
-def _settle(deed: Deed, creature_ids: set[int]) -> None:
+def _settle(changing: CampaignChange, creature_ids: set[int]) -> None:
     # On the newest entry, so that the replay meets the events in the order that they were applied.
-    settle_maxima(deed.campaign.log.unfiltered()[0], creature_ids)
+    settle_maxima(changing.campaign.log.unfiltered()[0], creature_ids)
 
 
-def befall(
-    creature: Creature,
-    entry: LogEntry,
-    *events: Event,
-    cause: Ongoing | None = None,
+def apply_vital_events(
+    creature: Creature, entry: LogEntry, *events: Event, cause: ActiveEffect | None = None
 ) -> None:
     """Add vital events to the newest entry. `creature` must have been read inside the change."""
     VitalEvent.objects.bulk_create(VitalEvent.of(creature, entry, e, cause=cause) for e in events)
@@ -118,14 +117,14 @@ def befall(
 
 
 def settle_maxima(entry: LogEntry, creature_ids: Iterable[int]) -> None:
-    for creature in whole_creatures(list(creature_ids)):
+    for creature in creatures_with_sheet_data(list(creature_ids)):
         sheet, vitals = creature.sheet, creature.vitals
         maxima = (
             (Kind.MAXIMUM_LIFE, sheet.life.total, vitals.maximum_life),
             (Kind.MAXIMUM_STAMINA, sheet.stamina.total, vitals.maximum_stamina),
         )
         if events := [Event(kind, now) for kind, now, before in maxima if now != before]:
-            befall(creature, entry, *events)
+            apply_vital_events(creature, entry, *events)
 
 
 def last_played(creature: Creature) -> int:

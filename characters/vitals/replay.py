@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db.models import Q, QuerySet
 
 from campaign.models import LogEntry
-from characters.models import Creature, DeathSave, Ongoing, Stake, VitalEvent
+from characters.models import ActiveEffect, Creature, DeathSave, RollParticipant, VitalEvent
 from common.prepared import Argument, Prepared, among
 from rolls.actions import Throw, pose
 from rolls.models import Audience, Roll
@@ -88,20 +88,20 @@ def _make(save: DeathSave | None, wounded: Vitals) -> Vitals | None:
 
 
 @Prepared
-def whole_creatures(ids: Argument) -> QuerySet[Creature]:
+def creatures_with_sheet_data(ids: Argument) -> QuerySet[Creature]:
     return Creature.objects.with_sheets().select_related("campaign").filter(among("pk", ids))
 
 
 def _call_for(creature: Creature, wound: VitalEvent, life: int) -> None:
-    [whole] = whole_creatures([creature.pk])
+    [whole] = creatures_with_sheet_data([creature.pk])
     question = death_save(creature.who, whole.sheet.saves["fortitude"], life)
     roll = pose(wound.entry, question, Audience.GM if creature.is_monster else Audience.ALL)
-    Stake.objects.create(roll=roll, creature=creature, is_roller=True)
+    RollParticipant.objects.create(roll=roll, creature=creature, is_roller=True)
     kind = Kind.DYING_SAVE if whole.campaign.options.dying else Kind.DEATH_SAVE
     DeathSave.objects.create(wound=wound, roll=roll, kind=kind)
 
 
-def befallen_by(entry: LogEntry) -> Iterable[Creature]:
+def creatures_changed_by(entry: LogEntry) -> Iterable[Creature]:
     """Those with vital events that came of the entry, also by way of a condition that it caused."""
-    events = VitalEvent.objects.filter(Q(entry=entry) | Q(cause__in=Ongoing.objects.filter(entry=entry)))
+    events = VitalEvent.objects.filter(Q(entry=entry) | Q(cause__in=ActiveEffect.objects.filter(entry=entry)))
     return Creature.objects.filter(pk__in=events.values("creature"))

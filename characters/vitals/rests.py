@@ -6,12 +6,12 @@ from functools import cached_property
 from django.db.models import Q
 
 from campaign.actions.campaigns import advance_clock
-from campaign.change import Deed, FormToken, Warned, gm_change
+from campaign.change import CampaignChange, FormToken, NeedsConfirmation, gm_change
 from campaign.models import LogEntry, Member, Undo
-from characters.models import Creature, Ongoing, Stake
+from characters.models import ActiveEffect, Creature, RollParticipant
 from characters.models.creatures import IN_PLAY
 from characters.vitals.effects import end_until
-from characters.vitals.history import befall, record, reshape, touch
+from characters.vitals.history import apply_vital_events, notify, record, sheet_changed
 from rolls.models import State
 from rules.character.vitals import REST_MINUTES, ROUNDS_PER_MINUTE, Event, Kind, fold
 from rules.magic.figures import duration_text
@@ -22,15 +22,17 @@ from rules.text import Text
 
 
 def rest(actor: Member, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
-    with gm_change(actor, token) as deed:
+    with gm_change(actor, token) as changing:
         text = Text("The party rested for ten minutes", "Sällskapet vilade i tio minuter")
-        return _jump(deed, REST_MINUTES * ROUNDS_PER_MINUTE, "rest", text, let_die, Event(Kind.REST))
+        return _jump(changing, REST_MINUTES * ROUNDS_PER_MINUTE, "rest", text, let_die, Event(Kind.REST))
 
 
 def new_day(actor: Member, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        text = dawn_text(deed.campaign.day + 1)
-        return _jump(deed, clock.rounds_until_next_day(deed.campaign.rounds_passed), "new_day", text, let_die)
+    with gm_change(actor, token) as changing:
+        text = dawn_text(changing.campaign.day + 1)
+        return _jump(
+            changing, clock.rounds_until_next_day(changing.campaign.rounds_passed), "new_day", text, let_die
+        )
 
 
 def dawn_text(day: int) -> Text:
@@ -38,41 +40,47 @@ def dawn_text(day: int) -> Text:
 
 
 def let_time_pass(actor: Member, rounds: int, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
-    with gm_change(actor, token) as deed:
+    with gm_change(actor, token) as changing:
         text = Text("Time passed: {time}", "Tiden gick: {time}").format(time=duration_text(rounds))
-        return _jump(deed, rounds, "time", text, let_die)
+        return _jump(changing, rounds, "time", text, let_die)
 
 
-def _jump(deed: Deed, rounds: int, kind: str, text: Text, let_die: bool, *also: Event) -> LogEntry:
-    passage = Passage(deed, rounds, *also)
+def _jump(
+    changing: CampaignChange, rounds: int, kind: str, text: Text, let_die: bool, *also: Event
+) -> LogEntry:
+    passage = TimePreview(changing, rounds, *also)
     if passage.doomed and not let_die:
         reason = Text(
             "{names} may die meanwhile. Help them first, or let it happen.",
             "{names} kan dö under tiden. Hjälp först, eller låt det ske.",
         )
-        raise Warned(reason.format(names=", ".join(creature.name for creature in passage.doomed)), "let_die")
+        raise NeedsConfirmation(
+            reason.format(names=", ".join(creature.name for creature in passage.doomed)), "let_die"
+        )
     party = [creature for creature in passage.creatures if not creature.is_monster]
-    entry = record(deed, party, kind, text, undo=Undo.GM, in_play=True, at_table=True, same_sheet=True)
+    entry = record(changing, party, kind, text, undo=Undo.GM, in_play=True, at_table=True, same_sheet=True)
     passage.happen(entry)
-    end_until(deed, entry, [creature.pk for creature in passage.creatures], "turn")
+    end_until(changing, entry, [creature.pk for creature in passage.creatures], "turn")
     return entry
 
 
-class Passage:
+class TimePreview:
     """What a stretch of time would do, worked out before it is let happen."""
 
-    def __init__(self, deed: Deed, rounds: int, *also: Event) -> None:
-        self._deed, self._rounds = deed, rounds
-        now = deed.campaign.rounds_passed
+    def __init__(self, changing: CampaignChange, rounds: int, *also: Event) -> None:
+        self._deed, self._rounds = changing, rounds
+        now = changing.campaign.rounds_passed
         minutes = clock.minutes_passed(now, rounds)
         nights = [Event(Kind.NEW_DAY)] * clock.days_passed(now, rounds)
         self._events = [*([Event(Kind.MINUTES, minutes)] if minutes else []), *also, *nights]
-        in_play = deed.campaign.creatures.filter(IN_PLAY)
-        self._ongoing = list(Ongoing.objects.active().filter(creature__in=in_play).select_related("creature"))
+        in_play = changing.campaign.creatures.filter(IN_PLAY)
+        self._ongoing = list(
+            ActiveEffect.objects.active().filter(creature__in=in_play).select_related("creature")
+        )
         # Monsters that were never hurt, which may be hundreds, have nothing for time to change.
         touched = in_play.filter(Q(is_monster=False) | Q(history__in_play=True)).distinct()
         self.creatures = list(touched) if self._events else []
-        self._drains: defaultdict[str, list[tuple[Ongoing, Event]]] = defaultdict(list)
+        self._drains: defaultdict[str, list[tuple[ActiveEffect, Event]]] = defaultdict(list)
         for row in {row.creature_id: row for row in self._ongoing if row.lasting.key == ATTACHED}.values():
             if minutes and row.creature.vitals.can_act:
                 self._drains[row.lasting.other].append((row, blood_drained(row.lasting, minutes)))
@@ -90,22 +98,23 @@ class Passage:
         return found
 
     def happen(self, entry: LogEntry) -> None:
-        deed = self._deed
-        advance_clock(deed, entry, self._rounds)
+        changing = self._deed
+        advance_clock(changing, entry, self._rounds)
         # A roll that may yet change can leave a monster with something for this time to have done.
-        stakes = Stake.objects.filter(
-            Q(roll__scene=deed.campaign.scene) | Q(roll__state=State.UNROLLED),
+        participants = RollParticipant.objects.filter(
+            Q(roll__scene=changing.campaign.scene) | Q(roll__state=State.UNROLLED),
             creature__in=[creature for creature in self.creatures if creature.is_monster],
         )
-        at_stake = set(stakes.values_list("creature", flat=True))
+        at_stake = set(participants.values_list("creature", flat=True))
         for creature in self.creatures:
             for row, event in self._drains[str(creature.uid)]:
-                befall(creature, entry, event, cause=row)
+                apply_vital_events(creature, entry, event, cause=row)
             is_changed = fold(self._events, creature.vitals) != creature.vitals
             if not creature.is_monster or is_changed or creature.pk in at_stake:
-                befall(creature, entry, *self._events)
-                touch(deed, creature)
-        now = deed.campaign.rounds_passed
-        reshape(
-            deed, [row.creature for row in self._ongoing if row.ends_at is not None and row.ends_at <= now]
+                apply_vital_events(creature, entry, *self._events)
+                notify(changing, creature)
+        now = changing.campaign.rounds_passed
+        sheet_changed(
+            changing,
+            [row.creature for row in self._ongoing if row.ends_at is not None and row.ends_at <= now],
         )

@@ -4,7 +4,7 @@ from django.urls import path
 
 from campaign.change import FormToken
 from campaign.models import LogEntry
-from characters.access import Right, Visit
+from characters.access import CharacterAccess, Right
 from characters.posts import Data, character_post
 from characters.vitals import wounds
 from characters.vitals.forms import DamageForm, HealingForm
@@ -12,22 +12,22 @@ from common.fields import Form
 
 
 @character_post(Right.EDIT, DamageForm)
-def damage(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def damage(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return wounds.record_damage(here.member, here.character, data["amount"], data["reason"], token)
 
 
 @character_post(Right.OVERRULE, HealingForm)
-def heal(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def heal(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return wounds.heal(here.member, here.character, data["amount"], data["reason"], token)
 
 
 @character_post(Right.OVERRULE, Form)
-def stabilise(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def stabilise(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return wounds.stabilise(here.member, here.character, token)
 
 
 @character_post(Right.OVERRULE, Form)
-def revive(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def revive(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return wounds.revive(here.member, here.character, token)
 
 

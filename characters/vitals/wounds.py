@@ -1,10 +1,10 @@
 """Damage and healing."""
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.access import Right, load
 from characters.models import Character, Creature
-from characters.vitals.history import befall, record
+from characters.vitals.history import apply_vital_events, record
 from rules.character.vitals import NOT_DYING, NOTHING_TO_HEAL, Event, Kind, apply
 from rules.text import Refused, Text
 
@@ -12,47 +12,49 @@ from rules.text import Refused, Text
 def record_damage(
     actor: Member, character: Character, amount: int, reason: str = "", token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        return deal_damage(deed, load(deed, character), amount, reason, Undo.AUTHOR)
+    with change(actor, token) as changing:
+        return deal_damage(changing, load(changing, character), amount, reason, Undo.AUTHOR)
 
 
 def heal(
     actor: Member, character: Character, amount: int, reason: str = "", token: FormToken = None
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        return give_healing(deed, load(deed, character, Right.OVERRULE), amount, reason)
+    with change(actor, token) as changing:
+        return give_healing(changing, load(changing, character, Right.OVERRULE), amount, reason)
 
 
 def stabilise(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
+    with change(actor, token) as changing:
         text = Text("First aid saved {name}", "Första hjälpen räddade {name}")
         return _bring_about(
-            deed, load(deed, character, Right.OVERRULE), Event(Kind.STABILISE), text, NOT_DYING
+            changing, load(changing, character, Right.OVERRULE), Event(Kind.STABILISE), text, NOT_DYING
         )
 
 
 def revive(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
+    with change(actor, token) as changing:
         text = Text("{name} was brought back to life", "{name} väcktes till liv")
         useless = Text("{name} is already awake.", "{name} är redan vaken.")
-        return _bring_about(deed, load(deed, character, Right.OVERRULE), Event(Kind.REVIVE), text, useless)
+        return _bring_about(
+            changing, load(changing, character, Right.OVERRULE), Event(Kind.REVIVE), text, useless
+        )
 
 
 def deal_damage(
-    deed: Deed, creature: Creature, amount: int, reason: str = "", undo: Undo = Undo.GM
+    changing: CampaignChange, creature: Creature, amount: int, reason: str = "", undo: Undo = Undo.GM
 ) -> LogEntry:
     text = Text("{name} took {amount} damage", "{name} tog {amount} i skada")
     useless = Text("{name} is dead.", "{name} är död.")
-    return _bring_about(deed, creature, Event(Kind.DAMAGE, amount), text, useless, reason, undo)
+    return _bring_about(changing, creature, Event(Kind.DAMAGE, amount), text, useless, reason, undo)
 
 
-def give_healing(deed: Deed, creature: Creature, amount: int, reason: str = "") -> LogEntry:
+def give_healing(changing: CampaignChange, creature: Creature, amount: int, reason: str = "") -> LogEntry:
     text = Text("{name} was healed for {amount}", "{name} läktes med {amount}")
-    return _bring_about(deed, creature, Event(Kind.HEAL, amount), text, NOTHING_TO_HEAL, reason)
+    return _bring_about(changing, creature, Event(Kind.HEAL, amount), text, NOTHING_TO_HEAL, reason)
 
 
 def _bring_about(
-    deed: Deed,
+    changing: CampaignChange,
     creature: Creature,
     event: Event,
     text: Text,
@@ -65,6 +67,8 @@ def _bring_about(
     if apply(vitals, event) == vitals:
         raise Refused(useless.format(name=creature.name))
     text = text.format(name=creature.name, amount=event.amount)
-    entry = record(deed, creature, event.kind, text, reason=reason, undo=undo, in_play=True, same_sheet=True)
-    befall(creature, entry, event)
+    entry = record(
+        changing, creature, event.kind, text, reason=reason, undo=undo, in_play=True, same_sheet=True
+    )
+    apply_vital_events(creature, entry, event)
     return entry

@@ -9,7 +9,7 @@ from dunkel.demo.table import Table, player_of
 from sessions.models import Reply
 from sessions.schedule import actions as planning
 from sessions.stash import actions as stash
-from sessions.wrap_up.actions import Line, Outcome, wrap_up
+from sessions.wrap_up.actions import CharacterOutcome, Outcome, wrap_up
 
 _SHEEP = (
     "Vi kom till [[Mörkdalen]] i skymningen och fick höra om [[De försvunna fåren]].\n\n"
@@ -27,8 +27,8 @@ _GATE = (
 
 def add(table: Table) -> None:
     today = timezone.localdate()
-    everyone = {character.pk: Line() for character in table.party}
-    without_priest = everyone | {table.priest.pk: Line(present=False)}
+    everyone = {character.pk: CharacterOutcome() for character in table.party}
+    without_priest = everyone | {table.priest.pk: CharacterOutcome(present=False)}
     finds = "3 x Fackla\nDolk\nBronsnyckel: formad som en orm"
     evenings = (
         Outcome(everyone, 1, copper=1003, recap=_SHEEP, title="Vättarna i fårhagen"),

@@ -8,7 +8,7 @@ from django.db.models import Q
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 from campaign.access import require_player
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.conflicts import check_length
 from campaign.models import Member
 from characters.models import Character, PrivateNotes
@@ -59,17 +59,17 @@ def bring_own_copy(actor: Member, file: IO[bytes], token: FormToken = None) -> B
     require_player(actor)
     copy = UntrustedZip(file, _FEED, _NOT_A_COPY)
     sheets, whispers = _sheets_in(copy), _whispers_in(copy)
-    with change(actor, token) as deed:
-        require_player(deed.actor)
-        own = list(Character.with_retired.filter(owner=deed.actor).order_by("id"))
+    with change(actor, token) as changing:
+        require_player(changing.actor)
+        own = list(Character.with_retired.filter(owner=changing.actor).order_by("id"))
         notes, not_yours = 0, []
         for sheet in sheets:
             if character := next((each for each in own if each.name == sheet.name), None):
                 own.remove(character)
-                notes += _add_notes(deed, character, sheet.private_notes)
+                notes += _add_notes(changing, character, sheet.private_notes)
             else:
                 not_yours.append(sheet.name)
-        return Brought(notes, _add_whispers(deed.actor, whispers), not_yours)
+        return Brought(notes, _add_whispers(changing.actor, whispers), not_yours)
 
 
 def _sheets_in(copy: UntrustedZip) -> list[_Sheet]:
@@ -95,8 +95,8 @@ def _read(shape: type[Shape], row: Row, name: str, number: int | None = None) ->
         raise in_file(name, first_problem(invalid), number) from invalid
 
 
-def _add_notes(deed: Deed, character: Character, text: str) -> bool:
-    notes, _is_new = PrivateNotes.objects.get_or_create(character=character, author=deed.actor)
+def _add_notes(changing: CampaignChange, character: Character, text: str) -> bool:
+    notes, _is_new = PrivateNotes.objects.get_or_create(character=character, author=changing.actor)
     if text.strip() in notes.text:
         return False
     notes.text = f"{text.strip()}\n\n{notes.text}".strip()

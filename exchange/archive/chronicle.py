@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 from campaign.models import Member
 from common.markdown_text import escaped
 from journal.chronicle import played_sessions
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 
 
 def chronicle_markdown(member: Member) -> bytes:
     """Recaps are Markdown already, and stay as the member may have them."""
     blocks = [heading(1, member.campaign.name)]
-    sight = Sight(member)
+    sight = LinkVisibility(member)
     for session in played_sessions(member):
         number = (
             [_("Game session %(number)s") % {"number": session.number}]

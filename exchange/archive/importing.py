@@ -10,21 +10,13 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from accounts.models import User
-from campaign.change import AlreadyDone, Deed, FormToken
+from campaign.change import AlreadyDone, CampaignChange, FormToken
 from campaign.models import Campaign, Member, Role
-from characters.models import Ongoing
+from characters.models import ActiveEffect
 from exchange.archive.coherence import check_coherence
 from exchange.archive.columns import Model, NoSuchRow
 from exchange.archive.container import Container, damaged, first_problem, in_file
-from exchange.archive.format import (
-    MANIFEST,
-    MAX_SEATS,
-    Manifest,
-    Progress,
-    Row,
-    file_of,
-    in_silence,
-)
+from exchange.archive.format import MANIFEST, MAX_SEATS, Manifest, Progress, Row, file_of, in_silence
 from exchange.archive.table import Column, Table
 from exchange.archive.tables import TABLES
 from exchange.archive.upgrades import upgraded
@@ -46,7 +38,9 @@ def import_campaign(
             check_coherence(campaign)
             if work.manifest.version == 1:
                 mend(campaign.pages.all(), campaign.log.unfiltered())
-            Deed(gm).log("imported", Text("Imported the campaign", "Importerade kampanjen"), secret=True)
+            CampaignChange(gm).log(
+                "imported", Text("Imported the campaign", "Importerade kampanjen"), secret=True
+            )
             return campaign
     except (IntegrityError, DataError) as error:
         cause = Text("Its rows contradict each other ({rule}).", "Raderna motsäger varandra ({rule}).")
@@ -90,7 +84,7 @@ class _Import:
         campaign = Campaign.objects.get(pk=self.translate(Campaign, 1))
         if counts["house_rules"]:
             campaign.note_changed_house_rules()
-        Ongoing.objects.note_endings(models.Q(entry__campaign=campaign))
+        ActiveEffect.objects.note_endings(models.Q(entry__campaign=campaign))
         return campaign
 
     def _converted(self, table: Table) -> Iterator[list[Any]]:

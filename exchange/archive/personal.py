@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from campaign.hidden import text_for
 from campaign.models import Member
 from campaign.snapshot import snapshot
-from characters.access import Right, Visit, characters_of, right_to
+from characters.access import CharacterAccess, Right, characters_of, right_to
 from characters.files.download import portable
 from characters.models import Character, PrivateNotes
 from characters.models.uploads import Portrait
@@ -27,8 +27,8 @@ from journal.drafts import Draft
 from journal.links import Directory
 from rules import character_file
 from rules.text import Text
-from sessions.play.feed import Card, Line, feed_for
-from sessions.play.table_access import Roster
+from sessions.play.feed import Card, RollLine, feed_for
+from sessions.play.table_access import TableAccess
 
 _Files = Iterator[tuple[str, bytes]]
 _FEED_AT_ONCE = 1000
@@ -71,7 +71,10 @@ def _characters(member: Member) -> _Files:
         if right >= Right.READ:
             yield f"{folder}/history.json", _json(_history(member, character))
         if right >= Right.EDIT:
-            yield f"{folder}/character.json", character_file.write(portable(Visit(member, character)))
+            yield (
+                f"{folder}/character.json",
+                character_file.write(portable(CharacterAccess(member, character))),
+            )
         if portrait := Portrait.objects.filter(character=character).first():
             yield f"{folder}/portrait.webp", bytes(portrait.image)
 
@@ -147,7 +150,7 @@ def _feed(member: Member) -> Iterator[Card]:
     """Newest first. Asking for what is before some entry keeps rolls that wait in their places."""
     before: int | None = MAX_ID
     while before:
-        feed = feed_for(Roster(member), before, _FEED_AT_ONCE)
+        feed = feed_for(TableAccess(member), before, _FEED_AT_ONCE)
         yield from feed.cards
         before = feed.older
 
@@ -165,7 +168,7 @@ def _card(card: Card) -> dict[str, Any]:
     }
 
 
-def _roll(line: Line) -> dict[str, Any]:
+def _roll(line: RollLine) -> dict[str, Any]:
     return {
         "name": str(line.name),
         "dice": str(line.dice),

@@ -14,7 +14,7 @@ from typing_extensions import TypedDict
 from campaign import models as campaign
 from characters import models as characters
 from characters.models import adjustments, gear, losses, magic, uploads
-from characters.models.effects import LASTING
+from characters.models.effects import EFFECT_STATE
 from exchange.archive import columns
 from exchange.archive.columns import Codec, Model, checked, shaped
 from exchange.archive.table import Table
@@ -191,9 +191,9 @@ _CREATURES = (
     replace(
         _consequence(
             "conditions",
-            characters.Ongoing,
+            characters.ActiveEffect,
             "creature lasting=stored ends_at",
-            lasting=checked(LASTING.validate_python),
+            lasting=checked(EFFECT_STATE.validate_python),
         ),
         left_out={"ended": "Follows from the endings."},
     ),
@@ -206,7 +206,9 @@ _CREATURES = (
     ),
     _consequence("loan_endings", characters.LoanEnding, "character borrower"),
     Table("joints", characters.Joint, "entry__campaign", "entry first"),
-    Table("stakes", characters.Stake, "creature__campaign", "roll creature is_roller asks_for_fate"),
+    Table(
+        "stakes", characters.RollParticipant, "creature__campaign", "roll creature is_roller asks_for_fate"
+    ),
     Table(
         "death_saves",
         characters.DeathSave,

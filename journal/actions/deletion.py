@@ -15,24 +15,24 @@ from rules.text import Text
 
 
 def delete_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        page = page_even_if_deleted(deed.actor, page.pk, Right.MANAGE)
+    with change(actor, token) as changing:
+        page = page_even_if_deleted(changing.actor, page.pk, Right.MANAGE)
         if page.deleted_at:
             raise Overtaken(Text("The page is already deleted.", "Sidan är redan borttagen."))
         page.deleted_at = timezone.now()
         page.save(update_fields=["deleted_at"])
-        page.withdraw_showings(deed)
-        return record(deed, page, Text("Deleted the page {title}", "Tog bort sidan {title}"))
+        page.withdraw_showings(changing)
+        return record(changing, page, Text("Deleted the page {title}", "Tog bort sidan {title}"))
 
 
 def restore_page(actor: Member, page_id: int, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        page = page_even_if_deleted(deed.actor, page_id, Right.MANAGE)
+    with change(actor, token) as changing:
+        page = page_even_if_deleted(changing.actor, page_id, Right.MANAGE)
         if not page.deleted_at:
             raise Overtaken(Text("The page is already restored.", "Sidan är redan återställd."))
         page.deleted_at = None
         page.save(update_fields=["deleted_at"])
-        return record(deed, page, Text("Restored the page {title}", "Återställde sidan {title}"))
+        return record(changing, page, Text("Restored the page {title}", "Återställde sidan {title}"))
 
 
 @transaction.atomic

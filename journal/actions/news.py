@@ -1,18 +1,18 @@
 """Telling the log and the open pages that the journal has changed."""
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import LogEntry, Undo
 from journal.models import Audience, Page
 from rules.text import Text
 
 
-def touch(deed: Deed, page: Page, *, gm_only: bool = False) -> None:
-    deed.touch("journal", secret=gm_only or page.audience == Audience.GM)
+def notify(changing: CampaignChange, page: Page, *, gm_only: bool = False) -> None:
+    changing.notify("journal", secret=gm_only or page.audience == Audience.GM)
 
 
 def record(
-    deed: Deed, page: Page, text: Text, *, gm_only: bool = False, undo: Undo = Undo.NOBODY
+    changing: CampaignChange, page: Page, text: Text, *, gm_only: bool = False, undo: Undo = Undo.NOBODY
 ) -> LogEntry:
     """The entry is secret whoever may read the page today, since it names the page for good."""
-    touch(deed, page, gm_only=gm_only)
-    return deed.log("journal", text.format(title=page.title), secret=True, undo=undo)
+    notify(changing, page, gm_only=gm_only)
+    return changing.log("journal", text.format(title=page.title), secret=True, undo=undo)

@@ -35,16 +35,16 @@ def add_picture(
     picture = decoded(content, LONGEST_SIDE)  # Slow, so before the campaign is locked.
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     image = encoded(picture)
-    with change(actor, token) as deed:
-        page = page_to_change(deed.actor, page.pk, Right.EDIT)
+    with change(actor, token) as changing:
+        page = page_to_change(changing.actor, page.pk, Right.EDIT)
         if gm_only:
-            require_gm(deed.actor)
-        _check_room(deed.actor, page)
+            require_gm(changing.actor)
+        _check_room(changing.actor, page)
         page.pictures.create(
             image=image, width=picture.width, height=picture.height, caption=caption, gm_only=gm_only
         )
         text = Text("Added a picture to {title}", "Lade till en bild i {title}")
-        return record(deed, page, text, gm_only=gm_only)
+        return record(changing, page, text, gm_only=gm_only)
 
 
 def _check_room(member: Member, page: Page) -> None:
@@ -61,9 +61,9 @@ def _picture(member: Member, page: Page, picture_id: int) -> tuple[Picture, Pict
 
 def show_picture(actor: Member, page: Page, picture_id: int, token: FormToken = None) -> LogEntry:
     """Let the page's readers see a picture that was only for the GM."""
-    with gm_change(actor, token) as deed:
-        page = page_to_change(deed.actor, page.pk, Right.EDIT)
-        picture, removal = _picture(deed.actor, page, picture_id)
+    with gm_change(actor, token) as changing:
+        page = page_to_change(changing.actor, page.pk, Right.EDIT)
+        picture, removal = _picture(changing.actor, page, picture_id)
         if removal:
             raise Overtaken(_REMOVED)
         if not picture.gm_only:
@@ -71,40 +71,40 @@ def show_picture(actor: Member, page: Page, picture_id: int, token: FormToken = 
         picture.gm_only = False
         picture.save(update_fields=["gm_only"])
         text = Text("Showed a picture to the readers of {title}", "Visade en bild för dem som läser {title}")
-        return record(deed, page, text)
+        return record(changing, page, text)
 
 
 def hide_picture(actor: Member, page: Page, picture_id: int, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        page = page_to_change(deed.actor, page.pk, Right.EDIT)
-        picture, _removal = _picture(deed.actor, page, picture_id)
+    with gm_change(actor, token) as changing:
+        page = page_to_change(changing.actor, page.pk, Right.EDIT)
+        picture, _removal = _picture(changing.actor, page, picture_id)
         if picture.gm_only:
             raise Overtaken(Text("The picture is already only for the GM.", "Bilden är redan bara för SL."))
         picture.gm_only = True
         picture.save(update_fields=["gm_only"])
         text = Text("Hid a picture from the readers of {title}", "Dolde en bild för dem som läser {title}")
-        return record(deed, page, text)
+        return record(changing, page, text)
 
 
 def remove_picture(actor: Member, page: Page, picture_id: int, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        page = page_to_change(deed.actor, page.pk, Right.EDIT)
-        picture, removal = _picture(deed.actor, page, picture_id)
+    with change(actor, token) as changing:
+        page = page_to_change(changing.actor, page.pk, Right.EDIT)
+        picture, removal = _picture(changing.actor, page, picture_id)
         if removal:
             raise Overtaken(_REMOVED)
         text = Text("Removed a picture from {title}", "Tog bort en bild från {title}")
-        entry = record(deed, page, text, gm_only=picture.gm_only, undo=Undo.GM)
+        entry = record(changing, page, text, gm_only=picture.gm_only, undo=Undo.GM)
         picture.removals.create(entry=entry)
         return entry
 
 
 def restore_picture(actor: Member, page: Page, picture_id: int, token: FormToken = None) -> LogEntry:
     """For anyone who may edit the page, though only a GM sees the entry that it reverses."""
-    with change(actor, token) as deed:
-        page = page_to_change(deed.actor, page.pk, Right.EDIT)
-        _found, removal = _picture(deed.actor, page, picture_id)
+    with change(actor, token) as changing:
+        page = page_to_change(changing.actor, page.pk, Right.EDIT)
+        _found, removal = _picture(changing.actor, page, picture_id)
         if not removal:
             raise Overtaken(Text("The picture is already restored.", "Bilden är redan återställd."))
-        get_object_or_404(restorable_pictures_of(deed.actor, page), pk=picture_id)
-        _check_room(deed.actor, page)
-        return reverse(deed, removal.entry)
+        get_object_or_404(restorable_pictures_of(changing.actor, page), pk=picture_id)
+        _check_room(changing.actor, page)
+        return reverse(changing, removal.entry)

@@ -1,9 +1,9 @@
 """Whom a page is for."""
 
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
 from journal.access import Right, page_to_change
-from journal.actions.news import record, touch
+from journal.actions.news import notify, record
 from journal.drafts import Sharing
 from journal.models import Audience, Page
 from rules.text import Refused, Text
@@ -16,37 +16,37 @@ _SHARED = {
 
 
 def share_page(actor: Member, page: Page, sharing: Sharing, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        page = page_to_change(deed.actor, page.pk, Right.MANAGE)
-        touch(deed, page)  # Those who lose the page must hear of it too.
-        set_sharing(deed, page, sharing)
+    with change(actor, token) as changing:
+        page = page_to_change(changing.actor, page.pk, Right.MANAGE)
+        notify(changing, page)  # Those who lose the page must hear of it too.
+        set_sharing(changing, page, sharing)
         show_latest_version(page)
-        page.withdraw_showings(deed)
-        return record(deed, page, _SHARED[Audience(page.audience)])
+        page.withdraw_showings(changing)
+        return record(changing, page, _SHARED[Audience(page.audience)])
 
 
 def reveal_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
     """Make the page everyone's, and link to it from the live table's feed."""
-    with gm_change(actor, token) as deed:
-        page = page_to_change(deed.actor, page.pk, Right.MANAGE)
+    with gm_change(actor, token) as changing:
+        page = page_to_change(changing.actor, page.pk, Right.MANAGE)
         text = Text("Showed {title} to everyone", "Visade {title} för alla").format(title=page.title)
-        entry = deed.log("journal", text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
+        entry = changing.log("journal", text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
         public = page.versions.filter(shown_to_all=True).first()
         showing = page.showings.create(entry=entry, audience=page.audience, last_public_version=public)
         showing.readers.set(page.readers.all())
-        set_sharing(deed, page, Sharing(Audience.ALL, readers_may_edit=page.readers_may_edit))
+        set_sharing(changing, page, Sharing(Audience.ALL, readers_may_edit=page.readers_may_edit))
         show_latest_version(page)
-        touch(deed, page)
+        notify(changing, page)
         return entry
 
 
-def set_sharing(deed: Deed, page: Page, sharing: Sharing) -> None:
+def set_sharing(changing: CampaignChange, page: Page, sharing: Sharing) -> None:
     """A player is always among the readers of their own choosing."""
     audience = sharing.audience
     readers = set(sharing.readers) if audience == Audience.CHOSEN else set()
-    if not deed.actor.is_gm and audience != Audience.ALL:
-        audience, readers = Audience.CHOSEN, readers | {deed.actor.pk}
-    members = list(deed.campaign.members.filter(pk__in=readers))
+    if not changing.actor.is_gm and audience != Audience.ALL:
+        audience, readers = Audience.CHOSEN, readers | {changing.actor.pk}
+    members = list(changing.campaign.members.filter(pk__in=readers))
     if audience == Audience.CHOSEN and not members:
         raise Refused(Text("Choose who may read the page.", "Välj vilka som får läsa sidan."))
     page.audience, page.readers_may_edit = audience, sharing.readers_may_edit

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.shortcuts import get_object_or_404
 
-from campaign.change import Deed, FormToken, gm_change
+from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogEntry, Member
 from monsters.access import entry_of, monster_of, other_seats, saved_monsters
 from monsters.conversion import FIELDS
@@ -21,14 +21,14 @@ _LACKING = Text(
 )
 
 
-def log(deed: Deed, kind: str, text: Text, **values: object) -> LogEntry:
+def log(changing: CampaignChange, kind: str, text: Text, **values: object) -> LogEntry:
     """Tell the GMs, and only them."""
-    deed.touch("monsters", secret=True)
-    return deed.log(kind, text.format(**values), secret=True)
+    changing.notify("monsters", secret=True)
+    return changing.log(kind, text.format(**values), secret=True)
 
 
-def check_room(deed: Deed, count: int) -> None:
-    if deed.campaign.monsters.filter(removed=False).count() + count > MAX_MONSTERS:
+def check_room(changing: CampaignChange, count: int) -> None:
+    if changing.campaign.monsters.filter(removed=False).count() + count > MAX_MONSTERS:
         reason = Text(
             "A campaign holds at most {limit} monsters, unfinished conversions included.",
             "En kampanj rymmer högst {limit} monster, oavslutade konverteringar inräknade.",
@@ -39,12 +39,12 @@ def check_room(deed: Deed, count: int) -> None:
 def create_monster(
     actor: Member, block: StatBlock, token: FormToken = None, *, original: str = ""
 ) -> Monster:
-    with gm_change(actor, token) as deed:
-        check(block, deed.campaign.book)
-        check_room(deed, 1)
-        monster = Monster(campaign=deed.campaign, original=original).hold(block, deed.campaign.book)
+    with gm_change(actor, token) as changing:
+        check(block, changing.campaign.book)
+        check_room(changing, 1)
+        monster = Monster(campaign=changing.campaign, original=original).hold(block, changing.campaign.book)
         monster.save()
-        log(deed, "monster", Text("Built the monster {name}", "Byggde monstret {name}"), name=block.name)
+        log(changing, "monster", Text("Built the monster {name}", "Byggde monstret {name}"), name=block.name)
         return monster
 
 
@@ -52,8 +52,8 @@ def change_monster(
     actor: Member, monster_id: int, version: int, block: StatBlock, token: FormToken = None
 ) -> Monster:
     """Saving also clears the remarks, which the builder has shown."""
-    with gm_change(actor, token) as deed:
-        monster = monster_of(deed.actor, monster_id)
+    with gm_change(actor, token) as changing:
+        monster = monster_of(changing.actor, monster_id)
         if monster.version != version:
             raise Refused(
                 Text(
@@ -61,48 +61,55 @@ def change_monster(
                     "Någon har ändrat monstret under tiden. Spara ditt som ett nytt, så finns båda kvar.",
                 )
             )
-        check(block, deed.campaign.book)
+        check(block, changing.campaign.book)
         monster.version += 1
-        monster.hold(block, deed.campaign.book).save()
-        log(deed, "monster", Text("Changed the monster {name}", "Ändrade monstret {name}"), name=block.name)
+        monster.hold(block, changing.campaign.book).save()
+        log(
+            changing,
+            "monster",
+            Text("Changed the monster {name}", "Ändrade monstret {name}"),
+            name=block.name,
+        )
         return monster
 
 
 def set_removed(actor: Member, monster_id: int, removed: bool, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        monster = monster_of(deed.actor, monster_id)
+    with gm_change(actor, token) as changing:
+        monster = monster_of(changing.actor, monster_id)
         monster.removed = removed
         monster.save(update_fields=["removed"])
-        return log_removal(deed, monster.name, removed)
+        return log_removal(changing, monster.name, removed)
 
 
-def log_removal(deed: Deed, name: Text | str, removed: bool) -> LogEntry:
+def log_removal(changing: CampaignChange, name: Text | str, removed: bool) -> LogEntry:
     text = (
         Text("Removed {name}", "Tog bort {name}")
         if removed
         else Text("Restored {name}", "Återställde {name}")
     )
-    return log(deed, "monster", text, name=name)
+    return log(changing, "monster", text, name=name)
 
 
 def copy_monsters(
     actor: Member, source: Member, monster_ids: Sequence[int], token: FormToken = None
 ) -> LogEntry:
     """Into the actor's campaign, from another that the same user runs as `source`."""
-    with gm_change(actor, token) as deed:
-        source = get_object_or_404(other_seats(deed.actor), pk=source.pk)
+    with gm_change(actor, token) as changing:
+        source = get_object_or_404(other_seats(changing.actor), pk=source.pk)
         originals = list(saved_monsters(source).filter(pk__in=monster_ids).order_by("id"))
         if not originals:
             raise Refused(Text("There is nothing to copy.", "Det finns inget att kopiera."))
-        check_room(deed, len(originals))
-        copies = Monster.objects.bulk_create((_copy(deed, each) for each in originals), batch_size=500)
+        check_room(changing, len(originals))
+        copies = Monster.objects.bulk_create((_copy(changing, each) for each in originals), batch_size=500)
         text = Text("Copied {what} from {source} to {target}", "Kopierade {what} från {source} till {target}")
         if any(
             copy.stored_remarks != each.stored_remarks for copy, each in zip(copies, originals, strict=True)
         ):
             lacking = Text("house rules that it lacks were left out", "husregler som saknas där togs bort")
             text = Text.join([text, lacking], "; ")
-        return log(deed, "monster", text, what=counted(copies), source=source.campaign, target=deed.campaign)
+        return log(
+            changing, "monster", text, what=counted(copies), source=source.campaign, target=changing.campaign
+        )
 
 
 def counted(monsters: Sequence[Monster]) -> Text:
@@ -113,33 +120,35 @@ def counted(monsters: Sequence[Monster]) -> Text:
     )
 
 
-def _copy(deed: Deed, monster: Monster) -> Monster:
-    block, missing = fitted(monster.block, deed.campaign.book)
+def _copy(changing: CampaignChange, monster: Monster) -> Monster:
+    block, missing = fitted(monster.block, changing.campaign.book)
     lacking = [Remark("original", FIELDS["original"], _LACKING.format(keys=", ".join(missing)))] * bool(
         missing
     )
-    copy = Monster(campaign=deed.campaign, original=monster.original)
-    return copy.hold(block, deed.campaign.book, monster.remarks + lacking)
+    copy = Monster(campaign=changing.campaign, original=monster.original)
+    return copy.hold(block, changing.campaign.book, monster.remarks + lacking)
 
 
 def reveal(actor: Member, ref: str, name: Text, description: Text, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
+    with gm_change(actor, token) as changing:
         shown = {"name_en": name.en, "name_sv": name.sv}
         shown |= {"description_en": description.en, "description_sv": description.sv}
-        Revelation.objects.update_or_create(shown, campaign=deed.campaign, ref=entry_of(deed.actor, ref).ref)
-        deed.touch("party")
+        Revelation.objects.update_or_create(
+            shown, campaign=changing.campaign, ref=entry_of(changing.actor, ref).ref
+        )
+        changing.notify("party")
         return log(
-            deed, "reveal", Text("Showed {name} to the players", "Visade {name} för spelarna"), name=name
+            changing, "reveal", Text("Showed {name} to the players", "Visade {name} för spelarna"), name=name
         )
 
 
 def conceal(actor: Member, ref: str, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        revelation = get_object_or_404(deed.campaign.revelations, ref=ref)
+    with gm_change(actor, token) as changing:
+        revelation = get_object_or_404(changing.campaign.revelations, ref=ref)
         revelation.delete()
-        deed.touch("party")
+        changing.notify("party")
         return log(
-            deed,
+            changing,
             "reveal",
             Text("Hid {name} from the players", "Dolde {name} för spelarna"),
             name=revelation.name,

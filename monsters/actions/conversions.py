@@ -21,19 +21,19 @@ def start_conversion(
     for monster in converted:
         block, remarks = adopt(monster)
         drafts.append(Monster(original=monster.original).hold(block, actor.campaign.book, remarks))
-    with gm_change(actor, token) as deed:
-        check_room(deed, len(drafts))
-        conversion = Conversion.objects.create(campaign=deed.campaign, source=source)
-        known = set(saved_monsters(deed.actor).values_list("name_sv", flat=True))
+    with gm_change(actor, token) as changing:
+        check_room(changing, len(drafts))
+        conversion = Conversion.objects.create(campaign=changing.campaign, source=source)
+        known = set(saved_monsters(changing.actor).values_list("name_sv", flat=True))
         for draft in drafts:
             draft.campaign, draft.conversion, draft.keep = (
-                deed.campaign,
+                changing.campaign,
                 conversion,
                 draft.name_sv not in known,
             )
         Monster.objects.bulk_create(drafts, batch_size=500)
         log(
-            deed,
+            changing,
             "conversion",
             Text("Read {what} from {source}", "Läste {what} från {source}"),
             what=counted(drafts),
@@ -44,8 +44,8 @@ def start_conversion(
 
 def choose_drafts(actor: Member, conversion_id: int, among: Collection[int], kept: Collection[int]) -> None:
     """Of the drafts `among`, tick those in `kept` and untick the rest."""
-    with gm_change(actor) as deed:
-        _tick(conversion_of(deed.actor, conversion_id), among, kept)
+    with gm_change(actor) as changing:
+        _tick(conversion_of(changing.actor, conversion_id), among, kept)
 
 
 def _tick(conversion: Conversion, among: Collection[int], kept: Collection[int]) -> None:
@@ -62,8 +62,8 @@ def finish_conversion(
     token: FormToken = None,
 ) -> LogEntry:
     """Make a last choice, as `choose_drafts` does, then save all that are ticked and drop the rest."""
-    with gm_change(actor, token) as deed:
-        conversion = conversion_of(deed.actor, conversion_id)
+    with gm_change(actor, token) as changing:
+        conversion = conversion_of(changing.actor, conversion_id)
         _tick(conversion, among, kept)
         ticked = conversion.drafts.filter(keep=True)
         if not (names := list(ticked.only("name_en", "name_sv", "conversion"))):
@@ -73,7 +73,7 @@ def finish_conversion(
         ticked.update(conversion=None)
         conversion.delete()
         return log(
-            deed,
+            changing,
             "conversion",
             Text("Saved {what} in the bestiary", "Sparade {what} i bestiariet"),
             what=counted(names),
@@ -81,8 +81,8 @@ def finish_conversion(
 
 
 def discard_conversion(actor: Member, conversion_id: int, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        conversion = conversion_of(deed.actor, conversion_id)
+    with gm_change(actor, token) as changing:
+        conversion = conversion_of(changing.actor, conversion_id)
         conversion.delete()
         text = Text("Discarded the conversion of {source}", "Slängde konverteringen av {source}")
-        return log(deed, "conversion", text, source=conversion.source)
+        return log(changing, "conversion", text, source=conversion.source)

@@ -3,7 +3,7 @@
 from django.db.models import Max
 from django.shortcuts import get_object_or_404
 
-from campaign.change import Deed, FormToken, gm_change
+from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogEntry, Member
 from characters.vitals.history import record
 from monsters.access import encounter_of, entry_of, individual_of, npcs_of
@@ -17,38 +17,35 @@ _JOINED = Text("{name} joined {encounter}", "{name} lades till i {encounter}")
 
 
 def create_encounter(actor: Member, name: str, token: FormToken = None) -> PreparedEncounter:
-    with gm_change(actor, token) as deed:
-        return _create(deed, name)
+    with gm_change(actor, token) as changing:
+        return _create(changing, name)
 
 
-def _create(deed: Deed, name: str) -> PreparedEncounter:
-    log(deed, "encounter", Text("Prepared the encounter {name}", "Förberedde mötet {name}"), name=name)
-    return PreparedEncounter.objects.create(campaign=deed.campaign, name=name)
+def _create(changing: CampaignChange, name: str) -> PreparedEncounter:
+    log(changing, "encounter", Text("Prepared the encounter {name}", "Förberedde mötet {name}"), name=name)
+    return PreparedEncounter.objects.create(campaign=changing.campaign, name=name)
 
 
 def change_encounter(
-    actor: Member,
-    encounter_id: int,
-    token: FormToken = None,
-    *,
-    name: str,
-    notes: str,
+    actor: Member, encounter_id: int, token: FormToken = None, *, name: str, notes: str
 ) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        encounter = encounter_of(deed.actor, encounter_id)
+    with gm_change(actor, token) as changing:
+        encounter = encounter_of(changing.actor, encounter_id)
         encounter.name, encounter.notes = name, notes
         encounter.save(update_fields=["name", "notes"])
-        return log(deed, "encounter", Text("Changed the encounter {name}", "Ändrade mötet {name}"), name=name)
+        return log(
+            changing, "encounter", Text("Changed the encounter {name}", "Ändrade mötet {name}"), name=name
+        )
 
 
 def set_encounter_removed(
     actor: Member, encounter_id: int, removed: bool, token: FormToken = None
 ) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        encounter = encounter_of(deed.actor, encounter_id)
+    with gm_change(actor, token) as changing:
+        encounter = encounter_of(changing.actor, encounter_id)
         encounter.removed = removed
         encounter.save(update_fields=["removed"])
-        return log_removal(deed, encounter.name, removed)
+        return log_removal(changing, encounter.name, removed)
 
 
 def add_monsters(
@@ -61,16 +58,18 @@ def add_monsters(
     roll_life: bool = True,
 ) -> PreparedEncounter:
     """With no `encounter_id`, to a new encounter named after the monster."""
-    with gm_change(actor, token) as deed:
-        entry = entry_of(deed.actor, ref)
+    with gm_change(actor, token) as changing:
+        entry = entry_of(changing.actor, ref)
         encounter = (
-            encounter_of(deed.actor, encounter_id) if encounter_id else _create(deed, str(entry.block.name))
+            encounter_of(changing.actor, encounter_id)
+            if encounter_id
+            else _create(changing, str(entry.block.name))
         )
         _check_room(encounter, count)
         # By name and not by entry, so that a copy's individuals are told from the original's too.
         namesakes = encounter.individuals.filter(stored_block__name__sv=entry.block.name.sv)
         first = namesakes.aggregate(last=Max("number", default=0))["last"] + 1
-        encounter.individuals.add(*spawn(deed, entry, range(first, first + count), roll_life=roll_life))
+        encounter.individuals.add(*spawn(changing, entry, range(first, first + count), roll_life=roll_life))
         return encounter
 
 
@@ -83,45 +82,39 @@ def _check_room(encounter: PreparedEncounter, count: int) -> None:
 
 
 def create_npc(actor: Member, ref: str, name: str, token: FormToken = None) -> Individual:
-    with gm_change(actor, token) as deed:
-        return spawn(deed, entry_of(deed.actor, ref), [0], npc_name=name)[0]
+    with gm_change(actor, token) as changing:
+        return spawn(changing, entry_of(changing.actor, ref), [0], npc_name=name)[0]
 
 
 def add_npc(actor: Member, encounter_id: int, individual_id: int, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        encounter = encounter_of(deed.actor, encounter_id)
-        npcs = npcs_of(deed.actor)
+    with gm_change(actor, token) as changing:
+        encounter = encounter_of(changing.actor, encounter_id)
+        npcs = npcs_of(changing.actor)
         npc = get_object_or_404(npcs, pk=individual_id)
         _check_room(encounter, 1)
         encounter.individuals.add(npc)
-        return log(deed, "encounter", _JOINED, name=npc.name, encounter=encounter.name)
+        return log(changing, "encounter", _JOINED, name=npc.name, encounter=encounter.name)
 
 
 def take_out(actor: Member, encounter_id: int, individual_id: int, token: FormToken = None) -> LogEntry:
     """An NPC lives on outside the encounter."""
-    with gm_change(actor, token) as deed:
-        encounter = encounter_of(deed.actor, encounter_id)
+    with gm_change(actor, token) as changing:
+        encounter = encounter_of(changing.actor, encounter_id)
         individual = get_object_or_404(encounter.individuals, pk=individual_id)
         encounter.individuals.remove(individual)
         if not individual.is_npc:
             individual.removed = True
             individual.save(update_fields=["removed"])
         text = Text("Took {name} out of {encounter}", "Tog bort {name} från {encounter}")
-        return log(deed, "encounter", text, name=individual.name, encounter=encounter.name)
+        return log(changing, "encounter", text, name=individual.name, encounter=encounter.name)
 
 
 def change_individual(
-    actor: Member,
-    individual_id: int,
-    token: FormToken = None,
-    *,
-    name: str,
-    life: int,
-    notes: str,
+    actor: Member, individual_id: int, token: FormToken = None, *, name: str, life: int, notes: str
 ) -> LogEntry:
     """`life` is its full life. Being given a name makes it an NPC."""
-    with gm_change(actor, token) as deed:
-        individual = individual_of(deed.actor, individual_id)
+    with gm_change(actor, token) as changing:
+        individual = individual_of(changing.actor, individual_id)
         if life != individual.sheet.life.total:
             bonuses = sum(each.amount for each in individual.build.bonuses if each.number == "life")
             individual.stated["life"] = life - bonuses
@@ -129,7 +122,7 @@ def change_individual(
         individual.name, individual.notes = name, notes
         individual.save(update_fields=["name", "notes", "is_npc", "stated"])
         return record(
-            deed, individual, "individual", Text("Changed {name}", "Ändrade {name}").format(name=name)
+            changing, individual, "individual", Text("Changed {name}", "Ändrade {name}").format(name=name)
         )
 
 
@@ -137,11 +130,11 @@ def set_individual_removed(
     actor: Member, individual_id: int, removed: bool, token: FormToken = None
 ) -> LogEntry:
     """A removed NPC leaves its encounters. Whoever is restored comes back as an NPC, having none."""
-    with gm_change(actor, token) as deed:
-        individual = individual_of(deed.actor, individual_id)
+    with gm_change(actor, token) as changing:
+        individual = individual_of(changing.actor, individual_id)
         individual.removed = removed
         individual.is_npc |= not removed
         individual.save(update_fields=["removed", "is_npc"])
         if removed:
             individual.prepared_encounters.clear()
-        return log_removal(deed, individual.name, removed)
+        return log_removal(changing, individual.name, removed)

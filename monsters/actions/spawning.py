@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import LogEntry
 from characters.advancement import ledger
 from characters.models import Adjustment, Currency, Improvement, Item
@@ -19,25 +19,30 @@ from rules.text import Refused, Text
 
 
 def spawn(
-    deed: Deed, entry: Entry, numbers: Sequence[int], *, roll_life: bool = True, npc_name: str = ""
+    changing: CampaignChange,
+    entry: Entry,
+    numbers: Sequence[int],
+    *,
+    roll_life: bool = True,
+    npc_name: str = "",
 ) -> list[Individual]:
     """One individual for each number, named in the actor's language, with its own life and stamina."""
     if not entry.in_bestiary:
         reason = Text("{name} is not in the bestiary.", "{name} finns inte i bestiariet.")
         raise Refused(reason.format(name=entry.block.name))
-    block, book = entry.block, deed.campaign.book
+    block, book = entry.block, changing.campaign.book
     hit_dice = life_dice(block) if roll_life else None
     stamina_dice = block.improvements.get("stamina", 0) if roll_life else 0
     made = []
     for number in numbers:
-        life = throw(deed, hit_dice) if hit_dice else None
-        stamina = [throw(deed, D6) for _ in range(stamina_dice)]
+        life = throw(changing, hit_dice) if hit_dice else None
+        stamina = [throw(changing, D6) for _ in range(stamina_dice)]
         build = build_of(
             block, book, life=life.total if life else None, stamina_dice=[die.total for die in stamina]
         )
         suffix = f" {number}"
         individual = Individual.objects.create(
-            campaign=deed.campaign,
+            campaign=changing.campaign,
             name=npc_name or str(block.name)[: MAX_NAME - len(suffix)] + suffix,
             is_monster=True,
             attributes=build.attributes,
@@ -50,7 +55,7 @@ def spawn(
         made.append((individual, build, life, stamina))
     individuals = [individual for individual, *_ in made]
     text = Text("Prepared {names}", "Förberedde {names}").format(names=", ".join(map(str, individuals)))
-    logged = record(deed, individuals, "spawn", text)
+    logged = record(changing, individuals, "spawn", text)
     points = min(worth_of(block, book).points, ledger.MAX_POINTS)
     for individual, build, life, stamina in made:
         if life:

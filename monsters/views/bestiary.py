@@ -18,7 +18,7 @@ from monsters.forms.fields import reworded
 from monsters.forms.lists import CopyForm, EnlistForm, NameForm, RemovalForm, RevealForm, SearchForm
 from monsters.models import Monster, Revelation
 from monsters.presentation import STAT_BLOCK
-from monsters.search import Line
+from monsters.search import ListedMonster
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.worth import worth_of
@@ -43,7 +43,7 @@ def bestiary(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "member": gm,
         "form": form,
         "page": page,
-        "own": [Line.of(row) for row in page],
+        "own": [ListedMonster.of(row) for row in page],
         "included": [] if shows_removed or page.has_previous() else form.search.included(),
         "shows_removed": shows_removed,
         "has_removed": removed.exists(),

@@ -8,13 +8,13 @@ from rules.character.build import Bonus, Choice
 from rules.character_file.improvements import check_known
 from rules.character_file.problems import check_among, within
 from rules.character_file.shape import EffectRow
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.tables.book import Rulebook
 
-_LASTING = TypeAdapter(Lasting)
+_LASTING = TypeAdapter(EffectState)
 
 
-def row_of(lasting: Lasting, rounds_left: int | None, book: Rulebook) -> EffectRow:
+def row_of(lasting: EffectState, rounds_left: int | None, book: Rulebook) -> EffectRow:
     def counting(bonuses: tuple[Bonus, ...]) -> tuple[Bonus, ...]:
         """The house rule that one was for may be gone."""
         return tuple(each for each in bonuses if each.number in book.numbers)
@@ -25,7 +25,7 @@ def row_of(lasting: Lasting, rounds_left: int | None, book: Rulebook) -> EffectR
     return EffectRow(**fields)
 
 
-def lasting_of(row: EffectRow) -> Lasting:
+def effect_state_of(row: EffectRow) -> EffectState:
     return _LASTING.validate_python(row.model_dump())
 
 

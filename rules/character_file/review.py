@@ -12,7 +12,7 @@ from rules.character.changes import Change, changes
 from rules.character.losses import CAUSES
 from rules.character.sheet import Sheet
 from rules.character.vitals import Event, Kind, Vitals, fold
-from rules.character_file.effects import lasting_of
+from rules.character_file.effects import effect_state_of
 from rules.character_file.house_rules import differing_fields, entries_used
 from rules.character_file.improvements import is_dormant
 from rules.character_file.portable import Portable
@@ -22,7 +22,7 @@ from rules.magic.effects import Effect, Variant
 from rules.magic.figures import Figure, number_text
 from rules.magic.learning import starting_spells_left
 from rules.options import Options
-from rules.play.effect_states import Lasting, build_under, in_force
+from rules.play.effect_states import EffectState, build_under, in_force
 from rules.tables import facts
 from rules.tables.book import Rulebook
 from rules.tables.entries import Entry
@@ -95,8 +95,8 @@ class Review:
         ]
 
     @cached_property
-    def effects(self) -> list[Lasting]:
-        return [lasting_of(row) for row in self.claim.details.running_effects]
+    def effects(self) -> list[EffectState]:
+        return [effect_state_of(row) for row in self.claim.details.running_effects]
 
     @cached_property
     def present_sheet(self) -> Sheet:

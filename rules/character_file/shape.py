@@ -88,7 +88,7 @@ class EffectBonus(Shape):
 
 
 class EffectRow(Shape):
-    """A `Lasting` with the `rounds` that are left, and without the foe that it names."""
+    """A `EffectState` with the `rounds` that are left, and without the foe that it names."""
 
     name: Words
     key: Code = ""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from rules.character.vitals import Event, Kind, Vitals, apply
-from rules.forecast.seeded_dice import Luck
+from rules.forecast.seeded_dice import SeededDice
 from rules.play.effect_states import DRIVEN_OFF
 from rules.play.fighters import Fighter
 
@@ -32,9 +32,9 @@ class Health:
         self._all = others
         self._after: dict[tuple[Kind, int, int], Health] = {}
 
-    def after(self, event: tuple[Kind, int, int], luck: Luck) -> "Health":
+    def after(self, event: tuple[Kind, int, int], seeded: SeededDice) -> "Health":
         if not (found := self._after.get(event)):
-            luck.spend(_STEPS_TO_APPLY)
+            seeded.spend(_STEPS_TO_APPLY)
             now = apply(self.vitals, Event(*event))
             key = now.life, now.stamina, now.condition, now.saves_due, now.life_owed
             found = self._after[event] = self._all.get(key) or self._all.setdefault(
@@ -43,15 +43,15 @@ class Health:
         return found
 
 
-class Body:
+class CombatantState:
     """It is made once, and `reset` before each fight."""
 
-    def __init__(self, combatant: Combatant, luck: Luck, *, rested: bool = False) -> None:
-        self.combatant, self.fighter, self._luck = combatant, combatant.fighter, luck
+    def __init__(self, combatant: Combatant, seeded: SeededDice, *, rested: bool = False) -> None:
+        self.combatant, self.fighter, self._seeded = combatant, combatant.fighter, seeded
         if rested:
             life, stamina = self.fighter.vitals.maximum_life, self.fighter.vitals.maximum_stamina
-            awake = [each for each in self.fighter.lastings if not each.helpless]
-            self.fighter = replace(self.fighter, vitals=Vitals(life, stamina, life, stamina), lastings=awake)
+            awake = [each for each in self.fighter.effects if not each.helpless]
+            self.fighter = replace(self.fighter, vitals=Vitals(life, stamina, life, stamina), effects=awake)
         fighter, sheet = self.fighter, self.fighter.sheet
         self.fortitude = sheet.saves["fortitude"].total
         self.morale = fighter.block.morale if fighter.block else "fearless"
@@ -60,7 +60,7 @@ class Body:
             Health(fighter.vitals, {}),
             fighter.vitals.effect_points_left(sheet.casting.effect_points.total) if sheet.casting else 0,
             FOR_GOOD if fighter.breaths_left is None else fighter.breaths_left,
-            max((each.rounds or FOR_GOOD for each in fighter.lastings if each.helpless), default=0),
+            max((each.rounds or FOR_GOOD for each in fighter.effects if each.helpless), default=0),
             bool(fighter.lasting(DRIVEN_OFF)),
         )
         self.reset()
@@ -73,5 +73,5 @@ class Body:
     def stands(self) -> bool:
         return self.health.can_act and not self.rounds_held and not self.has_fled
 
-    def befall(self, kind: Kind, amount: int = 0, face: int = 0) -> None:
-        self.health = self.health.after((kind, amount, face), self._luck)
+    def apply(self, kind: Kind, amount: int = 0, face: int = 0) -> None:
+        self.health = self.health.after((kind, amount, face), self._seeded)

@@ -8,11 +8,11 @@ from functools import lru_cache
 
 from rules.character.vitals import ROUNDS_PER_MINUTE, Kind
 from rules.dice import D20, Dice, parse
-from rules.forecast.combatants import Body
-from rules.forecast.seeded_dice import Luck
+from rules.forecast.combatants import CombatantState
+from rules.forecast.seeded_dice import SeededDice
 from rules.magic.casts import amount_of
 from rules.monsters.block import Breath
-from rules.play.casting import Casting, Target, Yield
+from rules.play.casting import Casting, RolledAmount, Target
 from rules.play.checks import FUMBLE, PERFECT, odds, succeeds
 from rules.play.harm import LEAST_DAMAGE, Blow, area_damage
 from rules.play.questions import Result, judge
@@ -48,14 +48,14 @@ class Swing:
         self.worth = worth * _chance(blow.bonus.total, blow.defence)
         """About the mean damage."""
 
-    def at(self, target: Body, luck: Luck) -> bool:
+    def at(self, target: CombatantState, seeded: SeededDice) -> bool:
         """Whether it hit."""
-        attack = self._results[luck.roll()]
+        attack = self._results[seeded.roll()]
         if not attack.success:
             return False
         if dice := self._perfect if attack.perfect else self._usual:
-            target.befall(Kind.DAMAGE, max(LEAST_DAMAGE, luck.total(dice)))
-        if (held := self._paralyses) and not succeeds(luck.roll(), held.fortitude.total, held.dc):
+            target.apply(Kind.DAMAGE, max(LEAST_DAMAGE, seeded.total(dice)))
+        if (held := self._paralyses) and not succeeds(seeded.roll(), held.fortitude.total, held.dc):
             target.rounds_held = held.minutes * ROUNDS_PER_MINUTE
         return True
 
@@ -66,12 +66,12 @@ def breath_worth(breath: Breath, cover_save: int) -> float:
     return saved * on_save + (1 - saved) * on_failure
 
 
-def breathe(breath: Breath, victims: Sequence[tuple[Body, int]], luck: Luck) -> None:
+def breathe(breath: Breath, victims: Sequence[tuple[CombatantState, int]], seeded: SeededDice) -> None:
     """A `Danger`. Each victim comes with its cover save."""
-    rolled = luck.total(parse(breath.damage))
+    rolled = seeded.total(parse(breath.damage))
     for victim, cover_save in victims:
-        saved = succeeds(luck.roll(), cover_save, breath.dc)
-        victim.befall(Kind.DAMAGE, area_damage(rolled, saved, breath.half_on_save))
+        saved = succeeds(seeded.roll(), cover_save, breath.dc)
+        victim.apply(Kind.DAMAGE, area_damage(rolled, saved, breath.half_on_save))
 
 
 def spell_worth(script: Casting) -> float:
@@ -85,31 +85,31 @@ def spell_worth(script: Casting) -> float:
     return 0 if target.is_immune else worth * pierces * (1 - (saved / 2 if script.save_halves else saved))
 
 
-def cast(aimed: Sequence[tuple[Body, Casting]], luck: Luck) -> None:
+def cast(aimed: Sequence[tuple[CombatantState, Casting]], seeded: SeededDice) -> None:
     """A `Casting`, given as what it would be for each of its targets alone."""
     rolled: dict[str, int] = {}
-    for body, script in aimed:
-        saved = _saves(script, script.targets[0], luck)
+    for state, script in aimed:
+        saved = _saves(script, script.targets[0], seeded)
         if saved is None or (saved and not script.save_halves):
             continue
         for _missile in script.targets:
-            luck.spend(1)
+            seeded.spend(1)
             for each in script.yields:
                 if each.what == "count":
                     continue
                 if script.rolls_for_each or each.what not in rolled:
-                    rolled[each.what] = luck.total(parse(each.dice))
+                    rolled[each.what] = seeded.total(parse(each.dice))
                 kind = Kind.DAMAGE if each.what == "damage" else Kind.HEAL
-                body.befall(kind, _amount(each, rolled[each.what], halved=saved))
+                state.apply(kind, _amount(each, rolled[each.what], halved=saved))
 
 
-def _amount(what: Yield, total: int, *, halved: bool = False) -> int:
+def _amount(what: RolledAmount, total: int, *, halved: bool = False) -> int:
     return amount_of(total, what.at_most, empowered=what.empowered, halved=halved)
 
 
-def _saves(script: Casting, target: Target, luck: Luck) -> bool | None:
+def _saves(script: Casting, target: Target, seeded: SeededDice) -> bool | None:
     """None if nothing reaches the target."""
     resistance = target.spell_resistance
-    if target.is_immune or (resistance and not succeeds(luck.roll(), script.penetration.total, resistance)):
+    if target.is_immune or (resistance and not succeeds(seeded.roll(), script.penetration.total, resistance)):
         return None
-    return succeeds(luck.roll(), target.save.total, script.dc) if target.save else False
+    return succeeds(seeded.roll(), target.save.total, script.dc) if target.save else False

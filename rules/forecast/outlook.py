@@ -8,8 +8,8 @@ from math import ceil, sqrt
 from statistics import NormalDist
 
 from rules.forecast.combatants import Combatant
-from rules.forecast.seeded_dice import Luck, OutOfStepsError
-from rules.forecast.simulated_fight import Assumptions, Bout, Ending
+from rules.forecast.seeded_dice import OutOfStepsError, SeededDice
+from rules.forecast.simulated_fight import Assumptions, FightResult, SimulatedFight
 from rules.options import Options
 from rules.play.questions import Who
 from rules.text import Refused, Text
@@ -93,18 +93,18 @@ def forecast(
         raise Refused(
             Text("Add a monster to get a forecast.", "Lägg till ett monster, så får du en prognos.")
         )
-    bout = Bout(party, foes, options, assumptions, Luck(seed, steps))
-    endings: Counter[Ending] = Counter()
+    fight = SimulatedFight(party, foes, options, assumptions, SeededDice(seed, steps))
+    endings: Counter[FightResult] = Counter()
     lengths, falls, deaths, fatal = [], [0] * len(party), [0] * len(party), 0
     with suppress(OutOfStepsError):
         for _ in range(fights):
-            ending, rounds = bout.play()
+            ending, rounds = fight.play()
             endings[ending] += 1
             lengths.append(rounds)
-            fatal += any(body.health.is_dead for body in bout.party)
-            for place, body in enumerate(bout.party):
-                falls[place] += body.has_fallen
-                deaths[place] += body.health.is_dead
+            fatal += any(state.health.is_dead for state in fight.party)
+            for place, state in enumerate(fight.party):
+                falls[place] += state.has_fallen
+                deaths[place] += state.health.is_dead
     played = len(lengths)
     if played < min(fights, LEAST_FIGHTS):
         raise Refused(
@@ -115,9 +115,9 @@ def forecast(
         )
     return Outlook(
         fights=played,
-        won=Chance(endings[Ending.WON], played),
-        lost=Chance(endings[Ending.LOST], played),
-        undecided=Chance(endings[Ending.UNDECIDED], played),
+        won=Chance(endings[FightResult.WON], played),
+        lost=Chance(endings[FightResult.LOST], played),
+        undecided=Chance(endings[FightResult.UNDECIDED], played),
         someone_dies=Chance(fatal, played),
         risks=tuple(
             Risk(each.fighter.who, Chance(fell, played), Chance(died, played))

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from rules.character.vitals import Vitals
 from rules.dice import MAX_DICE
-from rules.forecast.combatants import Body
+from rules.forecast.combatants import CombatantState
 from rules.forecast.moves import Swing, breath_worth, spell_worth
-from rules.forecast.seeded_dice import Luck
+from rules.forecast.seeded_dice import SeededDice
 from rules.magic import turning
 from rules.magic.casts import Cast, repertoire
 from rules.magic.effects import Effect
@@ -54,7 +54,7 @@ class Aim:
     """One combatant against one foe."""
 
     def __init__(self, plan: "Plan", target: Fighter, options: Options) -> None:
-        attacker = plan.body.fighter
+        attacker = plan.state.fighter
         self.swings = {
             routine: [Swing(blow(attacker, each, target, Tactics(), options)) for each in routine.strikes]
             for routine in plan.routines
@@ -69,9 +69,9 @@ class Aim:
 
 
 class Plan:
-    def __init__(self, body: Body, options: Options, luck: Luck) -> None:
-        self.body, self._options, self._luck = body, options, luck
-        fighter, sheet, known = body.fighter, body.fighter.sheet, body.combatant.spells
+    def __init__(self, state: CombatantState, options: Options, seeded: SeededDice) -> None:
+        self.state, self._options, self._seeded = state, options, seeded
+        fighter, sheet, known = state.fighter, state.fighter.sheet, state.combatant.spells
         self.initiative, self.dexterity = sheet.initiative.total, sheet.attributes["dexterity"].total
         self.first_aid = fighter.tests["action.heal"].total if "action.heal" in fighter.tests else 0
         self.breath = fighter.block.breath if fighter.block else None
@@ -94,11 +94,11 @@ class Plan:
         ]
         self.cures: list[tuple[Spell, Casting]] = sorted(cures, key=lambda cure: -spell_worth(cure[1]))
         """The strongest first. The willing make no save, so one script serves for all."""
-        self._aims: dict[Body, Aim] = {}
+        self._aims: dict[CombatantState, Aim] = {}
 
-    def against(self, target: Body) -> Aim:
+    def against(self, target: CombatantState) -> Aim:
         if not (aim := self._aims.get(target)):
             ways = 1 + sum(len(each.strikes) for each in self.routines) + len(self.harmful)
-            self._luck.spend(_STEPS_TO_PLAN * ways)
+            self._seeded.spend(_STEPS_TO_PLAN * ways)
             aim = self._aims[target] = Aim(self, target.fighter, self._options)
         return aim

@@ -11,7 +11,7 @@ class OutOfStepsError(Exception):
     """The forecast has done all the work that it may."""
 
 
-class Luck:
+class SeededDice:
     """Work is counted in steps of about one die each. A clock would make the result depend on the machine."""
 
     def __init__(self, seed: int, steps: int) -> None:

@@ -73,7 +73,7 @@ def assault(
     for (attacker, strike), target in zip(strikes, cycle(targets)):
         if any(each.meets_guard and each.target == target.who for each in blows):
             # An untrained shield stops only the first.
-            target = replace(target, lastings=[each for each in target.lastings if each.key != SHIELD_GUARD])
+            target = replace(target, effects=[each for each in target.effects if each.key != SHIELD_GUARD])
         blows.append(blow(attacker, strike, target, tactics, options))
         if tactics.boost == "blind_fight":
             tactics = replace(tactics, boost="")

@@ -9,11 +9,11 @@ from rules.character.vitals import NOTHING_TO_HEAL, Event, Kind
 from rules.dice import MAX_DICE, parse
 from rules.magic.casts import Cast, amount_of
 from rules.numbers import Number, Part
-from rules.play.effect_states import PENETRATION, Lasting
+from rules.play.effect_states import PENETRATION, EffectState
 from rules.play.fighters import Fighter
 from rules.play.harm import DAMAGE
 from rules.play.questions import Question, Who, a_test
-from rules.play.stage import Befall, Stage
+from rules.play.stage import Stage, VitalChange
 from rules.tables.entries import DiceNotation
 from rules.text import Refused, Text
 
@@ -27,7 +27,7 @@ class Target:
 
 
 @dataclass(frozen=True)
-class Yield:
+class RolledAmount:
     """What an effect rolls: `what` is healing, damage or count."""
 
     what: str
@@ -44,9 +44,9 @@ class Casting:
     dc: int
     penetration: Number
     save_halves: bool = False
-    yields: tuple[Yield, ...] = ()
+    yields: tuple[RolledAmount, ...] = ()
     rolls_for_each: bool = False
-    lasting: Lasting | None = None
+    lasting: EffectState | None = None
     missiles: int = 1
     kind: Literal["casting"] = "casting"
 
@@ -93,12 +93,14 @@ class Casting:
             if each.what == "damage":
                 stage.harm(f"{who.uid}/{place}/wound", who, amount, place)
             else:
-                stage.outcomes[f"{who.uid}/{place}/healed"] = Befall(who, Event(Kind.HEAL, amount), place)
+                stage.outcomes[f"{who.uid}/{place}/healed"] = VitalChange(
+                    who, Event(Kind.HEAL, amount), place
+                )
                 stage.tell(Text("{name} is healed", "{name} läks"), who)
         if self.lasting and not saved:
-            stage.afflict(f"{who.uid}/lasting", who, self.lasting)
+            stage.add_effect(f"{who.uid}/lasting", who, self.lasting)
 
-    def _roll(self, stage: Stage, what: Yield, place: int, halved: bool = False) -> int | None:
+    def _roll(self, stage: Stage, what: RolledAmount, place: int, halved: bool = False) -> int | None:
         targets = self.targets[place : place + 1] if self.rolls_for_each else self.targets
         step = f"{place if self.rolls_for_each else 0}/{what.what}"
         affected = tuple(target.who for target in targets)
@@ -126,7 +128,7 @@ def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
         chosen = list(islice(cycle(chosen), cast.missiles))
     labels = {"healing": Text("Healing", "Läkning"), "damage": DAMAGE, "count": way.counted}
     yields = tuple(
-        Yield(what, labels[what], str(cast.dice(rolled)), rolled.at_most, "empower" in cast.metamagic)
+        RolledAmount(what, labels[what], str(cast.dice(rolled)), rolled.at_most, "empower" in cast.metamagic)
         for what, rolled in cast.rolls.items()
         if not way.strikes
     )
@@ -141,7 +143,7 @@ def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
         way.save_halves,
         yields,
         rolls_for_each=bool(way.missiles),
-        lasting=_lasting(cast),
+        lasting=_effect_state(cast),
         missiles=min(cast.missiles, MAX_DICE),
     )
 
@@ -154,11 +156,11 @@ def _target(cast: Cast, caster: Fighter, target: Fighter) -> Target:
         target.who,
         None if way.save == "none" else target.number_against(f"save.{way.save}", caster),
         target.block.spell_resistance if target.block else 0,
-        is_immune=any(cast.effect.key in each.stops for each in target.lastings),
+        is_immune=any(cast.effect.key in each.stops for each in target.effects),
     )
 
 
-def _lasting(cast: Cast) -> Lasting | None:
+def _effect_state(cast: Cast) -> EffectState | None:
     way = cast.way
     if way.duration == "instant" or not (way.duration or way.bonuses or way.condition):
         return None
@@ -167,7 +169,7 @@ def _lasting(cast: Cast) -> Lasting | None:
     notes = (
         Text.join([names[b.number], Text.same(f"{b.amount:+d}"), stated.only], " ") for stated, b in sometimes
     )
-    return Lasting(
+    return EffectState(
         name=way.condition or cast.name,
         key=".".join(filter(None, [cast.effect.key, cast.manner.variant])),
         rounds=cast.rounds,

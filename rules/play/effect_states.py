@@ -22,7 +22,7 @@ _UNTIL = {
 
 
 @dataclass(frozen=True)
-class Lasting:
+class EffectState:
     name: Text
     key: str = ""
     """Of two with the same key only the newer counts. For an effect, the effect's key."""
@@ -49,15 +49,15 @@ class Lasting:
         return _UNTIL.get(self.until, NO_TEXT)
 
 
-def in_force(lastings: list[Lasting]) -> list[Lasting]:
+def in_force(effects: list[EffectState]) -> list[EffectState]:
     """Like effects do not add up."""
-    return list({each.key or place: each for place, each in enumerate(lastings)}.values())
+    return list({each.key or place: each for place, each in enumerate(effects)}.values())
 
 
-def build_under(build: Build, lastings: list[Lasting]) -> Build:
-    """`lastings` are those in force."""
+def build_under(build: Build, effects: list[EffectState]) -> Build:
+    """`effects` are those in force."""
     return replace(
         build,
-        bonuses=(*build.bonuses, *(bonus for each in lastings for bonus in each.bonuses)),
-        borrowed_feats=tuple(Choice("feat", each.feat) for each in lastings if each.feat),
+        bonuses=(*build.bonuses, *(bonus for each in effects for bonus in each.bonuses)),
+        borrowed_feats=tuple(Choice("feat", each.feat) for each in effects if each.feat),
     )

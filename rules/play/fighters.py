@@ -11,7 +11,7 @@ from rules.dice import parse
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.numbers import Number, Part
-from rules.play.effect_states import DODGE, DRIVEN_OFF, Lasting
+from rules.play.effect_states import DODGE, DRIVEN_OFF, EffectState
 from rules.play.harm import BREATH
 from rules.play.questions import Who
 from rules.text import Refused, Text
@@ -25,7 +25,7 @@ class Fighter:
     who: Who
     sheet: Sheet
     vitals: Vitals
-    lastings: Sequence[Lasting] = ()
+    effects: Sequence[EffectState] = ()
 
     @property
     def block(self) -> StatBlock | None:
@@ -35,8 +35,8 @@ class Fighter:
     def evil_value(self) -> int:
         return self.block.evil_value if self.block else 0
 
-    def lasting(self, key: str) -> Lasting | None:
-        return next((each for each in self.lastings if each.key == key), None)
+    def lasting(self, key: str) -> EffectState | None:
+        return next((each for each in self.effects if each.key == key), None)
 
     def has_feat(self, feat: str) -> bool:
         return any(choice.target.partition("/")[0] == feat for choice in self.sheet.feats)
@@ -44,7 +44,7 @@ class Fighter:
     @property
     def hindrance(self) -> Text | None:
         """Why it cannot act, if it cannot."""
-        held = next((each.name for each in self.lastings if each.helpless), None)
+        held = next((each.name for each in self.effects if each.helpless), None)
         return helpless(self.vitals) or (CANNOT_ACT.format(state=held) if held else None)
 
     def check_can_act(self) -> None:
@@ -69,7 +69,7 @@ class Fighter:
         found = {f"stated/{place}": routine for place, routine in enumerate(stated)}
         for attack in sheet.attacks:
             found.setdefault(routine_key(attack), (strike_with(attack, sheet.book),))
-        for each in self.lastings:
+        for each in self.effects:
             if each.strike:
                 bonus = Number.of("attack", each.name, Part(each.name, each.amount))
                 found[f"conjured/{each.key}"] = (Strike(each.name, "missile", bonus, parse(each.strike)),)
@@ -105,7 +105,7 @@ class Fighter:
         family = "save" if key == "cover_save" else key.partition(".")[0]
         parts = [
             Part(bonus.label, bonus.amount)
-            for each in (self.lastings if foe.evil_value else ())
+            for each in (self.effects if foe.evil_value else ())
             for bonus in each.against_evil
             if bonus.number in (key, family)
         ]

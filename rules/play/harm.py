@@ -9,7 +9,7 @@ from rules.dice import D6, D20, Dice, Group, parse
 from rules.monsters.terms import ATTACHED_DEFENCE_PENALTY
 from rules.numbers import Number, Part
 from rules.play.checks import PERFECT
-from rules.play.effect_states import ATTACHED, Lasting
+from rules.play.effect_states import ATTACHED, EffectState
 from rules.play.questions import Question, Result, Who, a_test
 from rules.play.stage import Drain, End, Stage
 from rules.tables.entries import DiceNotation
@@ -106,12 +106,12 @@ class Blow:
 
         if (paralysis := self.paralyses) and fails("fortitude", paralysis.fortitude, paralysis.dc):
             rounds = paralysis.minutes * ROUNDS_PER_MINUTE
-            lasting = Lasting(Text("Paralysed", "Paralyserad"), "paralysis", rounds, helpless=True)
-            stage.afflict(f"{place}/paralysed", self.target, lasting)
+            lasting = EffectState(Text("Paralysed", "Paralyserad"), "paralysis", rounds, helpless=True)
+            stage.add_effect(f"{place}/paralysed", self.target, lasting)
         if (drain := self.drains_blood) and fails("reflex", drain.reflex, attack.total):
             name = Text("Sucks blood from {name}", "Suger blod av {name}").format(name=self.target.name)
             exposed = (Bonus("defence", ATTACHED_DEFENCE_PENALTY, name),)
-            lasting = Lasting(
+            lasting = EffectState(
                 name,
                 ATTACHED,
                 until="fight",
@@ -119,7 +119,7 @@ class Blow:
                 other=self.target.uid,
                 amount=drain.life_per_minute,
             )
-            stage.afflict(f"{place}/attached", self.attacker, lasting)
+            stage.add_effect(f"{place}/attached", self.attacker, lasting)
         if self.drains_energy:
             stage.outcomes[f"{place}/drained"] = Drain(self.target, self.drains_energy)
             stage.tell(Text("{name} is drained of energy", "{name} drabbas av energisug"), self.target)
@@ -185,6 +185,6 @@ def fall_dice(metres: int) -> Dice | None:
     return Dice((Group(count, D6.maximum),)) if count else None
 
 
-def blood_drained(attached: Lasting, minutes: int) -> Event:
+def blood_drained(attached: EffectState, minutes: int) -> Event:
     """What an attached drainer does to its victim, past any stamina."""
     return Event(Kind.LIFE_DAMAGE, attached.amount * minutes)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rules.character.vitals import Event, Kind
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.play.questions import Question, Result, Who
 from rules.text import Text
 
 
 @dataclass(frozen=True)
-class Befall:
+class VitalChange:
     who: Who
     event: Event
     position: int = 0
@@ -18,9 +18,9 @@ class Befall:
 
 
 @dataclass(frozen=True)
-class Afflict:
+class AddEffect:
     who: Who
-    lasting: Lasting
+    lasting: EffectState
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Learn:
     success: bool
 
 
-Outcome = Befall | Afflict | End | Drain | Learn
+Outcome = VitalChange | AddEffect | End | Drain | Learn
 
 
 class Stage:
@@ -58,11 +58,11 @@ class Stage:
 
     def harm(self, step: str, who: Who, amount: int, position: int = 0) -> None:
         if amount:
-            self.outcomes[step] = Befall(who, Event(Kind.DAMAGE, amount), position)
+            self.outcomes[step] = VitalChange(who, Event(Kind.DAMAGE, amount), position)
             self.tell(Text("{name} takes {amount} damage", "{name} tar {amount} i skada"), who, amount=amount)
         else:
             self.tell(Text("{name} is unharmed", "{name} klarar sig"), who)
 
-    def afflict(self, step: str, who: Who, lasting: Lasting) -> None:
-        self.outcomes[step] = Afflict(who, lasting)
+    def add_effect(self, step: str, who: Who, lasting: EffectState) -> None:
+        self.outcomes[step] = AddEffect(who, lasting)
         self.tell(Text.same("{name}: {what}"), who, what=lasting.name)

@@ -4,7 +4,7 @@ from rules.character import choices
 from rules.character.build import Bonus, Choice
 from rules.character.prerequisites import lacks
 from rules.magic.casts import PENETRATION_BONUS
-from rules.play.effect_states import DODGE, PENETRATION, SHIELD_GUARD, Lasting
+from rules.play.effect_states import DODGE, PENETRATION, SHIELD_GUARD, EffectState
 from rules.play.fighters import Fighter
 from rules.text import Refused, Text
 
@@ -16,7 +16,7 @@ BOOSTED_INITIATIVE = 4
 DELAYED_INITIATIVE = 5
 
 
-def defensively(boosted: bool = False) -> Lasting:
+def defensively(boosted: bool = False) -> EffectState:
     name = Text("Fights defensively", "Strider defensivt")
     return _trade(name, "defensive", DEFENSIVE_ATTACK, DEFENSIVE_DEFENCE * (1 + boosted))
 
@@ -25,7 +25,7 @@ def most_expertise(fighter: Fighter) -> int:
     return min(MAX_EXPERTISE, fighter.sheet.combat_value.total) if fighter.has_feat("combat_expertise") else 0
 
 
-def expertise(fighter: Fighter, amount: int, boosted: bool = False) -> Lasting:
+def expertise(fighter: Fighter, amount: int, boosted: bool = False) -> EffectState:
     name = _feat_name(fighter, "combat_expertise")
     if not 0 < amount <= most_expertise(fighter):
         reason = Text("{feat} can take from 1 to {most}.", "{feat} kan vara från 1 till {most}.")
@@ -33,21 +33,21 @@ def expertise(fighter: Fighter, amount: int, boosted: bool = False) -> Lasting:
     return _trade(name, "combat_expertise", -amount, amount * (1 + boosted))
 
 
-def _trade(name: Text, key: str, attack: int, defence: int) -> Lasting:
-    return Lasting(
+def _trade(name: Text, key: str, attack: int, defence: int) -> EffectState:
+    return EffectState(
         name, key, until="turn", bonuses=(Bonus("attack", attack, name), Bonus("defence", defence, name))
     )
 
 
-def dodge(fighter: Fighter, foe: Fighter, boosted: bool = False) -> Lasting:
+def dodge(fighter: Fighter, foe: Fighter, boosted: bool = False) -> EffectState:
     """It stays on that foe until another is chosen. A boost lasts the fight, whoever the foe."""
     name = Text.join([_feat_name(fighter, "dodge"), foe.who.name], ": ")
     earlier = fighter.lasting(DODGE)
     amount = max(DODGE_BONUS * (1 + boosted), earlier.amount if earlier else 0)
-    return Lasting(name, DODGE, until="fight", other=foe.who.uid, amount=amount)
+    return EffectState(name, DODGE, until="fight", other=foe.who.uid, amount=amount)
 
 
-def untrained_shield(fighter: Fighter) -> Lasting | None:
+def untrained_shield(fighter: Fighter) -> EffectState | None:
     """What the round's action makes of a shield that the fighter is not trained in."""
     build, book = fighter.sheet.build, fighter.sheet.book
     carried, in_hand = build.equipped("shields"), build.equipped("weapons")
@@ -56,27 +56,27 @@ def untrained_shield(fighter: Fighter) -> Lasting | None:
     shield = book.shields[carried.key]
     bonus = shield.bonus + carried.enchantment
     if shield.size == "medium":
-        return Lasting(
+        return EffectState(
             Text("Guards against one attack", "Parerar ett anfall"), SHIELD_GUARD, until="turn", amount=bonus
         )
     name = Text("In cover behind the shield", "I skydd bakom skölden")
-    return Lasting(name, "shield_cover", until="turn", bonuses=(Bonus("defence.normal", bonus, name),))
+    return EffectState(name, "shield_cover", until="turn", bonuses=(Bonus("defence.normal", bonus, name),))
 
 
 def borrowable_feats(fighter: Fighter) -> list[Choice]:
     return fighter.sheet.feats_within_reach
 
 
-def borrowed_feat(fighter: Fighter, target: str) -> Lasting:
+def borrowed_feat(fighter: Fighter, target: str) -> EffectState:
     choice = Choice("feat", target)
     if choice not in borrowable_feats(fighter):
         raise Refused(Text("That feat cannot be borrowed.", "Det knepet går inte att låna."))
     name = Text("Borrows {feat}", "Lånar {feat}").format(feat=choices.name_of(choice, fighter.sheet.book))
-    return Lasting(name, until="turn", feat=target)
+    return EffectState(name, until="turn", feat=target)
 
 
-def keener_penetration(fighter: Fighter) -> Lasting:
-    return Lasting(_feat_name(fighter, PENETRATION), PENETRATION, until="fight", amount=PENETRATION_BONUS)
+def keener_penetration(fighter: Fighter) -> EffectState:
+    return EffectState(_feat_name(fighter, PENETRATION), PENETRATION, until="fight", amount=PENETRATION_BONUS)
 
 
 def _feat_name(fighter: Fighter, feat: str) -> Text:

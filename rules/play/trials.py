@@ -9,9 +9,9 @@ from rules.dice import D20, parse
 from rules.gear import money
 from rules.magic import turning
 from rules.numbers import Number
-from rules.play.effect_states import DRIVEN_OFF, Lasting
+from rules.play.effect_states import DRIVEN_OFF, EffectState
 from rules.play.questions import Question, Who, a_test
-from rules.play.stage import Befall, Learn, Stage
+from rules.play.stage import Learn, Stage, VitalChange
 from rules.tables.entries import DiceNotation
 from rules.terms import BASE_DC
 from rules.text import Text
@@ -148,7 +148,9 @@ class Turning:
         stage.tell(Text("Drives off {pool} points of evil", "Fördriver {pool} poäng ondska"), pool=pool)
         for place in turning.driven_off(pool, [evil for _foe, evil in self.foes]):
             foe = self.foes[place][0]
-            stage.afflict(foe.uid, foe, Lasting(Text("Driven off", "Fördriven"), DRIVEN_OFF, until="fight"))
+            stage.add_effect(
+                foe.uid, foe, EffectState(Text("Driven off", "Fördriven"), DRIVEN_OFF, until="fight")
+            )
 
 
 @dataclass(frozen=True)
@@ -161,7 +163,7 @@ class FirstAid:
         question = a_test("test", "check", self.attempt.who, self.attempt.number, BASE_DC)
         result = stage.ask(replace(question, affects=(self.patient,)))
         if result and result.success:
-            stage.outcomes["stable"] = Befall(self.patient, Event(Kind.STABILISE))
+            stage.outcomes["stable"] = VitalChange(self.patient, Event(Kind.STABILISE))
             stage.tell(Text("{name} is no longer dying", "{name} är inte längre döende"), self.patient)
 
 
@@ -175,4 +177,4 @@ class Waking:
     def run(self, stage: Stage) -> None:
         who = self.attempt.who
         if result := stage.ask(a_test("save", "save", who, self.attempt.number, BASE_DC)):
-            stage.outcomes["woke"] = Befall(who, decided(Kind.WAKING_SAVE, bool(result.success)))
+            stage.outcomes["woke"] = VitalChange(who, decided(Kind.WAKING_SAVE, bool(result.success)))

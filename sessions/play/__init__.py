@@ -1,1 +1,1 @@
-"""What happens at the table. A function that takes a `Deed` is a step of an action, and checks no rights."""
+"""What happens at the table. A function that takes a `CampaignChange` is a step, and checks no rights."""

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member
 from characters.models import Creature
 from characters.vitals.effects import end
-from characters.vitals.history import befall
+from characters.vitals.history import apply_vital_events
 from rules.character.vitals import Event, Kind
 from rules.dice import Dice
 from rules.monsters.creature import Strike
@@ -16,8 +16,8 @@ from rules.play.effect_states import SHIELD_GUARD
 from rules.text import Refused, Text
 from sessions.play.fights import reveal
 from sessions.play.hero_points import spend_hero_point
-from sessions.play.plays import Hands, open_play, run
-from sessions.play.table_access import Roster, Uid
+from sessions.play.plays import AutoRoll, open_play, run
+from sessions.play.table_access import TableAccess, Uid
 
 _PLAINLY = Tactics()
 _MOST_NAMED = 3
@@ -44,32 +44,32 @@ def attack(
     faces: Sequence[int] = (),
 ) -> LogEntry:
     """`routine` is a key of `Fighter.routines`. A band's standing members all make the same one."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        leader, victims = roster.commanded(creature), roster.known(targets)
-        attackers = _band(roster, leader) if whole_band else [leader]
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        leader, victims = table.commanded(creature), table.known(targets)
+        attackers = _band(table, leader) if whole_band else [leader]
         if set(attackers) & set(victims):
             raise Refused(Text("Nobody attacks themselves.", "Ingen anfaller sig själv."))
-        if any(map(roster.is_in_sight, victims)):
-            reveal(deed, roster, leader)
+        if any(map(table.is_in_sight, victims)):
+            reveal(changing, table, leader)
         routines = [(each.fighter, _routine(each, routine)) for each in attackers]
-        script = assault(routines, [each.fighter for each in victims], tactics, deed.campaign.options)
+        script = assault(routines, [each.fighter for each in victims], tactics, changing.campaign.options)
         title = Text("{attackers} attacks {targets}", "{attackers} anfaller {targets}")
         if len(attackers) > 1:
             title = Text("{attackers} attack {targets}", "{attackers} anfaller {targets}")
         title = title.format(attackers=listed(attackers), targets=listed(victims))
-        play = open_play(deed, roster, script, title, [*attackers, *victims])
+        play = open_play(changing, table, script, title, [*attackers, *victims])
         if tactics.boost:
-            spend_hero_point(deed, leader, play.entry)
-        parried = roster.load(blow.target.uid for blow in script.blows if blow.meets_guard)
+            spend_hero_point(changing, leader, play.entry)
+        parried = table.load(blow.target.uid for blow in script.blows if blow.meets_guard)
         guards = [row for each in parried for row in each.affected if row.lasting.key == SHIELD_GUARD]
-        end(deed, play.entry, guards)
-        return run(deed, play, Hands.of(attackers, faces))
+        end(changing, play.entry, guards)
+        return run(changing, play, AutoRoll.of(attackers, faces))
 
 
-def _band(roster: Roster, leader: Creature) -> list[Creature]:
-    slot = roster.slot_of(leader)
-    members = roster.load(each.creature.uid for each in slot.members if each.is_standing) if slot else []
+def _band(table: TableAccess, leader: Creature) -> list[Creature]:
+    slot = table.slot_of(leader)
+    members = table.load(each.creature.uid for each in slot.members if each.is_standing) if slot else []
     return [each for each in members if not each.fighter.hindrance] or [leader]
 
 
@@ -95,20 +95,20 @@ def endanger(
     faces: Sequence[int] = (),
 ) -> LogEntry:
     """With no `dc` there is no save."""
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        victims = _victims(roster, targets)
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        victims = _victims(table, targets)
         saves = tuple((each.who, each.sheet.cover_save) for each in victims)
         script = harm.Danger(str(damage), saves, dc, dc_secret, half_on_save)
-        return _befall_all(deed, roster, script, Text.same(what), victims, faces)
+        return _endanger_all(changing, table, script, Text.same(what), victims, faces)
 
 
 def fall(
     actor: Member, targets: Sequence[Uid], metres: int, token: FormToken = None, *, faces: Sequence[int] = ()
 ) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        victims = _victims(roster, targets)
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        victims = _victims(table, targets)
         if not (dice := harm.fall_dice(metres)):
             reason = Text(
                 "A fall of less than {metres} m does no harm.", "Ett fall under {metres} m gör ingen skada."
@@ -116,14 +116,19 @@ def fall(
             raise Refused(reason.format(metres=harm.METRES_PER_FALL_DIE))
         script = harm.Danger(str(dice), tuple((each.who, each.sheet.cover_save) for each in victims), dc=None)
         what = Text("A fall of {metres} m", "Ett fall på {metres} m").format(metres=metres)
-        return _befall_all(deed, roster, script, what, victims, faces)
+        return _endanger_all(changing, table, script, what, victims, faces)
 
 
-def _befall_all(
-    deed: Deed, roster: Roster, script: harm.Danger, what: Text, victims: list[Creature], faces: Sequence[int]
+def _endanger_all(
+    changing: CampaignChange,
+    table: TableAccess,
+    script: harm.Danger,
+    what: Text,
+    victims: list[Creature],
+    faces: Sequence[int],
 ) -> LogEntry:
     title = Text.join([what, listed(victims)], ": ")
-    return run(deed, open_play(deed, roster, script, title, victims), Hands.of([], faces))
+    return run(changing, open_play(changing, table, script, title, victims), AutoRoll.of([], faces))
 
 
 def breathe(
@@ -134,11 +139,11 @@ def breathe(
     *,
     faces: Sequence[int] = (),
 ) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        monster, victims = roster.commanded(creature), _victims(roster, targets)
-        if any(map(roster.is_in_sight, victims)):
-            reveal(deed, roster, monster)
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        monster, victims = table.commanded(creature), _victims(table, targets)
+        if any(map(table.is_in_sight, victims)):
+            reveal(changing, table, monster)
         source = monster.fighter
         source.check_can_act()
         breath = source.block.breath if source.block else None
@@ -152,12 +157,12 @@ def breathe(
         script = harm.Danger(breath.damage, saves, breath.dc, True, breath.half_on_save, source.who)
         title = Text("{name}: {what} at {targets}", "{name}: {what} mot {targets}")
         title = title.format(name=monster.name, what=breath.name, targets=listed(victims))
-        play = open_play(deed, roster, script, title, [monster, *victims])
-        befall(monster, play.entry, Event(Kind.USE_ABILITY, 1, key=harm.BREATH))
-        return run(deed, play, Hands.of([monster], faces))
+        play = open_play(changing, table, script, title, [monster, *victims])
+        apply_vital_events(monster, play.entry, Event(Kind.USE_ABILITY, 1, key=harm.BREATH))
+        return run(changing, play, AutoRoll.of([monster], faces))
 
 
-def _victims(roster: Roster, targets: Sequence[Uid]) -> list[Creature]:
-    if victims := roster.load(targets):
+def _victims(table: TableAccess, targets: Sequence[Uid]) -> list[Creature]:
+    if victims := table.load(targets):
         return victims
     raise Refused(Text("Choose who is in harm's way.", "Välj vilka som är i farozonen."))

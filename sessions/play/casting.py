@@ -7,8 +7,8 @@ from campaign.change import FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.magic.spells import effect_named, known_spells
 from characters.models import Creature
-from characters.vitals.effects import afflict
-from characters.vitals.history import befall
+from characters.vitals.effects import add_effect
+from characters.vitals.history import apply_vital_events
 from rules.character.vitals import Event, Kind
 from rules.magic.casts import Cast, Manner
 from rules.play import stances
@@ -18,8 +18,8 @@ from rules.text import Text
 from sessions.play.attacks import listed
 from sessions.play.fights import reveal
 from sessions.play.hero_points import spend_hero_point
-from sessions.play.plays import Hands, open_play, run
-from sessions.play.table_access import Roster, Uid
+from sessions.play.plays import AutoRoll, open_play, run
+from sessions.play.table_access import TableAccess, Uid
 
 _PLAINLY = Manner()
 
@@ -41,31 +41,36 @@ def cast_effect(
     *,
     faces: Sequence[int] = (),
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        chosen = roster.known(targets)
-        caster = roster.commanded(creature, seated=any(str(each.uid) != str(creature) for each in chosen))
-        cast = Cast(caster.sheet, effect_named(deed, key), manner)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        chosen = table.known(targets)
+        caster = table.commanded(creature, seated=any(str(each.uid) != str(creature) for each in chosen))
+        cast = Cast(caster.sheet, effect_named(changing, key), manner)
         cast.check(caster.vitals, spells_of(caster))
         caster.fighter.check_can_act()
         script = casting(cast, caster.fighter, [each.fighter for each in chosen])
-        others = [each for each in roster.load(target.who.uid for target in script.targets) if each != caster]
-        if roster.is_hidden(caster) and any(map(roster.is_in_sight, others)):
-            reveal(deed, roster, caster)
+        others = [each for each in table.load(target.who.uid for target in script.targets) if each != caster]
+        if table.is_hidden(caster) and any(map(table.is_in_sight, others)):
+            reveal(changing, table, caster)
             script = casting(cast, caster.fighter, [each.fighter for each in chosen])  # By its name now.
         title = Text("{name} casts {effect}", "{name} utför {effect}")
         if others:
             title = Text("{name} casts {effect} on {targets}", "{name} utför {effect} på {targets}")
         title = title.format(name=caster.name, effect=cast.name, targets=listed(chosen))
         # Undoing must never be a way to roll again.
-        is_harmless_slip = not (script.yields or others or manner.boost or deed.actor.is_gm)
+        is_harmless_slip = not (script.yields or others or manner.boost or changing.actor.is_gm)
         play = open_play(
-            deed, roster, script, title, [caster, *others], undo=Undo.AUTHOR if is_harmless_slip else Undo.GM
+            changing,
+            table,
+            script,
+            title,
+            [caster, *others],
+            undo=Undo.AUTHOR if is_harmless_slip else Undo.GM,
         )
         if manner.boost:
-            spend_hero_point(deed, caster, play.entry)
-        if manner.boost == PENETRATION and roster.slot_of(caster):
-            afflict(deed, caster, play.entry, stances.keener_penetration(caster.fighter))
-        befall(caster, play.entry, Event(Kind.SPEND_EFFECT_POINTS, cast.cost))
+            spend_hero_point(changing, caster, play.entry)
+        if manner.boost == PENETRATION and table.slot_of(caster):
+            add_effect(changing, caster, play.entry, stances.keener_penetration(caster.fighter))
+        apply_vital_events(caster, play.entry, Event(Kind.SPEND_EFFECT_POINTS, cast.cost))
         typed_purpose = script.yields[0].what if script.yields else ""
-        return run(deed, play, replace(Hands.of([caster], faces), typed_purpose=typed_purpose))
+        return run(changing, play, replace(AutoRoll.of([caster], faces), typed_purpose=typed_purpose))

@@ -31,13 +31,13 @@ class Speech:
 
 
 @dataclass(frozen=True)
-class Throw:
+class RollCommand:
     dice: Dice
     label: str
     audience: str
 
 
-def understand(speaker: Member, line: str, to: Member | None) -> Speech | Throw:
+def understand(speaker: Member, line: str, to: Member | None) -> Speech | RollCommand:
     """`to` is the reader that was chosen beside the line. A `/w` in the line goes before it."""
     command, rest = _command_in(line)
     if command in _WHISPERS:
@@ -56,7 +56,9 @@ def understand(speaker: Member, line: str, to: Member | None) -> Speech | Throw:
     if to and not to.is_gm:
         raise Refused(Text("A roll can only be whispered to the GM.", "Ett slag kan bara viskas till SL."))
     audience = _ROLLS[command]
-    return Throw(*typed_rolls.read(rest), Audience.ROLLER if to and audience == Audience.ALL else audience)
+    return RollCommand(
+        *typed_rolls.read(rest), Audience.ROLLER if to and audience == Audience.ALL else audience
+    )
 
 
 def _command_in(line: str) -> tuple[str | None, str]:

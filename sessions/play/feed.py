@@ -18,9 +18,9 @@ from rules.numbers import Part
 from rules.play.checks import odds
 from rules.text import NO_TEXT, Text
 from sessions.play.chat import may_remove
-from sessions.play.roll_visibility import RollSight
-from sessions.play.table_access import Roster, player_of
-from sessions.play.table_state import Happening
+from sessions.play.roll_visibility import RollVisibility
+from sessions.play.table_access import TableAccess, player_of
+from sessions.play.table_state import EntryWithRolls
 
 PAGE_SIZE = 25
 _VERDICTS = {
@@ -44,12 +44,7 @@ def _visible(member_id: Argument, **standing: Any) -> QuerySet[LogEntry]:
 
 @Prepared
 def _page(
-    campaign_ids: Argument,
-    before: Argument,
-    member_id: Argument,
-    *,
-    size: int,
-    **standing: Any,
+    campaign_ids: Argument, before: Argument, member_id: Argument, *, size: int, **standing: Any
 ) -> QuerySet[LogEntry, tuple[int]]:
     # A list of one. Given a plain "=", the planner walks every campaign's log, or sorts all of this one's.
     seen = _visible(member_id, removed_too=True, **standing)
@@ -59,14 +54,14 @@ def _page(
 
 
 @dataclass(frozen=True, slots=True)
-class Fated:
+class FateSpender:
     uid: str
     name: str
     has_asked: bool
 
 
 @dataclass(slots=True)
-class Line:
+class RollLine:
     """One roll. What the viewer may not know is left empty."""
 
     id: int
@@ -99,7 +94,7 @@ class Line:
     may_offer: bool = False
     may_overrule: bool = False
     needs_nod: bool = False
-    fated: Sequence[Fated] = ()
+    fated: Sequence[FateSpender] = ()
 
     @property
     def awaits_viewer(self) -> bool:
@@ -122,26 +117,26 @@ class Card:
     may_undo: bool = False
     is_removed: bool = False
     may_remove: bool = False
-    lines: Sequence[Line] = ()
+    lines: Sequence[RollLine] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Feed:
     waiting: list[Card]
-    offers: list[Line]
+    offers: list[RollLine]
     """Hidden rolls that the GM has offered to fate."""
     cards: list[Card]
     older: int | None = None
     is_latest: bool = True
 
 
-def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
-    viewer = roster.member
+def feed_for(table: TableAccess, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
+    viewer = table.member
     found = _page([viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **standing_of(viewer))
     page = [pk for (pk,) in found[:size]]
-    pressing = () if before else roster.tabletop.pressing_entries
+    pressing = () if before else table.state.pressing_entries
     ids = sorted({*page, *pressing})
-    as_seen = roster.tabletop.entries_as_seen(ids, (viewer.pk, viewer.role), partial(_as_seen, roster))
+    as_seen = table.state.entries_as_seen(ids, (viewer.pk, viewer.role), partial(_as_seen, table))
     seen = dict(zip(ids, as_seen, strict=True))
     waiting = set() if before else {pk for pk, each in seen.items() if each.waits}
     sunk = waiting.difference(page)
@@ -161,87 +156,87 @@ def feed_for(roster: Roster, before: int | None = None, size: int = PAGE_SIZE) -
 class _Seen(NamedTuple):
     card: Card
     waits: bool
-    offers: tuple[Line, ...]
+    offers: tuple[RollLine, ...]
 
 
-def _as_seen(roster: Roster, happening: Happening) -> _Seen:
+def _as_seen(table: TableAccess, found: EntryWithRolls) -> _Seen:
     """Whether the viewer may see the entry itself is for the caller to know."""
-    entry = happening.entry
+    entry = found.entry
     lines, offers, waits = [], [], False
-    for roll, stakes in happening.rolls:
-        sight = RollSight(roster, roll, entry, stakes)
-        if sight.is_known:
-            lines.append(_line(sight))
-            waits |= _waits_for_viewer(lines[-1], sight)
-        elif sight.is_offered and (fated := _fated(sight)):
-            offers.append(Line(roll.pk, NO_TEXT, len(roll.tries), False, False, fated=fated))
-    return _Seen(_card(roster, entry, tuple(lines)), waits, tuple(offers))
+    for roll, participants in found.rolls:
+        visibility = RollVisibility(table, roll, entry, participants)
+        if visibility.is_known:
+            lines.append(_line(visibility))
+            waits |= _waits_for_viewer(lines[-1], visibility)
+        elif visibility.is_offered and (fated := _fated(visibility)):
+            offers.append(RollLine(roll.pk, NO_TEXT, len(roll.tries), False, False, fated=fated))
+    return _Seen(_card(table, entry, tuple(lines)), waits, tuple(offers))
 
 
-def _waits_for_viewer(line: Line, sight: RollSight) -> bool:
-    is_gm = sight.viewer.is_gm
+def _waits_for_viewer(line: RollLine, visibility: RollVisibility) -> bool:
+    is_gm = visibility.viewer.is_gm
     # The GM may answer a request for its player, but is not the one who is being waited for.
-    is_for_player = is_gm and sight.roll.purpose == "check" and any(map(player_of, sight.concerned))
+    is_for_player = is_gm and visibility.roll.purpose == "check" and any(map(player_of, visibility.concerned))
     has_asked = is_gm and any(each.has_asked for each in line.fated)
     return has_asked or (line.awaits_viewer and not (is_for_player and line.is_unrolled))
 
 
-def _card(roster: Roster, entry: LogEntry, lines: tuple[Line, ...]) -> Card:
-    members = roster.tabletop.members
+def _card(table: TableAccess, entry: LogEntry, lines: tuple[RollLine, ...]) -> Card:
+    members = table.state.members
     actor = members[entry.actor_id].name
     card = Card(entry.pk, entry.kind, entry.text, actor, entry.created_at, entry.reason, entry.link)
     card.lines, card.is_secret, card.is_reversed = lines, entry.secret, entry.is_reversed
-    card.may_undo = roster.member.is_gm and entry.can_be_undone
+    card.may_undo = table.member.is_gm and entry.can_be_undone
     if play := getattr(entry, "play", None):
         card.text, card.news = play.title, tuple(play.told)
     elif message := getattr(entry, "message", None):
-        card.is_removed, card.may_remove = bool(message.removed_by_id), may_remove(roster.member, entry)
+        card.is_removed, card.may_remove = bool(message.removed_by_id), may_remove(table.member, entry)
         card.text = _REMOVED if card.is_removed else Text.same(message.text)
         card.whispered_to = members[message.to_id].name if message.to_id else ""
     return card
 
 
-def _line(sight: RollSight) -> Line:
-    roll, viewer = sight.roll, sight.viewer
+def _line(visibility: RollVisibility) -> RollLine:
+    roll, viewer = visibility.roll, visibility.viewer
     attempts = roll.tries
-    line = Line(
-        roll.pk, _name(sight), len(attempts), roll.state == State.UNROLLED, roll.state == State.UNDECIDED
+    line = RollLine(
+        roll.pk, _name(visibility), len(attempts), roll.state == State.UNROLLED, roll.state == State.UNDECIDED
     )
-    line.is_mine, line.is_blind = sight.is_mine, not sight.is_seen
+    line.is_mine, line.is_blind = visibility.is_mine, not visibility.is_seen
     line.is_for_gm = roll.audience in (Audience.GM, Audience.BLIND) and viewer.is_gm
-    line.fated, line.needs_nod = _fated(sight), sight.needs_nod
+    line.fated, line.needs_nod = _fated(visibility), visibility.needs_nod
     if line.is_blind:
         return line
-    line.dc = sight.known_dc
-    if sight.shows_parts:
+    line.dc = visibility.known_dc
+    if visibility.shows_parts:
         line.dice, line.parts = roll.notation.text, tuple(part for part in roll.parts if part.amount)
         if roll.is_test and line.dc is not None and line.is_unrolled:
             line.odds = odds(roll.modifier, line.dc)
     may_type = viewer.is_gm or viewer.campaign.options.real_dice
     line.may_type = may_type and line.is_mine and (not attempts or attempts[-1].typed)
-    line.may_boost = sight.may_boost
+    line.may_boost = visibility.may_boost
     line.may_overrule = viewer.is_gm and roll.scene in (None, viewer.campaign.scene)
     is_unseen = line.is_for_gm and not roll.offered_to_fate
-    line.may_offer = is_unseen and sight.is_open and any(map(player_of, sight.concerned))
+    line.may_offer = is_unseen and visibility.is_open and any(map(player_of, visibility.concerned))
     if attempts:
-        _show_dice(line, sight)
+        _show_dice(line, visibility)
     return line
 
 
-def _show_dice(line: Line, sight: RollSight) -> None:
-    roll = sight.roll
+def _show_dice(line: RollLine, visibility: RollVisibility) -> None:
+    roll = visibility.roll
     *earlier, latest = roll.tries
     # Until it is decided, not even judged against its DC.
     result = roll.result or roll.judged(None)
     assert result
     line.overruled = roll.overruled_total is not None or roll.overruled_success is not None
     line.typed = latest.typed
-    if not sight.is_masked or roll.is_test:
+    if not visibility.is_masked or roll.is_test:
         line.faces, line.earlier = tuple(latest.faces), tuple(tuple(each.faces) for each in earlier)
         line.dropped = roll.notation.dropped(latest.faces)
-    if not sight.is_masked or roll.purpose == "damage":
+    if not visibility.is_masked or roll.purpose == "damage":
         line.total = result.total
-    if not sight.is_masked:
+    if not visibility.is_masked:
         line.boost, line.boost_faces = latest.boost, tuple(latest.boost_faces)
     if not line.is_undecided:
         line.success, line.fumble, line.perfect = result.success, result.fumble, result.perfect
@@ -249,21 +244,23 @@ def _show_dice(line: Line, sight: RollSight) -> None:
         line.verdict = _VERDICTS.get(roll.purpose, _PLAIN_VERDICTS)[line.success]
 
 
-def _name(sight: RollSight) -> Text:
-    targets = [each.name for each in sight.concerned if each != sight.roller]
-    is_aimed = sight.roll.purpose in ("attack", "damage", "healing") and len(targets) == 1
-    name = sight.roll.label if sight.roll.purpose in ("damage", "healing") else sight.name
+def _name(visibility: RollVisibility) -> Text:
+    targets = [each.name for each in visibility.concerned if each != visibility.roller]
+    is_aimed = visibility.roll.purpose in ("attack", "damage", "healing") and len(targets) == 1
+    name = visibility.roll.label if visibility.roll.purpose in ("damage", "healing") else visibility.name
     return Text.join([name, Text.same(targets[0])], " → ") if is_aimed else name
 
 
-def _fated(sight: RollSight) -> tuple[Fated, ...]:
+def _fated(visibility: RollVisibility) -> tuple[FateSpender, ...]:
     """A GM is offered the fate only of those who have no player, or who have asked."""
-    asking = {stake.creature_id for stake in sight.stakes if stake.asks_for_fate}
+    asking = {participant.creature_id for participant in visibility.participants if participant.asks_for_fate}
 
     def is_offered(character: Creature) -> bool:
-        is_someone_elses = sight.viewer.is_gm and player_of(character) and character.pk not in asking
+        is_someone_elses = visibility.viewer.is_gm and player_of(character) and character.pk not in asking
         return bool(character.fate_points) and not is_someone_elses
 
     return tuple(
-        Fated(str(each.uid), each.name, each.pk in asking) for each in sight.fated if is_offered(each)
+        FateSpender(str(each.uid), each.name, each.pk in asking)
+        for each in visibility.fated
+        if is_offered(each)
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Max
 
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.models import Creature
 from characters.vitals.effects import end_until
@@ -21,8 +21,8 @@ from rules.terms import NUMBERS
 from rules.text import Refused, Text
 from sessions.models import Combatant, Fight, Slot
 from sessions.play.numbering import number_in_order_of_sight
-from sessions.play.plays import Hands, open_play, run
-from sessions.play.table_access import Roster, Uid, player_of
+from sessions.play.plays import AutoRoll, open_play, run
+from sessions.play.table_access import TableAccess, Uid, player_of
 from sessions.play.turns import advance, begin_when_ready
 
 MAX_COMBATANTS = 100
@@ -49,40 +49,40 @@ def start_fight(
     players_roll: bool = False,
 ) -> LogEntry:
     """`surprised` is "party", "monsters" or nobody. If `players_roll`, the fight waits for their dice."""
-    with gm_change(actor, token) as deed:
-        if Roster(deed.actor).fight:
+    with gm_change(actor, token) as changing:
+        if TableAccess(changing.actor).fight:
             raise Refused(Text("A fight is already going on.", "En strid pågår redan."))
-        fight = Fight.objects.create(campaign=deed.campaign, round=0 if surprised else 1)
-        entry = deed.log("fight", Text("A fight breaks out", "Strid bryter ut"), at_table=True)
-        for slot in _seat(deed, fight, arrivals, players_roll):
+        fight = Fight.objects.create(campaign=changing.campaign, round=0 if surprised else 1)
+        entry = changing.log("fight", Text("A fight breaks out", "Strid bryter ut"), at_table=True)
+        for slot in _add_slots(changing, fight, arrivals, players_roll):
             side = "monsters" if slot.members[0].creature.is_monster else "party"
             slot.had_round = 0 if side == surprised else fight.round - 1
             slot.save(update_fields=["had_round"])
-        begin_when_ready(deed)
+        begin_when_ready(changing)
         return entry
 
 
 def join_fight(actor: Member, arrivals: Arrivals, token: FormToken = None) -> None:
     """A newcomer whose place in this round has passed acts in the next. A player may bring their own."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        fight = roster.require_fight()
-        if not deed.actor.is_gm:
-            arrivals = Arrivals([roster.commanded(uid).uid for uid in arrivals.creatures])
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        fight = table.require_fight()
+        if not changing.actor.is_gm:
+            arrivals = Arrivals([table.commanded(uid).uid for uid in arrivals.creatures])
         # Not a hidden one who is owed a turn: that may be from the round before.
         acting = next((slot for slot in fight.order if slot.pk == fight.acting_id), None)
-        for slot in _seat(deed, fight, arrivals, players_roll=False):
+        for slot in _add_slots(changing, fight, arrivals, players_roll=False):
             if acting and slot.place < acting.place:
                 slot.had_round = fight.round
                 slot.save(update_fields=["had_round"])
             text = Text("{name} joins the fight", "{name} ger sig in i striden").format(name=slot.name)
-            deed.log("fight", text, at_table=True, secret=slot.hidden)
+            changing.log("fight", text, at_table=True, secret=slot.hidden)
 
 
-def _seat(deed: Deed, fight: Fight, arrivals: Arrivals, players_roll: bool) -> list[Slot]:
+def _add_slots(changing: CampaignChange, fight: Fight, arrivals: Arrivals, players_roll: bool) -> list[Slot]:
     seated = set(Combatant.objects.filter(slot__fight=fight).values_list("creature", flat=True))
-    arriving, roster = _arriving(deed, arrivals), Roster(deed.actor)
-    newcomers = [each for each in roster.load(arriving) if each.pk not in seated]
+    arriving, table = _arriving(changing, arrivals), TableAccess(changing.actor)
+    newcomers = [each for each in table.load(arriving) if each.pk not in seated]
     if not newcomers:
         raise Refused(
             Text("Choose someone who is not in the fight.", "Välj någon som inte är med i striden.")
@@ -91,12 +91,12 @@ def _seat(deed: Deed, fight: Fight, arrivals: Arrivals, players_roll: bool) -> l
         reason = Text("A fight holds at most {limit} creatures.", "En strid rymmer högst {limit} varelser.")
         raise Refused(reason.format(limit=MAX_COMBATANTS))
     if not arrivals.hidden:
-        number_in_order_of_sight(deed, roster, newcomers)
+        number_in_order_of_sight(changing, table, newcomers)
     bands: dict[object, list[Creature]] = {}
     for each in newcomers:
         sort = each.ref if isinstance(each, Individual) and arrivals.in_bands and not each.is_npc else each.pk
         bands.setdefault(sort, []).append(each)
-    rolls = _roll_initiative(deed, [band[0] for band in bands.values()], players_roll)
+    rolls = _roll_initiative(changing, [band[0] for band in bands.values()], players_roll)
     slots = []
     for band in bands.values():
         leader = band[0]
@@ -111,66 +111,70 @@ def _seat(deed: Deed, fight: Fight, arrivals: Arrivals, players_roll: bool) -> l
     return slots
 
 
-def _arriving(deed: Deed, arrivals: Arrivals) -> list[Uid]:
+def _arriving(changing: CampaignChange, arrivals: Arrivals) -> list[Uid]:
     uids = list(arrivals.creatures)
     if arrivals.encounter_id:
-        individuals = encounter_of(deed.actor, arrivals.encounter_id).individuals.order_by("id")
+        individuals = encounter_of(changing.actor, arrivals.encounter_id).individuals.order_by("id")
         uids += [each.uid for each in individuals if not each.vitals.is_dead]
     if arrivals.ref:
         namesakes = Individual.objects.filter(
-            campaign=deed.campaign, ref=arrivals.ref, combatant__isnull=False
+            campaign=changing.campaign, ref=arrivals.ref, combatant__isnull=False
         )
         first = namesakes.aggregate(last=Max("number", default=0))["last"] + 1
-        made = spawn(deed, entry_of(deed.actor, arrivals.ref), range(first, first + arrivals.count))
-        deed.run_last_steps()  # They need their life before they can take a turn.
+        made = spawn(changing, entry_of(changing.actor, arrivals.ref), range(first, first + arrivals.count))
+        changing.run_last_steps()  # They need their life before they can take a turn.
         uids += [each.uid for each in made]
     return uids
 
 
 def _roll_initiative(
-    deed: Deed, creatures: Sequence[Creature], players_roll: bool, *also: Part, faces: Sequence[int] = ()
+    changing: CampaignChange,
+    creatures: Sequence[Creature],
+    players_roll: bool,
+    *also: Part,
+    faces: Sequence[int] = (),
 ) -> dict[str, Roll]:
     """The monsters' rolls are the GM's alone: the players see only the order."""
     rolls: dict[str, Roll] = {}
     for audience, are_monsters in (Audience.ALL, False), (Audience.GM, True):
         if side := [each for each in creatures if each.is_monster == are_monsters]:
             script = Initiative(tuple(Try(each.who, each.sheet.initiative.plus(*also)) for each in side))
-            roster, title = Roster(deed.actor), NUMBERS["initiative"]
-            play = open_play(deed, roster, script, title, side, audience=audience, undo=Undo.NOBODY)
-            hands = Hands.of((each for each in side if not (players_roll and player_of(each))), faces)
-            rolls |= {roll.step: roll for roll in run(deed, play, hands).rolls.all()}
+            table, title = TableAccess(changing.actor), NUMBERS["initiative"]
+            play = open_play(changing, table, script, title, side, audience=audience, undo=Undo.NOBODY)
+            auto_roll = AutoRoll.of((each for each in side if not (players_roll and player_of(each))), faces)
+            rolls |= {roll.step: roll for roll in run(changing, play, auto_roll).rolls.all()}
     return rolls
 
 
 def delay(actor: Member, creature: Uid, token: FormToken = None, *, faces: Sequence[int] = ()) -> None:
     """Give up this round's action for a new initiative at +5, from the next round."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        waiter, fight = roster.commanded(creature), roster.require_fight()
-        slot = roster.require_slot(waiter)
-        if slot != fight.acting_for(deed.actor) or slot.next_roll_id:
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        waiter, fight = table.commanded(creature), table.require_fight()
+        slot = table.require_slot(waiter)
+        if slot != fight.acting_for(changing.actor) or slot.next_roll_id:
             raise Refused(Text("That is done on one's own turn.", "Det gör man i sitt eget drag."))
         bonus = Part(Text("Gave up the action", "Avstod från handlingen"), DELAYED_INITIATIVE)
-        slot.next_roll = _roll_initiative(deed, [waiter], False, bonus, faces=faces)[str(waiter.uid)]
+        slot.next_roll = _roll_initiative(changing, [waiter], False, bonus, faces=faces)[str(waiter.uid)]
         was_owed, slot.turns_owed = slot.turns_owed, max(0, slot.turns_owed - 1)
         slot.save(update_fields=["next_roll", "turns_owed"])
-        deed.touch("table", secret=slot.hidden)
+        changing.notify("table", secret=slot.hidden)
         if not was_owed:
-            advance(deed, fight)
+            advance(changing, fight)
 
 
 def leave_fight(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:
     """If it was acting, the turn moves on."""
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        return take_out(deed, roster, *roster.load([creature]))
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        return take_out(changing, table, *table.load([creature]))
 
 
-def take_out(deed: Deed, roster: Roster, leaver: Creature) -> LogEntry:
-    fight, slot = roster.require_fight(), roster.require_slot(leaver)
+def take_out(changing: CampaignChange, table: TableAccess, leaver: Creature) -> LogEntry:
+    fight, slot = table.require_fight(), table.require_slot(leaver)
     text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
-    entry = record(deed, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
-    end_until(deed, entry, [leaver.pk], "turn", "fight")
+    entry = record(changing, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
+    end_until(changing, entry, [leaver.pk], "turn", "fight")
     Combatant.objects.filter(creature=leaver).delete()
     if len(slot.members) == 1:
         was_acting = fight.acting_id == slot.pk
@@ -178,21 +182,21 @@ def take_out(deed: Deed, roster: Roster, leaver: Creature) -> LogEntry:
         slot.delete()
         fight.reload_order()
         if was_acting:
-            advance(deed, fight)
-    begin_when_ready(deed)
+            advance(changing, fight)
+    begin_when_ready(changing)
     return entry
 
 
 def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormToken = None) -> None:
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
         wording = (
             Text("{name} flees", "{name} flyr") if fled else Text("{name} returns", "{name} kommer tillbaka")
         )
-        for each in roster.load(creatures):
-            secret = roster.require_slot(each).hidden
+        for each in table.load(creatures):
+            secret = table.require_slot(each).hidden
             record(
-                deed,
+                changing,
                 each,
                 "fight",
                 wording.format(name=each.name),
@@ -205,31 +209,33 @@ def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormTok
 
 def set_hidden(actor: Member, creature: Uid, hidden: bool, token: FormToken = None) -> None:
     """For its whole band."""
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        [monster], fight = roster.load([creature]), roster.require_fight()
-        slot = roster.require_slot(monster)
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        [monster], fight = table.load([creature]), table.require_fight()
+        slot = table.require_slot(monster)
         if not monster.is_monster:
             raise Refused(Text("Only monsters can be hidden.", "Bara monster kan döljas."))
         if not hidden:
-            reveal(deed, roster, monster)
+            reveal(changing, table, monster)
         elif not slot.hidden:
             text = Text("{name} is gone from sight", "{name} försvinner ur sikte").format(name=slot.name)
             band = [member.creature for member in slot.members]
-            record(deed, band, "fight", text, at_table=True, secret=False, same_sheet=True)
+            record(changing, band, "fight", text, at_table=True, secret=False, same_sheet=True)
             slot.hidden, slot.turns_owed = True, slot.turns_owed + (fight.acting_id == slot.pk)
             slot.save(update_fields=["hidden", "turns_owed"])
             if fight.acting_id == slot.pk:
-                advance(deed, fight)
+                advance(changing, fight)
 
 
-def reveal(deed: Deed, roster: Roster, creature: Creature) -> None:
+def reveal(changing: CampaignChange, table: TableAccess, creature: Creature) -> None:
     """It may get another number, so call this before its name is written anywhere."""
-    if (slot := roster.slot_of(creature)) and slot.hidden:
-        band = roster.tabletop.creatures(slot.creature_ids)
-        number_in_order_of_sight(deed, roster, band)
+    if (slot := table.slot_of(creature)) and slot.hidden:
+        band = table.state.creatures(slot.creature_ids)
+        number_in_order_of_sight(changing, table, band)
         for member, monster in zip(slot.members, band, strict=True):
             member.creature = monster
         slot.hidden = False
         slot.save(update_fields=["hidden"])
-        deed.log("fight", Text("{name} appears", "{name} dyker upp").format(name=slot.name), at_table=True)
+        changing.log(
+            "fight", Text("{name} appears", "{name} dyker upp").format(name=slot.name), at_table=True
+        )

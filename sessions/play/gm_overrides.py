@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from django.shortcuts import get_object_or_404
 
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.advancement import ledger
 from characters.models import Creature, Currency
 from characters.undo.reversals import reverse
 from characters.vitals import effects
-from characters.vitals.history import befall, record, tie_together
+from characters.vitals.history import apply_vital_events, record, tie_together
 from characters.vitals.wounds import deal_damage, give_healing
 from rules.character.vitals import STATES, Event, Kind
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.terms import NUMBERS
 from rules.text import Refused, Text, unsigned
 from sessions.play.plays import save_if_monster
-from sessions.play.table_access import Roster, Uid
+from sessions.play.table_access import TableAccess, Uid
 
 _HERO_POINTS = Text("Hero points", "Hjältepoäng")
 
@@ -35,9 +35,9 @@ def set_values(
     reason: str = "",
 ) -> LogEntry:
     """What is left of each, within its maximum. None leaves it as it is."""
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        [subject] = roster.load([creature])
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        [subject] = table.load([creature])
         vitals, casting = subject.vitals, subject.sheet.casting
         changes: list[tuple[Text, Event | None]] = []
 
@@ -67,11 +67,11 @@ def set_values(
             raise Refused(Text("No value was changed.", "Inget värde är ändrat."))
         text = Text("The GM set {name}: {values}", "SL satte {name}: {values}")
         text = text.format(name=subject.name, values=Text.join(told for told, _event in changes))
-        _show_state(deed, roster, subject)
+        _show_state(changing, table, subject)
         entry = record(
-            deed, subject, "values", text, reason=reason, undo=Undo.GM, in_play=True, same_sheet=True
+            changing, subject, "values", text, reason=reason, undo=Undo.GM, in_play=True, same_sheet=True
         )
-        befall(subject, entry, *(event for _told, event in changes if event))
+        apply_vital_events(subject, entry, *(event for _told, event in changes if event))
         if hero_points is not None:
             ledger.post(subject, entry, Currency.HERO, hero_points - subject.hero_points)
         return entry
@@ -81,72 +81,74 @@ def hurt_or_heal(
     actor: Member, creature: Uid, amount: int, token: FormToken = None, *, heal: bool = False
 ) -> LogEntry:
     """Damage or healing that no roll here decided."""
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        [subject] = roster.load([creature])
-        _show_state(deed, roster, subject)
-        entry = (give_healing if heal else deal_damage)(deed, subject, amount)
-        save_if_monster(deed, subject)
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        [subject] = table.load([creature])
+        _show_state(changing, table, subject)
+        entry = (give_healing if heal else deal_damage)(changing, subject, amount)
+        save_if_monster(changing, subject)
         return entry
 
 
-def _show_state(deed: Deed, roster: Roster, subject: Creature) -> None:
+def _show_state(changing: CampaignChange, table: TableAccess, subject: Creature) -> None:
     """A monster's numbers stay secret, but its state in words may have changed."""
-    deed.touch("table", secret=not roster.is_in_sight(subject))
+    changing.notify("table", secret=not table.is_in_sight(subject))
 
 
-def add_condition(actor: Member, creatures: Sequence[Uid], lasting: Lasting, token: FormToken = None) -> None:
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
+def add_condition(
+    actor: Member, creatures: Sequence[Uid], lasting: EffectState, token: FormToken = None
+) -> None:
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
         entries = []
-        for each in roster.load(creatures):
+        for each in table.load(creatures):
             text = Text.join([Text.same(each.name), lasting.name], ": ")
-            secret = not roster.is_in_sight(each)
+            secret = not table.is_in_sight(each)
             entry = record(
-                deed, each, "condition", text, undo=Undo.GM, in_play=True, at_table=True, secret=secret
+                changing, each, "condition", text, undo=Undo.GM, in_play=True, at_table=True, secret=secret
             )
-            effects.afflict(deed, each, entry, lasting)
+            effects.add_effect(changing, each, entry, lasting)
             entries.append(entry)
         tie_together(entries)
 
 
 def end_condition(actor: Member, creature: Uid, ongoing_id: int, token: FormToken = None) -> LogEntry:
     """A player may end what they brought on their own character, the GM anything."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        subject = roster.commanded(creature, seated=False)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        subject = table.commanded(creature, seated=False)
         row = next((row for row in subject.affected if row.pk == ongoing_id), None)
         if not row:
             raise Refused(Text("That has already ended.", "Det har redan tagit slut."))
-        if not may_end(deed.actor, row.lasting, row.entry.actor_id):
+        if not may_end(changing.actor, row.lasting, row.entry.actor_id):
             raise Refused(Text("Only the GM can end that.", "Bara SL kan avsluta det."))
         text = Text("{name}: {what} ends", "{name}: {what} upphör").format(
             name=subject.name, what=row.lasting.name
         )
-        secret = not roster.is_in_sight(subject)
+        secret = not table.is_in_sight(subject)
         entry = record(
-            deed, subject, "condition", text, undo=Undo.GM, in_play=True, at_table=True, secret=secret
+            changing, subject, "condition", text, undo=Undo.GM, in_play=True, at_table=True, secret=secret
         )
         key = row.lasting.key
         effects.end(
-            deed,
+            changing,
             entry,
             [each for each in subject.affected if each == row or (key and each.lasting.key == key)],
         )
         return entry
 
 
-def may_end(member: Member, lasting: Lasting, author_id: int) -> bool:
+def may_end(member: Member, lasting: EffectState, author_id: int) -> bool:
     """A stance runs its course: ending it early would keep its gain and drop its price."""
     is_own_effect = author_id == member.pk and not (lasting.until or lasting.helpless)
     return member.is_gm or is_own_effect
 
 
 def undo(actor: Member, entry_id: int, reason: str = "", token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        entry = get_object_or_404(deed.campaign.log.seen_by(deed.actor), pk=entry_id)
-        roster = Roster(deed.actor)
-        deed.touch_readers_of(entry, "table")
-        if any(each.is_monster and roster.is_in_sight(each) for each in entry.creatures.all()):
-            deed.touch("table")
-        return reverse(deed, entry, reason)
+    with gm_change(actor, token) as changing:
+        entry = get_object_or_404(changing.campaign.log.seen_by(changing.actor), pk=entry_id)
+        table = TableAccess(changing.actor)
+        changing.notify_readers_of(entry, "table")
+        if any(each.is_monster and table.is_in_sight(each) for each in entry.creatures.all()):
+            changing.notify("table")
+        return reverse(changing, entry, reason)

@@ -1,17 +1,17 @@
 """Spending a hero point, at most one a turn."""
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import Campaign, LogEntry
 from characters.advancement import ledger
 from characters.models import Creature, Currency
-from characters.vitals.effects import afflict
-from characters.vitals.history import touch
+from characters.vitals.effects import add_effect
+from characters.vitals.history import notify
 from rolls.models import Audience, Roll
-from rules.play.effect_states import SPENT, Lasting
+from rules.play.effect_states import SPENT, EffectState
 from rules.text import Refused, Text
 from sessions.models import Combatant
 from sessions.play.table_access import player_of
-from sessions.play.table_state import Tabletop
+from sessions.play.table_state import TableState
 
 
 def hero_obstacle(campaign: Campaign, creature: Creature) -> Text | None:
@@ -20,7 +20,7 @@ def hero_obstacle(campaign: Campaign, creature: Creature) -> Text | None:
         return Text("Hero points are switched off.", "Hjältepoäng är avstängda.")
     if not creature.hero_points:
         return Text("{name} has no hero points.", "{name} har inga hjältepoäng.").format(name=creature.name)
-    if any(lasting.key == SPENT for lasting in creature.lastings):
+    if any(lasting.key == SPENT for lasting in creature.effects):
         reason = Text(
             "One hero point a turn: {name} can spend the next on their own turn.",
             "Ett hjältepoäng per drag: {name} kan använda nästa i sitt eget drag.",
@@ -29,26 +29,26 @@ def hero_obstacle(campaign: Campaign, creature: Creature) -> Text | None:
     return None
 
 
-def spend_hero_point(deed: Deed, creature: Creature, entry: LogEntry) -> None:
-    if reason := hero_obstacle(deed.campaign, creature):
+def spend_hero_point(changing: CampaignChange, creature: Creature, entry: LogEntry) -> None:
+    if reason := hero_obstacle(changing.campaign, creature):
         raise Refused(reason)
     ledger.post(creature, entry, Currency.HERO, -1)
-    touch(deed, creature)  # Its balance is no secret, even if the entry is.
+    notify(changing, creature)  # Its balance is no secret, even if the entry is.
     if Combatant.objects.filter(creature=creature).exists():
-        afflict(
-            deed,
+        add_effect(
+            changing,
             creature,
             entry,
-            Lasting(Text("Hero point spent", "Hjältepoäng använt"), SPENT, until="turn"),
+            EffectState(Text("Hero point spent", "Hjältepoäng använt"), SPENT, until="turn"),
         )
 
 
-def waits_for_boost(deed: Deed, roll: Roll, roller: Creature | None) -> bool:
+def waits_for_boost(changing: CampaignChange, roll: Roll, roller: Creature | None) -> bool:
     """Only a player waits: a GM knows every DC."""
     is_seen = roll.audience in (Audience.ALL, Audience.ROLLER)
-    if not (roll.is_test and roll.dc_secret and is_seen and deed.campaign.options.hero_points):
+    if not (roll.is_test and roll.dc_secret and is_seen and changing.campaign.options.hero_points):
         return False
     if not roller or roller.is_monster:
         return False
-    [now] = Tabletop(deed.campaign).creatures([roller.pk])  # It may just have spent its point.
-    return bool(player_of(now) and not hero_obstacle(deed.campaign, now))
+    [now] = TableState(changing.campaign).creatures([roller.pk])  # It may just have spent its point.
+    return bool(player_of(now) and not hero_obstacle(changing.campaign, now))

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from django.db.models import Q
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from characters.models import Creature
 from characters.vitals.history import record
 from monsters.models import Individual
 from rules.text import Text
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 
 
-def number_in_order_of_sight(deed: Deed, roster: Roster, appearing: Sequence[Creature]) -> None:
+def number_in_order_of_sight(
+    changing: CampaignChange, table: TableAccess, appearing: Sequence[Creature]
+) -> None:
     """Those who come into sight swap numbers with lurking namesakes. A name that players know stays."""
-    slots = roster.fight.order if roster.fight else []
-    hidden = roster.tabletop.creatures(pk for slot in slots if slot.hidden for pk in slot.creature_ids)
+    slots = table.fight.order if table.fight else []
+    hidden = table.state.creatures(pk for slot in slots if slot.hidden for pk in slot.creature_ids)
     lurking = [each for each in hidden if each not in appearing]
     if not lurking:
         return
@@ -26,7 +28,7 @@ def number_in_order_of_sight(deed: Deed, roster: Roster, appearing: Sequence[Cre
         numbers = sorted(each.number for each in monsters)
         for monster, number in zip(monsters, numbers, strict=True):
             if number != monster.number:
-                _rename(deed, monster, number, f"{name} {number}")
+                _rename(changing, monster, number, f"{name} {number}")
 
 
 def _never_seen(creatures: Sequence[Creature]) -> list[Individual]:
@@ -39,8 +41,8 @@ def _never_seen(creatures: Sequence[Creature]) -> list[Individual]:
     return sorted(numbered, key=lambda each: each.number)
 
 
-def _rename(deed: Deed, monster: Individual, number: int, name: str) -> None:
+def _rename(changing: CampaignChange, monster: Individual, number: int, name: str) -> None:
     text = Text("{old} is now {new}", "{old} heter nu {new}").format(old=monster.name, new=name)
     monster.number, monster.name = number, name
     monster.save(update_fields=["number", "name"])
-    record(deed, monster, "fight", text, at_table=True, same_sheet=True)
+    record(changing, monster, "fight", text, at_table=True, same_sheet=True)

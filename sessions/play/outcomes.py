@@ -5,25 +5,32 @@ from collections.abc import Collection, Mapping
 
 from django.db.models import QuerySet
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import Consequence
 from characters.access import characters_of
 from characters.losses import actions as loss_actions
-from characters.models import Creature, Ending, Ongoing, VitalEvent
+from characters.models import ActiveEffect, Creature, Ending, VitalEvent
 from characters.models.losses import DueLoss
 from characters.models.magic import FailedStudy, KnownSpell
 from characters.undo.reversals import give_back
-from characters.vitals.effects import afflict, end
-from characters.vitals.history import reshape
+from characters.vitals.effects import add_effect, end
+from characters.vitals.history import sheet_changed
 from common import prepared
 from common.prepared import Argument, Prepared
 from rules.character import losses
 from rules.character.vitals import Vitals, apply
 from rules.play import clock
-from rules.play.stage import Afflict, Befall, Drain, End, Learn, Outcome
+from rules.play.stage import AddEffect, Drain, End, Learn, Outcome, VitalChange
 from sessions.models import Play
 
-_STORED_AS: tuple[type[Consequence], ...] = (VitalEvent, Ongoing, Ending, DueLoss, KnownSpell, FailedStudy)
+_STORED_AS: tuple[type[Consequence], ...] = (
+    VitalEvent,
+    ActiveEffect,
+    Ending,
+    DueLoss,
+    KnownSpell,
+    FailedStudy,
+)
 
 
 def branch_of(step: str) -> str:
@@ -38,7 +45,7 @@ def fold_new_wounds(
 
     Gives those whom it befell. Otherwise it does nothing, and gives None.
     """
-    wounds = {step: each for step, each in outcomes.items() if isinstance(each, Befall)}
+    wounds = {step: each for step, each in outcomes.items() if isinstance(each, VitalChange)}
     if len(wounds) < len(outcomes):
         return None
     after: dict[Creature, Vitals] = {}
@@ -49,7 +56,9 @@ def fold_new_wounds(
         if before.saves_due or after[creature].saves_due:
             return None
     # What the deed cost is already folded, but belongs after what it does.
-    if after and any(creature.pk == payer for (payer,) in _befallen(play.entry_id) for creature in after):
+    if after and any(
+        creature.pk == payer for (payer,) in _changed_creatures(play.entry_id) for creature in after
+    ):
         return None
     prepared.insert(
         VitalEvent.of(creatures[each.who.uid], play.entry, each.event, step=step, position=each.position)
@@ -61,12 +70,12 @@ def fold_new_wounds(
 
 
 @Prepared
-def _befallen(entry_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
+def _changed_creatures(entry_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
     return VitalEvent.objects.filter(entry=entry_id).order_by().values_list("creature")
 
 
 def reconcile(
-    deed: Deed,
+    changing: CampaignChange,
     play: Play,
     outcomes: Mapping[str, Outcome],
     creatures: Mapping[str, Creature],
@@ -83,44 +92,46 @@ def reconcile(
         outcome = outcomes.get(step)
         for row in rows:
             if not outcome and branch_of(step) not in undecided:
-                _take_back(deed, row)
-            elif isinstance(outcome, Befall):
+                _take_back(changing, row)
+            elif isinstance(outcome, VitalChange):
                 # In place, so that the wound keeps its death save's die.
                 VitalEvent.objects.filter(pk=row.pk).update(
                     amount=outcome.event.amount, face=outcome.event.face
                 )
     for step, outcome in outcomes.items():
         if step not in stored:
-            _bring_about(deed, play, step, outcome, creatures[outcome.who.uid])
+            _bring_about(changing, play, step, outcome, creatures[outcome.who.uid])
 
 
-def _take_back(deed: Deed, row: Consequence) -> None:
+def _take_back(changing: CampaignChange, row: Consequence) -> None:
     match row:
         case DueLoss():
-            give_back(deed, row)
+            give_back(changing, row)
         case KnownSpell():
             row.creature.available_spells.filter(settled_in=row.entry).update(settled_in=None)
-        case Ongoing():
-            reshape(deed, [row.creature])
+        case ActiveEffect():
+            sheet_changed(changing, [row.creature])
         case Ending():
-            reshape(deed, [row.ongoing.creature])
+            sheet_changed(changing, [row.ongoing.creature])
     row.undo()
 
 
-def _bring_about(deed: Deed, play: Play, step: str, outcome: Outcome, creature: Creature) -> None:
+def _bring_about(
+    changing: CampaignChange, play: Play, step: str, outcome: Outcome, creature: Creature
+) -> None:
     entry = play.entry
     match outcome:
-        case Befall():
+        case VitalChange():
             VitalEvent.of(creature, entry, outcome.event, step=step, position=outcome.position).save()
-        case Afflict():
-            afflict(deed, creature, entry, outcome.lasting, step=step, start=play.at_round)
+        case AddEffect():
+            add_effect(changing, creature, entry, outcome.lasting, step=step, start=play.at_round)
         case End():
-            rows = Ongoing.objects.active().filter(
+            rows = ActiveEffect.objects.active().filter(
                 creature=creature, stored__key=outcome.key, entry__lt=entry
             )
-            end(deed, entry, rows, step=step)
+            end(changing, entry, rows, step=step)
         case Drain():
-            _drain(deed, play, step, creature, outcome.takes)
+            _drain(changing, play, step, creature, outcome.takes)
         case Learn(success=False):
             creature.failed_studies.create(
                 entry=entry, step=step, key=outcome.key, day=clock.day_of(play.at_round)
@@ -130,13 +141,13 @@ def _bring_about(deed: Deed, play: Play, step: str, outcome: Outcome, creature: 
             creature.available_spells.open().filter(key=outcome.key).update(settled_in=entry)
 
 
-def _drain(deed: Deed, play: Play, step: str, creature: Creature, takes: str) -> None:
+def _drain(changing: CampaignChange, play: Play, step: str, creature: Creature, takes: str) -> None:
     """A monster's losses are left to the GM."""
-    victim = characters_of(deed.campaign).filter(pk=creature.pk).first()
-    possible = losses.drainable(victim.own_build, deed.campaign.book, takes) if victim else []
+    victim = characters_of(changing.campaign).filter(pk=creature.pk).first()
+    possible = losses.drainable(victim.own_build, changing.campaign.book, takes) if victim else []
     if not victim or not possible:
         return
     due = victim.due_losses.create(entry=play.entry, step=step, cause=losses.Cause.DRAIN)
     if takes != "chosen":
         what = loss_actions.BY_CHANCE if takes == "random" else possible[0].choice.code
-        due.settle(loss_actions.inflict(deed, victim, losses.Cause.DRAIN, what))
+        due.settle(loss_actions.inflict(changing, victim, losses.Cause.DRAIN, what))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from campaign.change import Deed
+from campaign.change import CampaignChange
 from campaign.models import LogEntry, Role, Undo
-from characters.models import Character, Creature, Stake
-from characters.vitals.history import record, touch, touch_readers_of
-from characters.vitals.replay import befallen_by, replay
+from characters.models import Character, Creature, RollParticipant
+from characters.vitals.history import notify, notify_readers_of, record
+from characters.vitals.replay import creatures_changed_by, replay
 from common import prepared
 from common.prepared import Argument, Prepared
 from rolls.actions import attempt, throw, unsaved_attempt, unsaved_roll
@@ -21,11 +21,11 @@ from rules.text import Refused, Text, unsigned
 from sessions.models import Play
 from sessions.play.hero_points import waits_for_boost
 from sessions.play.outcomes import branch_of, fold_new_wounds, reconcile
-from sessions.play.table_access import Roster, player_of
+from sessions.play.table_access import TableAccess, player_of
 
 
 @dataclass(frozen=True)
-class Hands:
+class AutoRoll:
     """Whose new rolls are made at once. All others wait for someone to answer them."""
 
     creatures: Collection[str] = ()
@@ -36,16 +36,16 @@ class Hands:
     """The sort of roll that `faces` are for, if it is not the first. The server then rolls the others."""
 
     @classmethod
-    def of(cls, creatures: Iterable[Creature], faces: Sequence[int] = ()) -> "Hands":
+    def of(cls, creatures: Iterable[Creature], faces: Sequence[int] = ()) -> "AutoRoll":
         return cls({str(creature.uid) for creature in creatures}, monsters=True, faces=faces)
 
 
-NOBODY = Hands()
+NOBODY = AutoRoll()
 
 
 def open_play(
-    deed: Deed,
-    roster: Roster,
+    changing: CampaignChange,
+    table: TableAccess,
     script: scripts.Script,
     title: Text,
     creatures: Iterable[Creature],
@@ -56,9 +56,9 @@ def open_play(
 ) -> Play:
     """Log the deed. Add whatever it costs to its entry, and then `run` it."""
     about = list({creature.pk: creature for creature in creatures}.values())
-    if about and not any(map(roster.is_in_sight, about)):
+    if about and not any(map(table.is_in_sight, about)):
         audience = Audience.GM
-    if audience != Audience.GM and (hidden := [each.name for each in about if roster.is_hidden(each)]):
+    if audience != Audience.GM and (hidden := [each.name for each in about if table.is_hidden(each)]):
         refusal = Text(
             "{names}: hidden from the players. Reveal first, or roll apart.",
             "{names}: dold för spelarna. Visa den först, eller slå för sig.",
@@ -66,9 +66,11 @@ def open_play(
         raise Refused(refusal.format(names=", ".join(hidden)))
     confidant = None
     if audience in (Audience.ROLLER, Audience.BLIND):
-        confidant = next(filter(None, map(player_of, about)), None if deed.actor.is_gm else deed.actor)
+        confidant = next(
+            filter(None, map(player_of, about)), None if changing.actor.is_gm else changing.actor
+        )
     entry = record(
-        deed,
+        changing,
         about,
         script.kind,
         title,
@@ -86,24 +88,24 @@ def open_play(
         audience=audience,
         title_en=title.en,
         title_sv=title.sv,
-        at_round=deed.campaign.rounds_passed,
+        at_round=changing.campaign.rounds_passed,
     )
     return prepared.insert([play])[0]
 
 
-def run(deed: Deed, play: Play, hands: Hands, *, is_new: bool = True) -> LogEntry:
+def run(changing: CampaignChange, play: Play, auto_roll: AutoRoll, *, is_new: bool = True) -> LogEntry:
     entry = play.entry
     creatures = {str(creature.uid): creature for creature in _creatures_of(entry.pk)}
-    dice = _Dice(deed, play, hands, creatures, is_new)
+    dice = _Dice(changing, play, auto_roll, creatures, is_new)
     stage = Stage(dice.ask)
     scripts.restored(play.script).run(stage)
     dice.save()
     if is_new and (folded := fold_new_wounds(play, stage.outcomes, creatures)) is not None:
         for creature in folded:
-            touch(deed, creature)
+            notify(changing, creature)
     else:
-        reconcile(deed, play, stage.outcomes, creatures, is_new=is_new, undecided=dice.undecided)
-        _refold(deed, entry, befallen_by(entry), hands)
+        reconcile(changing, play, stage.outcomes, creatures, is_new=is_new, undecided=dice.undecided)
+        _refold(changing, entry, creatures_changed_by(entry), auto_roll)
     if stage.news != play.told:
         play.news = [[text.en, text.sv] for text in stage.news]
         prepared.update(play, "news")
@@ -119,43 +121,45 @@ def _creatures_of(entry_id: Argument) -> QuerySet[Creature]:
     return Creature.objects.filter(history=entry_id)
 
 
-def follow_through(deed: Deed, roll: Roll, hands: Hands) -> None:
+def follow_through(changing: CampaignChange, roll: Roll, auto_roll: AutoRoll) -> None:
     """A roll has been answered or changed: bring all that hangs on it up to date."""
     entry = roll.entry
-    concerned = list(Creature.objects.filter(stakes__roll=roll))
+    concerned = list(Creature.objects.filter(participations__roll=roll))
     if roll.step:
-        run(deed, entry.play, hands, is_new=False)
+        run(changing, entry.play, auto_roll, is_new=False)
     else:
-        _refold(deed, entry, concerned, hands)
-    touch_those_who_know(deed, roll, concerned)
+        _refold(changing, entry, concerned, auto_roll)
+    notify_those_who_know(changing, roll, concerned)
 
 
-def touch_those_who_know(deed: Deed, roll: Roll, concerned: Iterable[Creature]) -> None:
-    deed.touch_readers_of(roll.entry, "table")
+def notify_those_who_know(changing: CampaignChange, roll: Roll, concerned: Iterable[Creature]) -> None:
+    changing.notify_readers_of(roll.entry, "table")
     for creature in concerned:
-        touch_readers_of(deed, roll.entry, creature)
+        notify_readers_of(changing, roll.entry, creature)
     if roll.offered_to_fate:
-        players = Character.objects.filter(stakes__roll=roll).values_list("owner", "borrower")
-        seats = deed.campaign.members.exclude(role=Role.GM).filter(
+        players = Character.objects.filter(participations__roll=roll).values_list("owner", "borrower")
+        seats = changing.campaign.members.exclude(role=Role.GM).filter(
             pk__in=[pk for both in players for pk in both]
         )
-        deed.touch_only(seats.values_list("pk", flat=True), "table")
+        changing.notify_only(seats.values_list("pk", flat=True), "table")
 
 
-def _refold(deed: Deed, entry: LogEntry, creatures: Iterable[Creature], hands: Hands) -> None:
+def _refold(
+    changing: CampaignChange, entry: LogEntry, creatures: Iterable[Creature], auto_roll: AutoRoll
+) -> None:
     for creature in creatures:
         replay(creature, entry)
-        touch(deed, creature)
-        if hands.monsters:
-            save_if_monster(deed, creature)
+        notify(changing, creature)
+        if auto_roll.monsters:
+            save_if_monster(changing, creature)
 
 
-def save_if_monster(deed: Deed, creature: Creature) -> None:
+def save_if_monster(changing: CampaignChange, creature: Creature) -> None:
     """A fallen monster's death saves are rolled at once."""
     due = Roll.objects.filter(death_save__wound__creature=creature, void=False, state=State.UNROLLED)
     while creature.is_monster and creature.vitals.saves_due:
         roll = due[0]
-        attempt(deed, roll)
+        attempt(changing, roll)
         replay(creature, roll.entry)
 
 
@@ -171,15 +175,22 @@ def _total_text(question: Question, result: Result, *, named: bool) -> Text:
 class _Dice:
     """Answers a script's questions from the rolls that stand, and poses the others."""
 
-    def __init__(self, deed: Deed, play: Play, hands: Hands, creatures: dict[str, Creature], is_new: bool):
-        self._deed, self._play, self._hands, self._creatures = deed, play, hands, creatures
+    def __init__(
+        self,
+        changing: CampaignChange,
+        play: Play,
+        auto_roll: AutoRoll,
+        creatures: dict[str, Creature],
+        is_new: bool,
+    ):
+        self._deed, self._play, self._hands, self._creatures = changing, play, auto_roll, creatures
         earlier = () if is_new else play.entry.rolls.exclude(step="").prefetch_related("attempts")
         self._unasked = {
             roll.step: roll for roll in earlier if not roll.void or roll.state == State.SUSPENDED
         }
-        self._faces = list(hands.faces)
+        self._faces = list(auto_roll.faces)
         self._typed_purpose = ""
-        self._new: list[tuple[Roll, list[Stake]]] = []
+        self._new: list[tuple[Roll, list[RollParticipant]]] = []
         self._asked: dict[str, Result | None] = {}
         self.undecided: set[str] = set()
         self.totals: list[Text] = []
@@ -218,8 +229,8 @@ class _Dice:
         roll = unsaved_roll(self._play.entry, question, self._play.audience)
         roller = question.roller
         concerned = {each.uid for each in (roller, *question.affects) if each}
-        stakes = [
-            Stake(creature_id=creature.pk, is_roller=bool(roller and uid == roller.uid))
+        participants = [
+            RollParticipant(creature_id=creature.pk, is_roller=bool(roller and uid == roller.uid))
             for uid, creature in self._creatures.items()
             if uid in concerned
         ]
@@ -227,18 +238,18 @@ class _Dice:
             may_boost = waits_for_boost(self._deed, roll, self._creatures.get(roller.uid) if roller else None)
             thrown = throw(self._deed, roll.notation, faces)
             roll.frozen_with([unsaved_attempt(self._deed, roll, thrown, may_boost=may_boost)])
-        self._new.append((roll, stakes))
+        self._new.append((roll, participants))
         return roll
 
     def _faces_for(self, question: Question) -> Sequence[int] | None:
         """Empty for the server to roll, None to wait."""
-        hands, roller, count = self._hands, question.roller, len(question.dice.sides)
+        auto_roll, roller, count = self._hands, question.roller, len(question.dice.sides)
         # A wait for a roll that the players do not know of would tell them that it was needed.
         if not count or question.gm_only:
             return ()
-        if not (roller.uid in hands.creatures if roller else hands.monsters):
-            return () if roller and roller.is_monster and hands.monsters else None
-        if not hands.faces or hands.typed_purpose not in ("", question.purpose):
+        if not (roller.uid in auto_roll.creatures if roller else auto_roll.monsters):
+            return () if roller and roller.is_monster and auto_roll.monsters else None
+        if not auto_roll.faces or auto_roll.typed_purpose not in ("", question.purpose):
             return ()
         self._typed_purpose = self._typed_purpose or question.purpose
         if question.purpose != self._typed_purpose or not self._faces:
@@ -255,14 +266,14 @@ class _Dice:
                     "Du skrev fler tärningar än vad som slås nu. Hoppa över dem som beror på ett annat slag.",
                 )
             )
-        prepared.insert(roll for roll, _stakes in self._new)
-        for roll, stakes in self._new:
-            for stake in stakes:
-                stake.roll_id = roll.pk
+        prepared.insert(roll for roll, _participants in self._new)
+        for roll, participants in self._new:
+            for participant in participants:
+                participant.roll_id = roll.pk
             for each in roll.tries:
                 each.roll_id = roll.pk
-        prepared.insert(stake for _roll, stakes in self._new for stake in stakes)
-        prepared.insert(each for roll, _stakes in self._new for each in roll.tries)
+        prepared.insert(participant for _roll, participants in self._new for participant in participants)
+        prepared.insert(each for roll, _participants in self._new for each in roll.tries)
         for roll in self._unasked.values():
             # Whether it still follows is not known until the roll that it hangs on is decided.
             roll.void, roll.state = True, State.SUSPENDED if self.undecided else State.DONE

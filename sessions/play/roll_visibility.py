@@ -4,28 +4,36 @@ from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from campaign.models import LogEntry
-from characters.models import Character, Stake
+from characters.models import Character, RollParticipant
 from rolls.models import Audience, Roll, State
 from rules.play.checks import FUMBLE
 from rules.text import Text
 from sessions.play.hero_points import hero_obstacle
-from sessions.play.table_access import Roster, commands, player_of
+from sessions.play.table_access import TableAccess, commands, player_of
 
 
-def rolls_with_stakes() -> QuerySet[Roll]:
-    return Roll.objects.select_related("entry").prefetch_related("attempts", "stakes")
+def rolls_with_participants() -> QuerySet[Roll]:
+    return Roll.objects.select_related("entry").prefetch_related("attempts", "participants")
 
 
-class RollSight:
+class RollVisibility:
     def __init__(
-        self, roster: Roster, roll: Roll, entry: LogEntry | None = None, stakes: list[Stake] | None = None
+        self,
+        table: TableAccess,
+        roll: Roll,
+        entry: LogEntry | None = None,
+        participants: list[RollParticipant] | None = None,
     ) -> None:
-        """`entry` and `stakes` are the roll's own, for a caller that has them at hand."""
-        self.roster, self.viewer, self.roll = roster, roster.member, roll
+        """`entry` and `participants` are the roll's own, for a caller that has them at hand."""
+        self.table, self.viewer, self.roll = table, table.member, roll
         self.entry = entry or roll.entry
-        self.stakes = list(roll.stakes.all()) if stakes is None else stakes
-        self.concerned = roster.tabletop.creatures(stake.creature_id for stake in self.stakes)
-        rollers = (each for each, stake in zip(self.concerned, self.stakes, strict=True) if stake.is_roller)
+        self.participants = list(roll.participants.all()) if participants is None else participants
+        self.concerned = table.state.creatures(participant.creature_id for participant in self.participants)
+        rollers = (
+            each
+            for each, participant in zip(self.concerned, self.participants, strict=True)
+            if participant.is_roller
+        )
         self.roller = next(rollers, None)
 
     @property
@@ -72,7 +80,7 @@ class RollSight:
 
     @property
     def shows_parts(self) -> bool:
-        return not self.is_masked and (not self.roller or self.roster.may_read(self.roller))
+        return not self.is_masked and (not self.roller or self.table.may_read(self.roller))
 
     @property
     def known_dc(self) -> int | None:
@@ -80,7 +88,7 @@ class RollSight:
         if self.viewer.is_gm:
             return self.roll.dc
         others = [each for each in self.concerned if each != self.roller]
-        return None if self.roll.dc_secret or not all(map(self.roster.may_read, others)) else self.roll.dc
+        return None if self.roll.dc_secret or not all(map(self.table.may_read, others)) else self.roll.dc
 
     @property
     def is_open(self) -> bool:

@@ -4,91 +4,93 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from campaign.change import Deed, FormToken, gm_change
+from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogEntry, Member
 from characters.creation.loans import end_loans
-from characters.models import Creature, Stake
+from characters.models import Creature, RollParticipant
 from characters.vitals.effects import end_until
 from rolls.models import Roll, State
 from rules.text import Refused, Text
 from sessions.models import Fight, GameSession
 from sessions.play.answers import decide, sight_of
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from sessions.schedule.actions import next_number
 
 
 def start_session(
     actor: Member, title: str = "", token: FormToken = None, *, planned_id: int | None = None
 ) -> GameSession:
-    with gm_change(actor, token) as deed:
-        sessions = deed.campaign.game_sessions
+    with gm_change(actor, token) as changing:
+        sessions = changing.campaign.game_sessions
         if sessions.running().exists():
             raise Refused(Text("A game session is already running.", "Ett spelmöte pågår redan."))
-        session = GameSession(campaign=deed.campaign)
+        session = GameSession(campaign=changing.campaign)
         if planned_id:
             session = get_object_or_404(sessions.planned(), pk=planned_id)
         session.title = title or session.title
-        session.number = next_number(deed.campaign)
+        session.number = next_number(changing.campaign)
         session.started_at = timezone.now()
         session.first_entry = _close(
-            deed, "session", Text("{name} begins", "{name} börjar").format(name=session.name)
+            changing, "session", Text("{name} begins", "{name} börjar").format(name=session.name)
         )
         session.save()
-        _set_in_session(deed, True)
+        _set_in_session(changing, True)
         return session
 
 
 def end_session(actor: Member, token: FormToken = None) -> GameSession:
     """A fight that is going on waits for the next session."""
-    with gm_change(actor, token) as deed:
-        session = deed.campaign.game_sessions.running().first()
+    with gm_change(actor, token) as changing:
+        session = changing.campaign.game_sessions.running().first()
         if not session:
             raise Refused(Text("No game session is running.", "Inget spelmöte pågår."))
         session.last_entry = _close(
-            deed, "session", Text("{name} is over", "{name} är slut").format(name=session.name)
+            changing, "session", Text("{name} is over", "{name} är slut").format(name=session.name)
         )
         session.ended_at = timezone.now()
         session.save()
-        _set_in_session(deed, False)
-        end_loans(deed)
+        _set_in_session(changing, False)
+        end_loans(changing)
         return session
 
 
-def _set_in_session(deed: Deed, in_session: bool) -> None:
+def _set_in_session(changing: CampaignChange, in_session: bool) -> None:
     """Kept on the campaign for the sheets, whose numbers then roll when tapped."""
-    deed.campaign.in_session = in_session
-    deed.campaign.save(update_fields=["in_session"])
-    deed.touch("campaign")
+    changing.campaign.in_session = in_session
+    changing.campaign.save(update_fields=["in_session"])
+    changing.notify("campaign")
 
 
 def close_scene(actor: Member, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        return _close(deed, "scene", Text("A new scene", "Ny scen"))
+    with gm_change(actor, token) as changing:
+        return _close(changing, "scene", Text("A new scene", "Ny scen"))
 
 
 def end_fight(actor: Member, token: FormToken = None) -> LogEntry:
-    with gm_change(actor, token) as deed:
-        fight = Roster(deed.actor).require_fight()
+    with gm_change(actor, token) as changing:
+        fight = TableAccess(changing.actor).require_fight()
         combatants = [pk for slot in fight.order for pk in slot.creature_ids]
         Roll.objects.filter(pk__in=fight.slots.values("roll"), state=State.UNROLLED).update(void=True)
         Fight.objects.filter(pk=fight.pk).delete()
-        entry = _close(deed, "fight", Text("The fight is over", "Striden är över"))
-        end_until(deed, entry, combatants, "turn", "fight")
+        entry = _close(changing, "fight", Text("The fight is over", "Striden är över"))
+        end_until(changing, entry, combatants, "turn", "fight")
         return entry
 
 
-def _close(deed: Deed, kind: str, text: Text) -> LogEntry:
+def _close(changing: CampaignChange, kind: str, text: Text) -> LogEntry:
     """What is undecided is kept, and unanswered requests are dropped. Other rolls wait on."""
-    campaign = deed.campaign
+    campaign = changing.campaign
     rolls = Roll.objects.filter(entry__campaign=campaign, void=False)
     while undecided := rolls.filter(state=State.UNDECIDED).first():
-        decide(deed, sight_of(deed, undecided.pk))
+        decide(changing, sight_of(changing, undecided.pk))
     rolls.filter(state=State.UNROLLED, entry__kind__in=("check", "opposed")).update(void=True)
     rolls.filter(offered_to_fate=True).update(offered_to_fate=False)
-    Stake.objects.filter(creature__campaign=campaign, asks_for_fate=True).update(asks_for_fate=False)
+    RollParticipant.objects.filter(creature__campaign=campaign, asks_for_fate=True).update(
+        asks_for_fate=False
+    )
     campaign.scene += 1
     campaign.save(update_fields=["scene"])
-    entry = deed.log(kind, text, at_table=True)
+    entry = changing.log(kind, text, at_table=True)
     played = campaign.creatures.filter(Q(is_monster=False) | Q(individual__is_npc=True))
     settled = [creature for creature in played if not creature.vitals.saves_due]
     for creature in settled:

@@ -4,27 +4,27 @@ from collections.abc import Callable
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.models import Creature, VitalEvent
-from characters.vitals.effects import afflict
-from characters.vitals.history import befall, latest_play, record
+from characters.vitals.effects import add_effect
+from characters.vitals.history import apply_vital_events, latest_play, record
 from common.prepared import Argument, Prepared
 from rules.character import abilities
 from rules.character.vitals import NOT_DYING, Event, Kind
 from rules.play import stances
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.play.fighters import Fighter
 from rules.text import Refused, Text
 from sessions.play.hero_points import spend_hero_point
-from sessions.play.table_access import Roster, Uid
+from sessions.play.table_access import TableAccess, Uid
 
 _NAMED = Text.same("{name}: {what}")
 
 
 def announce(
-    deed: Deed,
-    roster: Roster,
+    changing: CampaignChange,
+    table: TableAccess,
     creature: Creature,
     kind: str,
     what: Text,
@@ -36,52 +36,52 @@ def announce(
     text = _NAMED.format(name=creature.name, what=what)
     if boosted:
         text = Text("{text} (a hero point)", "{text} (ett hjältepoäng)").format(text=text)
-    undo = Undo.AUTHOR if slip and not boosted and not deed.actor.is_gm else Undo.GM
-    secret = not roster.is_in_sight(creature)
+    undo = Undo.AUTHOR if slip and not boosted and not changing.actor.is_gm else Undo.GM
+    secret = not table.is_in_sight(creature)
     entry = record(
-        deed, creature, kind, text, undo=undo, in_play=True, at_table=True, secret=secret, same_sheet=True
+        changing, creature, kind, text, undo=undo, in_play=True, at_table=True, secret=secret, same_sheet=True
     )
     if boosted:
-        spend_hero_point(deed, creature, entry)
+        spend_hero_point(changing, creature, entry)
     return entry
 
 
 def _take(
     actor: Member,
     creature: Uid,
-    stance: Callable[[Fighter, Roster], Lasting],
+    stance: Callable[[Fighter, TableAccess], EffectState],
     boosted: bool,
     token: FormToken,
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        taker = roster.commanded(creature)
-        roster.require_slot(taker)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        taker = table.commanded(creature)
+        table.require_slot(taker)
         taker.fighter.check_can_act()
-        lasting = stance(taker.fighter, roster)
-        entry = announce(deed, roster, taker, "stance", lasting.name, boosted=boosted)
-        afflict(deed, taker, entry, lasting)
+        lasting = stance(taker.fighter, table)
+        entry = announce(changing, table, taker, "stance", lasting.name, boosted=boosted)
+        add_effect(changing, taker, entry, lasting)
         return entry
 
 
 def fight_defensively(
     actor: Member, creature: Uid, token: FormToken = None, *, boosted: bool = False
 ) -> LogEntry:
-    return _take(actor, creature, lambda own, roster: stances.defensively(boosted), boosted, token)
+    return _take(actor, creature, lambda own, table: stances.defensively(boosted), boosted, token)
 
 
 def use_expertise(
     actor: Member, creature: Uid, amount: int, token: FormToken = None, *, boosted: bool = False
 ) -> LogEntry:
-    return _take(actor, creature, lambda own, roster: stances.expertise(own, amount, boosted), boosted, token)
+    return _take(actor, creature, lambda own, table: stances.expertise(own, amount, boosted), boosted, token)
 
 
 def dodge(
     actor: Member, creature: Uid, foe: Uid, token: FormToken = None, *, boosted: bool = False
 ) -> LogEntry:
-    def stance(own: Fighter, roster: Roster) -> Lasting:
-        [dodged] = roster.known([foe])
-        if roster.is_hidden(dodged):
+    def stance(own: Fighter, table: TableAccess) -> EffectState:
+        [dodged] = table.known([foe])
+        if table.is_hidden(dodged):
             raise Refused(
                 Text("Nobody dodges what they cannot see.", "Ingen duckar för något som inte syns.")
             )
@@ -91,7 +91,7 @@ def dodge(
 
 
 def raise_shield(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:
-    def stance(own: Fighter, roster: Roster) -> Lasting:
+    def stance(own: Fighter, table: TableAccess) -> EffectState:
         if lasting := stances.untrained_shield(own):
             return lasting
         raise Refused(
@@ -102,19 +102,24 @@ def raise_shield(actor: Member, creature: Uid, token: FormToken = None) -> LogEn
 
 
 def borrow_feat(actor: Member, creature: Uid, feat: str, token: FormToken = None) -> LogEntry:
-    return _take(actor, creature, lambda own, roster: stances.borrowed_feat(own, feat), True, token)
+    return _take(actor, creature, lambda own, table: stances.borrowed_feat(own, feat), True, token)
 
 
 def stabilise(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        dying = roster.commanded(creature, seated=False)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        dying = table.commanded(creature, seated=False)
         if not dying.vitals.is_dying:
             raise Refused(NOT_DYING.format(name=dying.name))
         entry = announce(
-            deed, roster, dying, "stabilise", Text("clings to life", "biter sig fast i livet"), boosted=True
+            changing,
+            table,
+            dying,
+            "stabilise",
+            Text("clings to life", "biter sig fast i livet"),
+            boosted=True,
         )
-        befall(dying, entry, Event(Kind.STABILISE))
+        apply_vital_events(dying, entry, Event(Kind.STABILISE))
         return entry
 
 
@@ -134,14 +139,14 @@ def _just_paid(campaign_id: Argument, creature_id: Argument) -> QuerySet[VitalEv
 
 
 def regain_effect_points(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        caster = roster.commanded(creature, seated=False)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        caster = table.commanded(creature, seated=False)
         if not (cost := cost_just_paid(caster)):
             raise Refused(Text("No effect was just cast.", "Ingen effekt har just utförts."))
         what = Text("regains the effect points", "får tillbaka effektpoängen")
-        entry = announce(deed, roster, caster, "regained", what, boosted=True)
-        befall(caster, entry, Event(Kind.SPEND_EFFECT_POINTS, -cost))
+        entry = announce(changing, table, caster, "regained", what, boosted=True)
+        apply_vital_events(caster, entry, Event(Kind.SPEND_EFFECT_POINTS, -cost))
         return entry
 
 
@@ -149,11 +154,11 @@ def use_ability(
     actor: Member, creature: Uid, key: str, token: FormToken = None, *, boosted: bool = False
 ) -> LogEntry:
     """If `boosted`, a hero point pays in place of one of the day's uses."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        user = roster.commanded(creature, seated=False)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        user = table.commanded(creature, seated=False)
         ability = abilities.usable(user.sheet, key, user.vitals, boosted=boosted)
-        entry = announce(deed, roster, user, "ability", ability.name, boosted=boosted, slip=True)
+        entry = announce(changing, table, user, "ability", ability.name, boosted=boosted, slip=True)
         if not boosted:
-            befall(user, entry, Event(Kind.USE_ABILITY, 1, key=key))
+            apply_vital_events(user, entry, Event(Kind.USE_ABILITY, 1, key=key))
         return entry

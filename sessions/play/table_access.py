@@ -14,7 +14,7 @@ from characters.models import Character, Creature
 from rules.play.fighters import Fighter
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot
-from sessions.play.table_state import Tabletop
+from sessions.play.table_state import TableState
 
 Uid = str | UUID
 
@@ -29,16 +29,16 @@ def player_of(creature: Creature) -> Member | None:
     return player if player and not player.is_gm else None
 
 
-class Roster:
+class TableAccess:
     """As one member sees them. Make a new one after a change."""
 
-    def __init__(self, member: Member, tabletop: Tabletop | None = None) -> None:
+    def __init__(self, member: Member, state: TableState | None = None) -> None:
         self.member, self.campaign = member, member.campaign
-        self.tabletop = tabletop or Tabletop(member.campaign)
+        self.state = state or TableState(member.campaign)
 
     @property
     def characters(self) -> list[Character]:
-        return self.tabletop.characters
+        return self.state.characters
 
     @cached_property
     def party(self) -> list[Character]:
@@ -47,7 +47,7 @@ class Roster:
 
     @property
     def fight(self) -> Fight | None:
-        return self.tabletop.fight
+        return self.state.fight
 
     def require_fight(self) -> Fight:
         if not self.fight:
@@ -69,7 +69,7 @@ class Roster:
         return self.member.is_gm or is_open
 
     def fighter(self, creature: Creature) -> Fighter:
-        return self.tabletop.remembered(creature, "fighter", lambda: creature.fighter)
+        return self.state.remembered(creature, "fighter", lambda: creature.fighter)
 
     def is_hidden(self, creature: Creature) -> bool:
         slot = self.slot_of(creature)
@@ -82,7 +82,7 @@ class Roster:
     def load(self, uids: Iterable[Uid]) -> list[Creature]:
         """With their sheets, and with no regard to secrecy."""
         wanted = list(dict.fromkeys(map(str, uids)))
-        found = self.tabletop.find(wanted)
+        found = self.state.find(wanted)
         if not found.keys() >= set(wanted):
             raise Http404
         return [found[uid] for uid in wanted]
@@ -112,4 +112,4 @@ class Roster:
         slots = [
             slot for slot in (self.fight.order if self.fight else ()) if self.member.is_gm or not slot.hidden
         ]
-        return self.tabletop.creatures(member.creature_id for slot in slots for member in slot.members)
+        return self.state.creatures(member.creature_id for slot in slots for member in slot.members)

@@ -14,8 +14,8 @@ from django.utils.functional import cached_property
 from accounts.models import User
 from campaign.live.signals import EVERYTHING
 from campaign.models import Campaign, LogEntry, Member
-from characters.access import characters_of, whole
-from characters.models import Character, Creature, Stake
+from characters.access import characters_of, with_sheet_data
+from characters.models import Character, Creature, RollParticipant
 from characters.models.creatures import IN_PLAY
 from common.prepared import Argument, Prepared, RowsOf, among, rows_in
 from monsters.models import Individual
@@ -27,11 +27,11 @@ Value = TypeVar("Value")
 PRESENT_FOR = timedelta(seconds=75)
 
 
-class Happening(NamedTuple):
+class EntryWithRolls(NamedTuple):
     """A log entry, and the rolls that stand in it."""
 
     entry: LogEntry
-    rolls: tuple[tuple[Roll, list[Stake]], ...]
+    rolls: tuple[tuple[Roll, list[RollParticipant]], ...]
 
 
 @dataclass(slots=True)
@@ -47,22 +47,22 @@ def _as_rolls_see(creature: Creature) -> tuple[Any, ...]:
     """All of a creature but its wounds, FP and coins, which no card of the feed may depend on."""
     players = (creature.owner_id, creature.borrower_id) if isinstance(creature, Character) else None
     has_points = bool(creature.fate_points), bool(creature.hero_points)
-    return creature.name, creature.is_in_play, players, has_points, creature.shared_sheet, creature.lastings
+    return creature.name, creature.is_in_play, players, has_points, creature.shared_sheet, creature.effects
 
 
-class Tabletop:
+class TableState:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self._by_id: dict[int, Creature] = {}
         self._by_uid: dict[str, Creature] = {}
         self._about_creatures: defaultdict[int, dict[Hashable, Any]] = defaultdict(dict)
-        self._happenings: dict[int, Happening] = {}
+        self._happenings: dict[int, EntryWithRolls] = {}
         self._seen: dict[int, SeenEntry] = {}
         self._asked_for: set[int] = set()
 
-    def after(self, campaign: Campaign, topics: Collection[str]) -> "Tabletop":
+    def after(self, campaign: Campaign, topics: Collection[str]) -> "TableState":
         """The table after changes that touched these topics. It keeps only what they cannot have changed."""
-        later = Tabletop(campaign)
+        later = TableState(campaign)
         if EVERYTHING in topics or "members" in topics or later.members_stamp != self.members_stamp:
             return later
         later.__dict__["members"] = self.members
@@ -189,7 +189,7 @@ class Tabletop:
         return [cast(Kept, self._by_id[creature.pk]) for creature in creatures]
 
     def entries_as_seen(
-        self, entry_ids: Sequence[int], viewer: Hashable, work_out: Callable[[Happening], Value]
+        self, entry_ids: Sequence[int], viewer: Hashable, work_out: Callable[[EntryWithRolls], Value]
     ) -> list[Value]:
         """What `work_out` makes of each for the viewer. The ids come from this campaign's rows."""
         self._asked_for.update(entry_ids)
@@ -204,14 +204,22 @@ class Tabletop:
     def _read_entries(self, entry_ids: list[int], known_stamps: Iterable[int] = ()) -> None:
         for stamp, entry in _entries.changed(known_stamps, entry_ids) if entry_ids else ():
             texts = entry.__dict__
-            attempts, stakes = rows_in(Attempt, texts["_attempts"]), rows_in(Stake, texts["_stakes"])
+            attempts, participants = (
+                rows_in(Attempt, texts["_attempts"]),
+                rows_in(RollParticipant, texts["_participants"]),
+            )
             rolls = tuple(
-                (roll.frozen_with(attempts), [stake for stake in stakes if stake.roll_id == roll.pk])
+                (
+                    roll.frozen_with(attempts),
+                    [participant for participant in participants if participant.roll_id == roll.pk],
+                )
                 for roll in rows_in(Roll, texts["_rolls"])
             )
-            self._happenings[entry.pk] = Happening(entry, rolls)
+            self._happenings[entry.pk] = EntryWithRolls(entry, rolls)
             if entry.pk not in self._seen or self._seen[entry.pk].stamp != stamp:
-                self._seen[entry.pk] = SeenEntry(stamp, tuple({stake.creature_id for stake in stakes}))
+                self._seen[entry.pk] = SeenEntry(
+                    stamp, tuple({participant.creature_id for participant in participants})
+                )
 
 
 @Prepared
@@ -226,7 +234,7 @@ def _characters(campaign_id: Argument) -> QuerySet[Character]:
 
 @Prepared
 def _characters_by_id(ids: Argument) -> QuerySet[Character]:
-    return whole(Character.objects).filter(among("pk", ids)).order_by()
+    return with_sheet_data(Character.objects).filter(among("pk", ids)).order_by()
 
 
 @Prepared
@@ -282,7 +290,7 @@ def _seats(campaign_id: Argument) -> QuerySet[Member, tuple[int, int, datetime |
 def _pressing_entries(campaign_id: Argument) -> QuerySet[Roll, tuple[int]]:
     waits = ~Q(state=State.DONE) | Q(offered_to_fate=True)
     rolls = Roll.objects.filter(waits, void=False, entry__campaign=campaign_id)
-    asked = Stake.objects.filter(asks_for_fate=True, creature__campaign=campaign_id)
+    asked = RollParticipant.objects.filter(asks_for_fate=True, creature__campaign=campaign_id)
     return rolls.order_by().values_list("entry").union(asked.order_by().values_list("roll__entry"))
 
 
@@ -295,6 +303,6 @@ def _entries(ids: Argument) -> QuerySet[LogEntry]:
         .annotate(
             _rolls=RowsOf(Roll.objects.filter(void=False).exclude(label_en=""), "entry"),
             _attempts=RowsOf(Attempt.objects.all(), "roll__entry"),
-            _stakes=RowsOf(Stake.objects.all(), "roll__entry"),
+            _participants=RowsOf(RollParticipant.objects.all(), "roll__entry"),
         )
     )

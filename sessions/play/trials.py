@@ -15,8 +15,8 @@ from rules.play.fighters import SITUATION
 from rules.play.trials import Try
 from rules.text import Refused, Text
 from sessions.play.answers import BY_SERVER
-from sessions.play.plays import Hands, open_play, run
-from sessions.play.table_access import Roster, Uid, player_of
+from sessions.play.plays import AutoRoll, open_play, run
+from sessions.play.table_access import TableAccess, Uid, player_of
 
 _NAMED = Text.same("{name}: {what}")
 
@@ -37,16 +37,16 @@ def roll_test(
     faces: Sequence[int] = (),
 ) -> LogEntry:
     """Roll one of the creature's own numbers: an attribute, a save or an action."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        roller = roster.commanded(creature)
-        if not deed.actor.is_gm and (audience == Audience.GM or (faces and audience == Audience.BLIND)):
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        roller = table.commanded(creature)
+        if not changing.actor.is_gm and (audience == Audience.GM or (faces and audience == Audience.BLIND)):
             raise Refused(BY_SERVER)
         attempt = _try(roller, number, modifier)
         title = _NAMED.format(name=roller.name, what=attempt.number.label)
         script = trials.Initiative((attempt,)) if number == "initiative" else trials.Check((attempt,), dc)
-        play = open_play(deed, roster, script, title, [roller], audience=audience)
-        return run(deed, play, Hands.of([roller], faces))
+        play = open_play(changing, table, script, title, [roller], audience=audience)
+        return run(changing, play, AutoRoll.of([roller], faces))
 
 
 def request_test(
@@ -62,9 +62,9 @@ def request_test(
     reason: str = "",
 ) -> list[LogEntry]:
     """Each player answers with a tap. What only the GM is to know of is rolled at once."""
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        asked = roster.load(creatures)
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        asked = table.load(creatures)
         if not asked:
             raise Refused(Text("Choose who is to roll.", "Välj vilka som ska slå."))
         is_private = audience in (Audience.ROLLER, Audience.BLIND)
@@ -73,8 +73,10 @@ def request_test(
             tries = tuple(_try(each, number, modifier) for each in group)
             title = Text("The GM asks for {what}", "SL ber om {what}").format(what=tries[0].number.label)
             script = trials.Check(tries, dc, dc_secret and dc is not None)
-            play = open_play(deed, roster, script, title, group, audience=audience, reason=reason)
-            entries.append(run(deed, play, Hands.of(each for each in group if _is_gms(each, play.audience))))
+            play = open_play(changing, table, script, title, group, audience=audience, reason=reason)
+            entries.append(
+                run(changing, play, AutoRoll.of(each for each in group if _is_gms(each, play.audience)))
+            )
         return entries
 
 
@@ -91,97 +93,99 @@ def oppose(
     secret: bool = False,
 ) -> LogEntry:
     """Each side is a creature and one of its numbers. A player may challenge with their own character."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        challenger, [other] = roster.commanded(first[0]), roster.known([second[0]])
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        challenger, [other] = table.commanded(first[0]), table.known([second[0]])
         if challenger == other:
             raise Refused(Text("Choose two different creatures.", "Välj två olika varelser."))
         script = trials.Opposed(_try(challenger, first[1]), _try(other, second[1]))
         title = Text("{first} against {second}", "{first} mot {second}").format(
             first=challenger.name, second=other.name
         )
-        is_secret = deed.actor.is_gm and (secret or roster.is_hidden(challenger) or roster.is_hidden(other))
+        is_secret = changing.actor.is_gm and (secret or table.is_hidden(challenger) or table.is_hidden(other))
         audience = Audience.GM if is_secret else Audience.ALL
-        play = open_play(deed, roster, script, title, [challenger, other], audience=audience)
-        at_once = [each for each in (challenger, other) if is_secret or player_of(each) == deed.actor]
-        return run(deed, play, Hands.of(at_once))
+        play = open_play(changing, table, script, title, [challenger, other], audience=audience)
+        at_once = [each for each in (challenger, other) if is_secret or player_of(each) == changing.actor]
+        return run(changing, play, AutoRoll.of(at_once))
 
 
 def appraise(
     actor: Member, creature: Uid, what: str, copper: int, dc: int, token: FormToken = None
 ) -> LogEntry:
     """The GM gives the true value, and sees whether the appraiser found it."""
-    with gm_change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        appraiser = roster.commanded(creature)
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        appraiser = table.commanded(creature)
         script = trials.Appraisal(_try(appraiser, "action.appraise"), dc, copper)
         title = Text("{name} appraises {what}", "{name} värderar {what}").format(
             name=appraiser.name, what=what
         )
-        return run(deed, open_play(deed, roster, script, title, [appraiser]), Hands.of([appraiser]))
+        return run(changing, open_play(changing, table, script, title, [appraiser]), AutoRoll.of([appraiser]))
 
 
 def give_first_aid(
     actor: Member, creature: Uid, patient: Uid, token: FormToken = None, *, faces: Sequence[int] = ()
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        healer, [dying] = roster.commanded(creature), roster.known([patient])
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        healer, [dying] = table.commanded(creature), table.known([patient])
         healer.fighter.check_can_act()
         if not dying.vitals.is_dying:
             raise Refused(NOT_DYING.format(name=dying.name))
         script = trials.FirstAid(_try(healer, "action.heal"), dying.who)
         title = Text("{name} gives {patient} first aid", "{name} ger {patient} första hjälpen")
         play = open_play(
-            deed, roster, script, title.format(name=healer.name, patient=dying.name), [healer, dying]
+            changing, table, script, title.format(name=healer.name, patient=dying.name), [healer, dying]
         )
-        return run(deed, play, Hands.of([healer], faces))
+        return run(changing, play, AutoRoll.of([healer], faces))
 
 
 def try_waking(
     actor: Member, creature: Uid, token: FormToken = None, *, faces: Sequence[int] = ()
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        dying = roster.commanded(creature, seated=False)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        dying = table.commanded(creature, seated=False)
         if not dying.vitals.may_try_waking:
             raise Refused(Text("No save is needed now.", "Det behövs inget räddningsslag nu."))
         number = dying.fighter.waking_save
         title = Text("{name} fights to wake", "{name} kämpar för att vakna").format(name=dying.name)
-        play = open_play(deed, roster, trials.Waking(Try(dying.who, number)), title, [dying])
-        return run(deed, play, Hands.of([dying], faces))
+        play = open_play(changing, table, trials.Waking(Try(dying.who, number)), title, [dying])
+        return run(changing, play, AutoRoll.of([dying], faces))
 
 
 def turn_evil(
     actor: Member, creature: Uid, token: FormToken = None, *, modifier: int = 0, faces: Sequence[int] = ()
 ) -> LogEntry:
     """The pool is spent on the evil in sight, the weakest first."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        believer = roster.commanded(creature)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        believer = table.commanded(creature)
         if reason := turning.obstacle(believer.sheet, believer.vitals):
             raise Refused(reason)
         believer.fighter.check_can_act()
         assert believer.sheet.turning
-        foes = [each for each in roster.in_fight() if roster.is_in_sight(each) and each.fighter.can_be_turned]
+        foes = [each for each in table.in_fight() if table.is_in_sight(each) and each.fighter.can_be_turned]
         foes.sort(key=lambda foe: foe.fighter.evil_value)
         number = believer.sheet.turning.plus(Part(SITUATION, modifier))
         script = trials.Turning(Try(believer.who, number), tuple((f.who, f.fighter.evil_value) for f in foes))
         title = _NAMED.format(name=believer.name, what=number.label)
         return run(
-            deed, open_play(deed, roster, script, title, [believer, *foes]), Hands.of([believer], faces)
+            changing,
+            open_play(changing, table, script, title, [believer, *foes]),
+            AutoRoll.of([believer], faces),
         )
 
 
 def study_spell(
     actor: Member, creature: Uid, key: str, token: FormToken = None, *, faces: Sequence[int] = ()
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        mage, effect = roster.commanded(creature, seated=False), spells.effect_named(deed, key)
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        mage, effect = table.commanded(creature, seated=False), spells.effect_named(changing, key)
         spells.check_may_study(mage, effect)
         script = trials.Learning(Try(mage.who, learning.modifier(mage.sheet)), learning.dc(effect), key)
         title = Text("{name} studies {spell}", "{name} studerar {spell}").format(
             name=mage.name, spell=effect.name
         )
-        return run(deed, open_play(deed, roster, script, title, [mage]), Hands.of([mage], faces))
+        return run(changing, open_play(changing, table, script, title, [mage]), AutoRoll.of([mage], faces))

@@ -3,68 +3,70 @@
 from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.vitals.effects import end_until
-from characters.vitals.rests import Passage
+from characters.vitals.rests import TimePreview
 from common import prepared
 from rolls.actions import attempt
 from rolls.models import State
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot, TurnTaken
-from sessions.play.table_access import Roster, commands
+from sessions.play.table_access import TableAccess, commands
 
 
 def next_turn(actor: Member, turn_mark: str, token: FormToken = None) -> None:
     """End the turn that `Fight.turn_mark` named. Before the first, the GM so rolls for those who have not."""
-    with change(actor, token) as deed:
-        roster = Roster(deed.actor)
-        fight = roster.require_fight()
-        acting = fight.acting_for(deed.actor)
-        if turn_mark != fight.turn_mark(deed.actor):
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        fight = table.require_fight()
+        acting = fight.acting_for(changing.actor)
+        if turn_mark != fight.turn_mark(changing.actor):
             raise Refused(Text("That turn is already over.", "Det draget är redan slut."))
-        if not deed.actor.is_gm and not (
-            acting and commands(deed.actor, *roster.load([acting.members[0].creature.uid]))
+        if not changing.actor.is_gm and not (
+            acting and commands(changing.actor, *table.load([acting.members[0].creature.uid]))
         ):
             raise PermissionDenied(_("It is not your turn."))
         if not fight.has_begun:
             for slot in fight.order:
                 if slot.roll.state == State.UNROLLED:
-                    attempt(deed, slot.roll)
-            begin_when_ready(deed)
+                    attempt(changing, slot.roll)
+            begin_when_ready(changing)
         elif acting and acting.turns_owed:
-            entry = _log_turn(deed, fight, Undo.GM, secret=acting.hidden)
+            entry = _log_turn(changing, fight, Undo.GM, secret=acting.hidden)
             acting.turns_owed -= 1
             acting.save(update_fields=["turns_owed"])
             _name_turn(entry, fight, None)
         else:
-            advance(deed, fight, Undo.GM)
+            advance(changing, fight, Undo.GM)
 
 
-def begin_when_ready(deed: Deed) -> None:
-    fight = Fight.objects.filter(campaign=deed.campaign, has_begun=False).first()
+def begin_when_ready(changing: CampaignChange) -> None:
+    fight = Fight.objects.filter(campaign=changing.campaign, has_begun=False).first()
     if fight and all(slot.initiative is not None for slot in fight.order):
         fight.has_begun = True
-        advance(deed, fight, is_first=True)
+        advance(changing, fight, is_first=True)
 
 
-def advance(deed: Deed, fight: Fight, undo: Undo = Undo.NOBODY, *, is_first: bool = False) -> None:
+def advance(
+    changing: CampaignChange, fight: Fight, undo: Undo = Undo.NOBODY, *, is_first: bool = False
+) -> None:
     """Give the turn to the next in sight. The hidden before it are owed theirs, which only the GM sees."""
-    entry = _log_turn(deed, fight, undo)
+    entry = _log_turn(changing, fight, undo)
     round_before = fight.round
-    fight.acting = _next_in_round(deed, fight, entry)
+    fight.acting = _next_in_round(changing, fight, entry)
     if not fight.acting:
-        _new_round(deed, fight, entry)
-        fight.acting = _next_in_round(deed, fight, entry)
+        _new_round(changing, fight, entry)
+        fight.acting = _next_in_round(changing, fight, entry)
     prepared.update(fight, "round", "has_begun", "acting_id")
     entry.at_table = is_first or fight.round != round_before
     _name_turn(entry, fight, fight.acting)
 
 
-def _log_turn(deed: Deed, fight: Fight, undo: Undo, secret: bool = False) -> LogEntry:
-    entry = deed.log("turn", Text.same(""), undo=undo, secret=secret)
+def _log_turn(changing: CampaignChange, fight: Fight, undo: Undo, secret: bool = False) -> LogEntry:
+    entry = changing.log("turn", Text.same(""), undo=undo, secret=secret)
     prepared.insert([TurnTaken(entry=entry, fight=fight, before=TurnTaken.state_of(fight))])
-    deed.touch("table", secret=secret)
+    changing.notify("table", secret=secret)
     return entry
 
 
@@ -84,22 +86,22 @@ def _name_turn(entry: LogEntry, fight: Fight, acting: Slot | None) -> None:
     prepared.update(entry, "text_en", "text_sv", "at_table")
 
 
-def _next_in_round(deed: Deed, fight: Fight, entry: LogEntry) -> Slot | None:
+def _next_in_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> Slot | None:
     for slot in fight.order:
         if slot.had_round >= fight.round:
             continue
         slot.had_round = fight.round
         slot.turns_owed += slot.hidden and slot.takes_turns
         prepared.update(slot, "had_round", "turns_owed")
-        end_until(deed, entry, slot.creature_ids, "turn")
+        end_until(changing, entry, slot.creature_ids, "turn")
         if slot.takes_turns and not slot.hidden:
             return slot
     return None
 
 
-def _new_round(deed: Deed, fight: Fight, entry: LogEntry) -> None:
+def _new_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> None:
     fight.round += 1
-    Passage(deed, 1).happen(entry)
+    TimePreview(changing, 1).happen(entry)
     for slot in fight.slots.filter(next_roll__state=State.DONE):
         assert slot.next_roll_id
         slot.roll_id, slot.next_roll = slot.next_roll_id, None

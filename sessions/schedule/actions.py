@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.access import require_player
-from campaign.change import Deed, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import Campaign, LogEntry, Member
 from rules.text import Refused, Text
 from sessions.models import CalendarFeed, GameSession, Reply
@@ -30,48 +30,50 @@ class Plan:
 
 def schedule(actor: Member, plan: Plan, token: FormToken = None, *, weeks: int = 1) -> list[GameSession]:
     """For several `weeks` in a row, the time of day stays the same when the clocks change."""
-    with gm_change(actor, token) as deed:
-        sessions = [GameSession(campaign=deed.campaign) for _week in range(weeks)]
+    with gm_change(actor, token) as changing:
+        sessions = [GameSession(campaign=changing.campaign) for _week in range(weeks)]
         _check_time(plan.start)
-        _check_room(deed, weeks)
+        _check_room(changing, weeks)
         for week, session in enumerate(sessions):
             weekly = replace(plan, start=plan.start + timedelta(weeks=week))
             check_clocks(weekly.start)
             _set(session, weekly)
-            _publish(deed, session, Text("{name} is planned for {time}", "{name} är planerat till {time}"))
+            _publish(
+                changing, session, Text("{name} is planned for {time}", "{name} är planerat till {time}")
+            )
         return sessions
 
 
 def move(actor: Member, session_id: int, plan: Plan, token: FormToken = None) -> LogEntry:
     """A new time asks everyone again."""
-    with gm_change(actor, token) as deed:
-        session = _unplayed(deed, session_id)
+    with gm_change(actor, token) as changing:
+        session = _unplayed(changing, session_id)
         text = Text("The plan for {name} is changed", "Planen för {name} är ändrad")
         if plan.start.astimezone(UTC) != session.scheduled_at:
             _check_time(plan.start)
             text = Text("{name} is moved to {time}", "{name} är flyttat till {time}")
         _set(session, plan)
-        return _publish(deed, session, text)
+        return _publish(changing, session, text)
 
 
 def set_cancelled(
     actor: Member, session_id: int, cancelled: bool, token: FormToken = None
 ) -> LogEntry | None:
     """Gives None if it already was so. The answers stay, in case it comes back."""
-    with gm_change(actor, token) as deed:
-        session = _unplayed(deed, session_id)
+    with gm_change(actor, token) as changing:
+        session = _unplayed(changing, session_id)
         if session.cancelled == cancelled:
             return None
         session.cancelled = cancelled
         if session.is_withdrawn:
             session.save(update_fields=["cancelled"])
-            deed.touch(TOPIC, secret=True)
+            changing.notify(TOPIC, secret=True)
             return None
         text = Text("{name} ({time}) is cancelled", "{name} ({time}) är inställt")
         if not cancelled:
-            _check_room(deed, 1)
+            _check_room(changing, 1)
             text = Text("{name} ({time}) is on again", "{name} ({time}) blir av ändå")
-        return _publish(deed, session, text)
+        return _publish(changing, session, text)
 
 
 def answer(
@@ -82,9 +84,9 @@ def answer(
     *,
     time_seen: datetime | None = None,
 ) -> None:
-    with change(actor, token) as deed:
-        require_player(deed.actor)
-        session = _unplayed(deed, session_id)
+    with change(actor, token) as changing:
+        require_player(changing.actor)
+        session = _unplayed(changing, session_id)
         if session.cancelled:
             raise Refused(CANCELLED)
         if time_seen and time_seen != session.when:
@@ -95,21 +97,21 @@ def answer(
                 )
             )
         session.answers.update_or_create(
-            member=deed.actor, defaults={"reply": reply, "given_for": session.when}
+            member=changing.actor, defaults={"reply": reply, "given_for": session.when}
         )
-        deed.touch(TOPIC)
+        changing.notify(TOPIC)
 
 
 def renew_feed(actor: Member, token: FormToken = None) -> CalendarFeed:
     """Any earlier address stops working."""
-    with change(actor, token, even_archived=True) as deed:
-        CalendarFeed.objects.filter(member=deed.actor).delete()
-        return CalendarFeed.objects.create(member=deed.actor)
+    with change(actor, token, even_archived=True) as changing:
+        CalendarFeed.objects.filter(member=changing.actor).delete()
+        return CalendarFeed.objects.create(member=changing.actor)
 
 
 def revoke_feed(actor: Member, token: FormToken = None) -> None:
-    with change(actor, token, even_archived=True) as deed:
-        CalendarFeed.objects.filter(member=deed.actor).delete()
+    with change(actor, token, even_archived=True) as changing:
+        CalendarFeed.objects.filter(member=changing.actor).delete()
 
 
 def next_number(campaign: Campaign) -> int:
@@ -117,8 +119,8 @@ def next_number(campaign: Campaign) -> int:
     return int(campaign.game_sessions.aggregate(last=Max("number", default=0))["last"]) + 1
 
 
-def _unplayed(deed: Deed, session_id: int) -> GameSession:
-    session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
+def _unplayed(changing: CampaignChange, session_id: int) -> GameSession:
+    session = get_object_or_404(changing.campaign.game_sessions, pk=session_id)
     if session.started_at:
         raise Refused(Text("That game session has already begun.", "Det spelmötet har redan börjat."))
     return session
@@ -150,8 +152,8 @@ def check_clocks(start: datetime) -> None:
     raise Refused(reason.format(day=start.date()))
 
 
-def _check_room(deed: Deed, more: int) -> None:
-    ahead = deed.campaign.game_sessions.planned().filter(scheduled_at__gt=timezone.now())
+def _check_room(changing: CampaignChange, more: int) -> None:
+    ahead = changing.campaign.game_sessions.planned().filter(scheduled_at__gt=timezone.now())
     if ahead.count() + more > MAX_AHEAD:
         reason = Text(
             "At most {limit} game sessions can be planned ahead.",
@@ -165,11 +167,11 @@ def _set(session: GameSession, plan: Plan) -> None:
     session.hours, session.title, session.place = plan.hours, plan.title, plan.place
 
 
-def _publish(deed: Deed, session: GameSession, text: Text) -> LogEntry:
+def _publish(changing: CampaignChange, session: GameSession, text: Text) -> LogEntry:
     session.plan_version += 1
     session.planned_at = timezone.now()
     session.save()
-    deed.touch(TOPIC)
+    changing.notify(TOPIC)
     # The log is worded once for all readers, so it names the zone.
     time = f"{timezone.localtime(session.when):%Y-%m-%d %H:%M %Z}"
-    return deed.log("plan", text.format(name=session.name, time=time))
+    return changing.log("plan", text.format(name=session.name, time=time))

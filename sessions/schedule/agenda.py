@@ -19,7 +19,7 @@ def answers_to(sessions: list[GameSession]) -> QuerySet[Answer]:
 
 
 @dataclass(frozen=True)
-class Gathering:
+class SessionWithAnswers:
     session: GameSession
     answers: list[Answer]
 
@@ -50,14 +50,16 @@ class Agenda:
         return next((each for each in self._sessions if each.started_at and not each.ended_at), None)
 
     @cached_property
-    def ahead(self) -> list[Gathering]:
+    def ahead(self) -> list[SessionWithAnswers]:
         """The cancelled too, so that nobody turns up for them."""
         sessions = [session for session in self._sessions if session.is_ahead]
         answers = list(answers_to(sessions))
-        return [Gathering(each, [a for a in answers if a.session_id == each.pk]) for each in sessions]
+        return [
+            SessionWithAnswers(each, [a for a in answers if a.session_id == each.pk]) for each in sessions
+        ]
 
     @property
-    def next_game(self) -> Gathering | None:
+    def next_game(self) -> SessionWithAnswers | None:
         return next((each for each in self.ahead if not each.session.cancelled), None)
 
     @property

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from campaign.change import Deed, FormToken, change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import Campaign, LogEntry, Member, Undo
 from characters.access import load
 from characters.advancement import ledger
@@ -24,8 +24,10 @@ def stash_of(campaign: Campaign) -> Stash:
     return stash or Stash(campaign=campaign, is_stash=True, attributes={})
 
 
-def share_coins(deed: Deed, sharers: Sequence[Character], copper: int, occasion: Text = NO_TEXT) -> LogEntry:
-    stash, (each, remainder) = _opened(deed), loot.split(copper, len(sharers))
+def share_coins(
+    changing: CampaignChange, sharers: Sequence[Character], copper: int, occasion: Text = NO_TEXT
+) -> LogEntry:
+    stash, (each, remainder) = _opened(changing), loot.split(copper, len(sharers))
     shares = [
         Text("{each} each to {names}", "{each} var till {names}") if each else None,
         Text("{remainder} to the party purse", "{remainder} till gruppkassan") if remainder else None,
@@ -39,7 +41,7 @@ def share_coins(deed: Deed, sharers: Sequence[Character], copper: int, occasion:
         remainder=money.written(remainder),
     )
     entry = record(
-        deed, [*sharers, stash], "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True
+        changing, [*sharers, stash], "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True
     )
     for character in sharers:
         ledger.post(character, entry, Currency.COPPER, each)
@@ -47,12 +49,12 @@ def share_coins(deed: Deed, sharers: Sequence[Character], copper: int, occasion:
     return entry
 
 
-def store_finds(deed: Deed, finds: Sequence[loot.Find], occasion: Text = NO_TEXT) -> LogEntry:
-    stash, book = _opened(deed), deed.campaign.book
+def store_finds(changing: CampaignChange, finds: Sequence[loot.Find], occasion: Text = NO_TEXT) -> LogEntry:
+    stash, book = _opened(changing), changing.campaign.book
     things = [Item(**find._asdict()) for find in finds]
     listed = Text.join(shopping.counted(thing.label(book), thing.quantity) for thing in things)
     text = Text("Into the stash: {things}", "Till förrådet: {things}").format(things=listed)
-    entry = record(deed, stash, "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True)
+    entry = record(changing, stash, "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True)
     for thing in things:
         stacks.add(stash, entry, thing, thing.quantity)
     return entry
@@ -61,13 +63,13 @@ def store_finds(deed: Deed, finds: Sequence[loot.Find], occasion: Text = NO_TEXT
 def move_coins(
     actor: Member, character: Character, copper: int, token: FormToken = None, *, take: bool
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character, stash = _approved(deed, character), _opened(deed)
+    with change(actor, token) as changing:
+        character, stash = _approved(changing, character), _opened(changing)
         amount = at_least_a_copper(copper)
         if take and copper > stash.purse:
             reason = Text("The party purse holds only {amount}.", "Det finns bara {amount} i gruppkassan.")
             raise Refused(reason.format(amount=money.written(stash.purse)))
-        entry = _log(deed, character, stash, amount, take)
+        entry = _log(changing, character, stash, amount, take)
         giver, taker = _sides(character, stash, take)
         ledger.post(giver, entry, Currency.COPPER, -copper)
         ledger.post(taker, entry, Currency.COPPER, copper)
@@ -83,25 +85,27 @@ def move_item(
     *,
     take: bool,
 ) -> LogEntry:
-    with change(actor, token) as deed:
-        character, stash = _approved(deed, character), _opened(deed)
+    with change(actor, token) as changing:
+        character, stash = _approved(changing, character), _opened(changing)
         giver, taker = _sides(character, stash, take)
         item = stacks.held(giver, item_id, quantity)
-        entry = _log(deed, character, stash, shopping.counted(item.label(deed.campaign.book), quantity), take)
+        entry = _log(
+            changing, character, stash, shopping.counted(item.label(changing.campaign.book), quantity), take
+        )
         stacks.remove(item, entry, quantity)
         stacks.add(taker, entry, item, quantity)
         return entry
 
 
-def _opened(deed: Deed) -> Stash:
-    stash = stash_of(deed.campaign)
+def _opened(changing: CampaignChange) -> Stash:
+    stash = stash_of(changing.campaign)
     if not stash.pk:
         stash.save()
     return stash
 
 
-def _approved(deed: Deed, character: Character) -> Character:
-    character = load(deed, character)
+def _approved(changing: CampaignChange, character: Character) -> Character:
+    character = load(changing, character)
     if not character.approved:
         reason = Text(
             "{name} can use the stash once the GM has approved the character.",
@@ -115,6 +119,6 @@ def _sides(character: Character, stash: Stash, take: bool) -> tuple[Creature, Cr
     return (stash, character) if take else (character, stash)
 
 
-def _log(deed: Deed, character: Character, stash: Stash, what: Text, take: bool) -> LogEntry:
+def _log(changing: CampaignChange, character: Character, stash: Stash, what: Text, take: bool) -> LogEntry:
     text = (_TOOK if take else _PUT).format(name=character.name, what=what)
-    return record(deed, [character, stash], "stash", text, undo=Undo.GM)
+    return record(changing, [character, stash], "stash", text, undo=Undo.GM)

@@ -11,7 +11,7 @@ from campaign.access import member_of, require_player
 from campaign.change import FormToken
 from campaign.models import LogEntry
 from campaign.paging import log_page
-from characters.access import Right, Visit, characters_of, right_to
+from characters.access import CharacterAccess, Right, characters_of, right_to
 from characters.models import Item
 from characters.posts import Data, character_post
 from rules.gear import money, shopping
@@ -54,12 +54,12 @@ def _listed(items: Iterable[Item], book: Rulebook) -> list[tuple[Item, Text, Tex
 
 
 @character_post(Right.EDIT, CoinsForm)
-def move_coins(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def move_coins(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return actions.move_coins(here.member, here.character, data["amount"], token, take=data["take"])
 
 
 @character_post(Right.EDIT, ThingForm)
-def move_item(here: Visit, data: Data, token: FormToken) -> LogEntry:
+def move_item(here: CharacterAccess, data: Data, token: FormToken) -> LogEntry:
     return actions.move_item(
         here.member, here.character, data["item"], data["quantity"], token, take=data["take"]
     )

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from campaign.change import Deed, FormToken, Warned, gm_change
+from campaign.change import CampaignChange, FormToken, NeedsConfirmation, gm_change
 from campaign.conflicts import Settlement, merged_text
 from campaign.models import LogEntry, Member
 from characters.access import characters_of
@@ -29,7 +29,7 @@ _NOT_YET = Text(
 
 
 @dataclass(frozen=True)
-class Line:
+class CharacterOutcome:
     """Points left at None are the common ones for a character who was there, and none for the others."""
 
     present: bool = True
@@ -39,7 +39,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Outcome:
-    lines: Mapping[int, Line] = field(default_factory=dict)
+    lines: Mapping[int, CharacterOutcome] = field(default_factory=dict)
     """By character id."""
     improvement: int = 0
     fate: int = 0
@@ -51,7 +51,7 @@ class Outcome:
     played_on: date | None = None
     """For an evening without the live table. Today, unless given."""
 
-    def points_for(self, line: Line) -> dict[Currency, int]:
+    def points_for(self, line: CharacterOutcome) -> dict[Currency, int]:
         amounts = {
             Currency.IMPROVEMENT: (line.improvement, self.improvement),
             Currency.FATE: (line.fate, self.fate),
@@ -76,13 +76,13 @@ def wrap_up(
     actor: Member, session_id: int | None, outcome: Outcome, token: FormToken = None, *, early: bool = False
 ) -> GameSession:
     """Without `session_id`, for an evening that was neither planned nor played at the live table."""
-    with gm_change(actor, token) as deed:
-        session = GameSession(campaign=deed.campaign)
+    with gm_change(actor, token) as changing:
+        session = GameSession(campaign=changing.campaign)
         if session_id:
-            session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
+            session = get_object_or_404(changing.campaign.game_sessions, pk=session_id)
         if obstacle := obstacle_to_wrapping_up(session):
             raise Refused(obstacle)
-        party = list(characters_of(deed.campaign).filter(approved=True, pk__in=outcome.lines))
+        party = list(characters_of(changing.campaign).filter(approved=True, pk__in=outcome.lines))
         if len(party) != len(outcome.lines):
             raise Refused(
                 Text(
@@ -90,17 +90,17 @@ def wrap_up(
                 )
             )
         if session.is_on_a_later_day and not early:
-            raise Warned(_NOT_YET.format(day=timezone.localdate(session.when)), "early")
+            raise NeedsConfirmation(_NOT_YET.format(day=timezone.localdate(session.when)), "early")
         parts = []
         if not session.started_at:
             _mark_played(session, outcome.played_on or timezone.localdate())
-            if not deed.campaign.game_sessions.running().exists():
-                parts = end_loans(deed)
+            if not changing.campaign.game_sessions.running().exists():
+                parts = end_loans(changing)
         session.title, session.recap = outcome.title or session.title, outcome.recap
         session.save()
-        parts += _hand_out(deed, party, outcome, session.name)
+        parts += _hand_out(changing, party, outcome, session.name)
         made = session.wrap_ups.create(
-            entry=_log(deed, session, "wrap_up", Text("Wrapped up: {name}", "Summerade kvällen: {name}")),
+            entry=_log(changing, session, "wrap_up", Text("Wrapped up: {name}", "Summerade kvällen: {name}")),
             improvement=outcome.improvement,
             fate=outcome.fate,
             copper=outcome.copper,
@@ -124,30 +124,32 @@ def _mark_played(session: GameSession, day: date) -> None:
     session.number = session.number or next_number(session.campaign)
 
 
-def _hand_out(deed: Deed, party: list[Character], outcome: Outcome, occasion: Text) -> Iterator[LogEntry]:
+def _hand_out(
+    changing: CampaignChange, party: list[Character], outcome: Outcome, occasion: Text
+) -> Iterator[LogEntry]:
     points = {character: outcome.points_for(outcome.lines[character.pk]) for character in party}
     if min([outcome.copper, *(amount for each in points.values() for amount in each.values())]) < 0:
         raise Refused(Text("A wrap-up takes nothing away.", "En summering tar inte ifrån någon något."))
     yield from give_points(
-        deed, {to: amounts for to, amounts in points.items() if any(amounts.values())}, occasion=occasion
+        changing, {to: amounts for to, amounts in points.items() if any(amounts.values())}, occasion=occasion
     )
     if outcome.copper:
         sharers = [character for character in party if outcome.lines[character.pk].present]
-        yield share_coins(deed, sharers, outcome.copper, occasion)
-    if finds := loot.read_finds(outcome.finds, deed.campaign.book):
-        yield store_finds(deed, finds, occasion)
+        yield share_coins(changing, sharers, outcome.copper, occasion)
+    if finds := loot.read_finds(outcome.finds, changing.campaign.book):
+        yield store_finds(changing, finds, occasion)
 
 
 def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> LogEntry:
     """All of it, or nothing if any points, coins or things have been used."""
-    with gm_change(actor, token) as deed:
-        session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
+    with gm_change(actor, token) as changing:
+        session = get_object_or_404(changing.campaign.game_sessions, pk=session_id)
         made = _standing(session)
         parts = made.parts.unfiltered().filter(reversal=None).order_by("-id")
         # A later evening would have ended the loans too.
-        is_latest = session.number == next_number(deed.campaign) - 1
+        is_latest = session.number == next_number(changing.campaign) - 1
         for part in parts if is_latest else parts.exclude(kind="loan"):
-            reverse(deed, part)
+            reverse(changing, part)
         text = Text("Undid: {what}", "Ångrade: {what}").format(what=made.entry.text)
         made.void, made.recap, session.recap = True, session.recap, ""
         made.save()
@@ -159,8 +161,8 @@ def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> Log
             # Under later ones its number waits for it.
             session.number = None if is_latest else session.number
         session.save()
-        deed.touch(TOPIC, "party")
-        return deed.log("reversal", text, reverses=made.entry)
+        changing.notify(TOPIC, "party")
+        return changing.log("reversal", text, reverses=made.entry)
 
 
 def write_recap(
@@ -172,8 +174,8 @@ def write_recap(
     settlement: Settlement | None = None,
 ) -> LogEntry | None:
     """`begun_from` is the version that the writer has seen. Raises `Conflict` if a newer one clashes."""
-    with gm_change(actor, token) as deed:
-        session = get_object_or_404(deed.campaign.game_sessions, pk=session_id)
+    with gm_change(actor, token) as changing:
+        session = get_object_or_404(changing.campaign.game_sessions, pk=session_id)
         _standing(session)
         text = merged_text(session.recap, text, begun_from, settlement)
         if text == session.recap:
@@ -181,7 +183,7 @@ def write_recap(
         session.recap = text
         session.save(update_fields=["recap"])
         return _log(
-            deed, session, "recap", Text("Changed the recap of {name}", "Ändrade referatet från {name}")
+            changing, session, "recap", Text("Changed the recap of {name}", "Ändrade referatet från {name}")
         )
 
 
@@ -191,6 +193,6 @@ def _standing(session: GameSession) -> WrapUp:
     raise Refused(Text("This game session is not wrapped up.", "Det här spelmötet är inte summerat."))
 
 
-def _log(deed: Deed, session: GameSession, kind: str, text: Text) -> LogEntry:
-    deed.touch(TOPIC)
-    return deed.log(kind, text.format(name=session.name))
+def _log(changing: CampaignChange, session: GameSession, kind: str, text: Text) -> LogEntry:
+    changing.notify(TOPIC)
+    return changing.log(kind, text.format(name=session.name))

@@ -14,7 +14,7 @@ from common.fields import Form, LongText, WholeNumber, refusal_as_error
 from rules.gear import loot, money
 from sessions.models import GameSession
 from sessions.schedule.forms import Day, Title
-from sessions.wrap_up.actions import Line, Outcome
+from sessions.wrap_up.actions import CharacterOutcome, Outcome
 
 _LINE = ("present", "improvement", "fate")
 _RECAP_HELP = _("Everyone in the campaign can read it. Markdown and [[links]] work as in the journal.")
@@ -52,7 +52,7 @@ class WrapUpForm(Form):
             "copper": str(money.written(like.copper)) if like.copper else "",
         }
         for character in party:
-            line = like.lines.get(character.pk, Line(present=False))
+            line = like.lines.get(character.pk, CharacterOutcome(present=False))
             initial |= {f"{name}_{character.pk}": getattr(line, name) for name in _LINE}
         super().__init__(*args, initial=initial)
         self._party, self._book = party, session.campaign.book
@@ -76,7 +76,10 @@ class WrapUpForm(Form):
     def outcome(self) -> Outcome:
         data = self.cleaned_data
         return Outcome(
-            {each.pk: Line(*(data[f"{name}_{each.pk}"] for name in _LINE)) for each in self._party},
+            {
+                each.pk: CharacterOutcome(*(data[f"{name}_{each.pk}"] for name in _LINE))
+                for each in self._party
+            },
             data["improvement"] or 0,
             data["fate"] or 0,
             data["copper"] or 0,

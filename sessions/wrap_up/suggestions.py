@@ -10,7 +10,7 @@ from characters.models import Character, Creature
 from common.markdown_text import escaped
 from sessions.models import GameSession, Presence, Reply, WrapUp
 from sessions.schedule.agenda import answers_to
-from sessions.wrap_up.actions import Line, Outcome
+from sessions.wrap_up.actions import CharacterOutcome, Outcome
 
 MAX_DRAFT_LINES = 40
 _FIRST_AWARD = 3
@@ -25,12 +25,14 @@ def suggested_outcome(session: GameSession, party: Sequence[Character]) -> Outco
     # One that was undone before the evening was really played says nothing about it.
     attempts = earlier.filter(session=session.pk, entry__gt=session.first_entry_id or 0)
     if undone := attempts.last():
-        lines = {s.character_id: Line(s.present, s.improvement, s.fate) for s in undone.shares.all()}
+        lines = {
+            s.character_id: CharacterOutcome(s.present, s.improvement, s.fate) for s in undone.shares.all()
+        }
         return Outcome(lines, undone.improvement, undone.fate, undone.copper, undone.finds, undone.recap)
     previous = earlier.filter(void=False).last()
     there = _who_was_there(session, party)
     return Outcome(
-        {character.pk: Line(character.pk in there) for character in party},
+        {character.pk: CharacterOutcome(character.pk in there) for character in party},
         previous.improvement if previous else _FIRST_AWARD,
         previous.fate if previous else 0,
         recap=session.recap or _draft(session),

@@ -19,7 +19,7 @@ from characters.models import Character
 from characters.readable import readable_ids
 from common.fields import Form
 from sessions.models import GameSession, WrapUp
-from sessions.schedule.agenda import Gathering, answers_to
+from sessions.schedule.agenda import SessionWithAnswers, answers_to
 from sessions.schedule.views import list_url
 from sessions.wrap_up import actions
 from sessions.wrap_up.forms import RecapForm, WrapUpForm
@@ -35,7 +35,7 @@ def evening(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResp
         return redirect(list_url(member))
     context: dict[str, object] = {"member": member, "session": session, "wrapped_up": False}
     if not session.started_at:
-        gathering = context["gathering"] = Gathering(session, list(answers_to([session])))
+        gathering = context["gathering"] = SessionWithAnswers(session, list(answers_to([session])))
         members = member.campaign.members.select_related("user").order_by("user__username")
         asked = (each for each in members if not each.is_gm and not each.is_spectator)
         context["silent"] = [each.name for each in asked if not gathering.reply_of(each)]

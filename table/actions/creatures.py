@@ -19,7 +19,7 @@ from rules.tables.entries import MAX_BONUS
 from rules.terms import DEFENCES
 from rules.text import Text
 from sessions.play import attacks, casting, chat, fights, gm_overrides, stances, trials
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from table.actions.declaring import CREATURE, Actions, OwnPage
 from table.actions.fields import Audience, Creatures, Dc, Dice, Modifier, SomeCreatures, WithFaces, WithReason
 
@@ -238,8 +238,8 @@ class Values(WithReason):
     condition: Annotated[str, Ask(_("State"), choices=_STATES)] = ""
 
 
-def _name_of(roster: Roster, creature_id: UUID) -> str:
-    return roster.known([creature_id])[0].name
+def _name_of(table: TableAccess, creature_id: UUID) -> str:
+    return table.known([creature_id])[0].name
 
 
 @actions.add(CREATURE + "values/", for_gm=True, own_page=OwnPage(_("Set values"), _("Save"), _name_of))

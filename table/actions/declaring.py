@@ -13,7 +13,7 @@ from campaign.change import FormToken
 from campaign.models import Member
 from campaign.submit import posted, submit
 from common.inputs import Given, InputForm
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from table.screens import table_url
 
 Act = TypeVar("Act", bound=Callable[..., object])
@@ -68,8 +68,8 @@ class TableAction:
         member = self.permitted(member_of(request, campaign_id))
         if self.own_page:
             require_gm(member)  # Its choices are the GM's to know.
-        roster, model = Roster(member), self.parameters.get("given")
-        form = InputForm(model or Given, posted(request), roster, initial=request.GET.dict())
+        table, model = TableAccess(member), self.parameters.get("given")
+        form = InputForm(model or Given, posted(request), table, initial=request.GET.dict())
 
         def run(data: dict[str, Any], token: FormToken) -> object:
             result = self.act(by=member, token=token, **arguments, **({"given": form.given} if model else {}))
@@ -78,7 +78,7 @@ class TableAction:
             return result if self.has_receipt or self.then else None
 
         page = self.own_page or OwnPage(_("The table"), _("Save"))
-        title = f"{page.title}: {page.about(roster, **arguments)}" if page.about else str(page.title)
+        title = f"{page.title}: {page.about(table, **arguments)}" if page.about else str(page.title)
         back, context = table_url(campaign_id), {"button": page.button}
         return submit(request, form, run, title=title, back=back, then=self.then, context=context)
 

@@ -22,7 +22,7 @@ from rules.play.fighters import is_test
 from rules.tables.entries import MAX_BONUS
 from rules.text import Refused
 from sessions.play.fights import MAX_COMBATANTS
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 
 MAX_DC = 999
 MAX_UNITS = 365
@@ -39,20 +39,20 @@ def named(creatures: Iterable[Creature]) -> Choices:
     return [(each.uid, each.name) for each in dict.fromkeys(creatures)]
 
 
-def at_the_table(roster: Roster) -> Choices:
-    return named([*roster.party, *roster.in_fight()])
+def at_the_table(table: TableAccess) -> Choices:
+    return named([*table.party, *table.in_fight()])
 
 
-def npcs(roster: Roster) -> Iterable[Creature]:
-    return Individual.objects.filter(campaign=roster.campaign, is_npc=True, removed=False)
+def npcs(table: TableAccess) -> Iterable[Creature]:
+    return Individual.objects.filter(campaign=table.campaign, is_npc=True, removed=False)
 
 
-def living_party(roster: Roster) -> list[UUID]:
-    return [each.uid for each in roster.party if not each.vitals.is_dead]
+def living_party(table: TableAccess) -> list[UUID]:
+    return [each.uid for each in table.party if not each.vitals.is_dead]
 
 
-def _tests(roster: Roster) -> Choices:
-    numbers = roster.campaign.book.numbers.items()
+def _tests(table: TableAccess) -> Choices:
+    numbers = table.campaign.book.numbers.items()
     return [(key, name) for key, name in numbers if is_test(key) and key not in ("save", "action")]
 
 

@@ -13,7 +13,7 @@ from monsters.access import saved_monsters
 from monsters.models import MAX_REF
 from monsters.search import Search
 from sessions.play import fights, scenes, turns
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from table.actions import fields
 from table.actions.declaring import CREATURE, Actions, OwnPage
 from table.actions.fields import Choices, Creatures, SomeCreatures
@@ -26,16 +26,16 @@ _NONE = None, "–"
 MonsterId = Annotated[str, text(MAX_REF, 1), NO_NUL]
 
 
-def _not_yet_fighting(roster: Roster) -> Choices:
-    return fields.named(each for each in (*roster.party, *fields.npcs(roster)) if not roster.slot_of(each))
+def _not_yet_fighting(table: TableAccess) -> Choices:
+    return fields.named(each for each in (*table.party, *fields.npcs(table)) if not table.slot_of(each))
 
 
-def _encounters(roster: Roster) -> Choices:
-    return [_NONE, *roster.campaign.prepared_encounters.filter(removed=False).values_list("pk", "name")]
+def _encounters(table: TableAccess) -> Choices:
+    return [_NONE, *table.campaign.prepared_encounters.filter(removed=False).values_list("pk", "name")]
 
 
-def _monsters(roster: Roster) -> Choices:
-    own = Search().own(saved_monsters(roster.member)).defer("stored_block", "original")[:MAX_LISTED_MONSTERS]
+def _monsters(table: TableAccess) -> Choices:
+    own = Search().own(saved_monsters(table.member)).defer("stored_block", "original")[:MAX_LISTED_MONSTERS]
     return [
         _NONE,
         *((str(row.pk), row.name) for row in own),

@@ -17,8 +17,8 @@ from rules import dice
 from rules.terms import BASE_DC
 from rules.text import Text
 from sessions.play import answers, attacks, chat, fate, trials
-from sessions.play.roll_visibility import RollSight
-from sessions.play.table_access import Roster
+from sessions.play.roll_visibility import RollVisibility
+from sessions.play.table_access import TableAccess
 from table.actions import fields
 from table.actions.declaring import ROLL, Actions, OwnPage
 from table.actions.fields import (
@@ -73,8 +73,8 @@ def request_test(by: Member, token: FormToken, given: TestRequest) -> None:
     )
 
 
-def _with_npcs(roster: Roster) -> fields.Choices:
-    return fields.named([*roster.party, *roster.in_fight(), *fields.npcs(roster)])
+def _with_npcs(table: TableAccess) -> fields.Choices:
+    return fields.named([*table.party, *table.in_fight(), *fields.npcs(table)])
 
 
 class Side(Given):
@@ -85,7 +85,7 @@ class Side(Given):
 class OpposedTest(Given):
     asks: ClassVar = {
         "second-creature_id": Ask(
-            _("Against"), initial=lambda roster: [uid for uid, _name in _with_npcs(roster)[-1:]]
+            _("Against"), initial=lambda table: [uid for uid, _name in _with_npcs(table)[-1:]]
         ),
         "second-key": Ask(initial="action.spot"),
     }
@@ -201,8 +201,8 @@ class Ruling(WithReason):
     success: Annotated[Flag | None, Ask(_("Outcome"), choices=_OUTCOMES)] = None
 
 
-def _name_of(roster: Roster, roll_id: int) -> Text:
-    return RollSight(roster, get_object_or_404(Roll, pk=roll_id, entry__campaign=roster.campaign)).name
+def _name_of(table: TableAccess, roll_id: int) -> Text:
+    return RollVisibility(table, get_object_or_404(Roll, pk=roll_id, entry__campaign=table.campaign)).name
 
 
 @actions.add(

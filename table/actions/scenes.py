@@ -11,12 +11,12 @@ from campaign.models import Member
 from characters.vitals import rests
 from common.inputs import NO_NUL, Ask, Flag, Given, Id, text
 from rules.character.build import Bonus
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Refused, Text
 from sessions.models import GameSession
 from sessions.models.table import MAX_TITLE
 from sessions.play import gm_overrides, scenes
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from table.actions.declaring import Actions, OwnPage
 from table.actions.fields import Choices, Modifier, Rounds, TickedCreatures
 
@@ -82,8 +82,8 @@ def pass_time(by: Member, token: FormToken, given: Time) -> None:
     rests.let_time_pass(by, given.rounds, token, let_die=given.let_die)
 
 
-def _numbers(roster: Roster) -> Choices:
-    return [(None, "–"), *roster.campaign.book.numbers.items()]
+def _numbers(table: TableAccess) -> Choices:
+    return [(None, "–"), *table.campaign.book.numbers.items()]
 
 
 class NewCondition(Given):
@@ -105,5 +105,5 @@ class NewCondition(Given):
 def add_condition(by: Member, token: FormToken, given: NewCondition) -> None:
     name = Text.same(given.name)
     bonuses = (Bonus(given.number, given.modifier, name),) if given.number else ()
-    lasting = Lasting(name, rounds=given.rounds, bonuses=bonuses, helpless=given.helpless)
+    lasting = EffectState(name, rounds=given.rounds, bonuses=bonuses, helpless=given.helpless)
     gm_overrides.add_condition(by, given.creature_ids, lasting, token)

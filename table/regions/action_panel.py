@@ -13,19 +13,19 @@ from rules.play.attacks import BOOSTS, defence_against
 from rules.play.fighters import Fighter
 from rules.text import Text
 from sessions.play.hero_points import hero_obstacle
-from sessions.play.table_access import Roster, Uid, commands
-from table.regions.turn_order import Board, Figure, figure_of
+from sessions.play.table_access import TableAccess, Uid, commands
+from table.regions.turn_order import CreatureView, TurnOrder, view_of
 
 
 @dataclass(frozen=True, slots=True)
-class Target:
-    figure: Figure
+class AttackTarget:
+    view: CreatureView
     defences: tuple[tuple[str, int], ...]
     """By side, and empty unless the viewer may know them."""
 
 
 @dataclass(frozen=True, slots=True)
-class Footing:
+class PartInFight:
     """A creature's part in a fight."""
 
     band_size: int
@@ -35,20 +35,23 @@ class Footing:
 
 
 @dataclass(frozen=True, slots=True)
-class Hand:
+class ActionPanel:
     """Values alone, so that what is drawn from it can be kept."""
 
     fighter: Fighter
     has_hero_point: bool
-    footing: Footing | None
-    targets: tuple[Target, ...]
+    part_in_fight: PartInFight | None
+    targets: tuple[AttackTarget, ...]
     """Those who are still there: the other side first, and the standing before the fallen."""
 
     @classmethod
-    def of(cls, roster: Roster, creature: Creature) -> "Hand":
-        has_hero_point = not hero_obstacle(roster.campaign, creature)
+    def of(cls, table: TableAccess, creature: Creature) -> "ActionPanel":
+        has_hero_point = not hero_obstacle(table.campaign, creature)
         return cls(
-            roster.fighter(creature), has_hero_point, _footing(roster, creature), _targets(roster, creature)
+            table.fighter(creature),
+            has_hero_point,
+            _part_in_fight(table, creature),
+            _targets(table, creature),
         )
 
     @property
@@ -57,7 +60,7 @@ class Hand:
 
     @property
     def band_size(self) -> int:
-        return self.footing.band_size if self.footing else 1
+        return self.part_in_fight.band_size if self.part_in_fight else 1
 
     @property
     def strikes_many(self) -> bool:
@@ -65,16 +68,16 @@ class Hand:
         return self.band_size > 1 or self.has_hero_point or max(counts, default=0) > 1
 
     @property
-    def foes(self) -> list[Target]:
-        return [each for each in self.targets if each.figure.is_monster != self.fighter.who.is_monster]
+    def foes(self) -> list[AttackTarget]:
+        return [each for each in self.targets if each.view.is_monster != self.fighter.who.is_monster]
 
     @property
-    def allies(self) -> list[Target]:
-        return [each for each in self.targets if each.figure.is_monster == self.fighter.who.is_monster]
+    def allies(self) -> list[AttackTarget]:
+        return [each for each in self.targets if each.view.is_monster == self.fighter.who.is_monster]
 
     @property
-    def dying(self) -> list[Figure]:
-        return [target.figure for target in self.targets if target.figure.state in ("dying", "dying_awake")]
+    def dying(self) -> list[CreatureView]:
+        return [target.view for target in self.targets if target.view.state in ("dying", "dying_awake")]
 
     @property
     def attack_boosts(self) -> dict[str, Text]:
@@ -105,52 +108,50 @@ def tests_by_family(fighter: Fighter) -> list[list[Number]]:
     return [[each for each in numbers if each.key.partition(".")[0] in family] for family in families]
 
 
-def _footing(roster: Roster, creature: Creature) -> Footing | None:
-    if not (roster.fight and (slot := roster.slot_of(creature))):
+def _part_in_fight(table: TableAccess, creature: Creature) -> PartInFight | None:
+    if not (table.fight and (slot := table.slot_of(creature))):
         return None
-    return Footing(
+    return PartInFight(
         band_size=sum(member.is_standing for member in slot.members),
-        is_acting=slot == roster.fight.acting_for(roster.member),
+        is_acting=slot == table.fight.acting_for(table.member),
         is_hidden=slot.hidden,
         has_fled=any(each.fled for each in slot.members if each.creature_id == creature.pk),
     )
 
 
-def _targets(roster: Roster, creature: Creature) -> tuple[Target, ...]:
-    slots, attacker = roster.fight.order if roster.fight else (), roster.fighter(creature)
+def _targets(table: TableAccess, creature: Creature) -> tuple[AttackTarget, ...]:
+    slots, attacker = table.fight.order if table.fight else (), table.fighter(creature)
     gone = {each.creature_id for slot in slots for each in slot.members if each.fled}
     others = [
         each
-        for each in roster.in_fight() or roster.party
+        for each in table.in_fight() or table.party
         if each.pk not in gone and each.pk != creature.pk and not each.vitals.is_dead
     ]
     others.sort(key=lambda each: (each.is_monster == creature.is_monster, not each.vitals.can_act))
 
-    def target(other: Creature) -> Target:
-        sides = terms.DEFENCES if roster.may_read(other) else ()
-        defences = tuple((side, defence_against(attacker, roster.fighter(other), side)) for side in sides)
+    def target(other: Creature) -> AttackTarget:
+        sides = terms.DEFENCES if table.may_read(other) else ()
+        defences = tuple((side, defence_against(attacker, table.fighter(other), side)) for side in sides)
         # Without its numbers, or every wound would have each viewer's attack drawn anew.
-        return Target(replace(figure_of(roster, other), vitals=None), defences)
+        return AttackTarget(replace(view_of(table, other), vitals=None), defences)
 
-    key = "target", roster.member.pk, roster.member.role, attacker.who.uid, attacker.evil_value
-    return tuple(roster.tabletop.remembered(each, key, partial(target, each)) for each in others)
+    key = "target", table.member.pk, table.member.role, attacker.who.uid, attacker.evil_value
+    return tuple(table.state.remembered(each, key, partial(target, each)) for each in others)
 
 
-def in_hand(roster: Roster, board: Board | None, chosen: Uid | None) -> Creature | None:
+def in_hand(table: TableAccess, turns: TurnOrder | None, chosen: Uid | None) -> Creature | None:
     """The chosen creature; else the viewer's own whose turn it is; else a player's first."""
-    viewer = roster.member
-    is_known = not chosen or str(chosen) in roster.tabletop.find([str(chosen)])
-    has_gone = not is_known and any(
-        str(each.uid) == str(chosen) for each in roster.tabletop.out_of_play.values()
-    )
+    viewer = table.member
+    is_known = not chosen or str(chosen) in table.state.find([str(chosen)])
+    has_gone = not is_known and any(str(each.uid) == str(chosen) for each in table.state.out_of_play.values())
     uids = [chosen] if chosen and not has_gone else []
-    if board and board.acting:
+    if turns and turns.acting:
         uids += [
             each.uid
-            for each in board.acting.figures
+            for each in turns.acting.creatures
             if each.vitals and each.vitals.can_act and each.state != "fled"
         ]
     if not viewer.is_gm:
-        uids += [each.uid for each in sorted(roster.party, key=lambda each: each.vitals.is_dead)]
-    mine = (each for each in roster.known(uids) if commands(viewer, each))
-    return next((each for each in mine if each.is_monster or each in roster.party), None)
+        uids += [each.uid for each in sorted(table.party, key=lambda each: each.vitals.is_dead)]
+    mine = (each for each in table.known(uids) if commands(viewer, each))
+    return next((each for each in mine if each.is_monster or each in table.party), None)

@@ -15,15 +15,15 @@ from campaign.models import Member, Role
 from characters.models import Creature
 from common.regions import Drawing, macro
 from rules.play.checks import PERFECT, odds
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.play.fighters import Fighter
 from rules.text import Text
 from sessions.play.feed import feed_for
 from sessions.play.gm_overrides import may_end
-from sessions.play.table_access import Roster, commands
-from table.regions.action_panel import Hand, in_hand
+from sessions.play.table_access import TableAccess, commands
+from table.regions.action_panel import ActionPanel, in_hand
 from table.regions.powers import Powers
-from table.regions.turn_order import Board, board_for, figure_of
+from table.regions.turn_order import TurnOrder, turn_order_for, view_of
 
 # By how far the DC is above the modifier, for the page's script to look up.
 _ODDS = " ".join(str(odds(0, needed)) for needed in range(PERFECT + 1))
@@ -31,7 +31,7 @@ _PLANNED_SOON = timedelta(hours=24)
 _NOTHING = Markup()
 
 
-class Seat(NamedTuple):
+class Viewer(NamedTuple):
     """What a region knows of its viewer."""
 
     campaign_id: int
@@ -47,12 +47,12 @@ class Seat(NamedTuple):
         return cls(campaign.pk, member.is_gm, real_dice, live and not campaign.archived_at)
 
 
-class InHand(NamedTuple):
+class PanelHeader(NamedTuple):
     fighter: Fighter
     url: str
     fate_points: int
     hero_points: int | None
-    effects: list[tuple[int, Lasting, Text, bool]]
+    effects: list[tuple[int, EffectState, Text, bool]]
     """Each with its id, the time left, and whether the viewer may end it."""
     may_join: bool
     may_stabilise: bool
@@ -62,73 +62,75 @@ class InHand(NamedTuple):
 
 
 def draw_table(
-    page: Drawing, roster: Roster, *, hand: UUID | None, before: int | None, reader: int | None
+    page: Drawing, table: TableAccess, *, chosen: UUID | None, before: int | None, reader: int | None
 ) -> None:
-    member, state, campaign = roster.member, roster.tabletop, roster.campaign
-    seat, board = Seat.of(member), board_for(roster)
-    creature = in_hand(roster, board, hand) if seat.live and not member.is_spectator else None
-    is_my_turn = bool(board and board.acting and board.acting.figures[0].is_mine and not member.is_gm)
-    ends_turns = bool(board) and seat.live and (is_my_turn or member.is_gm)
+    member, state, campaign = table.member, table.state, table.campaign
+    viewer, turns = Viewer.of(member), turn_order_for(table)
+    creature = in_hand(table, turns, chosen) if viewer.live and not member.is_spectator else None
+    is_my_turn = bool(turns and turns.acting and turns.acting.creatures[0].is_mine and not member.is_gm)
+    ends_turns = bool(turns) and viewer.live and (is_my_turn or member.is_gm)
     parts: dict[str, Any] = dict.fromkeys(
         ("turn", "order", "chat", "tools", "action_panel", "powers", "tests"), _NOTHING
     )
-    parts |= {"feed": _feed(page, roster, seat, before), "notices": [], "glances": []}
-    if board:
-        acting, mark = board.acting and board.acting.name, board.turn_mark if ends_turns else ""
-        turn = seat, board.round_name, acting, board.has_begun, is_my_turn, mark
+    parts |= {"feed": _feed(page, table, viewer, before), "notices": [], "glances": []}
+    if turns:
+        acting, mark = (turns.acting and turns.acting.name, turns.turn_mark if ends_turns else "")
+        turn = viewer, turns.round_name, acting, turns.has_begun, is_my_turn, mark
         parts["turn"] = page.region("turn", macro("table/turn_order.html", "turn"), *turn)
-        parts["order"] = _order(page, board, linked=True)
+        parts["order"] = _order(page, turns, linked=True)
     if not member.is_spectator:
         speaker = creature.uid if creature and not member.is_gm else None
         listeners = [(each.pk, each.name, each.is_gm) for each in state.seated if each.pk != member.pk]
         parts["chat"] = page.region(
-            "chat", macro("table/chat.html", "chat"), seat, speaker, listeners, reader
+            "chat", macro("table/chat.html", "chat"), viewer, speaker, listeners, reader
         )
     if creature:
-        parts |= _action_panel(page, roster, seat, creature, ends_turns)
+        parts |= _action_panel(page, table, viewer, creature, ends_turns)
     if member.is_gm:
-        parts |= _gm_tools(page, roster, seat, board)
+        parts |= _gm_tools(page, table, viewer, turns)
     about = state.session and state.session.name, campaign.day, campaign.minutes_into_day
     parts["about"] = page.region(
         "about", macro("table/layout.html", "about"), *about, [each.name for each in state.present]
     )
-    is_paged = bool(before) or (member.is_spectator and not board)
-    lacks_character = member.role == Role.PLAYER and seat.live and not creature
-    who = creature and roster.fighter(creature).who
+    is_paged = bool(before) or (member.is_spectator and not turns)
+    lacks_character = member.role == Role.PLAYER and viewer.live and not creature
+    who = creature and table.fighter(creature).who
     page.region(
-        "all", macro("table/layout.html", "table"), seat, parts, who, is_paged, lacks_character, _ODDS
+        "all", macro("table/layout.html", "table"), viewer, parts, who, is_paged, lacks_character, _ODDS
     )
 
 
-def draw_tv(page: Drawing, roster: Roster) -> None:
-    campaign, seat, board = roster.campaign, Seat.of(roster.member, live=False), board_for(roster)
-    if board:
-        order = _order(page, board, linked=False)
+def draw_tv(page: Drawing, table: TableAccess) -> None:
+    campaign, viewer, turns = (table.campaign, Viewer.of(table.member, live=False), turn_order_for(table))
+    if turns:
+        order = _order(page, turns, linked=False)
     else:
-        party = [figure_of(roster, each) for each in roster.party]
+        party = [view_of(table, each) for each in table.party]
         order = page.region("party", macro("table/turn_order.html", "party"), party)
     feed, now = (
-        _feed(page, roster, seat, None, has_pages=False),
-        (campaign.day, campaign.minutes_into_day, board and board.round_name),
+        _feed(page, table, viewer, None, has_pages=False),
+        (campaign.day, campaign.minutes_into_day, turns and turns.round_name),
     )
-    page.region("all", macro("table/layout.html", "tv"), seat, campaign.name, *now, order, feed)
+    page.region("all", macro("table/layout.html", "tv"), viewer, campaign.name, *now, order, feed)
 
 
-def _feed(page: Drawing, roster: Roster, seat: Seat, before: int | None, *, has_pages: bool = True) -> Markup:
+def _feed(
+    page: Drawing, table: TableAccess, viewer: Viewer, before: int | None, *, has_pages: bool = True
+) -> Markup:
     feed, card, offer = (
-        feed_for(roster, before),
+        feed_for(table, before),
         macro("table/feed.html", "card"),
         macro("table/feed.html", "offer"),
     )
     stubs = [
-        *(page.region(("offer", line.id), offer, seat, line) for line in feed.offers),
-        *(page.region(each.id, card, seat, each, True) for each in feed.waiting),
-        *(page.region(each.id, card, seat, each, False) for each in feed.cards),
+        *(page.region(("offer", line.id), offer, viewer, line) for line in feed.offers),
+        *(page.region(each.id, card, viewer, each, True) for each in feed.waiting),
+        *(page.region(each.id, card, viewer, each, False) for each in feed.cards),
     ]
     return page.region(
         "feed",
         macro("table/feed.html", "feed"),
-        seat,
+        viewer,
         Markup("".join(stubs)),
         feed.older,
         feed.is_latest,
@@ -136,53 +138,55 @@ def _feed(page: Drawing, roster: Roster, seat: Seat, before: int | None, *, has_
     )
 
 
-def _order(page: Drawing, board: Board, *, linked: bool) -> Markup:
+def _order(page: Drawing, turns: TurnOrder, *, linked: bool) -> Markup:
     slot = macro("table/turn_order.html", "turn_slot")
-    stubs = [page.region(place.uid, slot, place, linked) for place in board.places]
+    stubs = [page.region(turn_slot.uid, slot, turn_slot, linked) for turn_slot in turns.slots]
     return page.region("order", macro("table/turn_order.html", "order"), stubs)
 
 
 def _action_panel(
-    page: Drawing, roster: Roster, seat: Seat, creature: Creature, ends_turns: bool
+    page: Drawing, table: TableAccess, viewer: Viewer, creature: Creature, ends_turns: bool
 ) -> dict[str, Markup]:
-    member, hand = roster.member, Hand.of(roster, creature)
-    fighter, unhurt = hand.fighter, _without_wounds(hand.fighter)
+    member, panel = table.member, ActionPanel.of(table, creature)
+    fighter, unhurt = panel.fighter, _without_wounds(panel.fighter)
     is_free, attack, manoeuvres = not fighter.hindrance, _NOTHING, _NOTHING
-    if is_free and hand.footing and hand.targets:
-        aiming = replace(hand, fighter=unhurt, footing=replace(hand.footing, is_acting=False))
-        attack = page.region("attack", macro("table/attack.html", "attack_form"), seat, aiming)
-    if member.is_gm or (is_free and hand.footing):
-        moving = replace(hand, fighter=unhurt, targets=tuple(hand.foes) if fighter.has_feat("dodge") else ())
-        manoeuvres = page.region("manoeuvres", macro("table/manoeuvres.html", "manoeuvres"), seat, moving)
-    shows_hero_points = roster.campaign.options.hero_points and (
+    if is_free and panel.part_in_fight and panel.targets:
+        aiming = replace(panel, fighter=unhurt, part_in_fight=replace(panel.part_in_fight, is_acting=False))
+        attack = page.region("attack", macro("table/attack.html", "attack_form"), viewer, aiming)
+    if member.is_gm or (is_free and panel.part_in_fight):
+        moving = replace(
+            panel, fighter=unhurt, targets=tuple(panel.foes) if fighter.has_feat("dodge") else ()
+        )
+        manoeuvres = page.region("manoeuvres", macro("table/manoeuvres.html", "manoeuvres"), viewer, moving)
+    shows_hero_points = table.campaign.options.hero_points and (
         creature.hero_points or not creature.is_monster
     )
-    own = InHand(
+    own = PanelHeader(
         fighter,
-        roster.tabletop.remembered(creature, "url", creature.get_absolute_url),
+        table.state.remembered(creature, "url", creature.get_absolute_url),
         creature.fate_points,
         creature.hero_points if shows_hero_points else None,
         effects=[
             (row.pk, row.lasting, left, member.is_gm or may_end(member, row.lasting, row.entry.actor_id))
             for row, left in creature.conditions
         ],
-        may_join=bool(roster.fight and not hand.footing),
-        may_stabilise=fighter.vitals.is_dying and hand.has_hero_point,
-        needing_aid=[(each.uid, each.name) for each in hand.dying if is_free and not each.is_monster],
+        may_join=bool(table.fight and not panel.part_in_fight),
+        may_stabilise=fighter.vitals.is_dying and panel.has_hero_point,
+        needing_aid=[(each.uid, each.name) for each in panel.dying if is_free and not each.is_monster],
         other_characters=[
             (each.uid, each.name)
-            for each in roster.party
+            for each in table.party
             if not member.is_gm and each != creature and commands(member, each)
         ],
         ends_turns=ends_turns,
     )
-    powers = replace(Powers.of(roster, creature), fighter=unhurt)
+    powers = replace(Powers.of(table, creature), fighter=unhurt)
     return {
         "action_panel": page.region(
-            "panel", macro("table/action_panel.html", "action_panel"), seat, own, attack, manoeuvres
+            "panel", macro("table/action_panel.html", "action_panel"), viewer, own, attack, manoeuvres
         ),
         "powers": page.region("powers", macro("table/powers.html", "powers"), powers),
-        "tests": page.region("tests", macro("table/tests.html", "tests"), seat, unhurt),
+        "tests": page.region("tests", macro("table/tests.html", "tests"), viewer, unhurt),
     }
 
 
@@ -194,23 +198,25 @@ def _without_wounds(fighter: Fighter) -> Fighter:
     return replace(fighter, vitals=replace(vitals, life=vitals.maximum_life, stamina=vitals.maximum_stamina))
 
 
-def _gm_tools(page: Drawing, roster: Roster, seat: Seat, board: Board | None) -> dict[str, Any]:
+def _gm_tools(page: Drawing, table: TableAccess, viewer: Viewer, turns: TurnOrder | None) -> dict[str, Any]:
     def region(name: str, key: object, *values: Any) -> Markup:
         return page.region((name, key), macro("table/gm_tools.html", name), *values)
 
-    session, has_hero_points = roster.tabletop.session, roster.campaign.options.hero_points
-    notices = [region("wavering", band[0].uid, seat, band) for band in (board.wavering if board else ())]
-    if seat.live and not session:
-        now, planned = timezone.now(), roster.campaign.game_sessions.planned()
+    session, has_hero_points = table.state.session, table.campaign.options.hero_points
+    notices = [region("wavering", band[0].uid, viewer, band) for band in (turns.wavering if turns else ())]
+    if viewer.live and not session:
+        now, planned = timezone.now(), table.campaign.game_sessions.planned()
         soon = planned.filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON)).first()
-        notices.insert(0, region("no_session", None, seat, soon and soon.pk, soon and soon.name))
+        notices.insert(0, region("no_session", None, viewer, soon and soon.pk, soon and soon.name))
     glances = []
-    for each in roster.party:
+    for each in table.party:
         points = each.fate_points, each.hero_points if has_hero_points else None, each.build.points_unspent
         defences = region("defences_and_saves", each.uid, each.uid, each.shared_sheet)
-        glances.append(region("glance", each.uid, roster.fighter(each), *points, defences))
-    if not seat.live:
+        glances.append(region("glance", each.uid, table.fighter(each), *points, defences))
+    if not viewer.live:
         return {"notices": notices, "glances": glances}
-    previous = region("previous_turn", None, seat, board.last_turn) if board and board.last_turn else _NOTHING
-    tools = region("tools", None, seat, bool(session), bool(board), previous)
+    previous = (
+        region("previous_turn", None, viewer, turns.last_turn) if turns and turns.last_turn else _NOTHING
+    )
+    tools = region("tools", None, viewer, bool(session), bool(turns), previous)
     return {"notices": notices, "glances": glances, "tools": tools}

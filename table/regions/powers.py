@@ -14,10 +14,10 @@ from rules.text import Text
 from sessions.play.casting import spells_of
 from sessions.play.hero_points import hero_obstacle
 from sessions.play.stances import cost_just_paid
-from sessions.play.table_access import Roster, commands
+from sessions.play.table_access import TableAccess, commands
 
 
-class Target(NamedTuple):
+class CreatureInReach(NamedTuple):
     """No more than any member may know of a creature in sight."""
 
     uid: str
@@ -45,23 +45,23 @@ class Powers:
     known: frozenset[str]
     regainable: int
     """The effect points that a hero point would bring back."""
-    in_reach: tuple[Target, ...]
+    in_reach: tuple[CreatureInReach, ...]
 
     @classmethod
-    def of(cls, roster: Roster, creature: Creature) -> "Powers":
-        campaign, casts = roster.campaign, bool(creature.shared_sheet.casting)
-        may_use = commands(roster.member, creature)
+    def of(cls, table: TableAccess, creature: Creature) -> "Powers":
+        campaign, casts = table.campaign, bool(creature.shared_sheet.casting)
+        may_use = commands(table.member, creature)
         may_boost = may_use and not hero_obstacle(campaign, creature)
         return cls(
-            roster.fighter(creature),
+            table.fighter(creature),
             campaign.pk,
             is_amended=bool(campaign.house_rules_version),
             may_use=may_use,
             may_boost=may_boost,
-            real_dice=roster.member.is_gm or campaign.options.real_dice,
-            known=roster.tabletop.remembered(creature, "spells", lambda: frozenset(spells_of(creature))),
+            real_dice=table.member.is_gm or campaign.options.real_dice,
+            known=table.state.remembered(creature, "spells", lambda: frozenset(spells_of(creature))),
             regainable=cost_just_paid(creature) if may_boost and creature.vitals.effect_points_spent else 0,
-            in_reach=_in_reach(roster, creature) if casts else (),
+            in_reach=_in_reach(table, creature) if casts else (),
         )
 
     @property
@@ -90,7 +90,7 @@ class Powers:
     def abilities(self) -> list[tuple[Ability, int | None]]:
         return abilities.with_uses_left(self.sheet, self.fighter.vitals)
 
-    def targets(self, cast: Cast) -> list[Target]:
+    def targets(self, cast: Cast) -> list[CreatureInReach]:
         """The likeliest first: foes for what harms, else the caster and its friends."""
         found = [each for each in self.in_reach if each.can_be_healed or not cast.only_heals]
         if cast.is_hostile:
@@ -98,16 +98,16 @@ class Powers:
         return sorted(found, key=lambda each: each.is_foe)
 
 
-def _in_reach(roster: Roster, caster: Creature) -> tuple[Target, ...]:
+def _in_reach(table: TableAccess, caster: Creature) -> tuple[CreatureInReach, ...]:
     awaits_approval = isinstance(caster, Character) and not caster.approved
-    present = [caster] if awaits_approval else [caster, *roster.party, *roster.in_fight()]
+    present = [caster] if awaits_approval else [caster, *table.party, *table.in_fight()]
     return tuple(
-        Target(
+        CreatureInReach(
             str(each.uid),
             each.name,
             each.vitals.in_words,
             is_foe=each.is_monster != caster.is_monster,
-            is_hidden=roster.is_hidden(each),
+            is_hidden=table.is_hidden(each),
             can_be_healed=each.vitals.can_be_healed,
         )
         for each in {each.pk: each for each in present}.values()

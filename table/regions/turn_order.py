@@ -13,14 +13,14 @@ from rules.play.effect_states import SPENT
 from rules.play.order import wavers
 from rules.text import Text
 from sessions.models import Slot, TurnTaken
-from sessions.play.table_access import Roster, commands
+from sessions.play.table_access import TableAccess, commands
 from sessions.play.turns import round_name
 
 _FLED = Text("Fled", "Har flytt")
 
 
 @dataclass(frozen=True, slots=True)
-class Figure:
+class CreatureView:
     uid: UUID
     name: str
     is_monster: bool
@@ -33,70 +33,70 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class TurnSlot:
     uid: UUID
     name: str
-    figures: tuple[Figure, ...]
+    creatures: tuple[CreatureView, ...]
     initiative: int | None
     is_acting: bool
     is_hidden: bool
 
 
 @dataclass(frozen=True, slots=True)
-class Board:
+class TurnOrder:
     round_name: Text
     has_begun: bool
     turn_mark: str
-    places: tuple[Place, ...]
-    wavering: list[list[Figure]]
+    slots: tuple[TurnSlot, ...]
+    wavering: list[list[CreatureView]]
     """For the GM: the rest of each band that has lost half its number."""
     last_turn: int | None
     """For the GM: the entry to undo to go back a turn."""
 
     @property
-    def acting(self) -> Place | None:
-        return next((place for place in self.places if place.is_acting), None)
+    def acting(self) -> TurnSlot | None:
+        return next((turn_slot for turn_slot in self.slots if turn_slot.is_acting), None)
 
 
-def figure_of(roster: Roster, creature: Creature, fled: bool = False) -> Figure:
-    viewer = roster.member
+def view_of(table: TableAccess, creature: Creature, fled: bool = False) -> CreatureView:
+    viewer = table.member
     key = "figure", viewer.pk, viewer.role, fled
-    return roster.tabletop.remembered(creature, key, lambda: _figure(roster, creature, fled))
+    return table.state.remembered(creature, key, lambda: _view(table, creature, fled))
 
 
-def _figure(roster: Roster, creature: Creature, fled: bool) -> Figure:
+def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
     vitals = creature.vitals
-    return Figure(
+    return CreatureView(
         creature.uid,
         creature.name,
         creature.is_monster,
         "fled" if fled else vitals.state,
         _FLED if fled else vitals.in_words,
-        tuple(lasting.name for lasting in creature.lastings if lasting.key != SPENT),
-        commands(roster.member, creature),
-        vitals if roster.may_read(creature) else None,
+        tuple(lasting.name for lasting in creature.effects if lasting.key != SPENT),
+        commands(table.member, creature),
+        vitals if table.may_read(creature) else None,
     )
 
 
-def board_for(roster: Roster) -> Board | None:
-    fight, viewer = roster.fight, roster.member
+def turn_order_for(table: TableAccess) -> TurnOrder | None:
+    fight, viewer = table.fight, table.member
     if not fight:
         return None
-    creatures = {creature.pk: creature for creature in roster.in_fight()}
+    by_id = {creature.pk: creature for creature in table.in_fight()}
     acting = fight.acting_for(viewer)
 
-    def place(slot: Slot) -> Place:
-        figures = tuple(figure_of(roster, creatures[each.creature_id], each.fled) for each in slot.members)
-        is_open = viewer.is_gm or not figures[0].is_monster
-        return Place(
-            slot.uid, slot.name, figures, slot.initiative if is_open else None, slot == acting, slot.hidden
+    def turn_slot(slot: Slot) -> TurnSlot:
+        creatures = tuple(view_of(table, by_id[each.creature_id], each.fled) for each in slot.members)
+        is_open = viewer.is_gm or not creatures[0].is_monster
+        return TurnSlot(
+            slot.uid, slot.name, creatures, slot.initiative if is_open else None, slot == acting, slot.hidden
         )
 
-    places = tuple(place(slot) for slot in fight.order if viewer.is_gm or not slot.hidden)
-    wavering = _wavering(roster, places) if viewer.is_gm else []
+    slots = tuple(turn_slot(slot) for slot in fight.order if viewer.is_gm or not slot.hidden)
+    wavering = _wavering(table, slots) if viewer.is_gm else []
     turn = _last_turn.first(fight.pk) if viewer.is_gm else None
     last_turn = turn[0] if turn and turn[1] == Undo.GM else None
-    return Board(round_name(fight), fight.has_begun, fight.turn_mark(viewer), places, wavering, last_turn)
+    return TurnOrder(round_name(fight), fight.has_begun, fight.turn_mark(viewer), slots, wavering, last_turn)
 
 
 @Prepared
@@ -105,17 +105,17 @@ def _last_turn(fight_id: Argument) -> QuerySet[TurnTaken, tuple[int, str]]:
     return turns.order_by("-pk").values_list("entry", "entry__undo")[:1]
 
 
-def _wavering(roster: Roster, places: tuple[Place, ...]) -> list[list[Figure]]:
+def _wavering(table: TableAccess, slots: tuple[TurnSlot, ...]) -> list[list[CreatureView]]:
     """A band is those of one sort, whether or not they share a place in the order."""
-    bands: dict[Text, list[Figure]] = {}
-    for figure in (figure for place in places for figure in place.figures):
-        block = roster.fighter(roster.load([figure.uid])[0]).block
+    bands: dict[Text, list[CreatureView]] = {}
+    for view in (view for turn_slot in slots for view in turn_slot.creatures):
+        block = table.fighter(table.load([view.uid])[0]).block
         if block and block.morale != "fearless":
-            bands.setdefault(block.name, []).append(figure)
+            bands.setdefault(block.name, []).append(view)
     return [
         [each for each in band if _stands(each)] for band in bands.values() if wavers([*map(_stands, band)])
     ]
 
 
-def _stands(figure: Figure) -> bool:
-    return figure.state != "fled" and bool(figure.vitals and figure.vitals.can_act)
+def _stands(view: CreatureView) -> bool:
+    return view.state != "fled" and bool(view.vitals and view.vitals.can_act)

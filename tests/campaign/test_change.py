@@ -74,10 +74,10 @@ def test_a_change_that_crashes_leaves_no_log_and_no_revision(cast):
         ).get()
 
     def crash():
-        with change(cast.gm) as deed:
-            deed.log("test", Text.same("Half done"))
-            deed.touch("party")
-            deed.finish_with(lambda deed, ids: 1 / 0, [1])
+        with change(cast.gm) as changing:
+            changing.log("test", Text.same("Half done"))
+            changing.notify("party")
+            changing.finish_with(lambda changing, ids: 1 / 0, [1])
 
     before = state()
     with pytest.raises(ZeroDivisionError):

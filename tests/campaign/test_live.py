@@ -97,8 +97,8 @@ def test_secret_refused_and_foreign_changes_send_a_player_nothing_and_leave_no_g
 
     invite(cast.gm, Role.PLAYER, 1)
     refusal(spend_fate_point, cast.owner, cast.character)
-    with change(create_campaign(cast.owner.user, "Underjorden").members.get()) as deed:
-        deed.touch("campaign")
+    with change(create_campaign(cast.owner.user, "Underjorden").members.get()) as changing:
+        changing.notify("campaign")
     cast.give(fp=1)
 
     assert heard(gm) == {"revision": gm_revision + 1, "topics": ["invitations", "log"]}

@@ -46,11 +46,11 @@ def test_what_happens_to_a_sheet_is_as_open_as_the_sheet(cast):
 
 
 def test_a_withdrawn_entry_and_its_reversal_are_the_gms_alone(cast):
-    with change(cast.gm) as deed:
-        shown = deed.log("journal", Text.same("Mördaren"), at_table=True, undo=Undo.GM)
-        reversal = reverse(deed, shown)
+    with change(cast.gm) as changing:
+        shown = changing.log("journal", Text.same("Mördaren"), at_table=True, undo=Undo.GM)
+        reversal = reverse(changing, shown)
     assert len(readers(cast, shown)) == len(readers(cast, reversal)) == 4
-    with change(cast.gm) as deed:
-        withdraw(deed, shown)
+    with change(cast.gm) as changing:
+        withdraw(changing, shown)
     assert readers(cast, shown) == readers(cast, reversal) == {"gm"}
     assert not cast.campaign.log.told_to_all().exists()

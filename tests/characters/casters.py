@@ -32,8 +32,8 @@ def _approved(cast, name, values, archetype):
 
 
 def give_rage(cast, uses=1):
-    with gm_change(cast.gm) as deed:
+    with gm_change(cast.gm) as changing:
         add_house_rule(
-            deed, "abilities", {"name": {"en": "Rage", "sv": "Raseri"}, "uses_per_day": uses}, "rage"
+            changing, "abilities", {"name": {"en": "Rage", "sv": "Raseri"}, "uses_per_day": uses}, "rage"
         )
     buy_improvement(cast.gm, cast.character, Choice("ability", "rage"), gift=True)

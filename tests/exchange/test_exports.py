@@ -20,7 +20,7 @@ from rules import character_file, dice
 from rules.text import Text
 from sessions.models import CalendarFeed
 from sessions.play import chat, trials
-from sessions.wrap_up.actions import Line, Outcome, wrap_up
+from sessions.wrap_up.actions import CharacterOutcome, Outcome, wrap_up
 from tests.cast import client_of, viewing_as
 from tests.characters.files.uploading import character_file as a_file
 from tests.exchange.archives import exported, imported, rows_in, unzipped
@@ -130,7 +130,7 @@ def test_the_ledger_opens_in_its_languages_excel_and_text_is_never_a_formula(cas
 def test_the_chronicle_is_markdown_from_the_first_evening_on(cast):
     for day, title, recap in ((9, "", "Vi **vann**."), (2, "Brunnen *<b>", "Ett [[troll]].")):
         outcome = Outcome(
-            {cast.character.pk: Line()}, 1, recap=recap, title=title, played_on=date(2020, 3, day)
+            {cast.character.pk: CharacterOutcome()}, 1, recap=recap, title=title, played_on=date(2020, 3, day)
         )
         wrap_up(cast.gm, None, outcome)
 

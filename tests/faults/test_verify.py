@@ -10,14 +10,14 @@ from campaign.actions.campaigns import create_campaign
 from campaign.models import Campaign, LogEntry
 from characters.creation.actions import create_character
 from characters.gear import carrying, purse
-from characters.models import Creature, Improvement, Item, LedgerEntry, Ongoing, VitalEvent
+from characters.models import ActiveEffect, Creature, Improvement, Item, LedgerEntry, VitalEvent
 from characters.models.gear import ItemChange
 from characters.undo.reversals import undo_entry
 from characters.vitals import rests, wounds
 from dunkel import verify as checks
 from monsters.models import Individual
 from rolls.models import Roll
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import gm_overrides, scenes
 from sessions.stash import actions as stash
@@ -49,7 +49,7 @@ def play(cast):
     carrying.give_item(cast.owner, aslaug, aslaug.items.get().pk, bjorn.pk, 2)
     rests.let_time_pass(cast.gm, 30)
     scenes.start_session(cast.gm)
-    gm_overrides.add_condition(cast.gm, [aslaug.uid], Lasting(Text.same("Yr")))
+    gm_overrides.add_condition(cast.gm, [aslaug.uid], EffectState(Text.same("Yr")))
     wounds.record_damage(cast.owner, aslaug, 2)
     scenes.close_scene(cast.gm)
     wounds.record_damage(cast.other, bjorn, 7)
@@ -162,7 +162,7 @@ DAMAGE = [
     ),
     (lambda: creature("Björn").update(attributes={}), "Björn: the sheet cannot be worked out."),
     (lambda: Individual.objects.update(attributes={}), "Troll 1: the sheet cannot be worked out."),
-    (lambda: Ongoing.objects.update(ended=True), "gave a condition that disagrees with its endings."),
+    (lambda: ActiveEffect.objects.update(ended=True), "gave a condition that disagrees with its endings."),
     (lambda: Roll.objects.update(void=True), "Björn: the death saves that wait are not those"),
     (
         lambda: Campaign.objects.update(rounds_passed=31),

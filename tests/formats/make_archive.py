@@ -9,7 +9,7 @@ import json
 from pathlib import Path
 
 from campaign.change import gm_change
-from characters.access import Visit, characters_of
+from characters.access import CharacterAccess, characters_of
 from characters.adjustments import actions as adjustments
 from characters.advancement.awards import award
 from characters.creation.actions import assign, enter_character
@@ -30,10 +30,10 @@ from monsters.actions.bestiary import create_monster, reveal
 from monsters.actions.conversions import start_conversion
 from monsters.conversion import convert
 from rules import character_file
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import chat, fights, gm_overrides, turns
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from tests.cast import ASLAUG
 from tests.characters.files.uploading import picture
 from tests.exchange.archives import demo_gm, exported, file_sheet, sheets_of, unzipped
@@ -53,10 +53,10 @@ def play_on(gm):
     adjustments.end_adjustment(gm, warrior, warrior.adjustments.last().pk)
     losses.drain(gm, scout, "attribute:constitution")
     losses.lapse(gm, priest, losses.BY_PLAYER)
-    with gm_change(gm) as deed:
-        entry = record(deed, mage, "study", Text("Studied in vain", "Studerade förgäves"))
+    with gm_change(gm) as changing:
+        entry = record(changing, mage, "study", Text("Studied in vain", "Studerade förgäves"))
         mage.failed_studies.create(entry=entry, key="web", day=1)
-    gm_overrides.add_condition(gm, [scout.uid], Lasting(Text("Dazzled", "Bländad")))
+    gm_overrides.add_condition(gm, [scout.uid], EffectState(Text("Dazzled", "Bländad")))
     gm_overrides.end_condition(gm, scout.uid, scout.ongoing.last().pk)
     chat.say(gm, "Du hör ditt namn.", to_id=scout.owner_id)
 
@@ -75,11 +75,11 @@ def play_on(gm):
         letter = create_page(gm, Draft(title, "handout", "Kom ensam.", ""), readers)
     reveal_page(gm, letter)
 
-    turns.next_turn(gm, Roster(gm).fight.turn_mark(gm))
+    turns.next_turn(gm, TableAccess(gm).fight.turn_mark(gm))
     wounds.record_damage(gm, scout, hero("Björnulf").vitals.stamina + hero("Björnulf").vitals.life)
     lend(gm, mage, warrior.owner_id)
-    with gm_change(gm) as deed:
-        end_loans(deed)
+    with gm_change(gm) as changing:
+        end_loans(changing)
     award(gm, [warrior.pk, mage.pk], {Currency.FATE: 1})
     add_picture(gm, page, picture(), "Fel bild")
     remove_picture(gm, page, page.pictures.last().pk)
@@ -92,7 +92,7 @@ def play_on(gm):
 def test_write_the_fixtures(db):
     gm = demo_gm()
     warrior = play_on(gm)
-    archive, character = exported(gm), character_file.write(portable(Visit(gm, warrior)))
+    archive, character = exported(gm), character_file.write(portable(CharacterAccess(gm, warrior)))
     rows = json.loads(unzipped(archive)["manifest.json"])["rows"]
     assert [table for table, count in rows.items() if not count] == [], "Give these a row in play_on."
 

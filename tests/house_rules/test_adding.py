@@ -10,9 +10,9 @@ TORCH = {"name": Text.same("Älvfackla"), "price": 30}
 
 
 def add(member, table, fields, key=""):
-    with change(member) as deed:
-        house_rules.add_house_rule(deed, table, fields, key)
-        return deed.campaign.book.table(table)
+    with change(member) as changing:
+        house_rules.add_house_rule(changing, table, fields, key)
+        return changing.campaign.book.table(table)
 
 
 def test_each_new_entry_gets_a_key_of_its_own_and_never_replaces_another(cast):

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.change import AlreadyDone, gm_change
 from characters.models import Creature
-from characters.vitals.history import befall, record
+from characters.vitals.history import apply_vital_events, record
 from monsters.access import individual_of, individuals_of
 from monsters.actions import bestiary as entries
 from monsters.actions import encounters
@@ -71,8 +71,8 @@ def test_changing_an_entry_leaves_its_individuals_alone(cast):
 def test_a_named_one_keeps_its_wounds_from_one_encounter_to_the_next(cast):
     first = encounters.add_monsters(cast.gm, None, "illvatte", 1, roll_life=False)
     boss = first.individuals.get()
-    with gm_change(cast.gm) as deed:
-        befall(boss, record(deed, boss, "damage", Text.same("")), Event(Kind.DAMAGE, 5))
+    with gm_change(cast.gm) as changing:
+        apply_vital_events(boss, record(changing, boss, "damage", Text.same("")), Event(Kind.DAMAGE, 5))
     encounters.change_individual(cast.gm, boss.pk, name="Grymnäbb", life=20, notes="")
     encounters.take_out(cast.gm, first.pk, boss.pk)
     encounters.set_encounter_removed(cast.gm, first.pk, True)

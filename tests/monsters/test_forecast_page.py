@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.change import gm_change
-from characters.vitals.history import befall, record
+from characters.vitals.history import apply_vital_events, record
 from monsters.actions import encounters
 from monsters.forecast import foe_combatants, party_combatants
 from rules.character.vitals import Event, Kind
@@ -23,11 +23,11 @@ def rat(cast):
 
 
 def leave(cast, character, condition):
-    with gm_change(cast.gm) as deed:
+    with gm_change(cast.gm) as changing:
         character = cast.fresh(character)
-        entry = record(deed, character, "damage", Text.same(condition))
-        befall(character, entry, Event(Kind.SET_LIFE, 0))
-        befall(character, entry, Event(Kind.SET_CONDITION, key=condition))
+        entry = record(changing, character, "damage", Text.same(condition))
+        apply_vital_events(character, entry, Event(Kind.SET_LIFE, 0))
+        apply_vital_events(character, entry, Event(Kind.SET_CONDITION, key=condition))
     assert cast.fresh(character).vitals.condition == condition
 
 

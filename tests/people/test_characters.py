@@ -24,8 +24,8 @@ from rolls.models import Roll
 from rules.character.build import Choice
 from sessions.models import Fight
 from sessions.play import fights, scenes
-from sessions.play.roll_visibility import RollSight
-from sessions.play.table_access import Roster, player_of
+from sessions.play.roll_visibility import RollVisibility
+from sessions.play.table_access import TableAccess, player_of
 from tests.cast import BJORNULF, client_of, refusal, text_of
 
 IN_THE_HALL = "Aslaug is in the hall of memory, and cannot change until the GM brings them back."
@@ -115,7 +115,7 @@ def test_one_who_leaves_in_their_own_turn_passes_it_on_and_their_rolls_stay_read
 
     fight = Fight.objects.get()
     assert [slot.name for slot in fight.order] == [fight.acting.name] == ["Björnulf"]
-    old = RollSight(Roster(cast.owner), Roll.objects.get(stakes__creature=cast.character))
+    old = RollVisibility(TableAccess(cast.owner), Roll.objects.get(participants__creature=cast.character))
     assert (old.roller.name, old.fated) == ("Aslaug", [])
     with pytest.raises(Http404):
         fights.join_fight(cast.gm, fights.Arrivals([cast.character.uid]))

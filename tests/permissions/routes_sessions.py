@@ -5,7 +5,7 @@ from django.utils import timezone
 from campaign.conflicts import version_of
 from sessions.schedule import actions as planning
 from sessions.stash.actions import stash_of
-from sessions.wrap_up.actions import Line, Outcome, wrap_up
+from sessions.wrap_up.actions import CharacterOutcome, Outcome, wrap_up
 from tests.permissions.walk import ANYONE, EDITORS, GM, MEMBERS, PLAYERS, Route, campaign, character
 
 
@@ -15,7 +15,9 @@ def planned(cast):
 
 
 def wrapped_up(cast):
-    outcome = Outcome({cast.character.pk: Line()}, 2, copper=100, finds="Nyckel", recap="Vi vann.")
+    outcome = Outcome(
+        {cast.character.pk: CharacterOutcome()}, 2, copper=100, finds="Nyckel", recap="Vi vann."
+    )
     return [cast.campaign.pk, wrap_up(cast.gm, None, outcome).pk]
 
 

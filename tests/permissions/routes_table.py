@@ -2,7 +2,7 @@ from characters.gear.shop import buy_item
 from characters.vitals.wounds import record_damage
 from monsters.actions.encounters import create_npc
 from rolls.models import Audience, Roll
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.models import Fight
 from sessions.play import answers, chat, fights, gm_overrides, scenes, trials
@@ -39,7 +39,7 @@ def at_monster(cast, foe="vatte"):
 
 
 def latest_roll(cast):
-    return Roll.objects.filter(stakes__creature=cast.character).last()
+    return Roll.objects.filter(participants__creature=cast.character).last()
 
 
 def message(cast):
@@ -79,7 +79,7 @@ def before_joining(cast):
 
 
 def with_condition(cast):
-    gm_overrides.add_condition(cast.gm, party(cast), Lasting(Text.same("Blöt")))
+    gm_overrides.add_condition(cast.gm, party(cast), EffectState(Text.same("Blöt")))
     return [*aslaug(cast), cast.fresh().affected[0].pk]
 
 

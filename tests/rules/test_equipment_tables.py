@@ -60,7 +60,12 @@ def test_a_shield_has_the_books_figures(key, name, gold, size, bonus):
 @pytest.mark.parametrize(("key", "name", "kind", "hands", "gold", "damage", "uses", "increment"), WEAPONS)
 def test_a_weapon_has_the_books_figures(key, name, kind, hands, gold, damage, uses, increment):
     row = BOOK.weapons[key]
-    assert (row.name.sv, row.martial, row.hands, row.price) == (name, kind == "martial", hands, gold * 100)
+    assert (row.name.sv, row.martial, row.hands, row.price) == (
+        name,
+        kind == "martial",
+        hands,
+        gold * 100,
+    )
     assert (row.damage, ", ".join(row.uses), row.increment) == (damage, uses, increment)
 
 

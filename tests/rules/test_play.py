@@ -13,17 +13,17 @@ from rules.play.casting import Target, casting
 from rules.play.fighters import Fighter
 from rules.play.order import wavers
 from rules.play.questions import Who
-from rules.play.stage import Befall, Stage
+from rules.play.stage import Stage, VitalChange
 from rules.text import Text
 from tests.rules.builds import judged, refusal, sheet
 from tests.rules.casters import cast, mage
 
 
-def fighter(name, its_sheet=None, *lastings):
+def fighter(name, its_sheet=None, *effects):
     its_sheet = its_sheet or sheet()
-    bonuses = tuple(bonus for each in lastings for bonus in each.bonuses)
+    bonuses = tuple(bonus for each in effects for bonus in each.bonuses)
     return Fighter(
-        Who(name, Text.same(name)), Sheet(replace(its_sheet.build, bonuses=bonuses)), Vitals(), lastings
+        Who(name, Text.same(name)), Sheet(replace(its_sheet.build, bonuses=bonuses)), Vitals(), effects
     )
 
 
@@ -49,7 +49,7 @@ def played(script, *faces):
 
 def wounds(script, *faces):
     outcomes = played(script, *faces).outcomes.values()
-    return [(each.who.uid, each.event.amount) for each in outcomes if isinstance(each, Befall)]
+    return [(each.who.uid, each.event.amount) for each in outcomes if isinstance(each, VitalChange)]
 
 
 def attack(attacker, target=None, use="", options=None, **tactics):

@@ -131,8 +131,8 @@ def test_players_find_only_what_is_revealed_of_a_monster(cast, desk):
 
 
 def test_house_rules_are_found_in_either_language(cast, desk):
-    with gm_change(cast.gm) as deed:
-        add_house_rule(deed, "items", {"name": Text("Troll mirror", "Trollspegel"), "price": 5})
+    with gm_change(cast.gm) as changing:
+        add_house_rule(changing, "items", {"name": Text("Troll mirror", "Trollspegel"), "price": 5})
     assert desk.search(cast.spectator, "trollspe", "house-rules") == ["Troll mirror"]
 
 
@@ -188,8 +188,8 @@ def test_a_caption_is_found_by_those_who_see_its_picture(cast, desk):
 
 
 def test_things_are_found_in_the_stash_and_on_open_sheets(cast, desk):
-    with gm_change(cast.gm) as deed:
-        stash = stash_of(deed.campaign)
+    with gm_change(cast.gm) as changing:
+        stash = stash_of(changing.campaign)
         stash.save()
     stash.items.create(table="items", name="Silvernyckel")
     stash.items.create(table="items", name="Tagen nyckel", quantity=0)

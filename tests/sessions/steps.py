@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from characters.creation.actions import create_character
 from sessions.schedule import actions as planning
-from sessions.wrap_up.actions import Line, Outcome, wrap_up
+from sessions.wrap_up.actions import CharacterOutcome, Outcome, wrap_up
 from tests.cast import BJORNULF, client_of
 
 
@@ -37,5 +37,5 @@ def hero(player, name="Björnulf"):
 
 
 def settle(cast, *there, session=None, **outcome):
-    lines = {character.pk: Line() for character in there}
+    lines = {character.pk: CharacterOutcome() for character in there}
     return wrap_up(cast.gm, session and session.pk, Outcome(lines, **outcome), early=True)

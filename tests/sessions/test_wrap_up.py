@@ -17,7 +17,7 @@ from sessions.play import chat, fights
 from sessions.play.scenes import end_session, start_session
 from sessions.schedule import actions as planning
 from sessions.stash import actions as stash
-from sessions.wrap_up.actions import Line, Outcome, undo_wrap_up, wrap_up, write_recap
+from sessions.wrap_up.actions import CharacterOutcome, Outcome, undo_wrap_up, wrap_up, write_recap
 from sessions.wrap_up.progress import progress_of
 from sessions.wrap_up.suggestions import suggested_outcome
 from table import presence
@@ -100,7 +100,7 @@ def test_undoing_takes_back_the_whole_and_keeps_the_form_for_another_go(cast):
     cast.set_options(hero_points=True)
     bjornulf, session = hero(cast.other), plan(cast)
     before, hero_points = balances(cast), cast.fresh().hero_points
-    lines = {cast.character.pk: Line(), bjornulf.pk: Line(False, fate=2)}
+    lines = {cast.character.pk: CharacterOutcome(), bjornulf.pk: CharacterOutcome(False, fate=2)}
     outcome = Outcome(lines, 6, 1, 123_456, "2 x Dolk", "Vi vann.")
     wrap_up(cast.gm, session.pk, outcome, early=True)
     reversals.undo_entry(cast.gm, bjornulf, bjornulf.history.unfiltered().filter(kind="award").first().pk)

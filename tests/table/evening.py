@@ -11,8 +11,8 @@ from rules.character.build import Choice
 from rules.play.attacks import Tactics
 from rules.text import Text
 from sessions.play import answers, attacks, fate, fights, turns
-from sessions.play.roll_visibility import RollSight, rolls_with_stakes
-from sessions.play.table_access import Roster
+from sessions.play.roll_visibility import RollVisibility, rolls_with_participants
+from sessions.play.table_access import TableAccess
 from tests.cast import attributes
 from tests.monsters.foes import block
 from tests.rules.builds import gear
@@ -27,11 +27,11 @@ class Evening:
 
     def hero(self, name="Tyra", *codes, by=None, stamina=(), using=(), fate=0, hero=0, level=1, **values):
         """Anna's, unless `by` another. With nothing given: 5 life, defence 10, and +0 on all."""
-        with gm_change(self.gm) as deed:
+        with gm_change(self.gm) as changing:
             made = Character.objects.create(
-                campaign=deed.campaign, name=name, owner=by or self.anna, attributes=attributes(**values)
+                campaign=changing.campaign, name=name, owner=by or self.anna, attributes=attributes(**values)
             )
-            entry = record(deed, made, "created", Text.same(name))
+            entry = record(changing, made, "created", Text.same(name))
             bought = [
                 *((Choice.parse(code), None) for code in codes),
                 *((Choice("stamina"), d) for d in stamina),
@@ -57,8 +57,8 @@ class Evening:
             attacks=[{"name": Text.same("Klo"), "bonus": bonus, "damage": damage, "riders": riders}],
             **fields,
         )
-        with gm_change(self.gm) as deed:
-            return spawn(deed, Entry(deed.campaign.pk, name, made), range(1, count + 1))
+        with gm_change(self.gm) as changing:
+            return spawn(changing, Entry(changing.campaign.pk, name, made), range(1, count + 1))
 
     def foe(self, name="Troll", **fields):
         """With nothing given: 20 life, defence 15, and a claw at +5 for 1t12."""
@@ -73,7 +73,7 @@ class Evening:
 
     def seen_by(self, member):
         member = type(member).objects.select_related("campaign").get(pk=member.pk)
-        return Roster(member)
+        return TableAccess(member)
 
     def now(self, creature):
         return self.seen_by(self.gm).load([creature.uid])[0]
@@ -88,7 +88,7 @@ class Evening:
         return creature.vitals.state
 
     def conditions(self, creature):
-        return [each.name.en for each in self.now(creature).lastings]
+        return [each.name.en for each in self.now(creature).effects]
 
     def defence(self, creature):
         return self.now(creature).sheet.defence["normal"].total
@@ -104,13 +104,13 @@ class Evening:
         return self.rolling(faces, fights.start_fight, self.gm, arrivals, **options)
 
     def acting(self, viewer=None):
-        roster = self.seen_by(viewer or self.gm)
-        slot = roster.fight.acting_for(roster.member)
-        return roster.fight.round, slot and slot.name
+        table = self.seen_by(viewer or self.gm)
+        slot = table.fight.acting_for(table.member)
+        return table.fight.round, slot and slot.name
 
     def next_turn(self, by=None):
-        roster = self.seen_by(by or self.gm)
-        turns.next_turn(roster.member, roster.fight.turn_mark(roster.member))
+        table = self.seen_by(by or self.gm)
+        turns.next_turn(table.member, table.fight.turn_mark(table.member))
         return self.acting(by)
 
     def attack(self, attacker, target, *dice, faces=(), whole_band=False, **tactics):
@@ -123,7 +123,7 @@ class Evening:
     def rolls(self, entry=None, purpose=None, **filters):
         """Those that stand, oldest first."""
         filters |= {name: value for name, value in (("entry", entry), ("purpose", purpose)) if value}
-        return list(rolls_with_stakes().filter(void=False, **filters))
+        return list(rolls_with_participants().filter(void=False, **filters))
 
     def roll(self, entry, purpose=None):
         return self.rolls(entry, purpose)[0]
@@ -132,7 +132,7 @@ class Evening:
         return self.rolls(state=State.UNROLLED)
 
     def sight(self, member, roll):
-        return RollSight(self.seen_by(member), rolls_with_stakes().get(pk=roll.pk))
+        return RollVisibility(self.seen_by(member), rolls_with_participants().get(pk=roll.pk))
 
     def _roller(self, roll):
         roller = self.sight(self.gm, roll).roller

@@ -83,7 +83,7 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
         @rule(back=any_of, boost=st.booleans())
         def strike_and_reroll(self, back, boost):
             self.attack((troll, tyra), answers=True)
-            roll = evening.rolls(stakes__creature=tyra)[-1 - back :][0]
+            roll = evening.rolls(participants__creature=tyra)[-1 - back :][0]
             with suppress(Refused):
                 evening.reroll(tyra, roll)
                 rerolls.append(roll.purpose)

@@ -15,7 +15,7 @@ from people import hall, membership
 from rolls import actions as rolls
 from rolls.models import Audience
 from rules.dice import seeded_roller
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import answers, casting, chat, fate, fights, gm_overrides, scenes, stances, trials
 from table import presence
@@ -59,7 +59,7 @@ def test_after_every_sort_of_change_each_page_is_as_a_fresh_one(cast, fight):
         lambda: stances.fight_defensively(anna, tyra.uid, boosted=True),
         *[fight.next_turn] * 4,
         lambda: fights.set_hidden(gm, lurker.uid, False),
-        lambda: gm_overrides.add_condition(gm, [troll.uid], Lasting(Text.same("Yr"), rounds=20)),
+        lambda: gm_overrides.add_condition(gm, [troll.uid], EffectState(Text.same("Yr"), rounds=20)),
         lambda: gm_overrides.hurt_or_heal(gm, troll.uid, 12),
         lambda: gm_overrides.undo(gm, log.first().pk),
         lambda: fights.set_fled(gm, [lurker.uid], True),

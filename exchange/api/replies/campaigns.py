@@ -8,7 +8,7 @@ from accounts.addresses import site_url
 from campaign import models
 from campaign.hidden import text_for
 from exchange.api.fields import Role, Shown, Words
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 from rules.options import Options
 from sessions import models as session_models
 
@@ -114,7 +114,9 @@ class GameSession(Shown):
     answers: list[Answer]
 
     @classmethod
-    def of(cls, row: session_models.GameSession, answers: list[session_models.Answer], sight: Sight) -> Self:
+    def of(
+        cls, row: session_models.GameSession, answers: list[session_models.Answer], sight: LinkVisibility
+    ) -> Self:
         unplayed = "cancelled" if row.cancelled else "planned"
         known = {
             "state": "ended" if row.ended_at else "running" if row.started_at else unplayed,

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from campaign.models import Member
 from characters import models
-from characters.access import Visit
+from characters.access import CharacterAccess
 from characters.magic.spells import known_spells
 from characters.sheet import texts
 from exchange.api.fields import Shown, Words
@@ -131,7 +131,7 @@ class Sheet(Shown):
     private_notes: str | None = Field(description="Null for all but the character's own player.")
 
     @classmethod
-    def of(cls, here: Visit) -> Self:
+    def of(cls, here: CharacterAccess) -> Self:
         character, book = here.character, here.member.campaign.book
         build = character.build
         return cls(

@@ -8,7 +8,7 @@ from exchange.api.fields import Shown, Words
 from exchange.api.replies.characters import Number, Vitals
 from monsters import models
 from monsters.access import Entry, individuals_of
-from monsters.search import Line
+from monsters.search import ListedMonster
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.worth import worth_of
@@ -25,7 +25,7 @@ class MonsterSummary(Shown):
     points: int = Field(description="Its worth in improvement points.")
 
     @classmethod
-    def of(cls, line: Line) -> Self:
+    def of(cls, line: ListedMonster) -> Self:
         return cls(id=line.ref, name=line.name, kind=line.kind, level=line.level, points=line.points)
 
 
@@ -42,7 +42,9 @@ class Monster(Shown):
     @classmethod
     def of(cls, entry: Entry, book: Rulebook) -> Self:
         block = entry.block
-        summary = MonsterSummary.of(Line(entry.ref, block.name, block.kind, worth_of(block, book).points))
+        summary = MonsterSummary.of(
+            ListedMonster(entry.ref, block.name, block.kind, worth_of(block, book).points)
+        )
         version = entry.row.version if entry.row else None
         return cls(
             **dict(summary), version=version, numbers=MonsterSheet(block, book).numbers, stat_block=block

@@ -10,9 +10,9 @@ from characters import models
 from exchange.api.fields import Shown, Words
 from exchange.api.replies import characters as sheet
 from sessions.play import feed
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from table.regions import turn_order
-from table.regions.action_panel import Hand
+from table.regions.action_panel import ActionPanel
 from table.regions.powers import Powers
 
 
@@ -26,7 +26,7 @@ class Fate(Shown):
     asked: bool = Field(description="Its player waits for the GM to allow the re-roll.")
 
 
-def _fates(line: feed.Line) -> list[Fate]:
+def _fates(line: feed.RollLine) -> list[Fate]:
     return [Fate(creature_id=each.uid, name=each.name, asked=each.has_asked) for each in line.fated]
 
 
@@ -59,7 +59,7 @@ class Roll(Shown):
     fate: list[Fate] = Field(description="Those for whom you may have it rolled again.")
 
     @classmethod
-    def of(cls, line: feed.Line) -> Self:
+    def of(cls, line: feed.RollLine) -> Self:
         renamed = {
             "state": "unrolled" if line.is_unrolled else "undecided" if line.is_undecided else "done",
             "mine": line.is_mine,
@@ -130,7 +130,7 @@ class Combatant(Shown):
     vitals: sheet.Vitals | None = Field(description="Null unless you may know its numbers.")
 
     @classmethod
-    def of(cls, figure: turn_order.Figure) -> Self:
+    def of(cls, figure: turn_order.CreatureView) -> Self:
         renamed = {"id": figure.uid, "monster": figure.is_monster, "mine": figure.is_mine}
         return cls.model_validate(_fields_of(figure) | renamed | {"state_text": figure.in_words})
 
@@ -152,8 +152,8 @@ class Fight(Shown):
     order: list[Place]
 
     @classmethod
-    def of(cls, roster: Roster) -> Self | None:
-        if not (seen := turn_order.board_for(roster)):
+    def of(cls, table: TableAccess) -> Self | None:
+        if not (seen := turn_order.turn_order_for(table)):
             return None
         order = [
             Place(
@@ -161,11 +161,11 @@ class Fight(Shown):
                 initiative=place.initiative,
                 acting=place.is_acting,
                 hidden=place.is_hidden,
-                creatures=[Combatant.of(figure) for figure in place.figures],
+                creatures=[Combatant.of(figure) for figure in place.creatures],
             )
-            for place in seen.places
+            for place in seen.slots
         ]
-        return cls(round=roster.require_fight().round, begun=seen.has_begun, turn=seen.turn_mark, order=order)
+        return cls(round=table.require_fight().round, begun=seen.has_begun, turn=seen.turn_mark, order=order)
 
 
 class Outcome(Shown):
@@ -204,8 +204,8 @@ class Creature(Shown):
     allies: list[Combatant]
 
     @classmethod
-    def of(cls, roster: Roster, creature: models.Creature) -> Self:
-        hand, powers = Hand.of(roster, creature), Powers.of(roster, creature)
+    def of(cls, table: TableAccess, creature: models.Creature) -> Self:
+        hand, powers = ActionPanel.of(table, creature), Powers.of(table, creature)
         return cls(
             id=creature.uid,
             name=creature.name,
@@ -220,6 +220,6 @@ class Creature(Shown):
                 for c, why in powers.casts
             ],
             abilities=[Ability(key=a.key, name=a.name, uses_left=left) for a, left in powers.abilities],
-            foes=[Combatant.of(target.figure) for target in hand.foes],
-            allies=[Combatant.of(target.figure) for target in hand.allies],
+            foes=[Combatant.of(target.view) for target in hand.foes],
+            allies=[Combatant.of(target.view) for target in hand.allies],
         )

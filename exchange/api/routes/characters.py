@@ -9,7 +9,7 @@ from pydantic import Field
 from campaign import models as campaign_models
 from campaign.access import gm_of, member_of
 from characters import models
-from characters.access import Right, Visit, characters_of, visit
+from characters.access import CharacterAccess, Right, access_to, characters_of
 from characters.advancement import awards, improvements
 from characters.advancement.forms import MAX_AWARD
 from characters.creation import actions as creation
@@ -88,18 +88,18 @@ class Award(WithReason):
     hero_points: _Points = 0
 
 
-def _visit(request: Call, campaign_id: int, uid: UUID, needed: Right) -> Visit:
+def _access_to(request: Call, campaign_id: int, uid: UUID, needed: Right) -> CharacterAccess:
     found = get_object_or_404(models.Character.with_retired.only("pk"), campaign=campaign_id, uid=uid)
-    return visit(request, found.pk, needed)
+    return access_to(request, found.pk, needed)
 
 
 def _receipt(
     request: Call, campaign_id: int, uid: UUID, act: Callable[..., campaign_models.LogEntry | None]
 ) -> Receipt:
     """`act` gets the member, the character and the form token, and checks any further right."""
-    here = _visit(request, campaign_id, uid, Right.EDIT)
+    here = _access_to(request, campaign_id, uid, Right.EDIT)
     entry = act(here.member, here.character, request.form_token)
-    sheet = Sheet.of(visit(request, here.character.pk, Right.READ))
+    sheet = Sheet.of(access_to(request, here.character.pk, Right.READ))
     return Receipt(entry=entry and LogEntry.of(entry), sheet=sheet)
 
 
@@ -116,19 +116,19 @@ def create_character(request: Call, campaign_id: PathId, body: NewCharacter) -> 
     made = creation.create_character(
         member, body.name, attributes, request.form_token, archetype=body.archetype or ""
     )
-    return Sheet.of(visit(request, made.pk, Right.READ))
+    return Sheet.of(access_to(request, made.pk, Right.READ))
 
 
 @router.get(_ONE, response=Character)
 def get_character(request: Call, campaign_id: PathId, character_id: UUID) -> Character:
-    here = _visit(request, campaign_id, character_id, Right.GLANCE)
+    here = _access_to(request, campaign_id, character_id, Right.GLANCE)
     return Character.of(here.member, here.character)
 
 
 @router.get(_ONE + "/sheet", response=Sheet)
 def get_sheet(request: Call, campaign_id: PathId, character_id: UUID) -> Sheet:
     """Every number, with what it is made of."""
-    return Sheet.of(_visit(request, campaign_id, character_id, Right.READ))
+    return Sheet.of(_access_to(request, campaign_id, character_id, Right.READ))
 
 
 @router.post(_ONE + "/approve", response=Receipt)
@@ -140,7 +140,7 @@ def approve_character(request: Call, campaign_id: PathId, character_id: UUID) ->
 @router.get(_ONE + "/history", response=Page[LogEntry])
 def list_history(request: Call, campaign_id: PathId, character_id: UUID, paging: Query[Paging]) -> Any:
     """Newest first."""
-    here = _visit(request, campaign_id, character_id, Right.READ)
+    here = _access_to(request, campaign_id, character_id, Right.READ)
     return log_page(paging, here.character.history.seen_by(here.member))
 
 
@@ -160,7 +160,7 @@ def undo_entry(
 @router.get(_ONE + "/offers", response=Page[Offer])
 def list_offers(request: Call, campaign_id: PathId, character_id: UUID, paging: Query[Paging]) -> Any:
     """The improvements that the character has not yet learnt for good."""
-    here = _visit(request, campaign_id, character_id, Right.OWN)
+    here = _access_to(request, campaign_id, character_id, Right.OWN)
     campaign = here.member.campaign
     sections = advancement.offers(here.character.own_sheet, campaign.options)
     return paging.of_keyed(
@@ -212,7 +212,7 @@ def roll_starting_gold(request: Call, campaign_id: PathId, character_id: UUID, b
 @router.get(_ONE + "/wares", response=Page[Ware])
 def list_wares(request: Call, campaign_id: PathId, character_id: UUID, paging: Query[Paging]) -> Any:
     """All that is for sale."""
-    shelves = shopping.shelves(_visit(request, campaign_id, character_id, Right.EDIT).character.sheet)
+    shelves = shopping.shelves(_access_to(request, campaign_id, character_id, Right.EDIT).character.sheet)
     wares = [
         Ware(table=table, key=each.goods.key, name=each.goods.name, price=each.goods.price)
         for table, shelf in shelves.items()

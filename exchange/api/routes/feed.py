@@ -14,7 +14,7 @@ from exchange.api.replies.campaigns import LogEntry, Undone
 from exchange.api.replies.table import Event, Waiting
 from home.undoing import undo_whole
 from sessions.play.feed import feed_for
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from table.actions import feed
 from table.actions.fields import WithReason
 
@@ -30,14 +30,14 @@ class FeedPaging(Paging):
 @router.get(_CAMPAIGN + "/feed", response=Page[Event])
 def list_events(request: Call, campaign_id: PathId, query: Query[FeedPaging]) -> Any:
     """What was said and done at the table, newest first."""
-    found = cards(Roster(member_of(request, campaign_id)), query.position())
+    found = cards(TableAccess(member_of(request, campaign_id)), query.position())
     return query.of(takewhile(lambda card: card.id > query.after, found), lambda card: card.id, Event.of)
 
 
 @router.get(_EVENT, response=Event)
 def get_event(request: Call, campaign_id: PathId, event_id: PathId) -> Event:
     """An event changes when one of its rolls is answered or made again."""
-    if found := card_of(Roster(member_of(request, campaign_id)), event_id):
+    if found := card_of(TableAccess(member_of(request, campaign_id)), event_id):
         return Event.of(found[0])
     raise Http404
 
@@ -52,7 +52,7 @@ def undo_together(request: Call, campaign_id: PathId, entry_id: PathId, body: Wi
 @router.get(_CAMPAIGN + "/waiting", response=Waiting)
 def get_waiting(request: Call, campaign_id: PathId) -> Waiting:
     """The rolls that wait for you, however old."""
-    return Waiting.of(feed_for(Roster(member_of(request, campaign_id))))
+    return Waiting.of(feed_for(TableAccess(member_of(request, campaign_id))))
 
 
 add_operations(router, feed.actions)

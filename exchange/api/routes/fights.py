@@ -6,7 +6,7 @@ from common.inputs import PathId
 from exchange.api.gate import Call
 from exchange.api.outcomes import add_operations
 from exchange.api.replies.table import Fight
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from table.actions import fights
 
 router = Router(tags=["Fights"])
@@ -16,7 +16,7 @@ _FIGHT = "/campaigns/{campaign_id}/fight"
 @router.get(_FIGHT, response=Fight)
 def get_fight(request: Call, campaign_id: PathId) -> Fight:
     """404 when none is going on."""
-    if fight := Fight.of(Roster(member_of(request, campaign_id))):
+    if fight := Fight.of(TableAccess(member_of(request, campaign_id))):
         return fight
     raise Http404
 

@@ -13,7 +13,7 @@ from exchange.api.paging import Page, Paging
 from exchange.api.replies.monsters import Encounter, EncounterSummary, Monster, MonsterSummary, Revelation
 from monsters.access import encounter_of, entry_of, saved_monsters
 from monsters.actions import bestiary, encounters
-from monsters.search import Line, Search
+from monsters.search import ListedMonster, Search
 from rules.monsters.block import MAX_PROSE, StatBlock
 from rules.text import Refused, Text
 from table.actions.fields import Name
@@ -68,9 +68,9 @@ def list_monsters(request: Call, campaign_id: PathId, query: Query[MonsterSearch
     search, cursor = Search(query.search), query.cursor
     rows = search.narrow(saved_monsters(gm_of(request, campaign_id))).defer("stored_block", "original")
     if cursor[:1].isdecimal():
-        return query.of_rows(rows, lambda row: MonsterSummary.of(Line.of(row)))
+        return query.of_rows(rows, lambda row: MonsterSummary.of(ListedMonster.of(row)))
     included = sorted((line for line in search.included() if line.ref > cursor), key=lambda line: line.ref)
-    own = map(Line.of, rows.order_by("pk")[: query.limit + 1])
+    own = map(ListedMonster.of, rows.order_by("pk")[: query.limit + 1])
     return query.of(chain(included, own), lambda line: line.ref, MonsterSummary.of)
 
 

@@ -11,7 +11,7 @@ from exchange.api.gate import Call
 from exchange.api.outcomes import add_operations
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.campaigns import GameSession
-from journal.sight import Sight
+from journal.sight import LinkVisibility
 from sessions.models import Reply
 from sessions.models.table import MAX_PLACE
 from sessions.schedule import actions as planning
@@ -43,7 +43,7 @@ def list_sessions(request: Call, campaign_id: PathId, paging: Query[Paging]) -> 
     """The most recently made first."""
     member = member_of(request, campaign_id)
     page = paging.of_rows(member.campaign.game_sessions.standing(), lambda e: e, newest=True)
-    answers, sight = list(answers_to(page["items"])), Sight(member)
+    answers, sight = list(answers_to(page["items"])), LinkVisibility(member)
     return page | {"items": [GameSession.of(each, answers, sight) for each in page["items"]]}
 
 
@@ -59,7 +59,7 @@ def plan_session(request: Call, campaign_id: PathId, body: Plan) -> GameSession:
 def get_session(request: Call, campaign_id: PathId, session_id: PathId) -> GameSession:
     member = member_of(request, campaign_id)
     session = get_object_or_404(member.campaign.game_sessions.standing(), pk=session_id)
-    return GameSession.of(session, list(answers_to([session])), Sight(member))
+    return GameSession.of(session, list(answers_to([session])), LinkVisibility(member))
 
 
 @router.put(_ONE + "/answer", response=GameSession)

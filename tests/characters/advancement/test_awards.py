@@ -135,8 +135,10 @@ def test_an_award_reversed_and_given_again_grants_its_levels_once(cast):
 def test_a_levels_grant_that_was_spent_is_neither_taken_back_nor_given_again(cast):
     cast.set_options(hero_points=True)
     award = cast.give(fp=6)
-    with change(cast.owner) as deed:
-        ledger.post(cast.character, record(deed, cast.character, "test", Text.same("")), Currency.HERO, -9)
+    with change(cast.owner) as changing:
+        ledger.post(
+            cast.character, record(changing, cast.character, "test", Text.same("")), Currency.HERO, -9
+        )
     reverse_award(cast, award)
     cast.give(fp=6)
     assert cast.fresh().hero_points == 5 + 6 - 9

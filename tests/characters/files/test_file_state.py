@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.actions.campaigns import create_campaign
-from characters.access import Visit, characters_of
+from characters.access import CharacterAccess, characters_of
 from characters.files.download import portable
 from characters.files.uploads import approve_upload, upload_character
 from characters.losses import actions as losses
@@ -17,7 +17,7 @@ from rules.character.build import Bonus
 from rules.character.vitals import Event, Kind, decided, fold
 from rules.character_file.wounds import events_for, wounds_of
 from rules.magic import casts
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import casting, gm_overrides
 from tests.cast import client_of, refusal, text_of
@@ -34,7 +34,7 @@ def other_gm(cast):
 
 
 def file_of(cast, character):
-    return character_file.write(portable(Visit(cast.owner, cast.fresh(character))))
+    return character_file.write(portable(CharacterAccess(cast.owner, cast.fresh(character))))
 
 
 def arrived(gm, content):
@@ -52,7 +52,7 @@ def test_an_effect_runs_on_for_the_time_that_it_had_left(cast, other_gm):
     mage = make_mage(cast)
     plain = cast.fresh(mage).sheet.defence["normal"].total
     casting.cast_effect(cast.owner, mage.uid, "shield", [mage.uid], casts.Manner())
-    [shield] = cast.fresh(mage).lastings
+    [shield] = cast.fresh(mage).effects
     rests.let_time_pass(cast.gm, shield.rounds - 3)
     shielded = now(mage).sheet.defence["normal"].total
 
@@ -62,7 +62,7 @@ def test_an_effect_runs_on_for_the_time_that_it_had_left(cast, other_gm):
     assert twin.sheet.defence["normal"].total == shielded > plain
     assert character_file.read(content).sheet.defence["normal"].total == plain
     rests.let_time_pass(other_gm, 2)
-    assert [each.name.en for each in now(twin).lastings] == ["Shield"]
+    assert [each.name.en for each in now(twin).effects] == ["Shield"]
     rests.let_time_pass(other_gm, 1)
     assert now(twin).sheet.defence["normal"].total == plain
 
@@ -70,7 +70,7 @@ def test_an_effect_runs_on_for_the_time_that_it_had_left(cast, other_gm):
 def test_wounds_are_counted_from_the_life_that_a_condition_gives(cast, other_gm):
     name = Text.same("Björnkraft")
     gm_overrides.add_condition(
-        cast.gm, [cast.character.uid], Lasting(name, bonuses=(Bonus("life", 10, name),), helpless=True)
+        cast.gm, [cast.character.uid], EffectState(name, bonuses=(Bonus("life", 10, name),), helpless=True)
     )
     wounds.record_damage(cast.gm, cast.character, 12)
     upload = upload_character(other_gm, file_of(cast, cast.character))
@@ -79,11 +79,11 @@ def test_wounds_are_counted_from_the_life_that_a_condition_gives(cast, other_gm)
     twin = now(approve_upload(other_gm, upload.pk))
 
     assert [each for each in ("Björnkraft", "+10", "Cannot act", "Badly wounded") if each not in review] == []
-    assert (twin.vitals.life, twin.vitals.maximum_life, twin.lastings[0].helpless) == (5, 17, True)
+    assert (twin.vitals.life, twin.vitals.maximum_life, twin.effects[0].helpless) == (5, 17, True)
 
 
 def test_the_file_does_not_tell_which_foe_is_dodged(cast):
-    dodge = Lasting(Text.same("Undvika"), "dodge", until="fight", other="fiendens-uid", amount=1)
+    dodge = EffectState(Text.same("Undvika"), "dodge", until="fight", other="fiendens-uid", amount=1)
     gm_overrides.add_condition(cast.gm, [cast.character.uid], dodge)
     assert b"fiendens-uid" not in file_of(cast, cast.character)
 
@@ -134,7 +134,7 @@ def test_owed_wounds_and_a_failed_waking_are_kept(events):
 
 
 def test_a_bad_effect_is_refused_with_its_place(cast):
-    name = {"en": "Luck", "sv": "Tur"}
+    name = {"en": "SeededDice", "sv": "Tur"}
     bonus = {"number": "life", "amount": 9999, "label": name}
     for effect, reason in (
         ({"rounds": 0}, "rounds: must be at least 1"),

@@ -48,7 +48,7 @@ def attached(content, name="file"):
 
 
 def under_bonuses_of(total):
-    name = {"en": "Luck", "sv": "Tur"}
+    name = {"en": "SeededDice", "sv": "Tur"}
     amounts = [1000] * (total // 1000) + [total % 1000]
     bonuses = [{"number": "speed", "amount": amount, "label": name} for amount in amounts]
     return character_file(running_effects=[{"name": name, "bonuses": bonuses}])

@@ -15,7 +15,7 @@ from monsters.models import Individual
 from sessions.play.casting import cast_effect
 from sessions.play.fights import Arrivals, join_fight, start_fight
 from sessions.play.stances import regain_effect_points
-from sessions.play.table_access import Roster
+from sessions.play.table_access import TableAccess
 from table.regions.powers import Powers
 from tests.cast import ASLAUG, client_of, refusal
 from tests.characters.casters import give_rage, make_mage, make_priest
@@ -24,10 +24,10 @@ from tests.monsters.foes import monster
 
 def hand(member, creature):
     member.refresh_from_db()
-    roster = Roster(member)
-    [creature] = roster.known([creature.uid])
+    table = TableAccess(member)
+    [creature] = table.known([creature.uid])
     page = engines["jinja2"].from_string('{% from "table/powers.html" import powers %}{{ powers(magic) }}')
-    return LexborHTMLParser(page.render({"magic": Powers.of(roster, creature)}, RequestFactory().get("/")))
+    return LexborHTMLParser(page.render({"magic": Powers.of(table, creature)}, RequestFactory().get("/")))
 
 
 def magic_page(member, character):

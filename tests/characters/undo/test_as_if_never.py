@@ -22,7 +22,7 @@ from rolls import actions as rolls
 from rolls.models import Roll, State
 from rules.character.build import Choice
 from rules.dice import seeded_roller
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Refused, Text
 from sessions.play import casting, gm_overrides
 from tests.characters.saves import make_death_save, waiting_save
@@ -84,7 +84,7 @@ def deeds(gm, party, pick):
         prayers.grant_prayer(gm, hero, prayer, 1) if grant else prayers.drop_prayer(gm, hero, prayer)
 
     everyone = [each.pk for each in party]
-    blessing = Lasting(Text.same("Välsignad"), rounds=2 * HOUR)
+    blessing = EffectState(Text.same("Välsignad"), rounds=2 * HOUR)
     return {
         "archetype": lambda hero: improvements.take_archetype(gm, hero, "warrior", {}),
         "gold": lambda hero: purse.roll_starting_gold(gm, hero),
@@ -140,23 +140,23 @@ def test_doing_and_undoing_changes_nothing_and_every_line_says_whom_it_is_about(
             raise Refused(Text.same("Nothing to pick"))
         return chance.choice(options)
 
-    def attempt(deed, hero):
+    def attempt(changing, hero):
         """The entry to undo, if the deed went through."""
         latest = log.first().pk
         try:
             with transaction.atomic():
-                deed(evening.cast.fresh(hero))
+                changing(evening.cast.fresh(hero))
         except Refused:
             return None
         return log.filter(pk__gt=latest).exclude(undo=Undo.NOBODY).last()
 
-    for name, deed in deeds(gm, party, pick).items():
+    for name, changing in deeds(gm, party, pick).items():
         if name == "heal":
             attempt(lambda hero: gm_overrides.set_values(gm, hero.uid, life=1), priest)
         if name in ("grant", "decline"):
             prayers.pray(gm, priest, "Regn")
         before = state_of(campaign)
-        tries = ((hero, attempt(deed, hero)) for hero in chance.sample(party, 3) * 4)
+        tries = ((hero, attempt(changing, hero)) for hero in chance.sample(party, 3) * 4)
         hero, entry = next(((hero, entry) for hero, entry in tries if entry), (None, None))
         if not entry:
             untried.append(name)
@@ -164,7 +164,7 @@ def test_doing_and_undoing_changes_nothing_and_every_line_says_whom_it_is_about(
         undo_whole(gm, entry.pk)
         assert state_of(campaign) == before, name
         for each in [hero] if name in ("fall", "drain") else party:
-            attempt(deed, each)
+            attempt(changing, each)
 
     assert untried == []
     assert list(discrepancies(Campaign.objects.get(pk=campaign.pk))) == []
@@ -177,7 +177,7 @@ def test_doing_and_undoing_changes_nothing_and_every_line_says_whom_it_is_about(
 @pytest.mark.parametrize("seed", range(4))
 def test_time_that_is_undone_long_after_leaves_what_came_since_as_if_it_had_never_passed(evening, seed):
     chance, gm, arla = Random(seed), evening.gm, evening.mage("shield")
-    curse = Lasting(Text.same("Förbannad"), rounds=100 * HOUR)
+    curse = EffectState(Text.same("Förbannad"), rounds=100 * HOUR)
     gm_overrides.hurt_or_heal(gm, arla.uid, 4)
     stretches = [
         lambda: rests.new_day(gm),

@@ -30,9 +30,9 @@ def test_the_news_names_no_level_that_an_undone_award_had_brought(cast, spent):
     cast.set_options(hero_points=True)
     award = cast.give(fp=6)
     assert "Level 2 brings Aslaug 6 hero points" in page(cast, "sheet")
-    with change(cast.owner) as deed:
+    with change(cast.owner) as changing:
         ledger.post(
-            cast.character, record(deed, cast.character, "test", Text.same("")), Currency.HERO, -spent
+            cast.character, record(changing, cast.character, "test", Text.same("")), Currency.HERO, -spent
         )
     undo(cast, award)
     assert "Level 2" not in page(cast, "sheet")

@@ -71,13 +71,13 @@ def test_the_manual_names_every_error_code():
 
 
 def test_a_fault_after_the_action_takes_it_back(cast, monkeypatch):
-    monkeypatch.setattr(Fight, "of", lambda roster: 1 / 0)
+    monkeypatch.setattr(Fight, "of", lambda table: 1 / 0)
     assert error_of(Bot(cast.gm).send("POST", "messages", {"text": "Hej"})) == (500, "server_error")
     assert not cast.campaign.log.unfiltered().filter(kind="message").exists()
 
 
 def test_a_database_that_is_away_asks_for_a_retry(cast, monkeypatch):
-    def lose_it(roster):
+    def lose_it(table):
         raise OperationalError("the connection is lost")
 
     monkeypatch.setattr(Fight, "of", lose_it)

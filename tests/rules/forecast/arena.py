@@ -34,13 +34,13 @@ def breath(damage, **more):
 
 
 def someone(*attacks, name="Någon", life=1, stamina=0, defence=10, stated=(), now=(), book=BOOK, **fields):
-    band, lastings = fields.pop("band", ""), fields.pop("lastings", ())
+    band, effects = fields.pop("band", ""), fields.pop("effects", ())
     numbers = {"life": life, "stamina": stamina, "defence.normal": defence, **dict(stated)}
     block = StatBlock(
         name=Text.same(name), attacks=attacks, stated=numbers, **{"morale": "fearless"} | fields
     )
     vitals = replace(Vitals(life, stamina, life, stamina), **dict(now))
-    fighter = Fighter(Who(str(next(_UIDS)), Text.same(name)), MonsterSheet(block, book), vitals, lastings)
+    fighter = Fighter(Who(str(next(_UIDS)), Text.same(name)), MonsterSheet(block, book), vitals, effects)
     return Combatant(fighter, block.spells, band)
 
 

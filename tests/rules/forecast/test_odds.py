@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from rules.character.vitals import Condition
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.tables.book import BOOK
 from rules.text import Text
 from tests.rules.forecast.arena import (
@@ -154,7 +154,7 @@ def test_the_paralysed_are_out_of_the_fight_but_not_dead():
 
 
 def test_one_who_is_held_fights_on_when_it_wears_off():
-    held = someone(attack(SURE, "1"), lastings=[Lasting(Text.same("Sover"), rounds=3, helpless=True)])
+    held = someone(attack(SURE, "1"), effects=[EffectState(Text.same("Sover"), rounds=3, helpless=True)])
     assert played([held, someone()], [someone()]).rounds[0] == 4
 
 

@@ -6,18 +6,18 @@ import pytest
 
 from rules.character.vitals import fold
 from rules.forecast import moves
-from rules.forecast.combatants import Body
+from rules.forecast.combatants import CombatantState
 from rules.forecast.plans import routines_of
-from rules.forecast.seeded_dice import Luck
+from rules.forecast.seeded_dice import SeededDice
 from rules.magic.casts import Cast
 from rules.monsters.bestiary import bestiary
 from rules.monsters.creature import MonsterSheet
 from rules.options import Options
 from rules.play.attacks import Tactics, blow
 from rules.play.casting import casting
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.play.harm import Assault, Danger
-from rules.play.stage import Afflict, Befall, Stage
+from rules.play.stage import AddEffect, Stage, VitalChange
 from rules.tables.book import BOOK
 from rules.text import Text
 from tests.rules.builds import judged, sheet
@@ -28,7 +28,7 @@ TARGETS = [
     someone(
         name="Bo", life=40, defence=9, stated={"save.fortitude": 4, "save.reflex": 5}, spell_resistance=15
     ),
-    someone(name="Cia", life=9, lastings=[Lasting(Text.same("Sköld"), stops=("magic_missile",))]),
+    someone(name="Cia", life=9, effects=[EffectState(Text.same("Sköld"), stops=("magic_missile",))]),
 ]
 
 
@@ -44,22 +44,22 @@ def at_the_table(script, targets, luck):
     script.run(stage)
     for fighter in (each.fighter for each in targets):
         own = [outcome for outcome in stage.outcomes.values() if outcome.who == fighter.who]
-        held = [each.lasting.rounds for each in own if isinstance(each, Afflict) and each.lasting.helpless]
+        held = [each.lasting.rounds for each in own if isinstance(each, AddEffect) and each.lasting.helpless]
         yield (
-            fold([each.event for each in own if isinstance(each, Befall)], fighter.vitals),
+            fold([each.event for each in own if isinstance(each, VitalChange)], fighter.vitals),
             max(held, default=0),
         )
 
 
 def assert_alike(script, targets, move, seeds=25):
     """The same bodies serve every seed, so that what they remember is put to the test."""
-    bodies, seen = [Body(each, Luck(0, 10**9)) for each in targets], set()
+    bodies, seen = [CombatantState(each, SeededDice(0, 10**9)) for each in targets], set()
     for seed in range(seeds):
         for body in bodies:
             body.reset()
-        move(bodies, Luck(seed, 10**9))
+        move(bodies, SeededDice(seed, 10**9))
         lean = [(body.health.vitals, body.rounds_held) for body in bodies]
-        assert lean == list(at_the_table(script, targets, Luck(seed, 10**9))), seed
+        assert lean == list(at_the_table(script, targets, SeededDice(seed, 10**9))), seed
         seen.add(str(lean))
     return len(seen)
 

@@ -147,12 +147,12 @@ def test_a_roll_that_also_affects_another_player_needs_the_gms_nod(evening):
     )
     roll = evening.roll(rocks)
     evening.reroll(tyra, roll)
-    assert (evening.now(tyra).fate_points, tyra.stakes.get().asks_for_fate) == (1, True)
+    assert (evening.now(tyra).fate_points, tyra.participations.get().asks_for_fate) == (1, True)
     fate.decline(evening.gm, roll.pk)
-    assert not tyra.stakes.get().asks_for_fate
+    assert not tyra.participations.get().asks_for_fate
     evening.reroll(tyra, roll)
     evening.reroll(tyra, roll, 1, by=evening.gm)
-    assert (evening.now(tyra).fate_points, tyra.stakes.get().asks_for_fate) == (0, False)
+    assert (evening.now(tyra).fate_points, tyra.participations.get().asks_for_fate) == (0, False)
     assert evening.health(tyra) == evening.health(ulf) == (0, 4)
 
 

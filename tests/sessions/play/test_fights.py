@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 
-from characters.models import Ongoing
+from characters.models import ActiveEffect
 from rolls.models import Audience
 from sessions.play import answers, fights, gm_overrides, scenes, stances, trials, turns
 from sessions.play.fights import Arrivals
@@ -82,9 +82,14 @@ def test_a_hidden_monster_joins_and_takes_its_turn_without_a_trace_for_the_playe
     evening.fight(tyra)
 
     def known():
-        roster = evening.seen_by(evening.anna)
-        entries = list(roster.campaign.log.seen_by(evening.anna))
-        return roster.campaign.public_revision, entries, roster.in_fight(), evening.acting(evening.anna)
+        table = evening.seen_by(evening.anna)
+        entries = list(table.campaign.log.seen_by(evening.anna))
+        return (
+            table.campaign.public_revision,
+            entries,
+            table.in_fight(),
+            evening.acting(evening.anna),
+        )
 
     before = known()
     evening.rolling([2], fights.join_fight, evening.gm, Arrivals([lurker.uid], hidden=True))
@@ -196,7 +201,7 @@ def test_an_ended_stance_is_marked_and_returns_when_its_ending_is_undone(cast, e
     tyra = evening.hero()
     evening.fight(tyra, evening.foe())
     stances.fight_defensively(cast.owner, tyra.uid)
-    ended = gm_overrides.end_condition(cast.gm, tyra.uid, Ongoing.objects.get().pk)
-    assert (evening.defence(tyra), Ongoing.objects.get().ended) == (10, True)
+    ended = gm_overrides.end_condition(cast.gm, tyra.uid, ActiveEffect.objects.get().pk)
+    assert (evening.defence(tyra), ActiveEffect.objects.get().ended) == (10, True)
     gm_overrides.undo(cast.gm, ended.pk)
     assert evening.defence(tyra) > 10

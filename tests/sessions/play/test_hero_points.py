@@ -1,6 +1,6 @@
 import pytest
 
-from characters.access import Visit
+from characters.access import CharacterAccess
 from characters.advancement.improvements import buy_improvement
 from characters.files.download import portable
 from rolls.models import State
@@ -131,7 +131,7 @@ def test_a_borrowed_feat_and_a_stance_last_until_the_next_turn_and_are_not_ones_
     assert "Requires the feat" in refusal(evening.attack, tyra, troll, power=1)
     stances.fight_defensively(evening.anna, tyra.uid, boosted=True)
     assert evening.defence(tyra) == 14
-    assert portable(Visit(evening.anna, evening.now(tyra))).build.bonuses == ()
+    assert portable(CharacterAccess(evening.anna, evening.now(tyra))).build.bonuses == ()
     buy_improvement(evening.anna, tyra, Choice("feat", "power_attack"))
     evening.next_turn(), evening.next_turn()
     assert evening.defence(tyra) == 10

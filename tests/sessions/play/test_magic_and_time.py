@@ -1,7 +1,7 @@
 from campaign.actions.house_rules import add_house_rule
 from campaign.change import gm_change
 from characters.vitals import rests
-from rules.play.effect_states import Lasting
+from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import attacks, casting, gm_overrides, trials
 from tests.cast import refusal
@@ -114,7 +114,7 @@ def test_the_gm_sets_values_lays_conditions_and_undoes_both(evening):
     tyra = evening.hero(stamina=[6])
     assert "at most 5" in refusal(gm_overrides.set_values, evening.gm, tyra.uid, life=6)
     entry = gm_overrides.set_values(evening.gm, tyra.uid, life=2, stamina=1, hero_points=3)
-    gm_overrides.add_condition(evening.gm, [tyra.uid], Lasting(Text.same("Blöt"), rounds=3))
+    gm_overrides.add_condition(evening.gm, [tyra.uid], EffectState(Text.same("Blöt"), rounds=3))
     assert (evening.health(tyra), evening.conditions(tyra)) == ((1, 2), ["Blöt"])
     assert "Only the GM" in refusal(gm_overrides.end_condition, evening.anna, tyra.uid, tyra.ongoing.get().pk)
     gm_overrides.undo(evening.gm, tyra.history.unfiltered().first().pk)
@@ -124,8 +124,10 @@ def test_the_gm_sets_values_lays_conditions_and_undoes_both(evening):
 
 def test_an_effect_on_several_rolls_its_damage_once_and_a_save_halves_it(evening):
     fields = {"name": {"en": "Sparks", "sv": "Gnistor"}, "grade": 1, "spell": True, "targets": "several"}
-    with gm_change(evening.gm) as deed:
-        add_house_rule(deed, "effects", fields | {"damage": {"dice": "1t8"}, "save_halves": True}, "sparks")
+    with gm_change(evening.gm) as changing:
+        add_house_rule(
+            changing, "effects", fields | {"damage": {"dice": "1t8"}, "save_halves": True}, "sparks"
+        )
     arla, band = evening.mage("sparks"), evening.foes("Vätte", 2)
     evening.fight(arla, *band, dice=[9, 8])
     cast_on(evening, arla, "sparks", band, [11, 7, 12])
