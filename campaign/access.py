@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from campaign import loaders
 from campaign.models import Member, Role
-from common.prepared import Argument, Prepared
 
 _VIEWED = "viewed_member_in_{}"
 
@@ -17,12 +17,7 @@ def member_of(request: HttpRequest, campaign_id: int) -> Member:
 
 def own_seat(request: HttpRequest, campaign_id: int) -> Member:
     """Even while the user views the campaign as someone else. Pages want `member_of`."""
-    return _seat.get_or_404(campaign_id, request.user.pk)
-
-
-@Prepared
-def _seat(campaign_id: Argument, user_id: Argument) -> QuerySet[Member]:
-    return Member.objects.select_related("campaign", "user").filter(campaign=campaign_id, user=user_id)
+    return loaders.member_by_user.get_or_404(campaign_id, request.user.pk)
 
 
 def seen_as(request: HttpRequest, seat: Member) -> Member:

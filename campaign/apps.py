@@ -9,7 +9,7 @@ class CampaignConfig(AppConfig):
     def ready(self) -> None:
         from accounts.models import access_ended
         from campaign.live.signals import check_sockets_of
-        from common.prepared import keep_plans
+        from common.statements import keep_plans
 
         connection_created.connect(keep_plans)
         user_logged_out.connect(check_sockets_of)

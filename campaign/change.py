@@ -5,13 +5,12 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 
+from campaign import loaders
 from campaign.access import require_gm, require_in_person
 from campaign.live import signals
 from campaign.models import Campaign, LogEntry, Member, Undo
-from common import prepared
-from common.prepared import Argument, Prepared
+from common import statements
 from rules.text import Refused, Text
 
 FormToken = UUID | None
@@ -94,7 +93,7 @@ class CampaignChange:
             self.notify("log", secret=True)
             if entry.at_table or entry.in_play:
                 self.notify_readers_of(entry, "table")
-        return prepared.insert(entries)
+        return statements.insert(entries)
 
     def notify(self, *topics: str, secret: bool = False) -> None:
         """Tell the open pages that watch any of `topics`; if secret, only a GM's."""
@@ -136,18 +135,7 @@ LastStep = Callable[[CampaignChange, set[int]], None]
 def locked(campaign_id: int) -> Iterator[Campaign]:
     """A transaction in which nobody else changes the campaign."""
     with transaction.atomic():
-        yield _lock.get_or_404(campaign_id)
-
-
-@Prepared
-def _lock(campaign_id: Argument) -> QuerySet[Campaign]:
-    return Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).order_by()
-
-
-@Prepared
-def _seat(member_id: Argument, *, even_deleted: bool) -> QuerySet[Member]:
-    seats = Member.with_former if even_deleted else Member.objects
-    return seats.select_related("user").filter(pk=member_id, left_at=None)
+        yield loaders.locked_campaign.get_or_404(campaign_id)
 
 
 @contextmanager
@@ -157,9 +145,9 @@ def change(
     """All of the block happens, or none of it. Read state inside it: what was read before may be stale."""
     require_in_person(actor)
     with locked(actor.campaign_id) as campaign:
-        current = _seat.get_or_404(actor.pk, even_deleted=even_deleted)
+        current = loaders.member_by_id.get_or_404(actor.pk, even_deleted=even_deleted)
         current.campaign = campaign
-        if token and not prepared.run(_USE_TOKEN, campaign.pk, token):
+        if token and not statements.run(_USE_TOKEN, campaign.pk, token):
             raise AlreadyDone
         if campaign.archived_at and not even_archived:
             raise Refused(_ARCHIVED)

@@ -5,17 +5,15 @@ from enum import IntEnum
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from campaign.access import seen_as
 from campaign.change import CampaignChange
-from campaign.models import Campaign, Member
+from campaign.models import Member
+from characters import loaders
 from characters.advancement.news import news_of
 from characters.models import Character
-from characters.models.creatures import CreatureManager
-from common.prepared import Argument, Prepared
 from rules.text import Refused, Text
 
 
@@ -39,29 +37,8 @@ def right_to(member: Member, character: Character) -> Right:
     return Right.READ if member.campaign.options.open_sheets else Right.GLANCE
 
 
-def characters_of(campaign: Campaign, *, retired_too: bool = False) -> QuerySet[Character]:
-    """Those in play, and on request those in the hall of memory."""
-    manager = Character.with_retired if retired_too else Character.objects
-    return with_sheet_data(manager).filter(campaign=campaign)
-
-
-def with_sheet_data(manager: CreatureManager[Character]) -> QuerySet[Character]:
-    """With their sheets and their players."""
-    return manager.with_sheets().select_related("campaign", "owner__user", "borrower__user")
-
-
-@Prepared
-def names_in_play(campaign_id: Argument) -> QuerySet[Character]:
-    return Character.objects.filter(campaign=campaign_id).only("name")
-
-
-@Prepared
-def _character(campaign_id: Argument, character_id: Argument) -> QuerySet[Character]:
-    return characters_of(campaign_id, retired_too=True).filter(pk=character_id).order_by()
-
-
 def _checked(member: Member, character_id: int, needed: Right) -> Character:
-    character = _character.get_or_404(member.campaign_id, character_id)
+    character = loaders.character_by_id.get_or_404(member.campaign_id, character_id)
     if right_to(member, character) < needed:
         advice = {
             Right.READ: _("This character's sheet is not open to you."),
@@ -131,11 +108,5 @@ class CharacterAccess:
 
 def access_to(request: HttpRequest, character_id: int, needed: Right) -> CharacterAccess:
     """For a view: 404 for an outsider, 403 for a member without the right."""
-    member = seen_as(request, _seat_near.get_or_404(character_id, request.user.pk))
+    member = seen_as(request, loaders.member_by_character.get_or_404(character_id, request.user.pk))
     return CharacterAccess(member, _checked(member, character_id, needed))
-
-
-@Prepared
-def _seat_near(character_id: Argument, user_id: Argument) -> QuerySet[Member]:
-    members = Member.objects.select_related("campaign", "user")
-    return members.filter(user=user_id, campaign__creatures=character_id)

@@ -3,8 +3,8 @@
 from campaign.actions.campaigns import store_settings
 from campaign.change import FormToken, gm_change
 from campaign.models import LogEntry, Member
-from characters.access import characters_of
 from characters.advancement.hero_points import settle_hero_points
+from characters.loaders import characters_of
 from rules.options import Options
 
 

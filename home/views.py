@@ -17,10 +17,10 @@ from campaign.models import Campaign, LogEntry, Member
 from campaign.paging import log_page
 from campaign.receipts import Receipt, receipt_for
 from campaign.submit import submit
-from characters.access import characters_of, names_in_play
 from characters.advancement import awards
 from characters.advancement.forms import AwardForm
 from characters.advancement.news import news_of
+from characters.loaders import characters_of, names_in_play
 from characters.models.magic import Prayer
 from characters.vitals.forms import RestForm
 from home.actions import change_settings

@@ -6,19 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
 
-from django.db.models import F, Q, QuerySet
 from django.urls import reverse
 
 from campaign.hidden import text_for
 from campaign.models import Member
 from characters.access import Right, right_to
 from characters.models import Character
-from common.prepared import Argument, Prepared, among
-from journal.access import pages_open_to, versions_shown_to
+from journal import loaders
 from journal.addresses import anchor_of, fold_name, readings_of
-from journal.models import Link, Page, Version
+from journal.models import Page
 from monsters.access import npcs_of, saved_monsters
-from monsters.models import Revelation
 from rules.monsters.bestiary import bestiary
 
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t](.+)", re.MULTILINE)
@@ -112,16 +109,16 @@ class Directory:
 
     @cached_property
     def _former(self) -> list[tuple[str, str]]:
-        titles = _former_titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm)
+        titles = loaders.former_titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm)
         return [(fold_name(title), f"page:{page_id}") for title, page_id in titles]
 
     def _pages(self) -> Iterator[LinkTarget]:
-        for pk, title in _titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm):
+        for pk, title in loaders.titles(self.viewer.campaign_id, self.viewer.pk, is_gm=self.viewer.is_gm):
             yield LinkTarget(f"page:{pk}", (title,), "journal:page", (self.viewer.campaign_id, pk))
 
     def _characters(self) -> Iterator[LinkTarget]:
         campaign_id = self.viewer.campaign_id
-        for character in _cast(campaign_id):
+        for character in loaders.characters(campaign_id):
             key, names = f"character:{character.pk}", (character.name,)
             if right_to(self.viewer, character) >= Right.READ:
                 yield LinkTarget(key, names, "characters:sheet", (character.pk,))
@@ -131,7 +128,7 @@ class Directory:
     def _monsters(self) -> Iterator[LinkTarget]:
         # A revealed monster has a key of its own: a link by its true name must not lead a player to it.
         viewer, campaign_id = self.viewer, self.viewer.campaign_id
-        for ref, *names in _revealed(campaign_id):
+        for ref, *names in loaders.revealed_monsters(campaign_id):
             if viewer.is_gm:
                 yield LinkTarget(f"revealed:{ref}", tuple(names), "monsters:monster", (campaign_id, ref))
             else:
@@ -145,31 +142,6 @@ class Directory:
         included = ((key, each.block.name.sv, each.block.name.en) for key, each in bestiary().items())
         for entry, swedish, english in (*own, *included):
             yield LinkTarget(f"monster:{entry}", (swedish, english), "monsters:monster", (campaign_id, entry))
-
-
-@Prepared
-def _titles(campaign_id: Argument, member_id: Argument, *, is_gm: bool) -> QuerySet[Page, tuple[int, str]]:
-    return pages_open_to(campaign_id, member_id, is_gm=is_gm).order_by("id").values_list("pk", "title")
-
-
-@Prepared
-def _former_titles(
-    campaign_id: Argument, member_id: Argument, *, is_gm: bool
-) -> QuerySet[Version, tuple[str, int]]:
-    renamed = versions_shown_to(campaign_id, member_id, is_gm=is_gm).exclude(title=F("page__title"))
-    return renamed.order_by("page_id").values_list("title", "page_id").distinct()
-
-
-@Prepared
-def _cast(campaign_id: Argument) -> QuerySet[Character]:
-    return (
-        Character.with_retired.filter(campaign=campaign_id).only("name", "owner", "borrower").order_by("id")
-    )
-
-
-@Prepared
-def _revealed(campaign_id: Argument) -> QuerySet[Revelation, tuple[str, str, str]]:
-    return Revelation.objects.filter(campaign=campaign_id).values_list("ref", "name_sv", "name_en")
 
 
 @dataclass(frozen=True)
@@ -204,23 +176,13 @@ def character_backlinks(viewer: Member, character: Character) -> list[Mention]:
 def _mentions(
     viewer: Member, keys: Sequence[str], names: list[str], leads_here: Callable[[int, str, str], bool]
 ) -> list[Mention]:
-    links = _links(viewer.campaign_id, list(keys), names, viewer.pk, is_gm=viewer.is_gm)
+    links = loaders.links(viewer.campaign_id, list(keys), names, viewer.pk, is_gm=viewer.is_gm)
     found = {
         page_id: Mention(title, viewer.campaign_id, page_id)
         for page_id, title, name, meant in links
         if leads_here(page_id, name, meant)
     }
     return list(found.values())
-
-
-@Prepared
-def _links(
-    campaign_id: Argument, keys: Argument, names: Argument, member_id: Argument, *, is_gm: bool
-) -> QuerySet[Link, tuple[int, str, str, str]]:
-    pages = pages_open_to(campaign_id, member_id, is_gm=is_gm)
-    links = Link.objects.filter(Q() if is_gm else Q(in_gm_text=False), page__in=pages)
-    links = links.filter(Q(among("target", keys, "text")) | Q(among("name", names, "text")))
-    return links.order_by("page__title", "page_id").values_list("page_id", "page__title", "name", "target")
 
 
 def directory_of(viewer: Member | Directory) -> Directory:

@@ -13,9 +13,10 @@ from campaign.access import member_of
 from campaign.change import FormToken
 from campaign.models import LogEntry, Member
 from campaign.submit import posted, submit
-from characters.access import CharacterAccess, Right, access_to, characters_of, right_to
+from characters.access import CharacterAccess, Right, access_to, right_to
 from characters.creation import loans, successions
 from characters.creation.forms import CharacterForm
+from characters.loaders import characters_of
 from characters.models import Character, Succession
 from characters.posts import Data, character_post
 from common.fields import Form

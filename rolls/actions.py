@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from campaign.change import CampaignChange
 from campaign.models import LogEntry
-from common import prepared
+from common import statements
 from rolls.models import Attempt, Audience, Roll, State
 from rules.dice import Dice, Roller, secure_roller
 from rules.play.questions import Question, is_decided_by_die
@@ -46,7 +46,7 @@ def throw(changing: CampaignChange, dice: Dice, typed_faces: Sequence[int] = ())
 
 def pose(entry: LogEntry, question: Question, audience: str = Audience.ALL) -> Roll:
     """A roll that waits for its dice."""
-    [roll] = prepared.insert([unsaved_roll(entry, question, audience)])
+    [roll] = statements.insert([unsaved_roll(entry, question, audience)])
     roll.forget_tries()
     return roll
 
@@ -75,8 +75,8 @@ def attempt(
 ) -> Throw:
     """Answer the roll, or answer it anew. If the roller `may_boost`, a secret DC holds the outcome back."""
     thrown = throw(changing, roll.notation, typed_faces)
-    prepared.insert([unsaved_attempt(changing, roll, thrown, may_boost=may_boost)])
-    prepared.update(roll, "state", "scene", "overruled_total", "overruled_success")
+    statements.insert([unsaved_attempt(changing, roll, thrown, may_boost=may_boost)])
+    statements.update(roll, "state", "scene", "overruled_total", "overruled_success")
     roll.forget_tries()
     return thrown
 

@@ -5,7 +5,6 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from campaign.models import Consequence, LogEntry, Member
-from common.prepared import Argument, Prepared
 from rules.dice import Dice, parse
 from rules.numbers import Part
 from rules.play.checks import PERFECT
@@ -85,10 +84,7 @@ class Roll(Consequence):
 
     @property
     def tries(self) -> "list[Attempt]":
-        if self._tries is not None:
-            return self._tries
-        is_prefetched = "attempts" in self.__dict__.get("_prefetched_objects_cache", ())
-        return list(self.attempts.all()) if is_prefetched else _attempts(self.pk)
+        return list(self.attempts.all()) if self._tries is None else self._tries
 
     @property
     def latest(self) -> "Attempt | None":
@@ -140,8 +136,3 @@ class Attempt(models.Model):
 
     def __str__(self) -> str:
         return ", ".join(map(str, self.faces))
-
-
-@Prepared
-def _attempts(roll_id: Argument) -> models.QuerySet[Attempt]:
-    return Attempt.objects.filter(roll=roll_id)

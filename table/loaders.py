@@ -6,6 +6,7 @@ from django.db.models.functions import Now
 
 from campaign.models import Campaign
 from common.prepared import Argument, Prepared, among
+from sessions.models import TurnTaken
 
 
 @Prepared
@@ -17,3 +18,9 @@ def campaign_by_id(campaign_id: Argument) -> QuerySet[Campaign]:
 def sign_ins(keys: Argument) -> QuerySet[Session, tuple[str, str]]:
     valid = Session.objects.filter(among("pk", keys, "text"), expire_date__gt=Now())
     return valid.values_list("session_key", "session_data")
+
+
+@Prepared
+def last_turn(fight_id: Argument) -> QuerySet[TurnTaken, tuple[int, str]]:
+    turns = TurnTaken.objects.filter(fight=fight_id, void=False)
+    return turns.order_by("-pk").values_list("entry", "entry__undo")[:1]

@@ -13,10 +13,10 @@ from django.urls import reverse
 from accounts.models import User
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Member, Role
-from characters.access import characters_of
 from characters.advancement.awards import award
 from characters.advancement.improvements import buy_improvement
 from characters.creation.actions import create_character
+from characters.loaders import characters_of
 from characters.models import Character, Currency
 from home.actions import change_settings
 from rules.character.build import Choice

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from accounts.models import User
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Campaign, LogEntry, Role
-from characters.access import characters_of
+from characters.loaders import characters_of
 from dunkel.demo import story
 from dunkel.demo.table import NAME
 from dunkel.management.commands import demo

@@ -9,7 +9,7 @@ from django.db.models import F
 
 from accounts.models import User
 from campaign.models import Campaign, Member
-from common import prepared
+from common import statements
 
 CHANNEL = "dunkel_changes"
 EVERYTHING = "campaign"
@@ -77,7 +77,7 @@ def announce(campaign: Campaign, topics: Topics) -> None:
     by_member = [(pk, revision, sorted(topics.by_member[pk])) for pk, revision in revisions]
     counts = campaign.change_count, campaign.gm_revision, campaign.public_revision
     signal = Signal(campaign.pk, *counts, sorted(topics.for_all), sorted(topics.for_gms), by_member)
-    prepared.run(_ANNOUNCE, campaign.pk, *counts, signal.payload)
+    statements.run(_ANNOUNCE, campaign.pk, *counts, signal.payload)
 
 
 def _count_privately(member_ids: Collection[int], *, by_one: bool) -> Iterable[tuple[int, int]]:
@@ -93,4 +93,4 @@ def _count_privately(member_ids: Collection[int], *, by_one: bool) -> Iterable[t
 def check_sockets_of(user: User | None, **_signal: object) -> None:
     if user:
         for campaign_id in user.memberships.values_list("campaign", flat=True):
-            prepared.run("SELECT pg_notify($1, $2)", CHANNEL, Signal(campaign_id).payload)
+            statements.run("SELECT pg_notify($1, $2)", CHANNEL, Signal(campaign_id).payload)

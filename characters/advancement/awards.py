@@ -3,21 +3,17 @@
 from collections.abc import Collection, Mapping
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
 
 from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
+from characters import loaders
 from characters.access import load
 from characters.advancement import ledger
 from characters.advancement.hero_points import settle_hero_points
 from characters.models import Character, Currency
-from characters.models.parts import points_received
 from characters.vitals.history import add_to_histories, on_occasion, record, tie_together
-from common.prepared import Argument, Prepared, among
 from rules.character.build import level_of
 from rules.text import NO_TEXT, Refused, Text
-
-_NEEDED_TO_RECEIVE = ("name", "is_monster", "hero_level", "hero_start_level")
 
 
 def award(
@@ -33,16 +29,10 @@ def award(
             raise Refused(Text("Give at least one point.", "Dela ut minst ett poäng."))
         if amounts.get(Currency.HERO) and not changing.campaign.options.hero_points:
             raise Refused(Text("Hero points are switched off.", "Hjältepoäng är avstängda."))
-        characters = _recipients(changing.campaign.pk, list(character_ids))
+        characters = loaders.recipients(changing.campaign.pk, list(character_ids))
         if not characters or len(characters) != len(set(character_ids)):
             raise Refused(Text("Choose who gets the points.", "Välj vilka som ska få poängen."))
         return give_points(changing, dict.fromkeys(characters, amounts), reason)
-
-
-@Prepared
-def _recipients(campaign_id: Argument, ids: Argument) -> QuerySet[Character]:
-    characters: QuerySet[Character] = Character.objects.annotate(**points_received())
-    return characters.filter(among("pk", ids), campaign=campaign_id).only(*_NEEDED_TO_RECEIVE)
 
 
 def give_points(

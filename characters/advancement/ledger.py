@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from campaign.models import LogEntry
 from characters.models import Creature, Currency, LedgerEntry
-from common import prepared
+from common import statements
 from rules.gear import money
 from rules.tables.entries import MAX_COPPER
 from rules.text import Refused, Text
@@ -67,14 +67,14 @@ def post_all(postings: Iterable[Posting]) -> None:
     if not postings:
         return
     wanted = [each.creature.pk for each in postings], [str(each.currency) for each in postings]
-    accounts = {row[:2]: _Account(*row[2:]) for row in prepared.run(_LAST_LINES, *wanted)}
+    accounts = {row[:2]: _Account(*row[2:]) for row in statements.run(_LAST_LINES, *wanted)}
     lines = []
     for posting in postings:
         key = posting.creature.pk, posting.currency
         line = _next_line(accounts.get(key, _Account()), posting)
         accounts[key] = _Account(line.sequence, line.balance_after, line.received_after)
         lines.append(line)
-    prepared.insert(lines)
+    statements.insert(lines)
 
 
 def _next_line(account: _Account, posting: Posting) -> LedgerEntry:

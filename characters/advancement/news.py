@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from characters.models import Character
-from common import prepared
+from common import statements
 from rules.text import Text
 
 MAX_SHOWN = 5
@@ -45,7 +45,7 @@ def news_of(characters: Sequence[Character]) -> list[News]:
         return []
     ids, seen = [each.pk for each in characters], [each.seen_entry_id or 0 for each in characters]
     tidings: defaultdict[int, list[NewsItem]] = defaultdict(list)
-    for character_id, entry_id, kind, english, swedish, reason in prepared.run(_UNSEEN, ids, seen):
+    for character_id, entry_id, kind, english, swedish, reason in statements.run(_UNSEEN, ids, seen):
         tidings[character_id].append(NewsItem(entry_id, kind, Text(english, swedish), reason))
     return [News(each, fresh) for each in characters if (fresh := _still_true(each, tidings[each.pk]))]
 

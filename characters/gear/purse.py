@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
-from characters.access import Right, characters_of, load
+from characters.access import Right, load
 from characters.advancement import ledger
+from characters.loaders import characters_of
 from characters.models import Character, Currency
 from characters.models.gear import StartingGold
 from characters.vitals.history import record

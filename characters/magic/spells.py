@@ -2,15 +2,12 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
-
 from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
+from characters import loaders
 from characters.access import Right, load
 from characters.models import Character, Creature
-from characters.models.magic import KnownSpell
 from characters.vitals.history import record
-from common.prepared import Argument, Prepared
 from rules.character.vitals import helpless
 from rules.magic import learning
 from rules.magic.effects import Effect
@@ -19,12 +16,7 @@ from rules.text import Refused, Text
 
 def known_spells(creature: Creature) -> dict[str, bool]:
     """The key of each, and whether it came from the master."""
-    return dict(_known(creature.pk))
-
-
-@Prepared
-def _known(creature_id: Argument) -> QuerySet[KnownSpell, tuple[str, bool]]:
-    return KnownSpell.objects.filter(creature=creature_id, void=False).values_list("key", "from_master")
+    return dict(loaders.known_spells(creature.pk))
 
 
 def failed_today(creature: Creature) -> set[str]:

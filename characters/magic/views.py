@@ -2,17 +2,15 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.urls import path
 
 from campaign.change import FormToken
 from campaign.models import LogEntry
+from characters import loaders
 from characters.access import CharacterAccess, Right
 from characters.magic import forms, prayers, spells
 from characters.models import Character
-from characters.models.losses import DueLoss
 from characters.posts import Data, character_post
-from common.prepared import Argument, Prepared
 from rules.character import abilities
 from rules.magic import casts, learning
 from rules.play.checks import odds
@@ -62,13 +60,8 @@ def sheet_context(here: CharacterAccess) -> dict[str, Any]:
     return {
         "abilities": abilities.with_uses_left(sheet, character.vitals),
         "starting_left": learning.starting_spells_left(sheet, sum(known.values())),
-        "has_due_loss": here.may_edit and bool(_due_losses(character.pk)),
+        "has_due_loss": here.may_edit and bool(loaders.due_losses(character.pk)),
     }
-
-
-@Prepared
-def _due_losses(creature_id: Argument) -> QuerySet[DueLoss, tuple[int]]:
-    return DueLoss.objects.open().filter(creature=creature_id).values_list("pk")
 
 
 @character_post(Right.EDIT, forms.StartingSpellsForm)

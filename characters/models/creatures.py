@@ -18,8 +18,8 @@ from characters.models.adjustments import Adjustment
 from characters.models.effects import ActiveEffect
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
-from common import prepared
-from common.prepared import rows_in
+from common import statements
+from common.json_rows import rows_in
 from rules.character.build import Build, Faith
 from rules.character.sheet import Sheet
 from rules.character.vitals import Vitals
@@ -212,7 +212,7 @@ class Creature(models.Model):
 
     def cache_vitals(self, vitals: Vitals) -> None:
         self.cached_vitals = asdict(vitals)
-        prepared.update(self, "cached_vitals", "checkpoint", "checkpoint_before")
+        statements.update(self, "cached_vitals", "checkpoint", "checkpoint_before")
 
     @property
     def checkpoint_vitals(self) -> Vitals:

@@ -11,7 +11,7 @@ from characters.models.effects import ActiveEffect
 from characters.models.gear import Item
 from characters.models.improvements import Improvement
 from characters.models.ledger import Currency
-from common.prepared import RowsOf, by_content, rows_in
+from common.json_rows import RowsOf, by_content, rows_in
 
 
 class _Latest(models.Func):

@@ -3,7 +3,7 @@
 from functools import cache
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from campaign.change import FormToken, change
@@ -12,10 +12,10 @@ from campaign.conflicts import version_of as version_of
 from campaign.hidden import IsOwn, text_for
 from campaign.models import Member
 from campaign.reinsertion import with_hidden_parts
+from characters import loaders
 from characters.access import Right, load
 from characters.models import Character, PrivateNotes
 from characters.vitals.history import record
-from common.prepared import Argument, Prepared
 from rules.text import Refused, Text
 
 PRIVATE = "notes"
@@ -36,7 +36,7 @@ def read_text(reader: Member, character: Character, which: str) -> str:
         return text_for(reader, getattr(character, which), is_own=_own_parts(reader, character))
     if character.owner_id != reader.pk or reader.viewed_by:
         raise PermissionDenied(_("Private notes are for the character's player alone."))
-    notes = _notes.first(character.pk, reader.pk)
+    notes = loaders.private_notes.first(character.pk, reader.pk)
     return notes.text if notes else ""
 
 
@@ -51,11 +51,6 @@ def _own_parts(reader: Member, character: Character) -> IsOwn:
         )
 
     return lambda content: wrote_it_all()
-
-
-@Prepared
-def _notes(character_id: Argument, author_id: Argument) -> QuerySet[PrivateNotes]:
-    return PrivateNotes.objects.filter(character=character_id, author=author_id)
 
 
 def write_text(

@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from campaign.change import CampaignChange, FormToken, change
 from campaign.models import Consequence, LogEntry, Member, TimePassed, Undo
-from characters.access import characters_of, load
+from characters.access import load
 from characters.advancement import ledger
 from characters.advancement.hero_points import settle_hero_points
+from characters.loaders import characters_of
 from characters.models import Character, Currency, Ending, Improvement
 from characters.models.losses import DueLoss
 from characters.vitals.clock import close_gap

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
-from django.db.models.fields.json import KT
+from django.db.models import Q
 
 from campaign.change import CampaignChange
 from campaign.models import LogEntry
+from characters import loaders
 from characters.models import ActiveEffect, Creature, Ending
 from characters.models.effects import EFFECT_STATE
 from characters.vitals.history import sheet_changed
-from common.prepared import Argument, Prepared, among
 from rules.play.effect_states import EffectState
 
 
@@ -45,10 +44,4 @@ def end(changing: CampaignChange, entry: LogEntry, rows: Iterable[ActiveEffect],
 
 def end_until(changing: CampaignChange, entry: LogEntry, creatures: Iterable[int], *moments: str) -> None:
     """End what lasts until one of `moments`, for the creatures with these ids."""
-    end(changing, entry, _lasting_until(list(creatures), list(moments)))
-
-
-@Prepared
-def _lasting_until(creature_ids: Argument, moments: Argument) -> QuerySet[ActiveEffect]:
-    rows = ActiveEffect.objects.active().annotate(until=KT("stored__until")).select_related("creature")
-    return rows.filter(among("creature", creature_ids), among("until", moments, "text"))
+    end(changing, entry, loaders.effects_until(list(creatures), list(moments)))

@@ -7,9 +7,10 @@ from django.db.models import QuerySet
 
 from campaign.change import CampaignChange
 from campaign.models import LogEntry, Member, Undo
+from characters.loaders import creatures_with_sheet_data
 from characters.models import ActiveEffect, Creature, Joint, VitalEvent
-from characters.vitals.replay import creatures_with_sheet_data, replay
-from common import prepared
+from characters.vitals.replay import replay
+from common import statements
 from rules.character.vitals import Event, Kind, fold
 from rules.text import Text
 
@@ -61,7 +62,7 @@ def record(
 
 def add_to_histories(changing: CampaignChange, pairs: Sequence[tuple[Creature, LogEntry]]) -> None:
     line = Creature.history.through
-    prepared.insert(line(creature_id=creature.pk, logentry_id=entry.pk) for creature, entry in pairs)
+    statements.insert(line(creature_id=creature.pk, logentry_id=entry.pk) for creature, entry in pairs)
     for creature, entry in pairs:
         notify_readers_of(changing, entry, creature)
 
@@ -69,7 +70,7 @@ def add_to_histories(changing: CampaignChange, pairs: Sequence[tuple[Creature, L
 def tie_together(entries: Sequence[LogEntry]) -> None:
     """One tap made these, so one tap can undo them."""
     if len(entries) > 1:
-        prepared.insert(Joint(entry_id=entry.pk, first_id=entries[0].pk) for entry in entries)
+        statements.insert(Joint(entry_id=entry.pk, first_id=entries[0].pk) for entry in entries)
 
 
 def on_occasion(text: Text, occasion: Text) -> Text:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaign.models import LogEntry
+from characters.loaders import creatures_with_sheet_data
 from characters.models import ActiveEffect, Creature, DeathSave, RollParticipant, VitalEvent
-from common.prepared import Argument, Prepared, among
 from rolls.actions import Throw, pose
 from rolls.models import Audience, Roll
 from rules.character.vitals import Kind, Vitals, apply, decided
@@ -85,11 +85,6 @@ def _make(save: DeathSave | None, wounded: Vitals) -> Vitals | None:
         roll.save(update_fields=["stored_parts", "modifier"])
     result = roll.result
     return apply(wounded, decided(Kind(save.kind), bool(result.success))) if result else None
-
-
-@Prepared
-def creatures_with_sheet_data(ids: Argument) -> QuerySet[Creature]:
-    return Creature.objects.with_sheets().select_related("campaign").filter(among("pk", ids))
 
 
 def _call_for(creature: Creature, wound: VitalEvent, life: int) -> None:

@@ -10,8 +10,8 @@ from accounts.models import User, fold
 from campaign.actions import invitations
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Campaign, Member, Role
-from characters.access import characters_of
 from characters.creation.actions import create_character
+from characters.loaders import characters_of
 from characters.models import Character
 from rules.options import Options
 from rules.terms import ATTRIBUTES

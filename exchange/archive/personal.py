@@ -12,8 +12,9 @@ from pydantic_core import to_json
 from campaign.hidden import text_for
 from campaign.models import Member
 from campaign.snapshot import snapshot
-from characters.access import CharacterAccess, Right, characters_of, right_to
+from characters.access import CharacterAccess, Right, right_to
 from characters.files.download import portable
+from characters.loaders import characters_of
 from characters.models import Character, PrivateNotes
 from characters.models.uploads import Portrait
 from characters.sheet.texts import read_text

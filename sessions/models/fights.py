@@ -6,7 +6,7 @@ from django.utils.functional import cached_property
 
 from campaign.models import Campaign, Consequence, Member
 from characters.models import Creature
-from common.prepared import Argument, Prepared, RowsOf, rows_in
+from common.json_rows import rows_in
 from rolls.models import Attempt, Roll
 from rules.play.order import place_in_order
 from rules.text import Refused, Text
@@ -26,7 +26,9 @@ class Fight(models.Model):
 
     @cached_property
     def order(self) -> list["Slot"]:
-        slots, combatants = _slots(self.pk), _combatants(self.pk)
+        from sessions.play import loaders  # They import the models.
+
+        slots, combatants = loaders.slots(self.pk), loaders.combatants(self.pk)
         for slot in slots:
             slot.fight = self
             slot.roll.frozen_with(rows_in(Attempt, slot.__dict__["_attempts"]))
@@ -114,18 +116,6 @@ class Combatant(models.Model):
     @property
     def is_standing(self) -> bool:
         return not self.fled and self.creature.vitals.can_act
-
-
-@Prepared
-def _slots(fight_id: Argument) -> models.QuerySet[Slot]:
-    slots = Slot.objects.filter(fight=fight_id).select_related("roll")
-    return slots.annotate(_attempts=RowsOf(Attempt.objects.all(), "roll", to="roll"))
-
-
-@Prepared
-def _combatants(fight_id: Argument) -> models.QuerySet[Combatant]:
-    combatants = Combatant.objects.filter(slot__fight=fight_id).select_related("creature")
-    return combatants.defer("creature__attributes", "creature__stated", "creature__checkpoint")
 
 
 class TurnTaken(Consequence):

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from campaign.access import require_player
 from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member
-from common import prepared
+from common import statements
 from rolls.models import Audience
 from rules import dice
 from rules.play.trials import FreeRoll
@@ -37,7 +37,7 @@ def say(
             raise Refused(reason.format(name=to.name))
         said = Text("Whispered", "Viskade") if to else Text("Wrote in the chat", "Skrev i chatten")
         entry = changing.log("message", said, at_table=True, secret=bool(to))
-        prepared.insert([Message(entry=entry, text=asked.text, to=to)])
+        statements.insert([Message(entry=entry, text=asked.text, to=to)])
         changing.notify_readers_of(entry, "table")
         return entry
 

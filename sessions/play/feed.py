@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from campaign.models import LogEntry, Member
 from campaign.models.log import standing_of
 from characters.models import Creature
 from common.fields import MAX_ID
-from common.prepared import Argument, Prepared, among
 from rolls.models import Audience, State
 from rules.numbers import Part
 from rules.play.checks import odds
 from rules.text import NO_TEXT, Text
+from sessions.play import loaders
 from sessions.play.chat import may_remove
 from sessions.play.roll_visibility import RollVisibility
 from sessions.play.table_access import TableAccess, player_of
@@ -33,24 +33,7 @@ _PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
 
 def visible_entries(member: Member) -> QuerySet[LogEntry]:
     """What was said and done at the table, and what befell those whose sheets the member may read."""
-    return _visible(member.pk, **standing_of(member)).filter(campaign=member.campaign_id)
-
-
-def _visible(member_id: Argument, **standing: Any) -> QuerySet[LogEntry]:
-    in_feed = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
-    in_feed &= ~Q(kind="death_save")  # The wound's own card shows it, as it now stands.
-    return LogEntry.objects.seen_from(member_id, **standing).filter(Q(at_table=True) | in_feed)
-
-
-@Prepared
-def _page(
-    campaign_ids: Argument, before: Argument, member_id: Argument, *, size: int, **standing: Any
-) -> QuerySet[LogEntry, tuple[int]]:
-    # A list of one. Given a plain "=", the planner walks every campaign's log, or sorts all of this one's.
-    seen = _visible(member_id, removed_too=True, **standing)
-    own = seen.filter(among("campaign", campaign_ids), pk__lt=before)
-    entries = own.order_by("campaign_id", "-id")
-    return entries.values_list("pk")[:size]
+    return loaders.feed_entries(member.pk, **standing_of(member)).filter(campaign=member.campaign_id)
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +115,9 @@ class Feed:
 
 def feed_for(table: TableAccess, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
     viewer = table.member
-    found = _page([viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **standing_of(viewer))
+    found = loaders.feed_page(
+        [viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **standing_of(viewer)
+    )
     page = [pk for (pk,) in found[:size]]
     pressing = () if before else table.state.pressing_entries
     ids = sorted({*page, *pressing})

@@ -3,11 +3,9 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from django.db.models import QuerySet
-
 from campaign.change import CampaignChange
 from campaign.models import Consequence
-from characters.access import characters_of
+from characters.loaders import characters_of
 from characters.losses import actions as loss_actions
 from characters.models import ActiveEffect, Creature, Ending, VitalEvent
 from characters.models.losses import DueLoss
@@ -15,13 +13,13 @@ from characters.models.magic import FailedStudy, KnownSpell
 from characters.undo.reversals import give_back
 from characters.vitals.effects import add_effect, end
 from characters.vitals.history import sheet_changed
-from common import prepared
-from common.prepared import Argument, Prepared
+from common import statements
 from rules.character import losses
 from rules.character.vitals import Vitals, apply
 from rules.play import clock
 from rules.play.stage import AddEffect, Drain, End, Learn, Outcome, VitalChange
 from sessions.models import Play
+from sessions.play import loaders
 
 _STORED_AS: tuple[type[Consequence], ...] = (
     VitalEvent,
@@ -57,21 +55,16 @@ def fold_new_wounds(
             return None
     # What the deed cost is already folded, but belongs after what it does.
     if after and any(
-        creature.pk == payer for (payer,) in _changed_creatures(play.entry_id) for creature in after
+        creature.pk == payer for (payer,) in loaders.creatures_changed_by(play.entry_id) for creature in after
     ):
         return None
-    prepared.insert(
+    statements.insert(
         VitalEvent.of(creatures[each.who.uid], play.entry, each.event, step=step, position=each.position)
         for step, each in wounds.items()
     )
     for creature, vitals in after.items():
         creature.cache_vitals(vitals)
     return list(after)
-
-
-@Prepared
-def _changed_creatures(entry_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
-    return VitalEvent.objects.filter(entry=entry_id).order_by().values_list("creature")
 
 
 def reconcile(

@@ -3,15 +3,12 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
-
 from campaign.change import CampaignChange
 from campaign.models import LogEntry, Role, Undo
 from characters.models import Character, Creature, RollParticipant
 from characters.vitals.history import notify, notify_readers_of, record
 from characters.vitals.replay import creatures_changed_by, replay
-from common import prepared
-from common.prepared import Argument, Prepared
+from common import statements
 from rolls.actions import attempt, throw, unsaved_attempt, unsaved_roll
 from rolls.models import Audience, Roll, State
 from rules.play import scripts
@@ -19,6 +16,7 @@ from rules.play.questions import Question, Result
 from rules.play.stage import Stage
 from rules.text import Refused, Text, unsigned
 from sessions.models import Play
+from sessions.play import loaders
 from sessions.play.hero_points import waits_for_boost
 from sessions.play.outcomes import branch_of, fold_new_wounds, reconcile
 from sessions.play.table_access import TableAccess, player_of
@@ -90,12 +88,12 @@ def open_play(
         title_sv=title.sv,
         at_round=changing.campaign.rounds_passed,
     )
-    return prepared.insert([play])[0]
+    return statements.insert([play])[0]
 
 
 def run(changing: CampaignChange, play: Play, auto_roll: AutoRoll, *, is_new: bool = True) -> LogEntry:
     entry = play.entry
-    creatures = {str(creature.uid): creature for creature in _creatures_of(entry.pk)}
+    creatures = {str(creature.uid): creature for creature in loaders.creatures_of(entry.pk)}
     dice = _Dice(changing, play, auto_roll, creatures, is_new)
     stage = Stage(dice.ask)
     scripts.restored(play.script).run(stage)
@@ -108,17 +106,12 @@ def run(changing: CampaignChange, play: Play, auto_roll: AutoRoll, *, is_new: bo
         _refold(changing, entry, creatures_changed_by(entry), auto_roll)
     if stage.news != play.told:
         play.news = [[text.en, text.sv] for text in stage.news]
-        prepared.update(play, "news")
+        statements.update(play, "news")
     text = Text.join([play.title, *(stage.news or dice.totals)], ". ")
     if text != entry.text:
         entry.text_en, entry.text_sv = text.en, text.sv
-        prepared.update(entry, "text_en", "text_sv")
+        statements.update(entry, "text_en", "text_sv")
     return entry
-
-
-@Prepared
-def _creatures_of(entry_id: Argument) -> QuerySet[Creature]:
-    return Creature.objects.filter(history=entry_id)
 
 
 def follow_through(changing: CampaignChange, roll: Roll, auto_roll: AutoRoll) -> None:
@@ -266,14 +259,14 @@ class _Dice:
                     "Du skrev fler tärningar än vad som slås nu. Hoppa över dem som beror på ett annat slag.",
                 )
             )
-        prepared.insert(roll for roll, _participants in self._new)
+        statements.insert(roll for roll, _participants in self._new)
         for roll, participants in self._new:
             for participant in participants:
                 participant.roll_id = roll.pk
             for each in roll.tries:
                 each.roll_id = roll.pk
-        prepared.insert(participant for _roll, participants in self._new for participant in participants)
-        prepared.insert(each for roll, _participants in self._new for each in roll.tries)
+        statements.insert(participant for _roll, participants in self._new for participant in participants)
+        statements.insert(each for roll, _participants in self._new for each in roll.tries)
         for roll in self._unasked.values():
             # Whether it still follows is not known until the roll that it hangs on is decided.
             roll.void, roll.state = True, State.SUSPENDED if self.undecided else State.DONE

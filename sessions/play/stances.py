@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
-
 from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
-from characters.models import Creature, VitalEvent
+from characters.models import Creature
 from characters.vitals.effects import add_effect
-from characters.vitals.history import apply_vital_events, latest_play, record
-from common.prepared import Argument, Prepared
+from characters.vitals.history import apply_vital_events, record
 from rules.character import abilities
 from rules.character.vitals import NOT_DYING, Event, Kind
 from rules.play import stances
 from rules.play.effect_states import EffectState
 from rules.play.fighters import Fighter
 from rules.text import Refused, Text
+from sessions.play import loaders
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.table_access import TableAccess, Uid
 
@@ -125,17 +123,7 @@ def stabilise(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry
 
 def cost_just_paid(creature: Creature) -> int:
     """The effect points of a casting that was the last thing the creature did, in this turn, or 0."""
-    return max([0, *(amount for (amount,) in _just_paid(creature.campaign_id, creature.pk))])
-
-
-@Prepared
-def _just_paid(campaign_id: Argument, creature_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
-    turns_since = LogEntry.objects.unfiltered().filter(
-        campaign=campaign_id, pk__gt=OuterRef("entry"), kind="turn", secret=False, reversal=None
-    )
-    paid = VitalEvent.objects.filter(creature=creature_id, void=False, kind=Kind.SPEND_EFFECT_POINTS)
-    paid = paid.filter(~Exists(turns_since), entry=Subquery(latest_play(creature_id)))
-    return paid.exclude(entry__kind="values").values_list("amount")
+    return max([0, *(amount for (amount,) in loaders.just_paid(creature.campaign_id, creature.pk))])
 
 
 def regain_effect_points(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry:

@@ -7,23 +7,21 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple, TypeVar, cast
 
-from django.db.models import BigIntegerField, Func, Q, QuerySet
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from accounts.models import User
 from campaign.live.signals import EVERYTHING
 from campaign.models import Campaign, LogEntry, Member
-from characters.access import characters_of, with_sheet_data
 from characters.models import Character, Creature, RollParticipant
 from characters.models.creatures import IN_PLAY
-from common.prepared import Argument, Prepared, RowsOf, among, rows_in
-from monsters.models import Individual
-from rolls.models import Attempt, Roll, State
+from common.json_rows import rows_in
+from rolls.models import Attempt, Roll
 from sessions.models import Fight, GameSession
+from sessions.play import loaders
 
 Kept = TypeVar("Kept", bound=Creature)
 Value = TypeVar("Value")
+Loader = Callable[..., list[Any]]
 PRESENT_FOR = timedelta(seconds=75)
 
 
@@ -70,7 +68,7 @@ class TableState:
         later._keep(list(kept.values()))
         later._about_creatures.update({pk: self._about_creatures[pk] for pk in kept})
         if "characters" in self.__dict__:
-            ids = [pk for (pk,) in _character_ids(campaign.pk)] if "party" in topics else None
+            ids = [pk for (pk,) in loaders.character_ids(campaign.pk)] if "party" in topics else None
             later.__dict__["characters"] = self.characters if ids is None else later.creatures(ids)
         if campaign.scene == self.campaign.scene:
             named = {pk for each in self._seen.values() for pk in each.creature_ids}
@@ -110,7 +108,7 @@ class TableState:
 
     @cached_property
     def characters(self) -> list[Character]:
-        return self._keep(_characters(self.campaign.pk))
+        return self._keep(loaders.characters(self.campaign.pk))
 
     @cached_property
     def out_of_play(self) -> dict[int, Character]:
@@ -120,48 +118,48 @@ class TableState:
 
     @cached_property
     def fight(self) -> Fight | None:
-        return _fight.first(self.campaign.pk)
+        return loaders.fight.first(self.campaign.pk)
 
     @cached_property
     def session(self) -> GameSession | None:
-        return _running_session.first(self.campaign.pk)
+        return loaders.running_session.first(self.campaign.pk)
 
     @cached_property
     def members(self) -> dict[int, Member]:
         """By id and in the order of their names, with former ones."""
-        return {member.pk: member for member in _members(self.campaign.pk)}
+        return {member.pk: member for member in loaders.members(self.campaign.pk)}
 
     @property
     def seated(self) -> list[Member]:
         return [member for member in self.members.values() if not member.left_at]
 
     @cached_property
-    def _seats(self) -> list[tuple[int, int, datetime | None, int]]:
-        return _seats(self.campaign.pk)
+    def _member_rows(self) -> list[tuple[int, int, datetime | None, int]]:
+        return loaders.member_stamps(self.campaign.pk)
 
     @cached_property
     def members_stamp(self) -> int:
         """It changes with any seat or account, and so with anyone's rights."""
-        return hash(tuple(stamp for *_, stamp in self._seats))
+        return hash(tuple(stamp for *_, stamp in self._member_rows))
 
     @cached_property
     def private_revisions(self) -> dict[int, int]:
-        return {pk: revision for pk, revision, *_ in self._seats}
+        return {pk: revision for pk, revision, *_ in self._member_rows}
 
     @cached_property
     def present(self) -> list[Member]:
         since = timezone.now() - PRESENT_FOR
-        here = {pk for pk, _revision, seen_at, _stamp in self._seats if seen_at and seen_at > since}
+        here = {pk for pk, _revision, seen_at, _stamp in self._member_rows if seen_at and seen_at > since}
         return [member for member in self.seated if member.pk in here]
 
     @cached_property
     def pressing_entries(self) -> set[int]:
         """Those with a roll that waits for someone, however far down the feed they have sunk."""
-        return {entry_id for (entry_id,) in _pressing_entries(self.campaign.pk)}
+        return {entry_id for (entry_id,) in loaders.pressing_entries(self.campaign.pk)}
 
     def find(self, uids: Collection[str]) -> dict[str, Creature]:
         """By uid, at least those of them that are characters in play or monsters."""
-        for query in self._where_to_look(_characters_by_uid, _monsters_by_uid):
+        for query in self._where_to_look(loaders.characters_by_uid, loaders.monsters_by_uid):
             if missing := [uid for uid in uids if uid not in self._by_uid]:
                 self._keep(query(self.campaign.pk, missing))
         return self._by_uid
@@ -171,15 +169,13 @@ class TableState:
         ids, found = list(ids), self._by_id
         with suppress(KeyError):
             return [found[pk] for pk in ids]
-        for query in self._where_to_look(_characters_by_id, _monsters_by_id):
+        for query in self._where_to_look(loaders.characters_by_id, loaders.monsters_by_id):
             if missing := [pk for pk in ids if pk not in found]:
                 self._keep(query(missing))
         found |= {pk: self.out_of_play[pk] for pk in ids if pk not in found}
         return [found[pk] for pk in ids]
 
-    def _where_to_look(
-        self, characters: Prepared[Character], monsters: Prepared[Individual]
-    ) -> list[Prepared[Any]]:
+    def _where_to_look(self, characters: Loader, monsters: Loader) -> list[Loader]:
         return [monsters] if "characters" in self.__dict__ else [characters, monsters]
 
     def _keep(self, creatures: list[Kept]) -> list[Kept]:
@@ -202,7 +198,7 @@ class TableState:
         return [self._seen[pk].by_viewer[viewer] for pk in entry_ids]
 
     def _read_entries(self, entry_ids: list[int], known_stamps: Iterable[int] = ()) -> None:
-        for stamp, entry in _entries.changed(known_stamps, entry_ids) if entry_ids else ():
+        for stamp, entry in loaders.entries.changed(known_stamps, entry_ids) if entry_ids else ():
             texts = entry.__dict__
             attempts, participants = (
                 rows_in(Attempt, texts["_attempts"]),
@@ -220,89 +216,3 @@ class TableState:
                 self._seen[entry.pk] = SeenEntry(
                     stamp, tuple({participant.creature_id for participant in participants})
                 )
-
-
-@Prepared
-def _character_ids(campaign_id: Argument) -> QuerySet[Character, tuple[int]]:
-    return Character.objects.filter(campaign=campaign_id).values_list("pk")
-
-
-@Prepared
-def _characters(campaign_id: Argument) -> QuerySet[Character]:
-    return characters_of(campaign_id)
-
-
-@Prepared
-def _characters_by_id(ids: Argument) -> QuerySet[Character]:
-    return with_sheet_data(Character.objects).filter(among("pk", ids)).order_by()
-
-
-@Prepared
-def _characters_by_uid(campaign_id: Argument, uids: Argument) -> QuerySet[Character]:
-    return characters_of(campaign_id).filter(among("uid", uids, "uuid")).order_by()
-
-
-def _monsters() -> QuerySet[Individual]:
-    monsters: QuerySet[Individual] = Individual.objects.with_sheets()
-    return monsters.select_related("campaign").order_by()
-
-
-@Prepared
-def _monsters_by_id(ids: Argument) -> QuerySet[Individual]:
-    return _monsters().filter(among("pk", ids))
-
-
-@Prepared
-def _monsters_by_uid(campaign_id: Argument, uids: Argument) -> QuerySet[Individual]:
-    return _monsters().filter(among("uid", uids, "uuid"), campaign=campaign_id)
-
-
-@Prepared
-def _fight(campaign_id: Argument) -> QuerySet[Fight]:
-    return Fight.objects.filter(campaign=campaign_id)
-
-
-@Prepared
-def _running_session(campaign_id: Argument) -> QuerySet[GameSession]:
-    return GameSession.objects.running().filter(campaign=campaign_id).only("title", "number").order_by()
-
-
-@Prepared
-def _members(campaign_id: Argument) -> QuerySet[Member]:
-    return Member.with_former.filter(campaign=campaign_id).select_related("user").order_by("user__username")
-
-
-@Prepared
-def _seats(campaign_id: Argument) -> QuerySet[Member, tuple[int, int, datetime | None, int]]:
-    account = (f"user__{each.name}" for each in User._meta.concrete_fields)
-    stamp = Func(
-        "role",
-        "left_at",
-        *account,
-        template="hashtextextended(ROW(%(expressions)s)::text, 0)",
-        output_field=BigIntegerField(),
-    )
-    seats = Member.with_former.filter(campaign=campaign_id).order_by("pk")
-    return seats.values_list("pk", "private_revision", "presence__seen_at", stamp)
-
-
-@Prepared
-def _pressing_entries(campaign_id: Argument) -> QuerySet[Roll, tuple[int]]:
-    waits = ~Q(state=State.DONE) | Q(offered_to_fate=True)
-    rolls = Roll.objects.filter(waits, void=False, entry__campaign=campaign_id)
-    asked = RollParticipant.objects.filter(asks_for_fate=True, creature__campaign=campaign_id)
-    return rolls.order_by().values_list("entry").union(asked.order_by().values_list("roll__entry"))
-
-
-@Prepared
-def _entries(ids: Argument) -> QuerySet[LogEntry]:
-    entries = LogEntry.objects.unfiltered().filter(among("pk", ids)).order_by()
-    return (
-        entries.select_related("reversal", "play", "message")
-        .defer("words", "play__script", "message__words", "reversal__words")
-        .annotate(
-            _rolls=RowsOf(Roll.objects.filter(void=False).exclude(label_en=""), "entry"),
-            _attempts=RowsOf(Attempt.objects.all(), "roll__entry"),
-            _participants=RowsOf(RollParticipant.objects.all(), "roll__entry"),
-        )
-    )

@@ -7,7 +7,7 @@ from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member, Undo
 from characters.vitals.effects import end_until
 from characters.vitals.rests import TimePreview
-from common import prepared
+from common import statements
 from rolls.actions import attempt
 from rolls.models import State
 from rules.text import Refused, Text
@@ -58,14 +58,14 @@ def advance(
     if not fight.acting:
         _new_round(changing, fight, entry)
         fight.acting = _next_in_round(changing, fight, entry)
-    prepared.update(fight, "round", "has_begun", "acting_id")
+    statements.update(fight, "round", "has_begun", "acting_id")
     entry.at_table = is_first or fight.round != round_before
     _name_turn(entry, fight, fight.acting)
 
 
 def _log_turn(changing: CampaignChange, fight: Fight, undo: Undo, secret: bool = False) -> LogEntry:
     entry = changing.log("turn", Text.same(""), undo=undo, secret=secret)
-    prepared.insert([TurnTaken(entry=entry, fight=fight, before=TurnTaken.state_of(fight))])
+    statements.insert([TurnTaken(entry=entry, fight=fight, before=TurnTaken.state_of(fight))])
     changing.notify("table", secret=secret)
     return entry
 
@@ -83,7 +83,7 @@ def _name_turn(entry: LogEntry, fight: Fight, acting: Slot | None) -> None:
     whose = [Text.same(acting.name)] if acting and not entry.at_table else []
     text = Text.join([round_name(fight), *whose], ": ")
     entry.text_en, entry.text_sv = text.en, text.sv
-    prepared.update(entry, "text_en", "text_sv", "at_table")
+    statements.update(entry, "text_en", "text_sv", "at_table")
 
 
 def _next_in_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> Slot | None:
@@ -92,7 +92,7 @@ def _next_in_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> S
             continue
         slot.had_round = fight.round
         slot.turns_owed += slot.hidden and slot.takes_turns
-        prepared.update(slot, "had_round", "turns_owed")
+        statements.update(slot, "had_round", "turns_owed")
         end_until(changing, entry, slot.creature_ids, "turn")
         if slot.takes_turns and not slot.hidden:
             return slot

@@ -21,7 +21,7 @@ from campaign.change import FormToken
 from campaign.edits import submit_edit
 from campaign.models import Campaign, Member
 from campaign.submit import posted, submit
-from characters.access import characters_of
+from characters.loaders import characters_of
 from common.fields import Form
 from sessions.models import CalendarFeed
 from sessions.schedule import actions as planning

@@ -11,7 +11,8 @@ from campaign.access import member_of, require_player
 from campaign.change import FormToken
 from campaign.models import LogEntry
 from campaign.paging import log_page
-from characters.access import CharacterAccess, Right, characters_of, right_to
+from characters.access import CharacterAccess, Right, right_to
+from characters.loaders import characters_of
 from characters.models import Item
 from characters.posts import Data, character_post
 from rules.gear import money, shopping

@@ -10,9 +10,9 @@ from django.utils import timezone
 from campaign.change import CampaignChange, FormToken, NeedsConfirmation, gm_change
 from campaign.conflicts import Settlement, merged_text
 from campaign.models import LogEntry, Member
-from characters.access import characters_of
 from characters.advancement.awards import give_points
 from characters.creation.loans import end_loans
+from characters.loaders import characters_of
 from characters.models import Character, Currency
 from characters.undo.reversals import reverse
 from rules.gear import loot

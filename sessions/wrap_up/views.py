@@ -14,7 +14,7 @@ from campaign.conflicts import version_of
 from campaign.models import LogEntry, Member
 from campaign.submit import posted, submit
 from campaign.submit_text import submit_text
-from characters.access import characters_of
+from characters.loaders import characters_of
 from characters.models import Character
 from characters.readable import readable_ids
 from common.fields import Form

@@ -3,18 +3,16 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db.models import QuerySet
-
 from campaign.models import Undo
 from characters.models import Creature
-from common.prepared import Argument, Prepared
 from rules.character.vitals import Vitals
 from rules.play.effect_states import SPENT
 from rules.play.order import wavers
 from rules.text import Text
-from sessions.models import Slot, TurnTaken
+from sessions.models import Slot
 from sessions.play.table_access import TableAccess, commands
 from sessions.play.turns import round_name
+from table import loaders
 
 _FLED = Text("Fled", "Har flytt")
 
@@ -94,15 +92,9 @@ def turn_order_for(table: TableAccess) -> TurnOrder | None:
 
     slots = tuple(turn_slot(slot) for slot in fight.order if viewer.is_gm or not slot.hidden)
     wavering = _wavering(table, slots) if viewer.is_gm else []
-    turn = _last_turn.first(fight.pk) if viewer.is_gm else None
+    turn = loaders.last_turn.first(fight.pk) if viewer.is_gm else None
     last_turn = turn[0] if turn and turn[1] == Undo.GM else None
     return TurnOrder(round_name(fight), fight.has_begun, fight.turn_mark(viewer), slots, wavering, last_turn)
-
-
-@Prepared
-def _last_turn(fight_id: Argument) -> QuerySet[TurnTaken, tuple[int, str]]:
-    turns = TurnTaken.objects.filter(fight=fight_id, void=False)
-    return turns.order_by("-pk").values_list("entry", "entry__undo")[:1]
 
 
 def _wavering(table: TableAccess, slots: tuple[TurnSlot, ...]) -> list[list[CreatureView]]:

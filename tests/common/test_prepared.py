@@ -3,11 +3,14 @@
 import pytest
 from django.db import connection
 from django.http import Http404
+from django.utils import timezone
 
 from campaign.models import LogEntry, Member
-from characters.access import characters_of
+from characters.loaders import characters_of
 from characters.models import Character, Improvement
-from common.prepared import Prepared, RowsOf, among, insert, rows_in, update
+from common.json_rows import RowsOf, rows_in
+from common.prepared import Prepared, among
+from common.statements import insert, update
 from tests.cast import statements
 
 AWKWARD = '100% $1 \'); -- \\ "Åke" 🐉'
@@ -80,3 +83,17 @@ def test_an_update_writes_the_named_columns_of_one_row(cast):
     stored = LogEntry.objects.unfiltered().get(pk=entry.pk)
     assert (stored.text_en, stored.confidant, stored.kind == entry.kind) == (AWKWARD, cast.owner, False)
     assert LogEntry.objects.unfiltered().get(pk=other.pk).text_en == other.text_en
+
+
+def test_a_moment_in_a_filter_is_refused_since_it_would_never_move():
+    until_now = Member.objects.filter(joined_at__lt=timezone.now())
+    with pytest.raises(TypeError, match="stand still"):
+        Prepared(lambda: until_now)()
+    with pytest.raises(TypeError, match="stand still"):
+        RowsOf(until_now, "campaign")
+
+
+def test_rows_fetched_with_their_owner_have_times_and_not_text(cast):
+    members = Member.objects.annotate(rows=RowsOf(Member.objects.all(), "campaign", to="campaign"))
+    found = rows_in(Member, members.get(pk=cast.gm.pk).rows)
+    assert list(map(columns, found)) == list(map(columns, cast.campaign.members.order_by("pk")))

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.utils import translation
 
 from campaign.models import Campaign, Role
-from characters.access import characters_of
+from characters.loaders import characters_of
 from dunkel.demo.table import TOKEN
 from exchange.archive.exporting import export_campaign
 from exchange.archive.importing import import_campaign

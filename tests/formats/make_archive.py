@@ -9,13 +9,14 @@ import json
 from pathlib import Path
 
 from campaign.change import gm_change
-from characters.access import CharacterAccess, characters_of
+from characters.access import CharacterAccess
 from characters.adjustments import actions as adjustments
 from characters.advancement.awards import award
 from characters.creation.actions import assign, enter_character
 from characters.creation.loans import end_loans, lend
 from characters.files import portraits
 from characters.files.download import portable
+from characters.loaders import characters_of
 from characters.losses import actions as losses
 from characters.models import Currency
 from characters.sheet import texts

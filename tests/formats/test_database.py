@@ -8,7 +8,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.models import Campaign
-from characters.access import characters_of
+from characters.loaders import characters_of
 from dunkel.backup.restore import load
 from dunkel.database import state
 from dunkel.database.direct import clients, server_major

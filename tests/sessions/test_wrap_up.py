@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from campaign.conflicts import version_of
 from campaign.models import LogEntry
-from characters.access import characters_of
 from characters.advancement import awards
 from characters.creation import loans
+from characters.loaders import characters_of
 from characters.undo import reversals
 from characters.vitals import rests
 from rules import dice

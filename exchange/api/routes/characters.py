@@ -9,11 +9,12 @@ from pydantic import Field
 from campaign import models as campaign_models
 from campaign.access import gm_of, member_of
 from characters import models
-from characters.access import CharacterAccess, Right, access_to, characters_of
+from characters.access import CharacterAccess, Right, access_to
 from characters.advancement import awards, improvements
 from characters.advancement.forms import MAX_AWARD
 from characters.creation import actions as creation
 from characters.gear import carrying, purse, shop
+from characters.loaders import characters_of
 from characters.magic import spells
 from characters.models import Currency
 from characters.undo import reversals

@@ -6,9 +6,10 @@ import pytest
 from django.urls import reverse
 
 from campaign.actions.campaigns import create_campaign
-from characters.access import CharacterAccess, characters_of
+from characters.access import CharacterAccess
 from characters.files.download import portable
 from characters.files.uploads import approve_upload, upload_character
+from characters.loaders import characters_of
 from characters.losses import actions as losses
 from characters.magic import prayers, spells
 from characters.vitals import rests, wounds

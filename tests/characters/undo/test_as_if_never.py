@@ -6,11 +6,11 @@ import pytest
 from django.db import transaction
 
 from campaign.models import Campaign, Undo
-from characters.access import characters_of
 from characters.adjustments import actions as adjustments
 from characters.advancement import awards, improvements
 from characters.advancement.news import news_of
 from characters.gear import carrying, purse, shop, stacks
+from characters.loaders import characters_of
 from characters.losses import actions as losses
 from characters.magic import prayers, spells
 from characters.models import Currency

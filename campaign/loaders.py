@@ -1,0 +1,22 @@
+"""What every request at the table or on a sheet reads first."""
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign, Member
+from common.prepared import Argument, Prepared
+
+
+@Prepared
+def member_by_user(campaign_id: Argument, user_id: Argument) -> QuerySet[Member]:
+    return Member.objects.select_related("campaign", "user").filter(campaign=campaign_id, user=user_id)
+
+
+@Prepared
+def locked_campaign(campaign_id: Argument) -> QuerySet[Campaign]:
+    return Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id).order_by()
+
+
+@Prepared
+def member_by_id(member_id: Argument, *, even_deleted: bool) -> QuerySet[Member]:
+    seats = Member.with_former if even_deleted else Member.objects
+    return seats.select_related("user").filter(pk=member_id, left_at=None)

@@ -1,0 +1,76 @@
+"""Statements that PostgreSQL plans once for each connection, for the writes that every tap makes."""
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import date, time
+from functools import cache
+from typing import Any, TypeVar
+
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Model
+from psycopg.types.numeric import Int8
+
+Saved = TypeVar("Saved", bound=Model)
+
+
+def keep_plans(connection: BaseDatabaseWrapper, **_signal: object) -> None:
+    """Left to choose, PostgreSQL plans the largest queries anew each time, and may even compile them.
+
+    A kept plan is made for the average campaign, so write each query to have one cheap way for the largest.
+    """
+    connection.connection.execute(
+        "SET plan_cache_mode = force_generic_plan; SET jit = off; SET random_page_cost = 1.1"
+    )
+
+
+def written_out(sql: str, constants: Sequence[object]) -> str:
+    """With its constants in place, so that the planner can match them to partial indexes."""
+    for constant in constants:
+        if isinstance(constant, date | time):
+            raise TypeError(f"{constant} would stand still in a kept query. Use Now() or an argument.")
+    return connections[DEFAULT_DB_ALIAS].ops.compose_sql(sql, constants)  # type: ignore[attr-defined,no-any-return]
+
+
+def run(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
+    """SQL with $1, $2 …, planned once for each connection."""
+    connection = connections[DEFAULT_DB_ALIAS]
+    with connection.cursor() as wrapper:
+        # Django's own cursor binds on the client, and so cannot prepare.
+        driver = connection.connection
+        cursor = wrapper.cursor = psycopg.RawCursor(driver)
+        driver.prepare_threshold = 0
+        try:
+            wrapper.execute(sql.lstrip(), [Int8(each) if type(each) is int else each for each in arguments])
+        finally:
+            driver.prepare_threshold = None
+        return cursor.fetchall()
+
+
+def insert(rows: Iterable[Saved]) -> list[Saved]:
+    """As `bulk_create`, for one model whose fields JSON can carry."""
+    rows = list(rows)
+    if rows:
+        sql, fields = _insertion(type(rows[0]))
+        values = [{field.column: field.pre_save(row, True) for field in fields} for row in rows]
+        for row, (pk,) in zip(rows, run(sql, json.dumps(values, default=str)), strict=True):
+            row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+    return rows
+
+
+def update(row: Model, *columns: str) -> None:
+    """As `save(update_fields=…)`, for fields that JSON can carry."""
+    table = row._meta.get_field(columns[0]).model._meta.db_table
+    listed = ", ".join(f'"{column}"' for column in columns)
+    source = f"SELECT {listed} FROM json_populate_record(NULL::{table}, $2)"
+    values = json.dumps({column: getattr(row, column) for column in columns}, default=str)
+    [_found] = run(f"UPDATE {table} SET ({listed}) = ({source}) WHERE id = $1 RETURNING id", row.pk, values)
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, Sequence[Any]]:
+    fields = [each for each in model._meta.concrete_fields if not (each.primary_key or each.generated)]
+    table, columns = model._meta.db_table, ", ".join(f'"{field.column}"' for field in fields)
+    source = f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, $1)"
+    return f"INSERT INTO {table} ({columns}) {source} RETURNING id", fields
