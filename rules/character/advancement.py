@@ -9,7 +9,7 @@ from rules.character.build import Build, Choice, Faith, Gear, Improvement
 from rules.character.changes import Change, changes
 from rules.character.prerequisites import unmet
 from rules.character.sheet import Sheet
-from rules.dice import D6, Dice
+from rules.dice import Dice, parse
 from rules.options import Options
 from rules.tables.book import Rulebook
 from rules.tables.entries import Entry
@@ -36,7 +36,8 @@ def check_creation_values(attributes: Mapping[str, int], attribute_sum: int | No
 
 
 def die_for(choice: Choice) -> Dice | None:
-    return D6 if choice.key == "stamina" else None
+    die = choices.traits_of(choice).die
+    return parse(die) if die else None
 
 
 def obstacle(choice: Choice, build: Build, book: Rulebook, options: Options, price: int) -> Text | None:

@@ -1,10 +1,11 @@
 """Everything that can be bought with improvement points: its name and list price."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 from rules.character.build import ATTRIBUTE_LOSS, Build, Choice
-from rules.tables.book import Rulebook
-from rules.tables.entries import Entry, Feat
+from rules.tables.book import TRAITS, Rulebook
+from rules.tables.entries import Entry, Feat, Traits
 from rules.terms import ARMOUR_WEIGHTS, ATTRIBUTES, SAVES, SHIELD_SIZES
 from rules.text import Refused, Text
 
@@ -22,9 +23,28 @@ SECTIONS = {
     "feats": Text("Feats", "Knep"),
     "abilities": Text("Abilities", "Förmågor"),
 }
-_TRAINING = ("armour_training", "shield_training", "weapon_training")
-ONCE_ONLY = (*_TRAINING, "read_spells", "feat", "ability")
-POWERS_OF_FAITH = ("miracle_grade", "miracle_point", "turning")
+# An ability is priced by its own row, and a lost attribute point is not bought.
+_TRAITS = TRAITS | {
+    "ability": Traits(targets="abilities", once=True),
+    ATTRIBUTE_LOSS: Traits(targets="attributes"),
+}
+ONCE_ONLY = tuple(key for key, traits in _TRAITS.items() if traits.once)
+POWERS_OF_FAITH = tuple(key for key, traits in _TRAITS.items() if traits.way == "faith")
+_POWERS_OF_MAGIC = tuple(key for key, traits in _TRAITS.items() if traits.way == "magic")
+_TERMS = {
+    "attributes": ATTRIBUTES,
+    "saves": SAVES,
+    "armour_weights": ARMOUR_WEIGHTS,
+    "shield_sizes": SHIELD_SIZES,
+}
+
+
+def traits_of(choice: Choice) -> Traits:
+    return _TRAITS[choice.key]
+
+
+def is_mage(build: Build) -> bool:
+    return any(build.count(key) for key in _POWERS_OF_MAGIC)
 
 
 def is_believer(build: Build) -> bool:
@@ -54,28 +74,30 @@ def check_known(choice: Choice, book: Rulebook) -> None:
 
 
 def _targets(key: str, book: Rulebook) -> list[str]:
-    match key:
-        case "attribute":
-            return list(ATTRIBUTES)
-        case "save":
-            return list(SAVES)
-        case "armour_training":
-            return ["medium", "heavy"]
-        case "shield_training":
-            return ["medium", "large"]
-        case "weapon_training":
+    match family := _TRAITS[key].targets:
+        case "attributes" | "saves":
+            return list(_TERMS[family])
+        case "armour_weights" | "shield_sizes":
+            return list(_TERMS[family])[1:]  # The lightest takes no training.
+        case "martial_weapons":
             return [weapon.key for weapon in book.weapons.values() if weapon.martial]
-        case "action":
-            return list(book.actions)
-        case "ability":
-            return list(book.abilities)
-        case "feat":
+        case "actions" | "abilities":
+            return list(book.table(family))
+        case "feats":
             return [
                 f"{feat.key}/{subject}" if subject else feat.key
                 for feat in book.feats.values()
                 for subject in (_subjects(feat, book) if feat.applies_to else [""])
             ]
     return [""]
+
+
+def builds_on(choice: Choice, book: Rulebook) -> Choice | None:
+    traits = traits_of(choice)
+    if traits.in_order:
+        earlier = {later: first for first, later in pairwise(_targets(choice.key, book))}.get(choice.target)
+        return Choice(choice.key, earlier) if earlier else None
+    return Choice(traits.needs) if traits.needs else None
 
 
 def _subjects(feat: Feat, book: Rulebook) -> Mapping[str, Entry]:
@@ -91,21 +113,19 @@ def feat_of(choice: Choice, book: Rulebook) -> tuple[Feat, Entry | None]:
 
 def entry_of(choice: Choice, book: Rulebook) -> Entry:
     """The row that describes what the choice gives."""
-    match choice.key:
-        case "feat":
+    match family := traits_of(choice).targets:
+        case "feats":
             return feat_of(choice, book)[0]
-        case "ability":
-            return book.abilities[choice.target]
-        case "action":
-            return book.actions[choice.target]
+        case "actions" | "abilities":
+            return book.table(family)[choice.target]
     return book.improvements[choice.key]
 
 
 def is_retired(choice: Choice, book: Rulebook) -> bool:
-    subject = None
-    if choice.key == "weapon_training":
+    family, subject = traits_of(choice).targets, None
+    if family == "martial_weapons":
         subject = book.table("weapons")[choice.target]
-    elif choice.key == "feat":
+    elif family == "feats":
         subject = feat_of(choice, book)[1]
     rows = (book.improvements.get(choice.key), entry_of(choice, book), subject)
     return any(row.retired for row in rows if row)
@@ -126,27 +146,21 @@ def list_price(choice: Choice, book: Rulebook) -> int:
 
 def short_name(choice: Choice, book: Rulebook) -> Text:
     """The name under a heading that already says what kind it is."""
-    match choice.key:
-        case "attribute":
-            return ATTRIBUTES[choice.target]
-        case "attribute_loss":
-            return Text.join([ATTRIBUTES[choice.target], Text.same("−1")], " ")
-        case "save":
-            return SAVES[choice.target]
-        case "armour_training":
-            return ARMOUR_WEIGHTS[choice.target]
-        case "shield_training":
-            return SHIELD_SIZES[choice.target]
-        case "weapon_training":
-            return book.weapons[choice.target].name
-        case "feat":
-            return Text.join((row.name for row in feat_of(choice, book) if row), ": ")
+    family = traits_of(choice).targets
+    if choice.key == ATTRIBUTE_LOSS:
+        return Text.join([ATTRIBUTES[choice.target], Text.same("−1")], " ")
+    if family and family in _TERMS:
+        return _TERMS[family][choice.target]
+    if family == "martial_weapons":
+        return book.weapons[choice.target].name
+    if family == "feats":
+        return Text.join((row.name for row in feat_of(choice, book) if row), ": ")
     return entry_of(choice, book).name
 
 
 def name_of(choice: Choice, book: Rulebook) -> Text:
     name = short_name(choice, book)
-    if choice.key in _TRAINING:
+    if traits_of(choice).is_training:
         return Text(f"Training in {name.en.lower()}", f"Träning i {name.sv.lower()}")
     return name
 

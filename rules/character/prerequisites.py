@@ -1,19 +1,20 @@
 """What one must already have, or not have, to hold an improvement."""
 
 from rules.character.build import Build, Choice
-from rules.character.choices import POWERS_OF_FAITH, feat_of, is_believer, name_of
+from rules.character.choices import (
+    builds_on,
+    feat_of,
+    is_believer,
+    is_mage,
+    name_of,
+    traits_of,
+)
 from rules.tables.book import Rulebook
 from rules.tables.entries import Feat, Weapon
 from rules.terms import ATTRIBUTES, NUMBERS
 from rules.text import Refused, Text, signed
 
 _NEEDS = Text("Requires {what}.", "Kräver {what}.")
-_BUILDS_ON = {
-    Choice("armour_training", "heavy"): Choice("armour_training", "medium"),
-    Choice("shield_training", "large"): Choice("shield_training", "medium"),
-    Choice("spell_grade"): Choice("read_spells"),
-    Choice("spell_point"): Choice("read_spells"),
-}
 
 
 def lacks(feat: Feat) -> Text:
@@ -26,14 +27,14 @@ def trained_in(build: Build, weapon: Weapon) -> bool:
 
 def unmet(choice: Choice, build: Build, book: Rulebook) -> Text | None:
     """Why `build` may not hold `choice`, if it may not."""
-    if (base := _BUILDS_ON.get(choice)) and not build.count(*base):
+    if (base := builds_on(choice, book)) and not build.count(*base):
         return _NEEDS.format(what=_needed(base, book))
-    if choice.key == "read_spells" and is_believer(build):
+    if traits_of(choice).way == "magic" and is_believer(build):
         return Text(
             "Magic or faith, never both: not with miracles or turning.",
             "Magi eller tro, aldrig båda: går inte ihop med mirakler eller ondskefördrivning.",
         )
-    if choice.key in POWERS_OF_FAITH and build.count("read_spells"):
+    if traits_of(choice).way == "faith" and is_mage(build):
         return Text(
             "Magic or faith, never both: not for one who reads spells.",
             "Magi eller tro, aldrig båda: går inte för den som läser trollformler.",

@@ -8,7 +8,18 @@ from importlib.resources import files
 from typing import Any
 
 from rules.magic.effects import Effect
-from rules.tables.entries import Ability, Action, Armour, Entry, Feat, Goods, ImprovementKind, Shield, Weapon
+from rules.tables.entries import (
+    Ability,
+    Action,
+    Armour,
+    Entry,
+    Feat,
+    Goods,
+    ImprovementKind,
+    Shield,
+    Traits,
+    Weapon,
+)
 from rules.terms import NUMBERS
 from rules.text import Text
 
@@ -66,5 +77,8 @@ class Rulebook:
 
 
 BOOK = Rulebook(**{table: {} for table in TABLES}).amended(
-    (table, key, fields) for table in TABLES for key, fields in read_table(table).items()
+    (table, key, {name: value for name, value in row.items() if name != "traits"})
+    for table in TABLES
+    for key, row in read_table(table).items()
 )
+TRAITS = {key: Traits(**row.get("traits", {})) for key, row in read_table("improvements").items()}

@@ -46,6 +46,33 @@ class ImprovementKind(Entry):
     section: str
 
 
+class Traits(Row):
+    """How an improvement works. Sheets depend on it, so no house rule changes it."""
+
+    targets: (
+        Literal[
+            "attributes",
+            "saves",
+            "armour_weights",
+            "shield_sizes",
+            "martial_weapons",
+            "actions",
+            "feats",
+            "abilities",
+        ]
+        | None
+    ) = None
+    in_order: bool = False
+    """Each target requires the one before it."""
+    once: bool = False
+    is_training: bool = False
+    needs: Key | None = None
+    way: Literal["magic", "faith"] | None = None
+    """Nobody walks both."""
+    die: DiceNotation | None = None
+    """Rolled at the purchase."""
+
+
 class Action(Entry):
     attribute: Attribute
     armour_penalty: bool = False
