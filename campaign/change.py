@@ -9,7 +9,7 @@ from django.db import transaction
 from campaign import loaders
 from campaign.access import require_gm, require_in_person
 from campaign.live import signals
-from campaign.models import Campaign, LogEntry, Member, Undo
+from campaign.models import Campaign, LogEntry, LogKind, Member, Undo
 from common import statements
 from rules.text import Refused, Text
 
@@ -49,7 +49,7 @@ class CampaignChange:
 
     def log(
         self,
-        kind: str,
+        kind: LogKind,
         text: Text,
         *,
         reason: str = "",

@@ -7,7 +7,7 @@ from contextlib import suppress
 from django.apps import apps
 from django.db.models import Count, Exists, F, OuterRef, Q, Sum
 
-from campaign.models import Campaign, Consequence, LogEntry, TimePassed, Undo
+from campaign.models import Campaign, Consequence, LogEntry, LogKind, TimePassed, Undo
 from characters import verify as creatures
 from characters.models import Character, Creature, DeathSave, Item, LedgerEntry, VitalEvent
 from characters.models.effects import ActiveEffect, has_ending
@@ -18,7 +18,7 @@ from rules.character.vitals import Kind
 from rules.text import Text
 from sessions.models import GameSession
 
-_TRANSFERS = ("coins_given", "gear_given", "stash", "inheritance")
+_TRANSFERS = (LogKind.COINS_GIVEN, LogKind.GEAR_GIVEN, LogKind.STASH, LogKind.INHERITANCE)
 _NEW_MAXIMUM = Q(kind__in=(Kind.MAXIMUM_LIFE, Kind.MAXIMUM_STAMINA))
 
 _NOT_PAID_BACK = Text(
@@ -102,7 +102,7 @@ def _transfers(campaign: Campaign) -> Iterator[Text]:
 
 def _stacks(campaign: Campaign) -> Iterator[Text]:
     """What a monster was made with, or a character brought in a file, has no history."""
-    came_by_file = LogEntry.objects.unfiltered().filter(creatures=OuterRef("creature"), kind="uploaded")
+    came_by_file = LogEntry.objects.unfiltered().filter(creatures=OuterRef("creature"), kind=LogKind.UPLOADED)
     stacks = Item.objects.filter(creature__campaign=campaign).annotate(
         due=Sum("changes__quantity", filter=Q(changes__void=False), default=0),
         may_have_more=Q(creature__is_monster=True) | Exists(came_by_file),

@@ -13,7 +13,7 @@ from campaign.actions.archiving import restorable_seats
 from campaign.change import FormToken
 from campaign.edits import submit_edit
 from campaign.forms import SettingsForm
-from campaign.models import Campaign, LogEntry, Member
+from campaign.models import Campaign, LogEntry, LogKind, Member
 from campaign.paging import log_page
 from campaign.receipts import Receipt, receipt_for
 from campaign.submit import submit
@@ -119,7 +119,7 @@ def settings(request: HttpRequest, campaign_id: int) -> HttpResponse:
 @require_safe
 def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    entries = gm.campaign.log.seen_by(gm).exclude(kind="message")
+    entries = gm.campaign.log.seen_by(gm).exclude(kind=LogKind.MESSAGE)
     page = log_page(request, entries.select_related("joint").prefetch_related("creatures"))
     return render(request, "home/log.html", {"member": gm, "page": page, "rows": rows_of(page.entries)})
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign.actions.house_rules import check_name_is_free, discard, store
 from campaign.change import CampaignChange, FormToken, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from characters.vitals.history import settle_maxima
 from house_rules.merging import edited_fields
 from house_rules.usage import is_in_use
@@ -145,7 +145,7 @@ def _with_differences(changing: CampaignChange, text: Text, before: Entry, after
 
 
 def _log(changing: CampaignChange, text: Text) -> LogEntry:
-    entry = changing.log("house_rule", text)
+    entry = changing.log(LogKind.HOUSE_RULE, text)
     # A feat can add to life and stamina.
     settle_maxima(entry, changing.campaign.creatures.values_list("pk", flat=True))
     return entry

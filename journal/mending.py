@@ -5,7 +5,7 @@ A migration calls it with its own models, so it may use only the fields that 1.0
 
 from django.db.models import QuerySet
 
-from campaign.models import LogEntry
+from campaign.models import LogEntry, LogKind
 from journal.binding import bind_links
 from journal.models import Audience, Page
 
@@ -17,4 +17,4 @@ def mend(pages: QuerySet[Page], log: QuerySet[LogEntry]) -> None:
             bind_links(page, lambda name: "", in_gm_text=in_gm_text)
     public = pages.filter(audience=Audience.ALL, deleted_at=None).values_list("campaign", "pk")
     links = [Page(pk=pk, campaign_id=campaign_id).get_absolute_url() for campaign_id, pk in public]
-    log.filter(kind="journal", at_table=True).exclude(link__in=links).update(secret=True)
+    log.filter(kind=LogKind.JOURNAL, at_table=True).exclude(link__in=links).update(secret=True)

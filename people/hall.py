@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from campaign.models.campaigns import oldest_restorable
 from characters.access import Right, load
 from characters.advancement.hero_points import settle_hero_points
@@ -19,8 +19,6 @@ from rolls.models import Roll, State
 from rules.text import Refused, Text
 from sessions.play.fights import take_out
 from sessions.play.table_access import TableAccess
-
-_DELETED = "character_deleted"
 
 
 def retire(actor: Member, character: Character, epitaph: str = "", token: FormToken = None) -> LogEntry:
@@ -35,7 +33,7 @@ def lay_to_rest(changing: CampaignChange, character: Character) -> LogEntry:
     character.retired_at, character.claimable = timezone.now(), False
     character.save(update_fields=["retired_at", "claimable", "epitaph"])
     text = Text("{name} went to the hall of memory", "{name} fick en plats i minnets sal")
-    return _tell(changing, character, "retired", text)
+    return _tell(changing, character, LogKind.RETIRED, text)
 
 
 def write_epitaph(actor: Member, character: Character, epitaph: str, token: FormToken = None) -> LogEntry:
@@ -44,7 +42,7 @@ def write_epitaph(actor: Member, character: Character, epitaph: str, token: Form
         character.epitaph = epitaph
         character.save(update_fields=["epitaph"])
         text = Text("Wrote words in memory of {name}", "Skrev minnesord över {name}")
-        return _tell(changing, character, "epitaph", text)
+        return _tell(changing, character, LogKind.EPITAPH, text)
 
 
 def bring_back(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
@@ -67,7 +65,9 @@ def delete_character(actor: Member, character: Character, token: FormToken = Non
         character.deleted_at = timezone.now()
         character.save(update_fields=["deleted_at"])
         Succession.objects.filter(predecessor=character).delete()
-        return _tell(changing, character, _DELETED, Text("Deleted {name}", "Tog bort {name}"))
+        return _tell(
+            changing, character, LogKind.CHARACTER_DELETED, Text("Deleted {name}", "Tog bort {name}")
+        )
 
 
 def restorable_by(member: Member) -> QuerySet[Character]:
@@ -77,7 +77,11 @@ def restorable_by(member: Member) -> QuerySet[Character]:
         return deleted
     if member.is_spectator:
         return deleted.none()
-    deletions = LogEntry.objects.unfiltered().filter(creatures=OuterRef("pk"), kind=_DELETED).order_by("-id")
+    deletions = (
+        LogEntry.objects.unfiltered()
+        .filter(creatures=OuterRef("pk"), kind=LogKind.CHARACTER_DELETED)
+        .order_by("-id")
+    )
     return deleted.alias(deleter=Subquery(deletions.values("actor")[:1])).filter(
         owner=member, deleter=member.pk
     )
@@ -127,7 +131,7 @@ def _come_back(changing: CampaignChange, character: Character, text: Text) -> Lo
     if character.is_in_play and owner and (owner.left_at or owner.is_spectator):
         character.owner = None
     character.save(update_fields=["retired_at", "deleted_at", "owner"])
-    entry = _tell(changing, character, "came_back", text)
+    entry = _tell(changing, character, LogKind.CAME_BACK, text)
     if character.is_in_play:
         # The option may have been switched on meanwhile.
         character = load(changing, character)
@@ -135,6 +139,6 @@ def _come_back(changing: CampaignChange, character: Character, text: Text) -> Lo
     return entry
 
 
-def _tell(changing: CampaignChange, character: Character, kind: str, text: Text) -> LogEntry:
+def _tell(changing: CampaignChange, character: Character, kind: LogKind, text: Text) -> LogEntry:
     changing.notify("table")
     return record(changing, character, kind, text.format(name=character.name))

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import LogEntry, Member, Role
+from campaign.models import LogEntry, LogKind, Member, Role
 from campaign.models.members import ROLE_NAMES
 from characters.creation.actions import hand_to
 from characters.creation.loans import end_loan
@@ -40,7 +40,7 @@ def leave(actor: Member, token: FormToken = None) -> LogEntry:
 def walk_out(changing: CampaignChange) -> LogEntry:
     """The caller sees to it that a GM remains."""
     _unseat(changing, changing.actor, Orphans.TO_THE_GM)
-    return changing.log("left", Text("Left the campaign", "Lämnade kampanjen"))
+    return changing.log(LogKind.LEFT, Text("Left the campaign", "Lämnade kampanjen"))
 
 
 def remove(
@@ -56,7 +56,7 @@ def remove(
             _unseat(changing, member, get_object_or_404(heirs, pk=characters))
         # Any link would do for a new account, so barring the old one is not enough.
         _revoke_links(changing, *_BY_RANK)
-        return changing.log("removed", Text("Removed", "Tog bort"), subject=member)
+        return changing.log(LogKind.REMOVED, Text("Removed", "Tog bort"), subject=member)
 
 
 def change_role(actor: Member, member_id: int, role: str, token: FormToken = None) -> LogEntry:
@@ -67,7 +67,7 @@ def change_role(actor: Member, member_id: int, role: str, token: FormToken = Non
         _keep_a_gm(member)
         _set_role(changing, member, role)
         text = Text("Gave the role of {role} to", "Gav rollen som {role} till").format(role=ROLE_NAMES[role])
-        return changing.log("role", text, subject=member)
+        return changing.log(LogKind.ROLE, text, subject=member)
 
 
 def hand_over(actor: Member, member_id: int, token: FormToken = None) -> LogEntry:
@@ -79,7 +79,7 @@ def hand_over(actor: Member, member_id: int, token: FormToken = None) -> LogEntr
         _set_role(changing, member, Role.GM)
         _set_role(changing, changing.actor, Role.PLAYER)
         text = Text("Handed the campaign over to", "Lämnade över kampanjen till")
-        return changing.log("role", text, subject=member)
+        return changing.log(LogKind.ROLE, text, subject=member)
 
 
 def _another(changing: CampaignChange, member_id: int) -> Member:

@@ -5,7 +5,7 @@ from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from characters.models import Creature
 from characters.readable import readable_ids
 from journal.chronicle import chronicle_url, played_sessions
@@ -21,7 +21,7 @@ def log(member: Member, query: Query, wanted: slice) -> list[Hit]:
     entries = (
         member.campaign.log.seen_by(member)
         .filter(query.matches("text_sv", "text_en", "reason"))
-        .exclude(kind="message")
+        .exclude(kind=LogKind.MESSAGE)
     )
     creatures = Creature.objects.only("name")
     if not member.is_gm:

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.models import LogEntry
+from campaign.models import LogEntry, LogKind
 from characters.access import Right, access_to
 from characters.magic.views import learning_context, prayer_context
 from characters.models import Creature
@@ -16,7 +16,13 @@ from sessions.play.roll_visibility import RollVisibility, rolls_with_participant
 from sessions.play.table_access import TableAccess
 from table.regions.powers import Powers
 
-_DEEDS_OF_MAGIC = ("casting", "turning", "learning", "prayer_granted", "regained")
+_USES_OF_MAGIC = (
+    LogKind.CASTING,
+    LogKind.TURNING,
+    LogKind.LEARNING,
+    LogKind.PRAYER_GRANTED,
+    LogKind.REGAINED,
+)
 
 
 @require_safe
@@ -24,7 +30,7 @@ def page(request: HttpRequest, character_id: int) -> HttpResponse:
     here = access_to(request, character_id, Right.READ)
     character, table = here.character, TableAccess(here.member)
     seen = character.history.seen_by(here.member)
-    latest = seen.filter(kind__in=_DEEDS_OF_MAGIC, secret=False).first()
+    latest = seen.filter(kind__in=_USES_OF_MAGIC, secret=False).first()
     context = here.context(
         magic=Powers.of(table, character),
         latest=latest,

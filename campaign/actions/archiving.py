@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.models import User
 from campaign.access import require_gm
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import LogEntry, Member, Role
+from campaign.models import LogEntry, LogKind, Member, Role
 from campaign.models.campaigns import oldest_restorable
 from rules.text import Refused, Text
 
@@ -52,4 +52,4 @@ def restore_campaign(actor: Member, token: FormToken = None) -> LogEntry:
 def _save(changing: CampaignChange, text: Text) -> LogEntry:
     changing.campaign.save(update_fields=["archived_at", "deleted_at", "creation_token"])
     changing.notify("campaign", "members")
-    return changing.log("shelving", text)
+    return changing.log(LogKind.SHELVING, text)

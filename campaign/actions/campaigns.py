@@ -4,7 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from campaign.change import CampaignChange, FormToken
-from campaign.models import Campaign, LogEntry, Member, Role, TimePassed
+from campaign.models import Campaign, LogEntry, LogKind, Member, Role, TimePassed
 from rules.options import Options
 from rules.text import Text
 
@@ -21,7 +21,9 @@ def create_campaign(
             campaign, is_new = Campaign.objects.create(**fields), True
         if is_new:
             gm = Member.objects.create(campaign=campaign, user=founder, role=Role.GM)
-            CampaignChange(gm).log("campaign_created", Text("Founded the campaign", "Grundade kampanjen"))
+            CampaignChange(gm).log(
+                LogKind.CAMPAIGN_CREATED, Text("Founded the campaign", "Grundade kampanjen")
+            )
     return campaign
 
 
@@ -32,7 +34,7 @@ def store_settings(changing: CampaignChange, name: str, description: str, option
     campaign.save(update_fields=["name", "description", "stored_options"])
     changing.notify("campaign")
     return changing.log(
-        "settings", Text("Changed the campaign's settings", "Ändrade kampanjens inställningar")
+        LogKind.SETTINGS, Text("Changed the campaign's settings", "Ändrade kampanjens inställningar")
     )
 
 

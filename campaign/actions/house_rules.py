@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign.access import require_gm
 from campaign.change import CampaignChange, FormToken, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from rules.character_file.house_rules import MAX_DEFINITIONS, differing_fields
 from rules.character_file.problems import check_among
 from rules.tables import house
@@ -46,7 +46,7 @@ def add_house_rule(
         key = house.free_key(book, table, entry.name.en)
     store(changing, table, house.checked(book, table, key, fields))
     text = Text("New house rule: {name} ({kind})", "Ny husregel: {name} ({kind})")
-    return changing.log("house_rule", text.format(name=entry.name, kind=house.KINDS[table]))
+    return changing.log(LogKind.HOUSE_RULE, text.format(name=entry.name, kind=house.KINDS[table]))
 
 
 def store(changing: CampaignChange, table: str, entry: Entry) -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.models import User
 from campaign.access import require_gm
 from campaign.change import FormToken, change, gm_change, locked
-from campaign.models import Invitation, LogEntry, Member
+from campaign.models import Invitation, LogEntry, LogKind, Member
 from campaign.models.members import ROLE_NAMES
 from rules.text import Refused, Text
 
@@ -25,7 +25,7 @@ def standing_invitations(gm: Member) -> QuerySet[Invitation]:
 def invite(actor: Member, role: str, days: int, token: FormToken = None) -> Invitation:
     with gm_change(actor, token) as changing:
         text = Text("Made an invitation to join as a {role}", "Skapade en inbjudan som {role}")
-        changing.log("invitation", text.format(role=ROLE_NAMES[role]), secret=True)
+        changing.log(LogKind.INVITATION, text.format(role=ROLE_NAMES[role]), secret=True)
         changing.notify("invitations", secret=True)
         return changing.campaign.invitations.create(
             role=role, expires_at=timezone.now() + timedelta(days=days)
@@ -40,7 +40,7 @@ def invite_to_seat(actor: Member, member_id: int, token: FormToken = None) -> In
             raise Refused(Text("That seat is already taken.", "Den platsen är redan tagen."))
         changing.campaign.invitations.filter(seat=seat).update(revoked=True)
         text = Text("Made a link to the seat of", "Skapade en länk till platsen för")
-        changing.log("invitation", text, secret=True, subject=seat)
+        changing.log(LogKind.INVITATION, text, secret=True, subject=seat)
         changing.notify("invitations", secret=True)
         expires_at = timezone.now() + SEAT_LINK_LASTS
         return changing.campaign.invitations.create(role=seat.role, seat=seat, expires_at=expires_at)
@@ -53,7 +53,7 @@ def revoke(actor: Member, invitation_id: int, token: FormToken = None) -> LogEnt
         invitation.save(update_fields=["revoked"])
         changing.notify("invitations", secret=True)
         return changing.log(
-            "invitation", Text("Revoked an invitation", "Återkallade en inbjudan"), secret=True
+            LogKind.INVITATION, Text("Revoked an invitation", "Återkallade en inbjudan"), secret=True
         )
 
 
@@ -70,7 +70,7 @@ def join(user: User, invitation: Invitation) -> Member:
         member, _is_new = Member.with_former.update_or_create(campaign=campaign, user=user, defaults=seat)
         with change(member) as changing:
             text = Text("Joined as a {role}", "Gick med som {role}")
-            changing.log("joined", text.format(role=ROLE_NAMES[member.role]))
+            changing.log(LogKind.JOINED, text.format(role=ROLE_NAMES[member.role]))
             changing.notify("members")
         return member
 
@@ -90,7 +90,7 @@ def _claim(user: User, invitation: Invitation) -> Member:
     stand_in.delete()
     Invitation.objects.filter(seat=seat).update(revoked=True)
     with change(seat) as changing:
-        changing.log("joined", Text("Took their seat again", "Tog sin plats igen"))
+        changing.log(LogKind.JOINED, Text("Took their seat again", "Tog sin plats igen"))
         changing.notify("members", "party")
     return seat
 

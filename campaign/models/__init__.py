@@ -1,5 +1,6 @@
 from campaign.models.campaigns import Campaign, HouseRule
 from campaign.models.log import Consequence, LogEntry, TimePassed, Undo, UsedToken
+from campaign.models.log_kinds import LogKind
 from campaign.models.members import Invitation, Member, Role
 
 __all__ = [
@@ -8,6 +9,7 @@ __all__ = [
     "HouseRule",
     "Invitation",
     "LogEntry",
+    "LogKind",
     "Member",
     "Role",
     "TimePassed",

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from campaign.fulltext import stored_words
 from campaign.models.campaigns import Campaign
+from campaign.models.log_kinds import LogKind
 from campaign.models.members import Member, Role
 from rules.text import Text
 
@@ -39,7 +40,7 @@ class Log(BaseManager["LogEntry"]):
         self, member_id: int, *, role: str, open_sheets: bool, in_person: bool, removed_too: bool = False
     ) -> QuerySet["LogEntry"]:
         """As `seen_by`, in the parts that a prepared query needs."""
-        is_whisper = Q(kind="message", secret=True)
+        is_whisper = Q(kind=LogKind.MESSAGE, secret=True)
         hears = (Q(actor=member_id) | Q(message__to=member_id)) if in_person else Q(pk__in=())
         own_removed = Q(message__removed_by=member_id) if removed_too and in_person else Q(pk__in=())
         kept = self.unfiltered().filter(Q(message__removed_by=None) | own_removed)
@@ -111,7 +112,7 @@ class LogEntry(models.Model):
 
     @property
     def is_whisper(self) -> bool:
-        return self.secret and self.kind == "message"
+        return self.secret and self.kind == LogKind.MESSAGE
 
     @property
     def is_reversed(self) -> bool:

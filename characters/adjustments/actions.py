@@ -1,7 +1,7 @@
 """The GM's named bonuses and penalties."""
 
 from campaign.change import FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.models import Character
 from characters.models.adjustments import Adjustment, AdjustmentEnded
@@ -40,7 +40,7 @@ def add_adjustment(
             raise Refused(reason.format(n=MAX_ADJUSTMENTS))
         adjustment = Adjustment(creature=character, number=number, amount=amount, label=label)
         text = WAS_GIVEN.format(name=character.name, what=_in_words(adjustment, book))
-        adjustment.entry = record(changing, character, "adjustment", text, undo=Undo.GM)
+        adjustment.entry = record(changing, character, LogKind.ADJUSTMENT, text, undo=Undo.GM)
         adjustment.save()
         return adjustment.entry
 
@@ -55,7 +55,7 @@ def end_adjustment(
             raise Refused(Text("It has already ended.", "Den har redan upphört."))
         text = Text("{what} ended for {name}", "{what} upphörde för {name}")
         text = text.format(name=character.name, what=_in_words(adjustment, changing.campaign.book))
-        entry = record(changing, character, "adjustment_ended", text, undo=Undo.GM)
+        entry = record(changing, character, LogKind.ADJUSTMENT_ENDED, text, undo=Undo.GM)
         adjustment.undo()
         AdjustmentEnded.objects.create(entry=entry, adjustment=adjustment)
         return entry

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from django.core.exceptions import PermissionDenied
 
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters import loaders
 from characters.access import load
 from characters.advancement import ledger
@@ -61,7 +61,7 @@ def _entry(character: Character, amounts: Mapping[Currency, int], reason: str, o
     given = Text.join(ledger.amount_text(amount, currency) for currency, amount in amounts.items() if amount)
     text = Text("{name} received {points}", "{name} fick {points}").format(name=character.name, points=given)
     text = on_occasion(text, occasion)
-    return LogEntry(kind="award", text_en=text.en, text_sv=text.sv, reason=reason, undo=Undo.GM)
+    return LogEntry(kind=LogKind.AWARD, text_en=text.en, text_sv=text.sv, reason=reason, undo=Undo.GM)
 
 
 def spend_fate_point(
@@ -72,7 +72,7 @@ def spend_fate_point(
         character = load(changing, character)
         text = Text("{name} spent a fate point", "{name} offrade ett ödespoäng").format(name=character.name)
         entry = record(
-            changing, character, "fate", text, reason=note, undo=Undo.GM, in_play=True, same_sheet=True
+            changing, character, LogKind.FATE, text, reason=note, undo=Undo.GM, in_play=True, same_sheet=True
         )
         ledger.post(character, entry, Currency.FATE, -1)
         return entry

@@ -1,6 +1,7 @@
 """The hero points that come with levels."""
 
 from campaign.change import CampaignChange
+from campaign.models import LogKind
 from characters.advancement import ledger
 from characters.models import Character, Currency
 from characters.vitals.history import record
@@ -32,7 +33,7 @@ def _worded(text: Text, character: Character, level: int) -> Text:
 
 
 def _grant(changing: CampaignChange, character: Character, level: int, text: Text) -> None:
-    entry = record(changing, character, "hero_grant", _worded(text, character, level), same_sheet=True)
+    entry = record(changing, character, LogKind.HERO_GRANT, _worded(text, character, level), same_sheet=True)
     ledger.post(character, entry, Currency.HERO, hero.grant(level))
 
 
@@ -43,14 +44,19 @@ def _recall(changing: CampaignChange, character: Character, level: int) -> bool:
     if not last or last.balance_after < points:
         return False
     # None if the character came with the level, in a file.
-    granted = lines.filter(entry__kind="hero_grant", amount=points, reversal=None).last()
+    granted = lines.filter(entry__kind=LogKind.HERO_GRANT, amount=points, reversal=None).last()
     text = Text(
         "{name} lost level {level}, and with it {points}",
         "{name} förlorade grad {level}, och med den {points}",
     )
     text = _worded(text, character, level)
     entry = record(
-        changing, character, "hero_recall", text, reverses=granted.entry if granted else None, same_sheet=True
+        changing,
+        character,
+        LogKind.HERO_RECALL,
+        text,
+        reverses=granted.entry if granted else None,
+        same_sheet=True,
     )
     ledger.post(character, entry, Currency.HERO, -points, reverses=granted)
     return True

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from django.shortcuts import get_object_or_404
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.advancement import ledger
 from characters.models import Character, Currency, Improvement
@@ -34,7 +34,7 @@ def buy_improvement(
         bought = advancement.purchase(choice, character.own_build, book, changing.campaign.options, gift=gift)
         wording = WAS_GIVEN if gift else Text("{name} bought {what}", "{name} köpte {what}")
         text = wording.format(name=character.name, what=name_of(choice, book))
-        return _add(changing, character, "gift" if gift else "purchase", text, [bought], die)
+        return _add(changing, character, LogKind.GIFT if gift else LogKind.PURCHASE, text, [bought], die)
 
 
 def take_archetype(
@@ -56,13 +56,13 @@ def add_archetype(
     names = Text.join(name_of(each.choice, book) for each in bought)
     text = Text("{name} took the archetype {archetype}: {what}", "{name} valde arketypen {archetype}: {what}")
     text = text.format(name=character.name, archetype=archetype.name, what=names)
-    return _add(changing, character, "archetype", text, bought, die)
+    return _add(changing, character, LogKind.ARCHETYPE, text, bought, die)
 
 
 def _add(
     changing: CampaignChange,
     character: Character,
-    kind: str,
+    kind: LogKind,
     text: Text,
     bought: Sequence[build.Improvement],
     stated_die: int | None = None,
@@ -130,7 +130,7 @@ def reroll_stamina(
             "{name} offrade ett ödespoäng på uthållighetstärningen: {old} blev {new}",
         )
         entry = record(
-            changing, character, "fate", text.format(name=character.name, old=row.die, new=thrown.total)
+            changing, character, LogKind.FATE, text.format(name=character.name, old=row.die, new=thrown.total)
         )
         ledger.post(character, entry, Currency.FATE, -1)
         Attempt.objects.create(roll=roll, faces=thrown.faces, by=changing.actor)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from campaign.models import LogKind
 from characters.models import Character
 from common import statements
 from rules.text import Text
@@ -53,5 +54,5 @@ def news_of(characters: Sequence[Character]) -> list[News]:
 def _still_true(character: Character, tidings: list[NewsItem]) -> list[NewsItem]:
     """Without the grants of lost levels, which stand in the history if they were spent."""
     lost = (character.hero_level or 0) - max(character.build.level, character.hero_start_level or 0)
-    stale = [each for each in reversed(tidings) if each.kind == "hero_grant"][: max(0, lost)]
+    stale = [each for each in reversed(tidings) if each.kind == LogKind.HERO_GRANT][: max(0, lost)]
     return [each for each in tidings if each not in stale]

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from campaign.access import require_player
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import LogEntry, Member, Role
+from campaign.models import LogEntry, LogKind, Member, Role
 from characters.access import Right, load
 from characters.advancement.awards import give_points
 from characters.advancement.hero_points import settle_hero_points
@@ -104,7 +104,7 @@ def begin(
         changing, name=name, attributes={key: attributes[key] for key in ATTRIBUTES}, **fields
     )
     text = Text("Created {name}: {values}", "Skapade {name}: {values}")
-    record(changing, character, "created", text.format(name=name, values=_listed(character.attributes)))
+    record(changing, character, LogKind.CREATED, text.format(name=name, values=_listed(character.attributes)))
     character.points_received = 0
     if any(points.values()):
         give_points(changing, {character: points})
@@ -137,7 +137,7 @@ def rename(actor: Member, character: Character, name: str, token: FormToken = No
         text = Text("{old} is now called {new}", "{old} heter nu {new}").format(old=character.name, new=name)
         character.name = name
         character.save(update_fields=["name"])
-        return record(changing, character, "renamed", text, same_sheet=True)
+        return record(changing, character, LogKind.RENAMED, text, same_sheet=True)
 
 
 def correct_attributes(
@@ -172,7 +172,7 @@ def correct_attributes(
         return record(
             changing,
             character,
-            "corrected",
+            LogKind.CORRECTED,
             text.format(name=character.name, old=old, new=new),
             reason=reason,
         )
@@ -224,7 +224,12 @@ def hand_to(
     if not owner:
         text = Text("The GM plays {name}", "SL spelar {name}")
     return record(
-        changing, character, "assigned", text.format(name=character.name), subject=owner, same_sheet=True
+        changing,
+        character,
+        LogKind.ASSIGNED,
+        text.format(name=character.name),
+        subject=owner,
+        same_sheet=True,
     )
 
 
@@ -240,7 +245,7 @@ def claim(actor: Member, character: Character, token: FormToken = None) -> LogEn
         character.claimable, character.guest_name, character.borrower = False, "", None
         character.save(update_fields=["owner", "borrower", "approved", "claimable", "guest_name"])
         text = Text("Took over {name}", "Tog över {name}").format(name=character.name)
-        return record(changing, character, "claimed", text, same_sheet=True)
+        return record(changing, character, LogKind.CLAIMED, text, same_sheet=True)
 
 
 def approve(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
@@ -249,4 +254,4 @@ def approve(actor: Member, character: Character, token: FormToken = None) -> Log
         character.approved = True
         character.save(update_fields=["approved"])
         text = Text("Approved {name}", "Godkände {name}").format(name=character.name)
-        return record(changing, character, "approved", text, same_sheet=True)
+        return record(changing, character, LogKind.APPROVED, text, same_sheet=True)

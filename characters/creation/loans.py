@@ -1,7 +1,7 @@
 """Lending a character for an evening."""
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Role, Undo
+from campaign.models import LogEntry, LogKind, Member, Role, Undo
 from characters.access import Right, load
 from characters.models import Character, LoanEnding
 from characters.vitals.history import record
@@ -59,4 +59,4 @@ def _set_borrower(
     character.save(update_fields=["borrower"])
     changing.notify("table")
     text = text.format(name=character.name)
-    return record(changing, character, "loan", text, subject=borrower, undo=undo, same_sheet=True)
+    return record(changing, character, LogKind.LOAN, text, subject=borrower, undo=undo, same_sheet=True)

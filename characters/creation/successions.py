@@ -6,7 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Role, Undo
+from campaign.models import LogEntry, LogKind, Member, Role, Undo
 from characters.access import Right, load
 from characters.advancement import ledger
 from characters.creation import actions as creation
@@ -44,7 +44,7 @@ def offer_replacement(
             "A replacement for {name}, with {points} FP, may be made by",
             "En ersättare för {name}, med {points} FP, får skapas av",
         ).format(name=character.name, points=points)
-        return record(changing, character, "succession", text, subject=player, same_sheet=True)
+        return record(changing, character, LogKind.SUCCESSION, text, subject=player, same_sheet=True)
 
 
 def withdraw_replacement(actor: Member, character: Character, token: FormToken = None) -> LogEntry:
@@ -52,7 +52,9 @@ def withdraw_replacement(actor: Member, character: Character, token: FormToken =
         character = load(changing, character, Right.OVERRULE, retired_too=True)
         _waiting(character).delete()
         text = Text("Withdrew the offer to replace {name}", "Drog tillbaka erbjudandet att ersätta {name}")
-        return record(changing, character, "succession", text.format(name=character.name), same_sheet=True)
+        return record(
+            changing, character, LogKind.SUCCESSION, text.format(name=character.name), same_sheet=True
+        )
 
 
 def succession_for(member: Member, predecessor: Character) -> Succession:
@@ -83,7 +85,9 @@ def make_replacement(
         heir.save(update_fields=["approved"])
         text = Text("{heir} takes the place of {name}", "{heir} tar över efter {name}")
         both = [predecessor, heir]
-        record(changing, both, "succession", text.format(heir=name, name=predecessor.name), same_sheet=True)
+        record(
+            changing, both, LogKind.SUCCESSION, text.format(heir=name, name=predecessor.name), same_sheet=True
+        )
         _inherit(changing, succession, predecessor, heir)
         succession.delete()
         return creation.with_archetype(changing, load(changing, heir), archetype, picks)
@@ -107,7 +111,7 @@ def _inherit(
         return
     text = Text("{heir} inherited from {name}: {estate}", "{heir} ärvde efter {name}: {estate}")
     text = text.format(heir=heir.name, name=predecessor.name, estate=Text.join(estate))
-    entry = record(changing, [predecessor, heir], "inheritance", text, undo=Undo.GM)
+    entry = record(changing, [predecessor, heir], LogKind.INHERITANCE, text, undo=Undo.GM)
     ledger.post(predecessor, entry, Currency.COPPER, -copper)
     ledger.post(heir, entry, Currency.COPPER, copper)
     for item in items:

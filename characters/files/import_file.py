@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from campaign.actions.house_rules import store
 from campaign.change import CampaignChange
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.advancement import ledger
 from characters.advancement.hero_points import settle_hero_points
 from characters.creation.actions import new_character
@@ -32,7 +32,7 @@ def bring_in(changing: CampaignChange, review: Review, uploader: Member, private
     character = _created(changing, claim, uploader)
     text = Text("Approved {name}, from a file uploaded by", "Godkände {name}, från en fil uppladdad av")
     entry = record(
-        changing, character, "uploaded", text.format(name=claim.name), subject=uploader, same_sheet=True
+        changing, character, LogKind.UPLOADED, text.format(name=claim.name), subject=uploader, same_sheet=True
     )
     _add_points(changing, character, claim)
     _add_improvements(changing, character, claim, entry)
@@ -60,7 +60,7 @@ def _add_house_rules(changing: CampaignChange, review: Review) -> None:
             store(changing, definition.table, definition.claimed)
         text = Text("New house rules, with {name}: {rules}", "Nya husregler, med {name}: {rules}")
         names = Text.join(definition.claimed.name for definition in new)
-        changing.log("house_rule", text.format(name=review.claim.name, rules=names))
+        changing.log(LogKind.HOUSE_RULE, text.format(name=review.claim.name, rules=names))
 
 
 def _created(changing: CampaignChange, claim: Portable, uploader: Member) -> Character:
@@ -167,4 +167,4 @@ def _brought(changing: CampaignChange, character: Character, what: Text, reason:
     text = Text("{name} came with {what}", "{name} hade med sig {what}").format(
         name=character.name, what=what
     )
-    return record(changing, character, "brought", text, reason=reason, undo=Undo.GM, same_sheet=True)
+    return record(changing, character, LogKind.BROUGHT, text, reason=reason, undo=Undo.GM, same_sheet=True)

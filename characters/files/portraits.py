@@ -3,7 +3,7 @@
 from uuid import uuid4
 
 from campaign.change import FormToken, change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from characters.access import Right, load
 from characters.files.pictures import portrait_from
 from characters.models import Character
@@ -18,7 +18,9 @@ def set_portrait(actor: Member, character: Character, picture: bytes, token: For
         character = load(changing, character, Right.OWN)
         store_portrait(character, image)
         text = Text("{name} got a new portrait", "{name} fick ett nytt porträtt")
-        return record(changing, character, "portrait", text.format(name=character.name), same_sheet=True)
+        return record(
+            changing, character, LogKind.PORTRAIT, text.format(name=character.name), same_sheet=True
+        )
 
 
 def store_portrait(character: Character, image: bytes) -> None:
@@ -36,4 +38,6 @@ def remove_portrait(actor: Member, character: Character, token: FormToken = None
         character.portrait_version = None
         character.save(update_fields=["portrait_version"])
         text = Text("Removed the portrait of {name}", "Tog bort porträttet av {name}")
-        return record(changing, character, "portrait", text.format(name=character.name), same_sheet=True)
+        return record(
+            changing, character, LogKind.PORTRAIT, text.format(name=character.name), same_sheet=True
+        )

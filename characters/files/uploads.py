@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from campaign.access import require_player
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import Campaign, LogEntry, Member
+from campaign.models import Campaign, LogEntry, LogKind, Member
 from characters.adjustments.actions import MAX_ADJUSTMENTS
 from characters.advancement import ledger
 from characters.files.import_file import bring_in
@@ -139,4 +139,4 @@ def _waiting(changing: CampaignChange, upload_id: int) -> Upload:
 
 def _log(changing: CampaignChange, text: Text, name: str, reason: str = "") -> LogEntry:
     changing.notify("party", "uploads")
-    return changing.log("upload", text.format(name=name), reason=reason)
+    return changing.log(LogKind.UPLOAD, text.format(name=name), reason=reason)

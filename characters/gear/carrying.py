@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.gear import stacks
 from characters.gear.purse import GAVE, recipient_for
@@ -48,7 +48,7 @@ def equip(
         )
         text = _EQUIPPED.get((item.table, equipped), worn)
         text = text.format(name=character.name, what=item.label(changing.campaign.book))
-        entry = record(changing, character, "equipped", text, undo=Undo.GM)
+        entry = record(changing, character, LogKind.EQUIPPED, text, undo=Undo.GM)
         stacks.set_equipped(item, entry, equipped)
         return entry
 
@@ -62,7 +62,7 @@ def drop_item(
         item = stacks.held(character, item_id, quantity)
         what = shopping.counted(item.label(changing.campaign.book), quantity)
         text = _STRUCK_OFF.format(name=character.name, what=what)
-        entry = record(changing, character, "gear", text, undo=Undo.AUTHOR)
+        entry = record(changing, character, LogKind.GEAR, text, undo=Undo.AUTHOR)
         stacks.remove(item, entry, quantity)
         return entry
 
@@ -81,7 +81,7 @@ def give_item(
         item = stacks.held(character, item_id, quantity)
         what = shopping.counted(item.label(changing.campaign.book), quantity)
         text = GAVE.format(giver=character.name, what=what, recipient=recipient.name)
-        entry = record(changing, [character, recipient], "gear_given", text, undo=Undo.GM)
+        entry = record(changing, [character, recipient], LogKind.GEAR_GIVEN, text, undo=Undo.GM)
         stacks.move(item, entry, quantity, recipient, item)
         return entry
 
@@ -98,7 +98,7 @@ def add_item(
         shopping.check_makes_sense(like.as_rule(), book)
         what = shopping.counted(_described(like, book), quantity)
         text = _ADDED.format(name=character.name, what=what)
-        entry = record(changing, character, "gear", text, undo=Undo.AUTHOR)
+        entry = record(changing, character, LogKind.GEAR, text, undo=Undo.AUTHOR)
         stacks.add(character, entry, like, quantity)
         return entry
 
@@ -131,7 +131,7 @@ def alter_item(
             told.append(_alteration(character, _described(item, book), _described(like, book), quantity))
         if not told:
             return None
-        entry = record(changing, character, "gear", Text.join(told, ". "), undo=Undo.AUTHOR)
+        entry = record(changing, character, LogKind.GEAR, Text.join(told, ". "), undo=Undo.AUTHOR)
         if more > 0:
             item = stacks.add(character, entry, item, more)
         elif more:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.advancement import ledger
 from characters.loaders import characters_of
@@ -35,7 +35,7 @@ def roll_starting_gold(
             "{name} slog fram {amount} i startpengar ({roll})",
         )
         text = text.format(name=character.name, amount=money.written(copper), roll=thrown.text)
-        entry = _post(changing, character, "starting_gold", text, copper)
+        entry = _post(changing, character, LogKind.STARTING_GOLD, text, copper)
         thrown.keep(entry, "starting_gold")
         StartingGold.objects.create(creature=character, entry=entry)
         return entry
@@ -49,7 +49,7 @@ def pay(
         character = load(changing, character)
         text = Text("{name} paid {amount}", "{name} betalade {amount}")
         text = text.format(name=character.name, amount=at_least_a_copper(copper))
-        return _post(changing, character, "payment", text, -copper, reason, Undo.AUTHOR)
+        return _post(changing, character, LogKind.PAYMENT, text, -copper, reason, Undo.AUTHOR)
 
 
 def give_coins(
@@ -65,7 +65,9 @@ def give_coins(
         recipient = recipient_for(changing, character, recipient_id)
         text = GAVE.format(giver=character.name, what=at_least_a_copper(copper), recipient=recipient.name)
         both = [character, recipient]
-        entry = record(changing, both, "coins_given", text, reason=reason, undo=Undo.GM, same_sheet=True)
+        entry = record(
+            changing, both, LogKind.COINS_GIVEN, text, reason=reason, undo=Undo.GM, same_sheet=True
+        )
         ledger.post(character, entry, Currency.COPPER, -copper)
         ledger.post(recipient, entry, Currency.COPPER, copper)
         return entry
@@ -94,7 +96,7 @@ def adjust_purse(
         if copper < 0:
             text = Text("{name} lost {amount}", "{name} blev av med {amount}")
         text = text.format(name=character.name, amount=at_least_a_copper(abs(copper)))
-        return _post(changing, character, "coins", text, copper, reason)
+        return _post(changing, character, LogKind.COINS, text, copper, reason)
 
 
 def set_purse(
@@ -110,7 +112,7 @@ def set_purse(
         text = text.format(
             name=character.name, new=money.written(copper), old=money.written(character.copper)
         )
-        entry = _post(changing, character, "coins", text, copper - character.copper, reason)
+        entry = _post(changing, character, LogKind.COINS, text, copper - character.copper, reason)
         if not has_had_starting_gold(character):
             StartingGold.objects.create(creature=character, entry=entry)
         return entry
@@ -120,7 +122,11 @@ def fill_purse(changing: CampaignChange, character: Character, copper: int) -> N
     """With what the paper shows, in place of starting gold."""
     text = Text("{name} arrived with {amount}", "{name} kom med {amount}")
     entry = _post(
-        changing, character, "coins", text.format(name=character.name, amount=money.written(copper)), copper
+        changing,
+        character,
+        LogKind.COINS,
+        text.format(name=character.name, amount=money.written(copper)),
+        copper,
     )
     StartingGold.objects.create(creature=character, entry=entry)
 
@@ -135,7 +141,7 @@ def at_least_a_copper(copper: int) -> Text:
 def _post(
     changing: CampaignChange,
     character: Character,
-    kind: str,
+    kind: LogKind,
     text: Text,
     copper: int,
     reason: str = "",

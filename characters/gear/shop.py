@@ -1,7 +1,7 @@
 """Buying and selling."""
 
 from campaign.change import FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.advancement import ledger
 from characters.gear import stacks
@@ -42,7 +42,7 @@ def buy_item(
         text = text.format(
             name=character.name, what=shopping.counted(goods.name, quantity), price=money.written(price)
         )
-        entry = record(changing, character, "gear", text, undo=Undo.GM if gift else Undo.AUTHOR)
+        entry = record(changing, character, LogKind.GEAR, text, undo=Undo.GM if gift else Undo.AUTHOR)
         ledger.post(character, entry, Currency.COPPER, -price)
         item = stacks.add(
             character, entry, Item(table=table, key=key), quantity, paid=None if gift else goods.price
@@ -66,7 +66,7 @@ def buy_kit(
         _check_quote(quoted, outfit.price)
         text = Text("{name} bought a kit for {price}: {what}", "{name} köpte en packning för {price}: {what}")
         text = text.format(name=character.name, price=money.written(outfit.price), what=outfit.contents(book))
-        entry = record(changing, character, "kit", text, undo=Undo.AUTHOR)
+        entry = record(changing, character, LogKind.KIT, text, undo=Undo.AUTHOR)
         ledger.post(character, entry, Currency.COPPER, -outfit.price)
         for gear, quantity, price in outfit.pieces:
             item = stacks.add(character, entry, Item(table=gear.table, key=gear.key), quantity, paid=price)
@@ -116,7 +116,7 @@ def sell_item(
             what=shopping.counted(item.label(book), quantity),
             price=money.written(copper),
         )
-        entry = record(changing, character, "gear", text, undo=Undo.AUTHOR)
+        entry = record(changing, character, LogKind.GEAR, text, undo=Undo.AUTHOR)
         put_on = _put_on_as_new(character, item, quantity) if 0 < unused <= quantity else None
         stacks.remove(item, entry, quantity)
         if put_on and (former := put_on.displaced()):

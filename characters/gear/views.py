@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from campaign.change import FormToken
-from campaign.models import LogEntry
+from campaign.models import LogEntry, LogKind
 from campaign.receipts import Receipt
 from campaign.submit import posted, submit
 from characters.access import CharacterAccess, Right, access_to
@@ -26,7 +26,7 @@ from rules.character.sheet import Sheet
 from rules.gear import kits, money, shopping
 from rules.terms import WEAPON_USES
 
-_SHOPPING = ("gear", "kit", "payment")
+_SHOPPING = (LogKind.GEAR, LogKind.KIT, LogKind.PAYMENT)
 _MAIN_DEFENCE = "defence.normal"
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.models import Character, Creature, Improvement
 from characters.models.losses import Loss
@@ -68,7 +68,9 @@ def accept_atonement(
         if character.faith == Faith.GOOD:
             raise Refused(Text("There is nothing to atone for.", "Det finns inget att sona."))
         text = Text("{name} has atoned", "{name} har gjort bot").format(name=character.name)
-        entry = record(changing, character, "atonement", text, reason=reason, undo=Undo.GM, same_sheet=True)
+        entry = record(
+            changing, character, LogKind.ATONEMENT, text, reason=reason, undo=Undo.GM, same_sheet=True
+        )
         _set_faith(character, entry, Faith.GOOD)
         return entry
 
@@ -94,7 +96,7 @@ def inflict(
     """The caller has checked the actor's right to `victim`."""
     toll = _toll(changing, victim, cause, what)
     text = Text.join([Text.join([losses.CAUSES[cause], _told(victim, toll)], ": "), *notes], ". ")
-    entry = record(changing, victim, cause, text, reason=reason, undo=Undo.GM, in_play=True)
+    entry = record(changing, victim, LogKind(cause), text, reason=reason, undo=Undo.GM, in_play=True)
     if toll.thrown:
         toll.thrown.keep(entry, cause)
     if toll.left_to_player:

@@ -1,7 +1,7 @@
 """Praying for a miracle that is not listed."""
 
 from campaign.change import FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.models import Character
 from characters.models.magic import Prayer
@@ -21,7 +21,7 @@ def pray(actor: Member, character: Character, wish: str, token: FormToken = None
             raise Refused(Text("A prayer already awaits its answer.", "En bön väntar redan på svar."))
         text = Text("{name} prayed for a miracle: {wish}", "{name} bad om ett mirakel: {wish}")
         entry = record(
-            changing, character, "prayer", text.format(name=character.name, wish=wish), same_sheet=True
+            changing, character, LogKind.PRAYER, text.format(name=character.name, wish=wish), same_sheet=True
         )
         character.prayers.create(entry=entry, wish=wish)
         return entry
@@ -42,7 +42,7 @@ def grant_prayer(
         entry = record(
             changing,
             character,
-            "prayer_granted",
+            LogKind.PRAYER_GRANTED,
             text,
             undo=Undo.GM,
             in_play=True,
@@ -67,7 +67,7 @@ def drop_prayer(actor: Member, character: Character, prayer_id: int, token: Form
         entry = record(
             changing,
             character,
-            "prayer",
+            LogKind.PRAYER,
             text.format(name=character.name, wish=prayer.wish),
             undo=Undo.GM,
             same_sheet=True,

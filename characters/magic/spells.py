@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters import loaders
 from characters.access import Right, load
 from characters.models import Character, Creature
@@ -41,7 +41,7 @@ def choose_starting_spells(
         learning.check_starting_spells(character.sheet, chosen, known, sum(known.values()))
         text = Text("{name} learnt from a master: {spells}", "{name} lärde sig av sin mästare: {spells}")
         text = text.format(name=character.name, spells=Text.join(effect.name for effect in chosen))
-        entry = record(changing, character, "starting_spells", text, undo=Undo.AUTHOR, same_sheet=True)
+        entry = record(changing, character, LogKind.STARTING_SPELLS, text, undo=Undo.AUTHOR, same_sheet=True)
         for effect in chosen:
             _come_to_know(character, effect, entry, from_master=True)
         return entry
@@ -69,7 +69,7 @@ def provide_spell(
             else Text("{name} may try to learn {spell}", "{name} får försöka lära sig {spell}")
         ).format(name=character.name, spell=effect.name)
         entry = record(
-            changing, character, "spell_provided", text, reason=source, undo=Undo.GM, same_sheet=True
+            changing, character, LogKind.SPELL_PROVIDED, text, reason=source, undo=Undo.GM, same_sheet=True
         )
         if outright:
             is_a_first = (
@@ -87,7 +87,7 @@ def withdraw_spell(actor: Member, character: Character, key: str, token: FormTok
         _check_available(character, key)
         text = Text("{name} can no longer study {spell}", "{name} kan inte längre studera {spell}")
         text = text.format(name=character.name, spell=effect.name)
-        entry = record(changing, character, "spell_withdrawn", text, undo=Undo.GM, same_sheet=True)
+        entry = record(changing, character, LogKind.SPELL_WITHDRAWN, text, undo=Undo.GM, same_sheet=True)
         character.available_spells.open().filter(key=key).update(settled_in=entry)
         return entry
 

@@ -1,7 +1,7 @@
 from django.db import models
 
 from campaign.change import CampaignChange
-from campaign.models import Consequence, Member, Role
+from campaign.models import Consequence, LogKind, Member, Role
 from characters.models.creatures import Character
 
 
@@ -17,7 +17,7 @@ class LoanEnding(Consequence):
     def after_undo(self, changing: CampaignChange) -> None:
         """The loan is back, unless the character has changed hands or the borrower no longer plays."""
         later = self.character.history.unfiltered().filter(pk__gt=self.entry_id, reversal=None)
-        changed_hands = later.filter(kind__in=("loan", "assigned", "claimed")).exists()
+        changed_hands = later.filter(kind__in=(LogKind.LOAN, LogKind.ASSIGNED, LogKind.CLAIMED)).exists()
         if (
             not changed_hands
             and changing.campaign.members.filter(pk=self.borrower_id, role=Role.PLAYER).exists()

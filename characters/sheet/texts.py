@@ -10,7 +10,7 @@ from campaign.change import FormToken, change
 from campaign.conflicts import Settlement, check_length, merged_text
 from campaign.conflicts import version_of as version_of
 from campaign.hidden import IsOwn, text_for
-from campaign.models import Member
+from campaign.models import LogKind, Member
 from campaign.reinsertion import with_hidden_parts
 from characters import loaders
 from characters.access import Right, load
@@ -45,7 +45,9 @@ def _own_parts(reader: Member, character: Character) -> IsOwn:
 
     @cache
     def wrote_it_all() -> bool:
-        by_others = (Q(kind="text") & ~Q(actor=reader)) | (Q(kind="uploaded") & ~Q(subject=reader))
+        by_others = (Q(kind=LogKind.TEXT) & ~Q(actor=reader)) | (
+            Q(kind=LogKind.UPLOADED) & ~Q(subject=reader)
+        )
         return (
             character.owner_id == reader.pk and not character.history.unfiltered().filter(by_others).exists()
         )
@@ -76,7 +78,9 @@ def write_text(
         else:
             setattr(character, which, _to_store(changing.actor, character, text, getattr(character, which)))
             character.save(update_fields=[which])
-            record(changing, character, "text", _LOGGED[which].format(name=character.name), same_sheet=True)
+            record(
+                changing, character, LogKind.TEXT, _LOGGED[which].format(name=character.name), same_sheet=True
+            )
 
 
 def _to_store(writer: Member, character: Character, edited: str, stored: str) -> str:

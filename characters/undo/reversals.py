@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import Consequence, LogEntry, Member, TimePassed, Undo
+from campaign.models import Consequence, LogEntry, LogKind, Member, TimePassed, Undo
 from characters.access import load
 from characters.advancement import ledger
 from characters.advancement.hero_points import settle_hero_points
@@ -56,7 +56,7 @@ def latest_step(member: Member, character: Character) -> Slip | None:
 
 def undoable_archetype(member: Member, character: Character) -> LogEntry | None:
     """While play has not begun, whatever has been bought since."""
-    entry = character.history.seen_by(member).filter(kind="archetype", reversal=None).first()
+    entry = character.history.seen_by(member).filter(kind=LogKind.ARCHETYPE, reversal=None).first()
     if not entry or not (member.is_gm or entry.actor_id == member.pk):
         return None
     return None if _has_begun(character, entry) else entry
@@ -70,7 +70,7 @@ def _has_begun(character: Character, archetype: LogEntry) -> bool:
 def _slip_obstacle(member: Member, character: Character, entry: LogEntry) -> Text | None:
     if entry.actor_id != member.pk:
         return Text("Someone else did this. Ask the GM.", "Det var någon annan som gjorde det. Fråga SL.")
-    if entry.kind == "archetype":
+    if entry.kind == LogKind.ARCHETYPE:
         if _has_begun(character, entry):
             return Text(
                 "Play has begun, so only the GM can undo it.", "Spelet har börjat, så bara SL kan ångra det."
@@ -104,7 +104,7 @@ def _check_is_slip(member: Member, character: Character, entry: LogEntry) -> Non
     slip = latest_slip(member, character)
     if not slip or entry.undo != Undo.AUTHOR:
         raise Refused(Text("Only the GM can undo this.", "Bara SL kan ångra det här."))
-    if slip.entry != entry and entry.kind != "archetype":
+    if slip.entry != entry and entry.kind != LogKind.ARCHETYPE:
         raise Refused(
             Text("Undo the latest first: {what}", "Ångra det senaste först: {what}").format(
                 what=slip.entry.text
@@ -124,14 +124,14 @@ def reverse(changing: CampaignChange, entry: LogEntry, reason: str = "") -> LogE
     for due in DueLoss.objects.filter(entry=entry, void=False).exclude(step=""):
         give_back(changing, due)
     concerned = characters_of(changing.campaign, retired_too=True).filter(history=entry)
-    for later in _resting_on(entry, concerned[0]) if entry.kind == "archetype" and concerned else ():
+    for later in _resting_on(entry, concerned[0]) if entry.kind == LogKind.ARCHETYPE and concerned else ():
         reverse(changing, later)
     before = {character.pk: character.own_build for character in concerned.all()}
     text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
     reversal = record(
         changing,
         entry.creatures.all(),
-        "reversal",
+        LogKind.REVERSAL,
         text,
         reason=reason,
         at_table=entry.at_table,
@@ -170,9 +170,9 @@ def _resting_on(archetype: LogEntry, character: Character) -> list[LogEntry]:
             break
         resting |= falling
         kept = [row for row in kept if row.entry_id not in falling]
-    rests = Q(pk__in=resting, kind="purchase")
+    rests = Q(pk__in=resting, kind=LogKind.PURCHASE)
     if not build.count("spell_grade"):
-        rests |= Q(kind="starting_spells")
+        rests |= Q(kind=LogKind.STARTING_SPELLS)
     return list(character.history.unfiltered().filter(rests, pk__gt=archetype.pk, reversal=None))
 
 
@@ -200,6 +200,6 @@ def _pay_back(entry: LogEntry, reversal: LogEntry) -> None:
 def _follow_up(changing: CampaignChange, character: Character, entry: LogEntry) -> None:
     level = character.build.level
     character.seen_level = min(character.seen_level, level)
-    character.archetype = "" if entry.kind == "archetype" else character.archetype
+    character.archetype = "" if entry.kind == LogKind.ARCHETYPE else character.archetype
     character.save(update_fields=["seen_level", "archetype"])
     settle_hero_points(changing, character, level)

@@ -3,7 +3,7 @@
 from django.apps import apps
 
 from campaign.change import CampaignChange
-from campaign.models import LogEntry, TimePassed
+from campaign.models import LogEntry, LogKind, TimePassed
 from characters.models import VitalEvent
 from characters.models.effects import OnTheClock
 from characters.models.magic import FailedStudy
@@ -26,7 +26,7 @@ def close_gap(changing: CampaignChange, gap: TimePassed) -> None:
     _date_since(gap.entry, now)
     for passage in later:
         start, rounds = now + early, passage.rounds
-        if passage.entry.kind == "new_day":
+        if passage.entry.kind == LogKind.NEW_DAY:
             _last_until_dawn(passage, now)
             _move_since(passage.entry, passage.rounds - rounds)
             early -= passage.rounds - rounds

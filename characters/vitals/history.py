@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaign.change import CampaignChange
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.loaders import creatures_with_sheet_data
 from characters.models import ActiveEffect, Creature, Joint, VitalEvent
 from characters.vitals.replay import replay
@@ -20,7 +20,7 @@ WAS_GIVEN = Text("{name} was given {what}", "{name} fick {what}")
 def record(
     changing: CampaignChange,
     about: Creature | Iterable[Creature],
-    kind: str,
+    kind: LogKind,
     text: Text,
     *,
     reason: str = "",

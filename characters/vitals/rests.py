@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from campaign.actions.campaigns import advance_clock
 from campaign.change import CampaignChange, FormToken, NeedsConfirmation, gm_change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.models import ActiveEffect, Creature, RollParticipant
 from characters.models.creatures import IN_PLAY
 from characters.vitals.effects import end_until
@@ -24,14 +24,20 @@ from rules.text import Text
 def rest(actor: Member, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
     with gm_change(actor, token) as changing:
         text = Text("The party rested for ten minutes", "Sällskapet vilade i tio minuter")
-        return _jump(changing, REST_MINUTES * ROUNDS_PER_MINUTE, "rest", text, let_die, Event(Kind.REST))
+        return _jump(
+            changing, REST_MINUTES * ROUNDS_PER_MINUTE, LogKind.REST, text, let_die, Event(Kind.REST)
+        )
 
 
 def new_day(actor: Member, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
     with gm_change(actor, token) as changing:
         text = dawn_text(changing.campaign.day + 1)
         return _jump(
-            changing, clock.rounds_until_next_day(changing.campaign.rounds_passed), "new_day", text, let_die
+            changing,
+            clock.rounds_until_next_day(changing.campaign.rounds_passed),
+            LogKind.NEW_DAY,
+            text,
+            let_die,
         )
 
 
@@ -42,11 +48,11 @@ def dawn_text(day: int) -> Text:
 def let_time_pass(actor: Member, rounds: int, token: FormToken = None, *, let_die: bool = False) -> LogEntry:
     with gm_change(actor, token) as changing:
         text = Text("Time passed: {time}", "Tiden gick: {time}").format(time=duration_text(rounds))
-        return _jump(changing, rounds, "time", text, let_die)
+        return _jump(changing, rounds, LogKind.TIME, text, let_die)
 
 
 def _jump(
-    changing: CampaignChange, rounds: int, kind: str, text: Text, let_die: bool, *also: Event
+    changing: CampaignChange, rounds: int, kind: LogKind, text: Text, let_die: bool, *also: Event
 ) -> LogEntry:
     passage = TimePreview(changing, rounds, *also)
     if passage.doomed and not let_die:

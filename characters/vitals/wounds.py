@@ -1,7 +1,7 @@
 """Damage and healing."""
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.models import Character, Creature
 from characters.vitals.history import apply_vital_events, record
@@ -68,7 +68,7 @@ def _bring_about(
         raise Refused(useless.format(name=creature.name))
     text = text.format(name=creature.name, amount=event.amount)
     entry = record(
-        changing, creature, event.kind, text, reason=reason, undo=undo, in_play=True, same_sheet=True
+        changing, creature, LogKind(event.kind), text, reason=reason, undo=undo, in_play=True, same_sheet=True
     )
     apply_vital_events(creature, entry, event)
     return entry

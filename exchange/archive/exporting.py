@@ -11,7 +11,7 @@ from django.utils import timezone
 from pydantic_core import to_json
 
 from campaign.access import require_gm
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from campaign.snapshot import snapshot
 from characters.models import PrivateNotes
 from exchange.archive.columns import Model, NoSuchRow
@@ -91,7 +91,7 @@ def _rows_for(gm: Member) -> dict[Model, QuerySet[Any]]:
     """Everything, but for others' private notes and whispers."""
     rows = {table.model: table.rows_of(gm.campaign_id) for table in TABLES}
     rows[PrivateNotes] = rows[PrivateNotes].filter(author=gm)
-    heard = gm.campaign.log.seen_by(gm).filter(kind="message")
+    heard = gm.campaign.log.seen_by(gm).filter(kind=LogKind.MESSAGE)
     unheard = set(rows[Message].values_list("entry", flat=True)) - set(heard.values_list("pk", flat=True))
     rows[Message] = rows[Message].exclude(entry__in=list(unheard))
     # The line that says who whispered goes too, unless it happens to mark a place in the log.

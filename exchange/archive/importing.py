@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from accounts.models import User
 from campaign.change import AlreadyDone, CampaignChange, FormToken
-from campaign.models import Campaign, Member, Role
+from campaign.models import Campaign, LogKind, Member, Role
 from characters.models import ActiveEffect
 from exchange.archive.coherence import check_coherence
 from exchange.archive.columns import Model, NoSuchRow
@@ -39,7 +39,7 @@ def import_campaign(
             if work.manifest.version == 1:
                 mend(campaign.pages.all(), campaign.log.unfiltered())
             CampaignChange(gm).log(
-                "imported", Text("Imported the campaign", "Importerade kampanjen"), secret=True
+                LogKind.IMPORTED, Text("Imported the campaign", "Importerade kampanjen"), secret=True
             )
             return campaign
     except (IntegrityError, DataError) as error:

@@ -1,7 +1,7 @@
 """Telling the log and the open pages that the journal has changed."""
 
 from campaign.change import CampaignChange
-from campaign.models import LogEntry, Undo
+from campaign.models import LogEntry, LogKind, Undo
 from journal.models import Audience, Page
 from rules.text import Text
 
@@ -15,4 +15,4 @@ def record(
 ) -> LogEntry:
     """The entry is secret whoever may read the page today, since it names the page for good."""
     notify(changing, page, gm_only=gm_only)
-    return changing.log("journal", text.format(title=page.title), secret=True, undo=undo)
+    return changing.log(LogKind.JOURNAL, text.format(title=page.title), secret=True, undo=undo)

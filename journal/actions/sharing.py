@@ -1,7 +1,7 @@
 """Whom a page is for."""
 
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from journal.access import Right, page_to_change
 from journal.actions.news import notify, record
 from journal.drafts import Sharing
@@ -30,7 +30,7 @@ def reveal_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
     with gm_change(actor, token) as changing:
         page = page_to_change(changing.actor, page.pk, Right.MANAGE)
         text = Text("Showed {title} to everyone", "Visade {title} för alla").format(title=page.title)
-        entry = changing.log("journal", text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
+        entry = changing.log(LogKind.JOURNAL, text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
         public = page.versions.filter(shown_to_all=True).first()
         showing = page.showings.create(entry=entry, audience=page.audience, last_public_version=public)
         showing.readers.set(page.readers.all())

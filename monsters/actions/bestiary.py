@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.shortcuts import get_object_or_404
 
 from campaign.change import CampaignChange, FormToken, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from monsters.access import entry_of, monster_of, other_seats, saved_monsters
 from monsters.conversion import FIELDS
 from monsters.models import Monster, Revelation
@@ -21,7 +21,7 @@ _LACKING = Text(
 )
 
 
-def log(changing: CampaignChange, kind: str, text: Text, **values: object) -> LogEntry:
+def log(changing: CampaignChange, kind: LogKind, text: Text, **values: object) -> LogEntry:
     """Tell the GMs, and only them."""
     changing.notify("monsters", secret=True)
     return changing.log(kind, text.format(**values), secret=True)
@@ -44,7 +44,12 @@ def create_monster(
         check_room(changing, 1)
         monster = Monster(campaign=changing.campaign, original=original).hold(block, changing.campaign.book)
         monster.save()
-        log(changing, "monster", Text("Built the monster {name}", "Byggde monstret {name}"), name=block.name)
+        log(
+            changing,
+            LogKind.MONSTER,
+            Text("Built the monster {name}", "Byggde monstret {name}"),
+            name=block.name,
+        )
         return monster
 
 
@@ -66,7 +71,7 @@ def change_monster(
         monster.hold(block, changing.campaign.book).save()
         log(
             changing,
-            "monster",
+            LogKind.MONSTER,
             Text("Changed the monster {name}", "Ändrade monstret {name}"),
             name=block.name,
         )
@@ -87,7 +92,7 @@ def log_removal(changing: CampaignChange, name: Text | str, removed: bool) -> Lo
         if removed
         else Text("Restored {name}", "Återställde {name}")
     )
-    return log(changing, "monster", text, name=name)
+    return log(changing, LogKind.MONSTER, text, name=name)
 
 
 def copy_monsters(
@@ -108,7 +113,12 @@ def copy_monsters(
             lacking = Text("house rules that it lacks were left out", "husregler som saknas där togs bort")
             text = Text.join([text, lacking], "; ")
         return log(
-            changing, "monster", text, what=counted(copies), source=source.campaign, target=changing.campaign
+            changing,
+            LogKind.MONSTER,
+            text,
+            what=counted(copies),
+            source=source.campaign,
+            target=changing.campaign,
         )
 
 
@@ -138,7 +148,10 @@ def reveal(actor: Member, ref: str, name: Text, description: Text, token: FormTo
         )
         changing.notify("party")
         return log(
-            changing, "reveal", Text("Showed {name} to the players", "Visade {name} för spelarna"), name=name
+            changing,
+            LogKind.REVEAL,
+            Text("Showed {name} to the players", "Visade {name} för spelarna"),
+            name=name,
         )
 
 
@@ -149,7 +162,7 @@ def conceal(actor: Member, ref: str, token: FormToken = None) -> LogEntry:
         changing.notify("party")
         return log(
             changing,
-            "reveal",
+            LogKind.REVEAL,
             Text("Hid {name} from the players", "Dolde {name} för spelarna"),
             name=revelation.name,
         )

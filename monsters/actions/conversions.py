@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from campaign.change import FormToken, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from monsters.access import conversion_of, saved_monsters
 from monsters.actions.bestiary import check_room, counted, log
 from monsters.conversion import ConvertedMonster
@@ -34,7 +34,7 @@ def start_conversion(
         Monster.objects.bulk_create(drafts, batch_size=500)
         log(
             changing,
-            "conversion",
+            LogKind.CONVERSION,
             Text("Read {what} from {source}", "Läste {what} från {source}"),
             what=counted(drafts),
             source=source,
@@ -74,7 +74,7 @@ def finish_conversion(
         conversion.delete()
         return log(
             changing,
-            "conversion",
+            LogKind.CONVERSION,
             Text("Saved {what} in the bestiary", "Sparade {what} i bestiariet"),
             what=counted(names),
         )
@@ -85,4 +85,4 @@ def discard_conversion(actor: Member, conversion_id: int, token: FormToken = Non
         conversion = conversion_of(changing.actor, conversion_id)
         conversion.delete()
         text = Text("Discarded the conversion of {source}", "Slängde konverteringen av {source}")
-        return log(changing, "conversion", text, source=conversion.source)
+        return log(changing, LogKind.CONVERSION, text, source=conversion.source)

@@ -4,7 +4,7 @@ from django.db.models import Max
 from django.shortcuts import get_object_or_404
 
 from campaign.change import CampaignChange, FormToken, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from characters.vitals.history import record
 from monsters.access import encounter_of, entry_of, individual_of, npcs_of
 from monsters.actions.bestiary import log, log_removal
@@ -22,7 +22,12 @@ def create_encounter(actor: Member, name: str, token: FormToken = None) -> Prepa
 
 
 def _create(changing: CampaignChange, name: str) -> PreparedEncounter:
-    log(changing, "encounter", Text("Prepared the encounter {name}", "Förberedde mötet {name}"), name=name)
+    log(
+        changing,
+        LogKind.ENCOUNTER,
+        Text("Prepared the encounter {name}", "Förberedde mötet {name}"),
+        name=name,
+    )
     return PreparedEncounter.objects.create(campaign=changing.campaign, name=name)
 
 
@@ -34,7 +39,10 @@ def change_encounter(
         encounter.name, encounter.notes = name, notes
         encounter.save(update_fields=["name", "notes"])
         return log(
-            changing, "encounter", Text("Changed the encounter {name}", "Ändrade mötet {name}"), name=name
+            changing,
+            LogKind.ENCOUNTER,
+            Text("Changed the encounter {name}", "Ändrade mötet {name}"),
+            name=name,
         )
 
 
@@ -93,7 +101,7 @@ def add_npc(actor: Member, encounter_id: int, individual_id: int, token: FormTok
         npc = get_object_or_404(npcs, pk=individual_id)
         _check_room(encounter, 1)
         encounter.individuals.add(npc)
-        return log(changing, "encounter", _JOINED, name=npc.name, encounter=encounter.name)
+        return log(changing, LogKind.ENCOUNTER, _JOINED, name=npc.name, encounter=encounter.name)
 
 
 def take_out(actor: Member, encounter_id: int, individual_id: int, token: FormToken = None) -> LogEntry:
@@ -106,7 +114,7 @@ def take_out(actor: Member, encounter_id: int, individual_id: int, token: FormTo
             individual.removed = True
             individual.save(update_fields=["removed"])
         text = Text("Took {name} out of {encounter}", "Tog bort {name} från {encounter}")
-        return log(changing, "encounter", text, name=individual.name, encounter=encounter.name)
+        return log(changing, LogKind.ENCOUNTER, text, name=individual.name, encounter=encounter.name)
 
 
 def change_individual(
@@ -122,7 +130,10 @@ def change_individual(
         individual.name, individual.notes = name, notes
         individual.save(update_fields=["name", "notes", "is_npc", "stated"])
         return record(
-            changing, individual, "individual", Text("Changed {name}", "Ändrade {name}").format(name=name)
+            changing,
+            individual,
+            LogKind.INDIVIDUAL,
+            Text("Changed {name}", "Ändrade {name}").format(name=name),
         )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from campaign.change import CampaignChange
-from campaign.models import LogEntry
+from campaign.models import LogEntry, LogKind
 from characters.advancement import ledger
 from characters.models import Adjustment, Currency, Improvement, Item
 from characters.vitals.history import record
@@ -55,7 +55,7 @@ def spawn(
         made.append((individual, build, life, stamina))
     individuals = [individual for individual, *_ in made]
     text = Text("Prepared {names}", "Förberedde {names}").format(names=", ".join(map(str, individuals)))
-    logged = record(changing, individuals, "spawn", text)
+    logged = record(changing, individuals, LogKind.SPAWN, text)
     points = min(worth_of(block, book).points, ledger.MAX_POINTS)
     for individual, build, life, stamina in made:
         if life:

@@ -7,7 +7,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from characters.models import Creature, DeathSave
 from characters.vitals.history import record
 from rolls.actions import attempt, throw
@@ -45,7 +45,7 @@ def note(
     changing: CampaignChange,
     visibility: RollVisibility,
     about: Sequence[Creature],
-    kind: str,
+    kind: LogKind,
     text: Text,
     reason: str = "",
 ) -> LogEntry:
@@ -82,7 +82,7 @@ def roll_now(changing: CampaignChange, visibility: RollVisibility, faces: Sequen
     attempt(changing, roll, faces, may_boost=waits_for_boost(changing, roll, visibility.roller))
     if roll.purpose == "death_save" and visibility.roller:
         # The replay words it, now and whenever the save changes.
-        line = note(changing, visibility, [visibility.roller], "death_save", NO_TEXT)
+        line = note(changing, visibility, [visibility.roller], LogKind.DEATH_SAVE, NO_TEXT)
         DeathSave.objects.filter(roll=roll).update(told_in=line)
     follow_through(changing, roll, _auto_roll_after(visibility))
 
@@ -117,7 +117,7 @@ def boost(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormTok
         if not (roller and boosted and visibility.could_be_boosted):
             raise Refused(_STALE)
         text = Text("{name} spent a hero point: {what}", "{name} använde ett hjältepoäng: {what}")
-        spend_hero_point(changing, roller, note(changing, visibility, [roller], "hero_point", text))
+        spend_hero_point(changing, roller, note(changing, visibility, [roller], LogKind.HERO_POINT, text))
         if roll.purpose == "initiative":
             boosted.boost = BOOSTED_INITIATIVE
         else:
@@ -151,6 +151,6 @@ def overrule(
         roll.overruled_total, roll.overruled_success, roll.state = total, success, State.DONE
         roll.save()
         text = Text("The GM had the last word on {roll}", "SL fick sista ordet om {roll}")
-        note(changing, visibility, visibility.concerned, "overruled", text, reason)
+        note(changing, visibility, visibility.concerned, LogKind.OVERRULED, text, reason)
         follow_through(changing, roll, NOBODY)
         begin_when_ready(changing)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaign.access import require_player
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from common import statements
 from rolls.models import Audience
 from rules import dice
@@ -36,7 +36,7 @@ def say(
             reason = Text("{name} has not taken their seat yet.", "{name} har inte tagit sin plats än.")
             raise Refused(reason.format(name=to.name))
         said = Text("Whispered", "Viskade") if to else Text("Wrote in the chat", "Skrev i chatten")
-        entry = changing.log("message", said, at_table=True, secret=bool(to))
+        entry = changing.log(LogKind.MESSAGE, said, at_table=True, secret=bool(to))
         statements.insert([Message(entry=entry, text=asked.text, to=to)])
         changing.notify_readers_of(entry, "table")
         return entry

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.core.exceptions import PermissionDenied
 
 from campaign.change import FormToken, change, gm_change
-from campaign.models import Member
+from campaign.models import LogKind, Member
 from characters.advancement import ledger
 from characters.models import Currency
 from characters.vitals.history import notify, record
@@ -55,7 +55,7 @@ def reroll(
         entry = record(
             changing,
             character,
-            "fate",
+            LogKind.FATE,
             text.format(name=character.name, roll=what),
             in_play=True,
             at_table=True,
@@ -90,5 +90,5 @@ def offer(actor: Member, roll_id: int, token: FormToken = None) -> None:
         visibility.roll.offered_to_fate = True
         visibility.roll.save(update_fields=["offered_to_fate"])
         text = Text("Offered fate a hidden roll: {roll}", "Erbjöd ödet ett dolt slag: {roll}")
-        changing.log("fate_offer", text.format(roll=visibility.name), secret=True)
+        changing.log(LogKind.FATE_OFFER, text.format(roll=visibility.name), secret=True)
         notify_those_who_know(changing, visibility.roll, [])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Max
 
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.models import Creature
 from characters.vitals.effects import end_until
 from characters.vitals.history import record
@@ -53,7 +53,7 @@ def start_fight(
         if TableAccess(changing.actor).fight:
             raise Refused(Text("A fight is already going on.", "En strid pågår redan."))
         fight = Fight.objects.create(campaign=changing.campaign, round=0 if surprised else 1)
-        entry = changing.log("fight", Text("A fight breaks out", "Strid bryter ut"), at_table=True)
+        entry = changing.log(LogKind.FIGHT, Text("A fight breaks out", "Strid bryter ut"), at_table=True)
         for slot in _add_slots(changing, fight, arrivals, players_roll):
             side = "monsters" if slot.members[0].creature.is_monster else "party"
             slot.had_round = 0 if side == surprised else fight.round - 1
@@ -76,7 +76,7 @@ def join_fight(actor: Member, arrivals: Arrivals, token: FormToken = None) -> No
                 slot.had_round = fight.round
                 slot.save(update_fields=["had_round"])
             text = Text("{name} joins the fight", "{name} ger sig in i striden").format(name=slot.name)
-            changing.log("fight", text, at_table=True, secret=slot.hidden)
+            changing.log(LogKind.FIGHT, text, at_table=True, secret=slot.hidden)
 
 
 def _add_slots(changing: CampaignChange, fight: Fight, arrivals: Arrivals, players_roll: bool) -> list[Slot]:
@@ -173,7 +173,7 @@ def leave_fight(actor: Member, creature: Uid, token: FormToken = None) -> LogEnt
 def take_out(changing: CampaignChange, table: TableAccess, leaver: Creature) -> LogEntry:
     fight, slot = table.require_fight(), table.require_slot(leaver)
     text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
-    entry = record(changing, leaver, "fight", text, at_table=True, secret=slot.hidden, same_sheet=True)
+    entry = record(changing, leaver, LogKind.FIGHT, text, at_table=True, secret=slot.hidden, same_sheet=True)
     end_until(changing, entry, [leaver.pk], "turn", "fight")
     Combatant.objects.filter(creature=leaver).delete()
     if len(slot.members) == 1:
@@ -198,7 +198,7 @@ def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormTok
             record(
                 changing,
                 each,
-                "fight",
+                LogKind.FIGHT,
                 wording.format(name=each.name),
                 at_table=True,
                 secret=secret,
@@ -220,7 +220,7 @@ def set_hidden(actor: Member, creature: Uid, hidden: bool, token: FormToken = No
         elif not slot.hidden:
             text = Text("{name} is gone from sight", "{name} försvinner ur sikte").format(name=slot.name)
             band = [member.creature for member in slot.members]
-            record(changing, band, "fight", text, at_table=True, secret=False, same_sheet=True)
+            record(changing, band, LogKind.FIGHT, text, at_table=True, secret=False, same_sheet=True)
             slot.hidden, slot.turns_owed = True, slot.turns_owed + (fight.acting_id == slot.pk)
             slot.save(update_fields=["hidden", "turns_owed"])
             if fight.acting_id == slot.pk:
@@ -237,5 +237,5 @@ def reveal(changing: CampaignChange, table: TableAccess, creature: Creature) -> 
         slot.hidden = False
         slot.save(update_fields=["hidden"])
         changing.log(
-            "fight", Text("{name} appears", "{name} dyker upp").format(name=slot.name), at_table=True
+            LogKind.FIGHT, Text("{name} appears", "{name} dyker upp").format(name=slot.name), at_table=True
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.shortcuts import get_object_or_404
 
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.advancement import ledger
 from characters.models import Creature, Currency
 from characters.undo.reversals import reverse
@@ -69,7 +69,14 @@ def set_values(
         text = text.format(name=subject.name, values=Text.join(told for told, _event in changes))
         _show_state(changing, table, subject)
         entry = record(
-            changing, subject, "values", text, reason=reason, undo=Undo.GM, in_play=True, same_sheet=True
+            changing,
+            subject,
+            LogKind.VALUES,
+            text,
+            reason=reason,
+            undo=Undo.GM,
+            in_play=True,
+            same_sheet=True,
         )
         apply_vital_events(subject, entry, *(event for _told, event in changes if event))
         if hero_points is not None:
@@ -105,7 +112,14 @@ def add_condition(
             text = Text.join([Text.same(each.name), lasting.name], ": ")
             secret = not table.is_in_sight(each)
             entry = record(
-                changing, each, "condition", text, undo=Undo.GM, in_play=True, at_table=True, secret=secret
+                changing,
+                each,
+                LogKind.CONDITION,
+                text,
+                undo=Undo.GM,
+                in_play=True,
+                at_table=True,
+                secret=secret,
             )
             effects.add_effect(changing, each, entry, lasting)
             entries.append(entry)
@@ -127,7 +141,14 @@ def end_condition(actor: Member, creature: Uid, ongoing_id: int, token: FormToke
         )
         secret = not table.is_in_sight(subject)
         entry = record(
-            changing, subject, "condition", text, undo=Undo.GM, in_play=True, at_table=True, secret=secret
+            changing,
+            subject,
+            LogKind.CONDITION,
+            text,
+            undo=Undo.GM,
+            in_play=True,
+            at_table=True,
+            secret=secret,
         )
         key = row.lasting.key
         effects.end(

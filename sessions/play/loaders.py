@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models import BigIntegerField, Exists, Func, OuterRef, Q, QuerySet, Subquery
 
 from accounts.models import User
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from characters.loaders import characters_of, with_sheet_data
 from characters.models import Character, Creature, RollParticipant, VitalEvent
 from characters.vitals.history import latest_play
@@ -106,8 +106,8 @@ def entries(ids: Argument) -> QuerySet[LogEntry]:
 
 
 def feed_entries(member_id: Argument, **standing: Any) -> QuerySet[LogEntry]:
-    in_feed = Q(in_play=True) | Q(kind="award") | Q(kind="reversal", reverses__in_play=True)
-    in_feed &= ~Q(kind="death_save")  # The wound's own card shows it, as it now stands.
+    in_feed = Q(in_play=True) | Q(kind=LogKind.AWARD) | Q(kind=LogKind.REVERSAL, reverses__in_play=True)
+    in_feed &= ~Q(kind=LogKind.DEATH_SAVE)  # The wound's own card shows it, as it now stands.
     return LogEntry.objects.seen_from(member_id, **standing).filter(Q(at_table=True) | in_feed)
 
 
@@ -135,11 +135,11 @@ def creatures_of(entry_id: Argument) -> QuerySet[Creature]:
 @Prepared
 def just_paid(campaign_id: Argument, creature_id: Argument) -> QuerySet[VitalEvent, tuple[int]]:
     turns_since = LogEntry.objects.unfiltered().filter(
-        campaign=campaign_id, pk__gt=OuterRef("entry"), kind="turn", secret=False, reversal=None
+        campaign=campaign_id, pk__gt=OuterRef("entry"), kind=LogKind.TURN, secret=False, reversal=None
     )
     paid = VitalEvent.objects.filter(creature=creature_id, void=False, kind=Kind.SPEND_EFFECT_POINTS)
     paid = paid.filter(~Exists(turns_since), entry=Subquery(latest_play(creature_id)))
-    return paid.exclude(entry__kind="values").values_list("amount")
+    return paid.exclude(entry__kind=LogKind.VALUES).values_list("amount")
 
 
 @Prepared

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 
 from campaign.change import CampaignChange
+from campaign.models import LogKind
 from characters.models import Creature
 from characters.vitals.history import record
 from monsters.models import Individual
@@ -33,7 +34,7 @@ def number_in_order_of_sight(
 
 def _never_seen(creatures: Sequence[Creature]) -> list[Individual]:
     """Those that still go by their number, in its order."""
-    by_name = Q(history__secret=False) & (Q(history__kind="fight") | Q(history__play__isnull=False))
+    by_name = Q(history__secret=False) & (Q(history__kind=LogKind.FIGHT) | Q(history__play__isnull=False))
     told = Creature.objects.filter(by_name, pk__in=[each.pk for each in creatures])
     seen = set(told.values_list("pk", flat=True))
     monsters = [each for each in creatures if isinstance(each, Individual) and each.pk not in seen]
@@ -45,4 +46,4 @@ def _rename(changing: CampaignChange, monster: Individual, number: int, name: st
     text = Text("{old} is now {new}", "{old} heter nu {new}").format(old=monster.name, new=name)
     monster.number, monster.name = number, name
     monster.save(update_fields=["number", "name"])
-    record(changing, monster, "fight", text, at_table=True, same_sheet=True)
+    record(changing, monster, LogKind.FIGHT, text, at_table=True, same_sheet=True)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from campaign.change import CampaignChange
-from campaign.models import LogEntry, Role, Undo
+from campaign.models import LogEntry, LogKind, Role, Undo
 from characters.models import Character, Creature, RollParticipant
 from characters.vitals.history import notify, notify_readers_of, record
 from characters.vitals.replay import creatures_changed_by, replay
@@ -70,7 +70,7 @@ def open_play(
     entry = record(
         changing,
         about,
-        script.kind,
+        LogKind(script.kind),
         title,
         reason=reason,
         undo=undo,

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.change import CampaignChange, FormToken, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from characters.creation.loans import end_loans
 from characters.models import Creature, RollParticipant
 from characters.vitals.effects import end_until
@@ -31,7 +31,7 @@ def start_session(
         session.number = next_number(changing.campaign)
         session.started_at = timezone.now()
         session.first_entry = _close(
-            changing, "session", Text("{name} begins", "{name} börjar").format(name=session.name)
+            changing, LogKind.SESSION, Text("{name} begins", "{name} börjar").format(name=session.name)
         )
         session.save()
         _set_in_session(changing, True)
@@ -45,7 +45,7 @@ def end_session(actor: Member, token: FormToken = None) -> GameSession:
         if not session:
             raise Refused(Text("No game session is running.", "Inget spelmöte pågår."))
         session.last_entry = _close(
-            changing, "session", Text("{name} is over", "{name} är slut").format(name=session.name)
+            changing, LogKind.SESSION, Text("{name} is over", "{name} är slut").format(name=session.name)
         )
         session.ended_at = timezone.now()
         session.save()
@@ -63,7 +63,7 @@ def _set_in_session(changing: CampaignChange, in_session: bool) -> None:
 
 def close_scene(actor: Member, token: FormToken = None) -> LogEntry:
     with gm_change(actor, token) as changing:
-        return _close(changing, "scene", Text("A new scene", "Ny scen"))
+        return _close(changing, LogKind.SCENE, Text("A new scene", "Ny scen"))
 
 
 def end_fight(actor: Member, token: FormToken = None) -> LogEntry:
@@ -72,18 +72,18 @@ def end_fight(actor: Member, token: FormToken = None) -> LogEntry:
         combatants = [pk for slot in fight.order for pk in slot.creature_ids]
         Roll.objects.filter(pk__in=fight.slots.values("roll"), state=State.UNROLLED).update(void=True)
         Fight.objects.filter(pk=fight.pk).delete()
-        entry = _close(changing, "fight", Text("The fight is over", "Striden är över"))
+        entry = _close(changing, LogKind.FIGHT, Text("The fight is over", "Striden är över"))
         end_until(changing, entry, combatants, "turn", "fight")
         return entry
 
 
-def _close(changing: CampaignChange, kind: str, text: Text) -> LogEntry:
+def _close(changing: CampaignChange, kind: LogKind, text: Text) -> LogEntry:
     """What is undecided is kept, and unanswered requests are dropped. Other rolls wait on."""
     campaign = changing.campaign
     rolls = Roll.objects.filter(entry__campaign=campaign, void=False)
     while undecided := rolls.filter(state=State.UNDECIDED).first():
         decide(changing, sight_of(changing, undecided.pk))
-    rolls.filter(state=State.UNROLLED, entry__kind__in=("check", "opposed")).update(void=True)
+    rolls.filter(state=State.UNROLLED, entry__kind__in=(LogKind.CHECK, LogKind.OPPOSED)).update(void=True)
     rolls.filter(offered_to_fate=True).update(offered_to_fate=False)
     RollParticipant.objects.filter(creature__campaign=campaign, asks_for_fate=True).update(
         asks_for_fate=False

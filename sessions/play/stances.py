@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.models import Creature
 from characters.vitals.effects import add_effect
 from characters.vitals.history import apply_vital_events, record
@@ -24,7 +24,7 @@ def announce(
     changing: CampaignChange,
     table: TableAccess,
     creature: Creature,
-    kind: str,
+    kind: LogKind,
     what: Text,
     *,
     boosted: bool = False,
@@ -57,7 +57,7 @@ def _take(
         table.require_slot(taker)
         taker.fighter.check_can_act()
         lasting = stance(taker.fighter, table)
-        entry = announce(changing, table, taker, "stance", lasting.name, boosted=boosted)
+        entry = announce(changing, table, taker, LogKind.STANCE, lasting.name, boosted=boosted)
         add_effect(changing, taker, entry, lasting)
         return entry
 
@@ -113,7 +113,7 @@ def stabilise(actor: Member, creature: Uid, token: FormToken = None) -> LogEntry
             changing,
             table,
             dying,
-            "stabilise",
+            LogKind.STABILISE,
             Text("clings to life", "biter sig fast i livet"),
             boosted=True,
         )
@@ -133,7 +133,7 @@ def regain_effect_points(actor: Member, creature: Uid, token: FormToken = None) 
         if not (cost := cost_just_paid(caster)):
             raise Refused(Text("No effect was just cast.", "Ingen effekt har just utförts."))
         what = Text("regains the effect points", "får tillbaka effektpoängen")
-        entry = announce(changing, table, caster, "regained", what, boosted=True)
+        entry = announce(changing, table, caster, LogKind.REGAINED, what, boosted=True)
         apply_vital_events(caster, entry, Event(Kind.SPEND_EFFECT_POINTS, -cost))
         return entry
 
@@ -146,7 +146,7 @@ def use_ability(
         table = TableAccess(changing.actor)
         user = table.commanded(creature, seated=False)
         ability = abilities.usable(user.sheet, key, user.vitals, boosted=boosted)
-        entry = announce(changing, table, user, "ability", ability.name, boosted=boosted, slip=True)
+        entry = announce(changing, table, user, LogKind.ABILITY, ability.name, boosted=boosted, slip=True)
         if not boosted:
             apply_vital_events(user, entry, Event(Kind.USE_ABILITY, 1, key=key))
         return entry

@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import LogEntry, Member, Undo
+from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.vitals.effects import end_until
 from characters.vitals.rests import TimePreview
 from common import statements
@@ -64,7 +64,7 @@ def advance(
 
 
 def _log_turn(changing: CampaignChange, fight: Fight, undo: Undo, secret: bool = False) -> LogEntry:
-    entry = changing.log("turn", Text.same(""), undo=undo, secret=secret)
+    entry = changing.log(LogKind.TURN, Text.same(""), undo=undo, secret=secret)
     statements.insert([TurnTaken(entry=entry, fight=fight, before=TurnTaken.state_of(fight))])
     changing.notify("table", secret=secret)
     return entry

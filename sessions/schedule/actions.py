@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaign.access import require_player
 from campaign.change import CampaignChange, FormToken, change, gm_change
-from campaign.models import Campaign, LogEntry, Member
+from campaign.models import Campaign, LogEntry, LogKind, Member
 from rules.text import Refused, Text
 from sessions.models import CalendarFeed, GameSession, Reply
 
@@ -174,4 +174,4 @@ def _publish(changing: CampaignChange, session: GameSession, text: Text) -> LogE
     changing.notify(TOPIC)
     # The log is worded once for all readers, so it names the zone.
     time = f"{timezone.localtime(session.when):%Y-%m-%d %H:%M %Z}"
-    return changing.log("plan", text.format(name=session.name, time=time))
+    return changing.log(LogKind.PLAN, text.format(name=session.name, time=time))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import Campaign, LogEntry, Member, Undo
+from campaign.models import Campaign, LogEntry, LogKind, Member, Undo
 from characters.access import load
 from characters.advancement import ledger
 from characters.gear import stacks
@@ -41,7 +41,7 @@ def share_coins(
         remainder=money.written(remainder),
     )
     entry = record(
-        changing, [*sharers, stash], "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True
+        changing, [*sharers, stash], LogKind.LOOT, on_occasion(text, occasion), undo=Undo.GM, same_sheet=True
     )
     for character in sharers:
         ledger.post(character, entry, Currency.COPPER, each)
@@ -54,7 +54,7 @@ def store_finds(changing: CampaignChange, finds: Sequence[loot.Find], occasion: 
     things = [Item(**find._asdict()) for find in finds]
     listed = Text.join(shopping.counted(thing.label(book), thing.quantity) for thing in things)
     text = Text("Into the stash: {things}", "Till förrådet: {things}").format(things=listed)
-    entry = record(changing, stash, "loot", on_occasion(text, occasion), undo=Undo.GM, same_sheet=True)
+    entry = record(changing, stash, LogKind.LOOT, on_occasion(text, occasion), undo=Undo.GM, same_sheet=True)
     for thing in things:
         stacks.add(stash, entry, thing, thing.quantity)
     return entry
@@ -121,4 +121,4 @@ def _sides(character: Character, stash: Stash, take: bool) -> tuple[Creature, Cr
 
 def _log(changing: CampaignChange, character: Character, stash: Stash, what: Text, take: bool) -> LogEntry:
     text = (_TOOK if take else _PUT).format(name=character.name, what=what)
-    return record(changing, [character, stash], "stash", text, undo=Undo.GM)
+    return record(changing, [character, stash], LogKind.STASH, text, undo=Undo.GM)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaign.change import CampaignChange, FormToken, NeedsConfirmation, gm_change
 from campaign.conflicts import Settlement, merged_text
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from characters.advancement.awards import give_points
 from characters.creation.loans import end_loans
 from characters.loaders import characters_of
@@ -100,7 +100,9 @@ def wrap_up(
         session.save()
         parts += _hand_out(changing, party, outcome, session.name)
         made = session.wrap_ups.create(
-            entry=_log(changing, session, "wrap_up", Text("Wrapped up: {name}", "Summerade kvällen: {name}")),
+            entry=_log(
+                changing, session, LogKind.WRAP_UP, Text("Wrapped up: {name}", "Summerade kvällen: {name}")
+            ),
             improvement=outcome.improvement,
             fate=outcome.fate,
             copper=outcome.copper,
@@ -148,7 +150,7 @@ def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> Log
         parts = made.parts.unfiltered().filter(reversal=None).order_by("-id")
         # A later evening would have ended the loans too.
         is_latest = session.number == next_number(changing.campaign) - 1
-        for part in parts if is_latest else parts.exclude(kind="loan"):
+        for part in parts if is_latest else parts.exclude(kind=LogKind.LOAN):
             reverse(changing, part)
         text = Text("Undid: {what}", "Ångrade: {what}").format(what=made.entry.text)
         made.void, made.recap, session.recap = True, session.recap, ""
@@ -162,7 +164,7 @@ def undo_wrap_up(actor: Member, session_id: int, token: FormToken = None) -> Log
             session.number = None if is_latest else session.number
         session.save()
         changing.notify(TOPIC, "party")
-        return changing.log("reversal", text, reverses=made.entry)
+        return changing.log(LogKind.REVERSAL, text, reverses=made.entry)
 
 
 def write_recap(
@@ -183,7 +185,10 @@ def write_recap(
         session.recap = text
         session.save(update_fields=["recap"])
         return _log(
-            changing, session, "recap", Text("Changed the recap of {name}", "Ändrade referatet från {name}")
+            changing,
+            session,
+            LogKind.RECAP,
+            Text("Changed the recap of {name}", "Ändrade referatet från {name}"),
         )
 
 
@@ -193,6 +198,6 @@ def _standing(session: GameSession) -> WrapUp:
     raise Refused(Text("This game session is not wrapped up.", "Det här spelmötet är inte summerat."))
 
 
-def _log(changing: CampaignChange, session: GameSession, kind: str, text: Text) -> LogEntry:
+def _log(changing: CampaignChange, session: GameSession, kind: LogKind, text: Text) -> LogEntry:
     changing.notify(TOPIC)
     return changing.log(kind, text.format(name=session.name))

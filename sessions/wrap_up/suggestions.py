@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 
-from campaign.models import LogEntry
+from campaign.models import LogEntry, LogKind
 from characters.models import Character, Creature
 from common.markdown_text import escaped
 from sessions.models import GameSession, Presence, Reply, WrapUp
@@ -15,8 +15,17 @@ from sessions.wrap_up.actions import CharacterOutcome, Outcome
 MAX_DRAFT_LINES = 40
 _FIRST_AWARD = 3
 _LINGERING = timedelta(hours=1)
-_FOR_THE_WHOLE_PARTY = ("rest", "new_day", "time")
-_WORTH_TELLING = ("fight", "new_day", "fate", "assault", "danger", "casting", "turning", "first_aid")
+_FOR_THE_WHOLE_PARTY = (LogKind.REST, LogKind.NEW_DAY, LogKind.TIME)
+_WORTH_TELLING = (
+    LogKind.FIGHT,
+    LogKind.NEW_DAY,
+    LogKind.FATE,
+    LogKind.ASSAULT,
+    LogKind.DANGER,
+    LogKind.CASTING,
+    LogKind.TURNING,
+    LogKind.FIRST_AID,
+)
 
 
 def suggested_outcome(session: GameSession, party: Sequence[Character]) -> Outcome:
@@ -85,7 +94,7 @@ def _span_of(session: GameSession) -> Q:
     if session.first_entry_id:
         return session.span
     log = session.campaign.log.unfiltered()
-    since = log.filter(kind__in=("session", "wrap_up")).values_list("pk", flat=True).first()
+    since = log.filter(kind__in=(LogKind.SESSION, LogKind.WRAP_UP)).values_list("pk", flat=True).first()
     return Q(pk__gt=since or 0)
 
 
@@ -94,8 +103,8 @@ def _highlights(entries: QuerySet[LogEntry]) -> Iterator[str]:
     told: set[str] = set()
     for entry in entries:
         line = " ".join(str(entry.play.title if hasattr(entry, "play") else entry.text).split())
-        key = entry.kind if entry.kind == "assault" else line
-        if entry.kind == "fight":
+        key = entry.kind if entry.kind == LogKind.ASSAULT else line
+        if entry.kind == LogKind.FIGHT:
             told.clear()
         if key not in told:
             told.add(key)

@@ -11,7 +11,7 @@ from django_htmx.middleware import HtmxDetails
 
 from campaign.access import gm_of, member_of
 from campaign.conflicts import version_of
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from campaign.submit import posted, submit
 from campaign.submit_text import submit_text
 from characters.loaders import characters_of
@@ -56,8 +56,8 @@ def _handed_out(viewer: Member, made: WrapUp) -> list[LogEntry]:
         return []
     readable = readable_ids(viewer)
     parts = made.parts.unfiltered().select_related("reversal").prefetch_related("creatures").order_by("id")
-    parts = parts.exclude(kind="loan")
-    return [e for e in parts if e.kind == "loot" or readable >= {each.pk for each in e.creatures.all()}]
+    parts = parts.exclude(kind=LogKind.LOAN)
+    return [e for e in parts if e.kind == LogKind.LOOT or readable >= {each.pk for each in e.creatures.all()}]
 
 
 def wrap_up(request: HttpRequest, campaign_id: int, session_id: int | None = None) -> HttpResponse:

@@ -8,6 +8,7 @@ from campaign import models
 from campaign.access import gm_of, member_of
 from campaign.actions import campaigns, invitations
 from campaign.change import locked
+from campaign.models import LogKind
 from campaign.models.campaigns import MAX_NAME
 from common.inputs import NO_NUL, Given, Key, PathId, text, whole
 from exchange.api.fields import Role
@@ -97,7 +98,7 @@ def change_campaign(request: Call, campaign_id: PathId, body: CampaignChanges) -
 def list_log(request: Call, campaign_id: PathId, paging: Query[Paging]) -> Any:
     """For a GM: every change but the chat, newest first."""
     gm = gm_of(request, campaign_id)
-    return log_page(paging, gm.campaign.log.seen_by(gm).exclude(kind="message"))
+    return log_page(paging, gm.campaign.log.seen_by(gm).exclude(kind=LogKind.MESSAGE))
 
 
 @router.get(ONE + "/members", response=Page[Member])
