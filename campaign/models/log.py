@@ -1,9 +1,11 @@
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.manager import BaseManager
+from django.dispatch import Signal
 from django.utils import timezone
 
 from campaign.fulltext import stored_words
@@ -134,13 +136,21 @@ class Consequence(models.Model):
     class Meta:
         abstract = True
 
+    def resting_entries(self) -> Sequence[LogEntry]:
+        """Extend this to name later entries that go with the row. They are reversed first, in this order."""
+        return ()
+
     def undo(self) -> None:
         """Extend this to put back what the row changed elsewhere, or to raise `Refused`."""
         self.void = True
         self.save(update_fields=["void"])
 
     def after_undo(self, changing: "CampaignChange") -> None:
-        """Extend this for what needs the deed, such as telling the pages that show the row."""
+        """Extend this for what follows once all of the entry's rows are undone, such as telling pages."""
+
+
+time_taken_back = Signal()
+"""Sent with `changing` and `gap`, for the apps above to move what came after."""
 
 
 class TimePassed(Consequence):
@@ -154,6 +164,9 @@ class TimePassed(Consequence):
             rounds_passed=F("rounds_passed") - self.rounds
         )
         super().undo()
+
+    def after_undo(self, changing: "CampaignChange") -> None:
+        time_taken_back.send(TimePassed, changing=changing, gap=self)
 
 
 class UsedToken(models.Model):

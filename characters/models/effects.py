@@ -6,6 +6,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Coalesce
 from pydantic import TypeAdapter
 
+from campaign.change import CampaignChange
 from campaign.models import Consequence, LogEntry
 from rules.play.effect_states import EffectState
 
@@ -72,6 +73,11 @@ class ActiveEffect(Consequence, OnTheClock):
         self.caused.update(void=True)
         super().undo()
 
+    def after_undo(self, changing: CampaignChange) -> None:
+        from characters.vitals.history import sheet_changed  # It imports the models.
+
+        sheet_changed(changing, [self.creature])
+
 
 class Ending(Consequence):
     ongoing = models.ForeignKey(ActiveEffect, models.CASCADE, related_name="endings")
@@ -82,3 +88,6 @@ class Ending(Consequence):
     def undo(self) -> None:
         super().undo()
         ActiveEffect.objects.note_endings(Q(pk=self.ongoing_id))
+
+    def after_undo(self, changing: CampaignChange) -> None:
+        self.ongoing.after_undo(changing)

@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from campaign.models import Consequence
+from campaign.models import Consequence, LogEntry
 from characters.models.decisions import PendingDecision, undo_first
 from characters.models.improvements import Improvement
 from rules.character.build import ATTRIBUTE_LOSS
@@ -17,6 +17,10 @@ class DueLoss(PendingDecision):
 
     def __str__(self) -> str:
         return self.cause
+
+    def resting_entries(self) -> list[LogEntry]:
+        """What a blow drained goes with the blow. A drain that the GM left open is undone step by step."""
+        return [self.settled_in] if self.step and self.settled_in and not self.settled_in.is_reversed else []
 
 
 class Loss(Consequence):

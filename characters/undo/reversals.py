@@ -1,25 +1,23 @@
 """Undoing a log entry: a player's slip, or anything by the GM. Nothing is erased; a reversal is added."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.apps import apps
-from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.change import CampaignChange, FormToken, change
-from campaign.models import Consequence, LogEntry, LogKind, Member, TimePassed, Undo
+from campaign.models import Consequence, LogEntry, LogKind, Member, Undo
 from characters.access import load
 from characters.advancement import ledger
 from characters.advancement.hero_points import settle_hero_points
 from characters.loaders import characters_of
-from characters.models import Character, Currency, Ending, Improvement
-from characters.models.losses import DueLoss
-from characters.vitals.clock import close_gap
-from characters.vitals.history import last_played, notify, record, sheet_changed
+from characters.models import Character, Currency, Improvement
+from characters.vitals.history import last_played, notify, record
 from characters.vitals.replay import creatures_changed_by, replay
-from rules.character.prerequisites import check_nothing_breaks, unsupported
+from rules.character.prerequisites import check_nothing_breaks
 from rules.text import Refused, Text
 
 SLIP_WINDOW = timedelta(minutes=10)
@@ -120,12 +118,9 @@ def reverse(changing: CampaignChange, entry: LogEntry, reason: str = "") -> LogE
         raise Refused(Text("That is already undone.", "Det är redan ångrat."))
     if entry.undo == Undo.NOBODY:
         raise Refused(Text("This entry cannot be undone.", "Den här händelsen går inte att ångra."))
-    # What a blow drained goes with the blow. A drain that the GM left to the player is undone step by step.
-    for due in DueLoss.objects.filter(entry=entry, void=False).exclude(step=""):
-        give_back(changing, due)
+    for consequence in _consequences_of(entry):
+        reverse_what_rests_on(changing, consequence)
     concerned = characters_of(changing.campaign, retired_too=True).filter(history=entry)
-    for later in _resting_on(entry, concerned[0]) if entry.kind == LogKind.ARCHETYPE and concerned else ():
-        reverse(changing, later)
     before = {character.pk: character.own_build for character in concerned.all()}
     text = Text("Undid: {what}", "Ångrade: {what}").format(what=entry.text)
     reversal = record(
@@ -139,48 +134,34 @@ def reverse(changing: CampaignChange, entry: LogEntry, reason: str = "") -> LogE
         confidant=entry.confidant,
         reverses=entry,
     )
-    freed = Ending.objects.filter(entry=entry, void=False).select_related("ongoing__creature")
-    sheet_changed(changing, [ending.ongoing.creature for ending in freed])
     _pay_back(entry, reversal)
-    for model in apps.get_models():
-        if issubclass(model, Consequence):
-            for consequence in model._default_manager.filter(entry=entry, void=False).order_by("-id"):
-                consequence.undo()
-                consequence.after_undo(changing)
-    for gap in TimePassed.objects.filter(entry=entry):
-        close_gap(changing, gap)
+    undone = []
+    for consequence in _consequences_of(entry):
+        consequence.undo()
+        undone.append(consequence)
+    for consequence in undone:
+        consequence.after_undo(changing)
     for creature in creatures_changed_by(entry):
         replay(creature, entry)
         notify(changing, creature)
     for character in concerned.all():
         check_nothing_breaks(before[character.pk], character.own_build, changing.campaign.book)
-        _follow_up(changing, character, entry)
+        _settle_level(changing, character)
     return reversal
 
 
-def _resting_on(archetype: LogEntry, character: Character) -> list[LogEntry]:
-    """The later purchases and the first spells that the archetype made possible, latest first."""
-    build, book = character.own_build, character.campaign.book
-    kept = [row for row in character.bought if row.entry_id != archetype.pk]
-    dormant, resting = unsupported(build, book), set()
-    while True:
-        build = replace(build, improvements=tuple(row.as_rule() for row in kept))
-        broken = unsupported(build, book).keys() - dormant
-        if not (falling := {row.entry_id for row in kept if row.choice in broken}):
-            break
-        resting |= falling
-        kept = [row for row in kept if row.entry_id not in falling]
-    rests = Q(pk__in=resting, kind=LogKind.PURCHASE)
-    if not build.count("spell_grade"):
-        rests |= Q(kind=LogKind.STARTING_SPELLS)
-    return list(character.history.unfiltered().filter(rests, pk__gt=archetype.pk, reversal=None))
+def _consequences_of(entry: LogEntry) -> Iterator[Consequence]:
+    for model in apps.get_models():
+        if issubclass(model, Consequence):
+            for row in model._default_manager.filter(entry=entry, void=False).order_by("-id"):
+                row.entry = entry
+                yield row
 
 
-def give_back(changing: CampaignChange, due: DueLoss) -> None:
-    """Reverse the loss that settled it, if one stands."""
-    if due.settled_in and not due.settled_in.is_reversed:
-        reverse(changing, due.settled_in)
-        due.refresh_from_db()
+def reverse_what_rests_on(changing: CampaignChange, consequence: Consequence) -> None:
+    for later in consequence.resting_entries():
+        reverse(changing, later)
+        consequence.refresh_from_db()
 
 
 def _pay_back(entry: LogEntry, reversal: LogEntry) -> None:
@@ -197,9 +178,8 @@ def _pay_back(entry: LogEntry, reversal: LogEntry) -> None:
         raise Refused(Text.join([*overdrafts, advice], " "))
 
 
-def _follow_up(changing: CampaignChange, character: Character, entry: LogEntry) -> None:
+def _settle_level(changing: CampaignChange, character: Character) -> None:
     level = character.build.level
     character.seen_level = min(character.seen_level, level)
-    character.archetype = "" if entry.kind == LogKind.ARCHETYPE else character.archetype
-    character.save(update_fields=["seen_level", "archetype"])
+    character.save(update_fields=["seen_level"])
     settle_hero_points(changing, character, level)

@@ -14,8 +14,8 @@ from rules.character.vitals import Event, Kind
 from rules.play import clock
 
 
-def close_gap(changing: CampaignChange, gap: TimePassed) -> None:
-    """Call when `gap` has been undone. What came after it is moved to when it would then have happened."""
+def close_gap(changing: CampaignChange, gap: TimePassed, **_signal: object) -> None:
+    """What came after the undone `gap` is moved to when it would then have happened."""
     campaign = changing.campaign
     campaign.refresh_from_db(fields=["rounds_passed"])
     passages = TimePassed.objects.filter(entry__campaign=campaign, entry__gt=gap.entry_id, void=False)

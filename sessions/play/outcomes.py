@@ -10,9 +10,8 @@ from characters.losses import actions as loss_actions
 from characters.models import ActiveEffect, Creature, Ending, VitalEvent
 from characters.models.losses import DueLoss
 from characters.models.magic import FailedStudy, KnownSpell
-from characters.undo.reversals import give_back
+from characters.undo.reversals import reverse_what_rests_on
 from characters.vitals.effects import add_effect, end
-from characters.vitals.history import sheet_changed
 from common import statements
 from rules.character import losses
 from rules.character.vitals import Vitals, apply
@@ -97,16 +96,11 @@ def reconcile(
 
 
 def _take_back(changing: CampaignChange, row: Consequence) -> None:
-    match row:
-        case DueLoss():
-            give_back(changing, row)
-        case KnownSpell():
-            row.creature.available_spells.filter(settled_in=row.entry).update(settled_in=None)
-        case ActiveEffect():
-            sheet_changed(changing, [row.creature])
-        case Ending():
-            sheet_changed(changing, [row.ongoing.creature])
+    reverse_what_rests_on(changing, row)
+    if isinstance(row, KnownSpell):  # The entry stands, so the spell that it settled must be opened anew.
+        row.creature.available_spells.filter(settled_in=row.entry).update(settled_in=None)
     row.undo()
+    row.after_undo(changing)
 
 
 def _bring_about(
