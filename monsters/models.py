@@ -130,6 +130,11 @@ class Individual(Creature):
     def get_absolute_url(self) -> str:
         return reverse("monsters:individual", args=[self.campaign_id, self.pk])
 
+    @property
+    def name_without_number(self) -> str:
+        """A name that the GM has typed is kept whole."""
+        return self.name.removesuffix(f" {self.number}")
+
     @cached_property
     def block(self) -> StatBlock:
         return fitted(StatBlock.model_validate(self.stored_block), self.campaign.book)[0]

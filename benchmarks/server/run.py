@@ -86,7 +86,7 @@ def measure(plan: Plan, workers: int) -> Measured:
 async def _measure(
     plan: Plan, workers: int, server: Server, usual: Group, long: Group, live: Group, crowd: list[Group]
 ) -> Measured:
-    _say("Timing pages and deeds")
+    _say("Timing pages and actions")
     forecasts = await one_by_one.forecasts(server.origin, usual, plan.forecasts)
     times = await one_by_one.pages_and_deeds(server.origin, usual, long, plan.rounds)
     times["forecast"] = forecasts

@@ -74,7 +74,7 @@ class TimePreview:
     """What a stretch of time would do, worked out before it is let happen."""
 
     def __init__(self, changing: CampaignChange, rounds: int, *also: Event) -> None:
-        self._deed, self._rounds = changing, rounds
+        self._changing, self._rounds = changing, rounds
         now = changing.campaign.rounds_passed
         minutes = clock.minutes_passed(now, rounds)
         nights = [Event(Kind.NEW_DAY)] * clock.days_passed(now, rounds)
@@ -104,7 +104,7 @@ class TimePreview:
         return found
 
     def happen(self, entry: LogEntry) -> None:
-        changing = self._deed
+        changing = self._changing
         advance_clock(changing, entry, self._rounds)
         # A roll that may yet change can leave a monster with something for this time to have done.
         participants = RollParticipant.objects.filter(

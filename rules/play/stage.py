@@ -51,7 +51,7 @@ class Stage:
         """None while the roll waits for its dice, or for a hero point."""
         self.outcomes: dict[str, Outcome] = {}
         self.news: list[Text] = []
-        """What came of it, in words that all who see the deed may read."""
+        """What came of it, in words that all who see the play may read."""
 
     def tell(self, text: Text, who: Who | None = None, **values: object) -> None:
         self.news.append(text.format(name=who.name if who else "", **values))

@@ -43,6 +43,8 @@ class Check:
     tries: tuple[Try, ...]
     dc: int | None = None
     dc_secret: bool = False
+    unasked: bool = False
+    """Rolled of the creature's own accord."""
     kind: Literal["check"] = "check"
 
     def run(self, stage: Stage) -> None:
@@ -53,6 +55,7 @@ class Check:
 @dataclass(frozen=True)
 class Initiative:
     tries: tuple[Try, ...]
+    unasked: bool = False
     kind: Literal["initiative"] = "initiative"
 
     def run(self, stage: Stage) -> None:

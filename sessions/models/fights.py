@@ -85,8 +85,10 @@ class Slot(models.Model):
 
     @property
     def name(self) -> str:
-        first = self.members[0].creature.name
-        return first if len(self.members) == 1 else f"{first.rstrip('0123456789 ')} ×{len(self.members)}"
+        first = self.members[0].creature
+        if len(self.members) == 1:
+            return first.name
+        return f"{first.individual.name_without_number if first.is_monster else first} ×{len(self.members)}"
 
     @property
     def initiative(self) -> int | None:

@@ -150,5 +150,6 @@ def slots(fight_id: Argument) -> models.QuerySet[Slot]:
 
 @Prepared
 def combatants(fight_id: Argument) -> models.QuerySet[Combatant]:
-    combatants = Combatant.objects.filter(slot__fight=fight_id).select_related("creature")
-    return combatants.defer("creature__attributes", "creature__stated", "creature__checkpoint")
+    combatants = Combatant.objects.filter(slot__fight=fight_id).select_related("creature__individual")
+    unused = ("attributes", "stated", "checkpoint", "individual__stored_block", "individual__notes")
+    return combatants.defer(*(f"creature__{each}" for each in unused))

@@ -24,7 +24,7 @@ def number_in_order_of_sight(
         return
     namesakes: dict[str, list[Individual]] = {}
     for each in _never_seen(appearing) + _never_seen(lurking):
-        namesakes.setdefault(each.name.removesuffix(f" {each.number}"), []).append(each)
+        namesakes.setdefault(each.name_without_number, []).append(each)
     for name, monsters in namesakes.items():
         numbers = sorted(each.number for each in monsters)
         for monster, number in zip(monsters, numbers, strict=True):
@@ -38,7 +38,7 @@ def _never_seen(creatures: Sequence[Creature]) -> list[Individual]:
     told = Creature.objects.filter(by_name, pk__in=[each.pk for each in creatures])
     seen = set(told.values_list("pk", flat=True))
     monsters = [each for each in creatures if isinstance(each, Individual) and each.pk not in seen]
-    numbered = (each for each in monsters if not each.is_npc and each.name.endswith(f" {each.number}"))
+    numbered = (each for each in monsters if not each.is_npc and each.name != each.name_without_number)
     return sorted(numbered, key=lambda each: each.number)
 
 

@@ -38,7 +38,7 @@ def branch_of(step: str) -> str:
 def fold_new_wounds(
     play: Play, outcomes: Mapping[str, Outcome], creatures: Mapping[str, Creature]
 ) -> list[Creature] | None:
-    """The common case, which needs no replay: a new deed that only hurts or heals, and fells nobody.
+    """The common case, which needs no replay: a new play that only hurts or heals, and fells nobody.
 
     Gives those whom it befell. Otherwise it does nothing, and gives None.
     """
@@ -52,7 +52,7 @@ def fold_new_wounds(
         after[creature] = apply(before, wound.event)
         if before.saves_due or after[creature].saves_due:
             return None
-    # What the deed cost is already folded, but belongs after what it does.
+    # What the play cost is already folded, but belongs after what it does.
     if after and any(
         creature.pk == payer for (payer,) in loaders.creatures_changed_by(play.entry_id) for creature in after
     ):

@@ -14,6 +14,7 @@ from rolls.models import Audience, Roll, State
 from rules.play import scripts
 from rules.play.questions import Question, Result
 from rules.play.stage import Stage
+from rules.play.trials import Check, FreeRoll, Initiative
 from rules.text import Refused, Text, unsigned
 from sessions.models import Play
 from sessions.play import loaders
@@ -52,7 +53,7 @@ def open_play(
     reason: str = "",
     undo: Undo = Undo.GM,
 ) -> Play:
-    """Log the deed. Add whatever it costs to its entry, and then `run` it."""
+    """Log the play. Add whatever it costs to its entry, and then `run` it."""
     about = list({creature.pk: creature for creature in creatures}.values())
     if about and not any(map(table.is_in_sight, about)):
         audience = Audience.GM
@@ -96,7 +97,8 @@ def run(changing: CampaignChange, play: Play, auto_roll: AutoRoll, *, is_new: bo
     creatures = {str(creature.uid): creature for creature in loaders.creatures_of(entry.pk)}
     dice = _Dice(changing, play, auto_roll, creatures, is_new)
     stage = Stage(dice.ask)
-    scripts.restored(play.script).run(stage)
+    script = scripts.restored(play.script)
+    script.run(stage)
     dice.save()
     if is_new and (folded := fold_new_wounds(play, stage.outcomes, creatures)) is not None:
         for creature in folded:
@@ -107,7 +109,8 @@ def run(changing: CampaignChange, play: Play, auto_roll: AutoRoll, *, is_new: bo
     if stage.news != play.told:
         play.news = [[text.en, text.sv] for text in stage.news]
         statements.update(play, "news")
-    text = Text.join([play.title, *(stage.news or dice.totals)], ". ")
+    totals = (_total_text(*each, named=not _title_names_roller(script)) for each in dice.totals)
+    text = Text.join([play.title, *(stage.news or totals)], ". ")
     if text != entry.text:
         entry.text_en, entry.text_sv = text.en, text.sv
         statements.update(entry, "text_en", "text_sv")
@@ -156,6 +159,10 @@ def save_if_monster(changing: CampaignChange, creature: Creature) -> None:
         replay(creature, roll.entry)
 
 
+def _title_names_roller(script: scripts.Script) -> bool:
+    return isinstance(script, FreeRoll) or (isinstance(script, Check | Initiative) and script.unasked)
+
+
 def _total_text(question: Question, result: Result, *, named: bool) -> Text:
     wording = {
         None: Text("Total {total}", "Summa {total}"),
@@ -176,7 +183,7 @@ class _Dice:
         creatures: dict[str, Creature],
         is_new: bool,
     ):
-        self._deed, self._play, self._hands, self._creatures = changing, play, auto_roll, creatures
+        self._changing, self._play, self._auto_roll, self._creatures = changing, play, auto_roll, creatures
         earlier = () if is_new else play.entry.rolls.exclude(step="").prefetch_related("attempts")
         self._unasked = {
             roll.step: roll for roll in earlier if not roll.void or roll.state == State.SUSPENDED
@@ -186,16 +193,14 @@ class _Dice:
         self._new: list[tuple[Roll, list[RollParticipant]]] = []
         self._asked: dict[str, Result | None] = {}
         self.undecided: set[str] = set()
-        self.totals: list[Text] = []
+        self.totals: list[tuple[Question, Result]] = []
         """For the log: what plain tests and dice came to, where all who see the entry may know."""
 
     def ask(self, question: Question) -> Result | None:
         if question.step not in self._asked:
             result = self._asked[question.step] = self._answer(question)
             if result and self._may_be_logged(question):
-                is_in_title = question.roller and question.roller.name.en in self._play.title_en
-                named = len(self._creatures) > 1 or not is_in_title
-                self.totals.append(_total_text(question, result, named=named))
+                self.totals.append((question, result))
         return self._asked[question.step]
 
     def _may_be_logged(self, question: Question) -> bool:
@@ -228,15 +233,17 @@ class _Dice:
             if uid in concerned
         ]
         if (faces := self._faces_for(question)) is not None:
-            may_boost = waits_for_boost(self._deed, roll, self._creatures.get(roller.uid) if roller else None)
-            thrown = throw(self._deed, roll.notation, faces)
-            roll.frozen_with([unsaved_attempt(self._deed, roll, thrown, may_boost=may_boost)])
+            may_boost = waits_for_boost(
+                self._changing, roll, self._creatures.get(roller.uid) if roller else None
+            )
+            thrown = throw(self._changing, roll.notation, faces)
+            roll.frozen_with([unsaved_attempt(self._changing, roll, thrown, may_boost=may_boost)])
         self._new.append((roll, participants))
         return roll
 
     def _faces_for(self, question: Question) -> Sequence[int] | None:
         """Empty for the server to roll, None to wait."""
-        auto_roll, roller, count = self._hands, question.roller, len(question.dice.sides)
+        auto_roll, roller, count = self._auto_roll, question.roller, len(question.dice.sides)
         # A wait for a roll that the players do not know of would tell them that it was needed.
         if not count or question.gm_only:
             return ()

@@ -44,7 +44,11 @@ def roll_test(
             raise Refused(BY_SERVER)
         attempt = _try(roller, number, modifier)
         title = _NAMED.format(name=roller.name, what=attempt.number.label)
-        script = trials.Initiative((attempt,)) if number == "initiative" else trials.Check((attempt,), dc)
+        script = (
+            trials.Initiative((attempt,), unasked=True)
+            if number == "initiative"
+            else trials.Check((attempt,), dc, unasked=True)
+        )
         play = open_play(changing, table, script, title, [roller], audience=audience)
         return run(changing, play, AutoRoll.of([roller], faces))
 

@@ -99,7 +99,7 @@ def _span_of(session: GameSession) -> Q:
 
 
 def _highlights(entries: QuerySet[LogEntry]) -> Iterator[str]:
-    """Each deed once in a fight, and of all its blows only the first."""
+    """Each line once in a fight, and of all its blows only the first."""
     told: set[str] = set()
     for entry in entries:
         line = " ".join(str(entry.play.title if hasattr(entry, "play") else entry.text).split())

@@ -2,7 +2,7 @@
 (() => {
   let before = null;
 
-  // A morph may reuse a button for another deed, and Enter must not then do that one.
+  // A morph may reuse a button for another action, and Enter must not then do that one.
   function purpose(element) {
     if (!element.matches("a, button")) return "";
     const attributes = ["href", "formaction", "popovertarget", "name", "value"].map((name) => element.getAttribute(name));

@@ -33,7 +33,7 @@
     sending.add(xhr);
     xhr.addEventListener("loadend", () => {
       sending.delete(xhr);
-      // A dead socket looks like a quiet one, until it fails to bring one's own deed.
+      // A dead socket looks like a quiet one, until it fails to bring one's own change.
       clearTimeout(watch);
       if (xhr.status === 200 && !held.length) watch = setTimeout(doubt, ANSWER_WITHIN_MS);
       showHeld();

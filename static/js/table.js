@@ -52,7 +52,7 @@
   function followOwnDeed() {
     if (!ownDeed) return;
     document.getElementById("feed").scrollTop = 0;
-    // The keyboard goes on to the roll that its deed left waiting, but not to a button that a second Enter would press.
+    // The keyboard goes on to the roll that its action left waiting, but not to a button that a second Enter would press.
     const roll = waitingRoll();
     if (roll && roll.id !== ownDeed.waitedBefore && ownDeed.byKeyboard) {
       roll.tabIndex = -1;

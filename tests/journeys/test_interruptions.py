@@ -16,7 +16,7 @@ FAILURES = {
     "never arrived": lambda route: route.abort(),
     "reply lost": lambda route: (route.fetch(max_redirects=0), route.abort()),
     "502": lambda route: route.fulfill(status=502, headers={"server": "proxy"}, body="<h1>Bad Gateway</h1>"),
-    "503 after the deed": lambda route: (
+    "503 after the change": lambda route: (
         route.fetch(max_redirects=0),
         route.fulfill(status=503, headers={"server": "proxy"}),
     ),

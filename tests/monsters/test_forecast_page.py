@@ -83,7 +83,7 @@ def test_reading_the_sides_takes_as_many_queries_for_many_and_the_fights_take_no
 
 
 def test_the_encounters_page_links_to_the_forecast_without_waiting_for_it(cast, rat, monkeypatch):
-    monkeypatch.setattr("rules.forecast.outlook.Bout", None)
+    monkeypatch.setattr("rules.forecast.outlook.SimulatedFight", None)
     response = client_of(cast.gm).get(rat.get_absolute_url())
     assert texts(response, f'#forecast a[href="{url(cast, "forecast", rat.pk)}"]')
 

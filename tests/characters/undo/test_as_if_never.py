@@ -61,7 +61,7 @@ def state_of(campaign):
     return state
 
 
-def deeds(gm, party, pick):
+def actions(gm, party, pick):
     """By name, each that can be undone. They take the character, as it now is."""
 
     def thing(hero):
@@ -141,7 +141,7 @@ def test_doing_and_undoing_changes_nothing_and_every_line_says_whom_it_is_about(
         return chance.choice(options)
 
     def attempt(changing, hero):
-        """The entry to undo, if the deed went through."""
+        """The entry to undo, if the action went through."""
         latest = log.first().pk
         try:
             with transaction.atomic():
@@ -150,7 +150,7 @@ def test_doing_and_undoing_changes_nothing_and_every_line_says_whom_it_is_about(
             return None
         return log.filter(pk__gt=latest).exclude(undo=Undo.NOBODY).last()
 
-    for name, changing in deeds(gm, party, pick).items():
+    for name, changing in actions(gm, party, pick).items():
         if name == "heal":
             attempt(lambda hero: gm_overrides.set_values(gm, hero.uid, life=1), priest)
         if name in ("grant", "decline"):
