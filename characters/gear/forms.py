@@ -125,6 +125,7 @@ class ItemForm(Form):
             self.fields["name"].label = _("A name of its own")
         if item:
             self.fields["quantity"].required = False
+            self.fields["quantity"].help_text = _("To be rid of it, tap it among the gear and strike it off.")
             self.fields["seen"] = WholeNumber(
                 min_value=0, max_value=MAX_COUNT, required=False, widget=forms.HiddenInput
             )

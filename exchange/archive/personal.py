@@ -152,7 +152,7 @@ def _feed(member: Member) -> Iterator[Card]:
     before: int | None = MAX_ID
     while before:
         feed = feed_for(TableAccess(member), before, _FEED_AT_ONCE)
-        yield from feed.cards
+        yield from (card for card in feed.cards if not card.is_removed)
         before = feed.older
 
 

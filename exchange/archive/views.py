@@ -108,6 +108,8 @@ def bring(request: HttpRequest, campaign_id: int) -> HttpResponse:
         said = [
             _("Brought here: notes for %(notes)s of your characters, and whispers: %(whispers)s.")
             % vars(brought)
+            if brought.notes or brought.whispers
+            else _("The copy holds no notes or whispers that are not here already.")
         ]
         if brought.not_yours:
             said.append(

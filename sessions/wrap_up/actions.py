@@ -6,6 +6,7 @@ from datetime import date, datetime, time, timedelta
 
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from campaign.change import CampaignChange, FormToken, NeedsConfirmation, gm_change
 from campaign.conflicts import Settlement, merged_text
@@ -62,6 +63,12 @@ class Outcome:
         }
 
 
+def warning_if_early(session: GameSession) -> Text | None:
+    if not session.is_on_a_later_day:
+        return None
+    return _NOT_YET.format(day=date_format(timezone.localdate(session.when), "j F Y"))
+
+
 def obstacle_to_wrapping_up(session: GameSession) -> Text | None:
     if session.cancelled:
         return CANCELLED
@@ -89,8 +96,8 @@ def wrap_up(
                     "Someone on the list is no longer in the party.", "Någon på listan har lämnat sällskapet."
                 )
             )
-        if session.is_on_a_later_day and not early:
-            raise NeedsConfirmation(_NOT_YET.format(day=timezone.localdate(session.when)), "early")
+        if not early and (warning := warning_if_early(session)):
+            raise NeedsConfirmation(warning, "early")
         parts = []
         if not session.started_at:
             _mark_played(session, outcome.played_on or timezone.localdate())

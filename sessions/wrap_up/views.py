@@ -86,6 +86,7 @@ def wrap_up(request: HttpRequest, campaign_id: int, session_id: int | None = Non
             "member": gm,
             "session": session,
             "obstacle": obstacle,
+            "early": actions.warning_if_early(session),
             "progress": progress_of(gm, party),
             "waiting": [each.name for each in everyone if not each.approved],
         },

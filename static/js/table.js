@@ -1,7 +1,7 @@
 // The odds before a roll, looked up in the table that the rules made, and the call when it is one's turn.
 (() => {
   const title = document.title;
-  let shownForm, ownDeed;
+  let shownForm, ownAction;
   let calledFor = document.getElementById("turn")?.dataset.mine;
 
   const typed = (field) => Number(field.value.replace(/[−–]/, "-").replace(/\s/g, ""));
@@ -48,21 +48,26 @@
 
   const waitingRoll = () => document.querySelector("#feed .waiting .primary")?.closest(".roll");
 
-  // What was just rolled is at the top of the feed.
-  function followOwnDeed() {
-    if (!ownDeed) return;
-    document.getElementById("feed").scrollTop = 0;
-    // The keyboard goes on to the roll that its action left waiting, but not to a button that a second Enter would press.
+  // What was just said or rolled is at the top of the feed, but below all that waits.
+  function followOwnAction() {
+    if (!ownAction) return;
+    const feed = document.getElementById("feed");
+    feed.scrollTop = 0;
     const roll = waitingRoll();
-    if (roll && roll.id !== ownDeed.waitedBefore && ownDeed.byKeyboard) {
+    if (!roll || roll.id === ownAction.waitedBefore) {
+      const newest = feed.querySelector(".event:not(.waiting)")?.getBoundingClientRect();
+      const { top, bottom } = feed.getBoundingClientRect();
+      if (newest) feed.scrollTop = Math.min(newest.bottom - bottom, newest.top - top);
+    } else if (ownAction.byKeyboard) {
+      // The keyboard goes on to the roll that it left waiting, but not to a button that a second Enter would press.
       roll.tabIndex = -1;
       roll.focus();
     }
-    ownDeed = null;
+    ownAction = null;
   }
 
   function refresh() {
-    followOwnDeed();
+    followOwnAction();
     showOdds();
     callToTurn();
     showWhatWaits();
@@ -72,8 +77,8 @@
   document.addEventListener("reset", () => setTimeout(showOdds));
   document.addEventListener("page:changed", refresh);
   document.addEventListener("htmx:beforeSend", ({ detail: { elt } }) => {
-    ownDeed = elt.closest(".side, .chat") && { waitedBefore: waitingRoll()?.id, byKeyboard: elt.matches(".side :has(:focus-visible)") };
+    ownAction = elt.closest(".side, .chat") && { waitedBefore: waitingRoll()?.id, byKeyboard: elt.matches(".side :has(:focus-visible)") };
   });
-  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful || (ownDeed = null));
+  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful || (ownAction = null));
   refresh();
 })();

@@ -13,7 +13,8 @@
     if (fetching || needed <= shown() || document.querySelector("form.htmx-request")) return;
     fetching = true;
     const before = shown();
-    const swap = { source: document.body, target: "#page", select: "#page", swap: "morph" };
+    // The header keeps this page from using up a message that is meant for another tab.
+    const swap = { source: document.body, target: "#page", select: "#page", swap: "morph", headers: { "Dunkel-Catching-Up": "true" } };
     await htmx.ajax("GET", location.pathname + location.search, swap).catch(() => {});
     fetching = false;
     const stuck = shown() === before;

@@ -35,6 +35,14 @@ def test_an_award_to_five_that_is_sent_twice_pays_each_once(cast):
     assert [cast.fresh(each).build.points_received for each in party] == [8] * 5
 
 
+def test_a_page_that_catches_up_by_itself_leaves_the_receipt_to_the_tab_that_acted(cast):
+    client, home = client_of(cast.gm), cast.campaign.get_absolute_url()
+    data = {"characters": [each.pk for each in five(cast)], "improvement": 2}
+    client.post(reverse("home:award", args=[cast.campaign.pk]), data)
+    assert "5 characters got points." not in text_of(client.get(home, headers={"Dunkel-Catching-Up": "true"}))
+    assert "5 characters got points." in text_of(client.get(home))
+
+
 @pytest.mark.django_db(transaction=True)
 def test_an_award_that_is_sent_four_times_at_once_pays_each_once():
     cast = Cast()

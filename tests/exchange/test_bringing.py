@@ -12,7 +12,7 @@ from characters.sheet.texts import read_text, write_text
 from exchange.archive.bringing import Brought, bring_own_copy
 from exchange.models import EarlierWhisper
 from people.accounts import delete_account
-from sessions.play.chat import say
+from sessions.play.chat import remove_message, say
 from tests.cast import client_of, refusal, text_of
 from tests.characters.files.uploading import attached
 from tests.exchange.archives import exported, gm_in, imported, own_copy, unzipped, zipped
@@ -25,6 +25,7 @@ def moved(cast):
     say(cast.other, "Jag såg dig", to_id=cast.owner.pk)
     say(cast.owner, "Till SL", to_id=cast.gm.pk)
     say(cast.owner, "Till alla")
+    remove_message(cast.owner, say(cast.owner, "Fel mottagare", to_id=cast.other.pk).pk)
     seats = imported(cast.outsider, exported(cast.gm)).members
     seats.filter(user__stands_in_for="Anna").update(user=cast.owner.user)
     return own_copy(cast.owner), Member.objects.get(pk=seats.get(user=cast.owner.user).pk)
@@ -40,7 +41,9 @@ def test_what_the_archive_lacked_comes_back_once_and_for_nobody_else(moved):
     page = text_of(client_of(anna).post(address, {"file": attached(copy)}, follow=True))
     assert ("Bertil → Anna" in page, "Jag såg dig" in page, "Till SL" in page) == (True, True, False)
     assert notes_of(anna) == "# Aslaug\nJag stal ringen"
-    assert bring_own_copy(anna, BytesIO(copy)) == Brought(0, 0, [])
+    assert [each.text for each in anna.earlier_whispers.all()] == ["Jag såg dig"]
+    again = client_of(anna).post(address, {"file": attached(copy)}, follow=True)
+    assert "no notes or whispers that are not here already" in text_of(again)
     assert "Jag såg dig".encode() in unzipped(own_copy(anna))["table.jsonl"]
 
     gm = gm_in(anna.campaign)

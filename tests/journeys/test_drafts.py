@@ -86,7 +86,7 @@ def test_an_unsent_whisper_comes_back_as_a_whisper(cast, open_page):
     anna = open_page(cast.owner, phone=True)
     table = f"/campaigns/{cast.campaign.pk}/table/"
     anna.goto(table)
-    anna.select_option("#chat-to", label="Gunnar")
+    anna.select_option("#chat-to", label="SL: Gunnar")
     anna.get_by_label("Meddelande").fill("Jag tar ringen")
     follow(anna, "Regler")
     anna.goto(table)

@@ -114,7 +114,7 @@ def test_text_outlives_a_reload_a_new_role_and_the_archive(cast, open_page, look
     anna, bertil = at_table(open_page, cast.owner), at_table(open_page, cast.other)
     field = anna.get_by_label("Meddelande")
     field.fill("Jag tar ringen")
-    anna.select_option("#chat-to", label="Gunnar")
+    anna.select_option("#chat-to", label="SL: Gunnar")
     anna.reload()
     expect(field).to_have_value("Jag tar ringen")
 

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from people.membership import remove
+from sessions.play.trials import request_test
 from tests.cast import Cast
 from tests.journeys.steps import await_live, press
 
@@ -19,13 +20,13 @@ def test_the_line_after_a_whisper_is_a_whisper_and_a_slip_can_be_removed(open_pa
     for page in anna, bertil:
         page.goto(f"/campaigns/{cast.campaign.pk}/table/")
         await_live(page)
-    anna.select_option("#chat-to", label="Gunnar")
+    anna.select_option("#chat-to", label="SL: Gunnar")
     write(anna, "Jag stjäl ringen")
     cast.give(fp=1)
     expect(anna.locator("#feed")).to_contain_text("Aslaug fick 1 FP")
     write(anna, "och gömmer den")
     expect(anna.locator(".event", has_text="och gömmer den")).to_contain_text("Anna → Gunnar")
-    expect(anna.locator("#chat-text")).to_have_attribute("placeholder", "Viska till Gunnar")
+    expect(anna.locator("#chat-text")).to_have_attribute("placeholder", "Viska till SL: Gunnar")
     look(anna, "whispering-phone", full_page=False)
 
     anna.select_option("#chat-to", label="Alla")
@@ -52,3 +53,15 @@ def test_a_whisper_waits_for_a_new_reader_when_its_own_has_left(open_page):
     expect(anna.locator("#chat-to")).not_to_contain_text("Bertil")
     anna.fill("#chat-text", "Jag stjäl ringen")
     assert anna.eval_on_selector("#chat-to", "to => to.validationMessage").startswith("Mottagaren har lämnat")
+
+
+def test_ones_own_line_comes_into_view_below_the_rolls_that_wait(open_page, look):
+    cast = Cast()
+    for _time in range(5):
+        request_test(cast.gm, [cast.character.uid], "save.will")
+    anna = open_page(cast.owner, phone=True)
+    anna.goto(f"/campaigns/{cast.campaign.pk}/table/")
+    await_live(anna)
+    write(anna, "Måste jag?")
+    expect(anna.locator(".event", has_text="Måste jag?")).to_be_in_viewport(ratio=0.9)
+    look(anna, "own-line-below-waiting-phone", full_page=False)

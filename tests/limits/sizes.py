@@ -186,7 +186,7 @@ SIZES = {
         **{"attacks-0-name": "Sten", "attacks-0-bonus": 1, "attacks-0-damage": "1t4"},
     ),
     "Metres of a fall": posting("table:fall", "metres"),
-    "Rounds, minutes, hours or days at a time": posting("table:pass_time", "amount"),
+    "Rounds, minutes, hours or days at a time": posting("table:pass_time", "rounds_0"),
     "A figure in a house rule's effect": posting("house_rules:add_variant", "bonus0_base", bonus0="speed"),
     "Dice in a roll": posting("table:say", "text", "/r {}d6".format),
     "Sides of a die": posting("table:say", "text", "/r 1d{}".format),

@@ -17,6 +17,7 @@ ROOT = Path(__file__).parents[2]
 # Bounds of ids and columns, of what is shown or worked out, and rules of the game.
 REFUSE_NOTHING = {
     "MAX_ID",
+    "_MAX_PAYLOAD",
     "MAX_JSON_ID",
     "MAX_STORED_POINTS",
     "MAX_STEPS",

@@ -58,6 +58,8 @@ def test_a_game_three_months_away_is_wrapped_up_only_on_second_asking(cast):
         words(each) for each in page(cast.gm, session.get_absolute_url()).css("main :is(.button, button)")
     ]
     assert buttons[-3:] == ["Change the plan", "Call it off", "Already played?"]
+    form = page(cast.gm, url(cast, "wrap_up", session.pk))
+    assert "marks it as already played" in words(form.css_first("p.notice"))
     assert "marks it as already played" in refusal(wrap_up, cast.gm, session.pk, Outcome())
     assert wrap_up(cast.gm, session.pk, Outcome(), early=True).number == 1
 

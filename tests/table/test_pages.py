@@ -186,6 +186,6 @@ def test_a_sheets_numbers_roll_at_a_tap_only_in_a_session_and_only_for_its_playe
 
 def test_the_gms_forms_say_what_they_concern(cast, evening):
     entry = evening.rolling([9], trials.roll_test, cast.owner, cast.character.uid, "save.will")
-    for route, about in ("set_values", cast.character.uid), ("overrule", evening.roll(entry).pk):
+    for route, about in ("set_values", cast.character.uid), ("overrule_roll", evening.roll(entry).pk):
         page = client_of(cast.gm).get(reverse(f"table:{route}", args=[cast.campaign.pk, about]))
         assert "Aslaug" in LexborHTMLParser(page.text).css_first("h1").text()

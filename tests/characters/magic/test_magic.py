@@ -182,7 +182,7 @@ def test_metamagic_is_paid_for_and_spell_focus_is_in_the_dc(cast, mage):
     [
         ({"key": "fireball"}, "no effect"),
         ({"key": "hold_door"}, "must be learnt"),
-        ({"key": "sleep", "target_ids": ["Aslaug"]}, "valid UUID"),
+        ({"key": "sleep", "target_ids": ["Aslaug"]}, "cannot be"),
         ({"key": "sleep", "variant": "x"}, "in that way"),
         ({"key": "sleep", "metamagic": ["extend"]}, "Requires the feat"),
         ({"key": "sleep", "boost": "no_cost"}, "switched off"),

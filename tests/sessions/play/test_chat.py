@@ -100,7 +100,7 @@ def test_the_reader_stays_until_another_is_chosen(cast):
         client.post(reverse("table:say", args=[cast.campaign.pk]), {"text": "Hej", "to_member_id": to})
         return [each.text() for each in LexborHTMLParser(table(client, cast)).css("#chat-to [selected]")]
 
-    assert reader_after_writing_to(cast.gm.pk) == ["Gunnar"]
+    assert reader_after_writing_to(cast.gm.pk) == ["GM: Gunnar"]
     assert reader_after_writing_to("") == []
 
 

@@ -205,3 +205,8 @@ def test_an_ended_stance_is_marked_and_returns_when_its_ending_is_undone(cast, e
     assert (evening.defence(tyra), ActiveEffect.objects.get().ended) == (10, True)
     gm_overrides.undo(cast.gm, ended.pk)
     assert evening.defence(tyra) > 10
+
+
+def test_a_band_keeps_a_number_that_belongs_to_its_name(evening):
+    evening.fight(evening.hero(), *evening.foes("Vakt 13", 2), dice=[5, 18])
+    assert evening.acting() == (1, "Vakt 13 ×2")
