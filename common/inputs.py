@@ -20,7 +20,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
 from common.fields import Form, Ticks, WholeNumber
-from rules.character_file.problems import at, cause_of
+from rules.reading.problems import at, cause_of
 from rules.text import Refused, Text
 
 MAX_JSON_ID = 2**53 - 1

@@ -7,7 +7,7 @@ from campaign.access import require_gm
 from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogEntry, LogKind, Member
 from rules.character_file.house_rules import MAX_DEFINITIONS, differing_fields
-from rules.character_file.problems import check_among
+from rules.reading.problems import check_among
 from rules.tables import house
 from rules.tables.book import BOOK
 from rules.tables.entries import Entry

@@ -19,8 +19,8 @@ from characters.models.uploads import Upload
 from rules import character_file
 from rules.character_file import Portable
 from rules.character_file.house_rules import entries_used
-from rules.character_file.problems import at, within
 from rules.character_file.review import Review
+from rules.reading.problems import at, within
 from rules.tables import house
 from rules.text import Refused, Text
 

@@ -12,7 +12,7 @@ from pydantic_core import ErrorDetails
 from accounts.rates import TooOften
 from campaign.change import AlreadyDone
 from common.outages import SECONDS_TO_RETRY, database_is_unavailable
-from rules.character_file.problems import cause_of, quoted, shortened
+from rules.reading.problems import cause_of, quoted, shortened
 from rules.text import Refused, Text
 
 _MOST_PROBLEMS = 20

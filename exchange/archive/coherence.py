@@ -19,7 +19,7 @@ from rules.character.build import Choice
 from rules.character.vitals import Condition, Kind
 from rules.character_file.house_rules import book_with
 from rules.character_file.improvements import check_known
-from rules.character_file.problems import check_among
+from rules.reading.problems import check_among
 from rules.text import Refused, Text
 from sessions.models import Slot
 

@@ -15,7 +15,7 @@ from pydantic_core import from_json
 
 from exchange.archive import format as limits
 from exchange.archive.format import FORMAT, MANIFEST, VERSION, Manifest, Row, file_of
-from rules.character_file.problems import at, cause_of, shortened
+from rules.reading.problems import at, cause_of, shortened
 from rules.text import Refused, Text
 
 _NOT_A_ZIP = Text(

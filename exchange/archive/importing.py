@@ -21,7 +21,7 @@ from exchange.archive.table import Column, Table
 from exchange.archive.tables import TABLES
 from exchange.archive.upgrades import upgraded
 from journal.mending import mend
-from rules.character_file.problems import at, shortened
+from rules.reading.problems import at, shortened
 from rules.text import Refused, Text
 
 

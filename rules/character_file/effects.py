@@ -6,9 +6,9 @@ from pydantic import TypeAdapter
 
 from rules.character.build import Bonus, Choice
 from rules.character_file.improvements import check_known
-from rules.character_file.problems import check_among, within
 from rules.character_file.shape import EffectRow
 from rules.play.effect_states import EffectState
+from rules.reading.problems import check_among, within
 from rules.tables.book import Rulebook
 
 _LASTING = TypeAdapter(EffectState)

@@ -5,8 +5,8 @@ from typing import Any
 
 from rules.character.build import Gear
 from rules.character_file.portable import Stack
-from rules.character_file.problems import at, check_among, quoted, within
 from rules.character_file.shape import CharacterFile, GearRow
+from rules.reading.problems import at, check_among, quoted, within
 from rules.tables.book import Rulebook
 from rules.text import Refused, Text
 

@@ -6,8 +6,8 @@ from typing import Any
 from rules.character.build import ATTRIBUTE_LOSS, Choice
 from rules.character.choices import SECTIONS
 from rules.character_file.portable import Portable
-from rules.character_file.problems import check_among, within
 from rules.character_file.syntax import validated
+from rules.reading.problems import check_among, within
 from rules.tables.book import BOOK, TABLES, Rulebook
 from rules.tables.entries import Entry
 from rules.text import Refused, Text

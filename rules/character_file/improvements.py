@@ -6,8 +6,8 @@ from rules.character import choices
 from rules.character.advancement import die_for
 from rules.character.build import ATTRIBUTE_LOSS, Build, Choice, Improvement
 from rules.character.prerequisites import unmet
-from rules.character_file.problems import check_among, within
 from rules.character_file.shape import ImprovementRow
+from rules.reading.problems import check_among, within
 from rules.tables.book import Rulebook
 from rules.terms import ATTRIBUTE_LIMIT, ATTRIBUTES
 from rules.text import Refused, Text, signed

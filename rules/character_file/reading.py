@@ -12,8 +12,8 @@ from rules.character_file.equipment import stacks_of
 from rules.character_file.house_rules import book_with
 from rules.character_file.improvements import check_together, improvements_of
 from rules.character_file.portable import Portable
-from rules.character_file.problems import at, check_among, within
 from rules.character_file.shape import CharacterFile, Details
+from rules.reading.problems import at, check_among, within
 from rules.tables.book import Rulebook
 from rules.text import Refused, Text
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from rules.character_file.problems import Place, at, cause_of, did_you_mean, likely_meant, quoted, shortened
 from rules.character_file.shape import FORMAT, VERSION, Attributes
+from rules.reading.problems import Place, at, cause_of, did_you_mean, likely_meant, quoted, shortened
 from rules.text import Refused, Text
 
 MAX_BYTES = 2_000_000

@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from rules.character.choices import SECTIONS
-from rules.character_file.problems import at, cause_of, check_among
 from rules.magic.effects import Effect
+from rules.reading.problems import at, cause_of, check_among
 from rules.tables.book import BOOK, Rulebook
 from rules.tables.entries import Entry, Feat, ImprovementKind
 from rules.text import Refused, Text

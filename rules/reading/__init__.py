@@ -1,0 +1,1 @@
+"""Reading what people send: bytes, JSON, and saying where something is wrong."""
