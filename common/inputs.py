@@ -8,7 +8,6 @@ from uuid import UUID
 
 from django import forms
 from pydantic import (
-    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -21,7 +20,6 @@ from pydantic_core import core_schema
 
 from common.fields import Form, Ticks, WholeNumber
 from rules.reading.problems import at, cause_of
-from rules.text import Refused, Text
 
 MAX_JSON_ID = 2**53 - 1
 """The largest whole number that every reader of JSON keeps exact."""
@@ -31,15 +29,6 @@ class Given(BaseModel):
     """A request's body. A misspelt field is an error, never ignored."""
 
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
-
-
-def _without_nul(text: str) -> str:
-    if "\0" in text:
-        raise ValueError from Refused(Text("may not hold a NUL character.", "får inte innehålla NUL-tecken."))
-    return text
-
-
-NO_NUL = AfterValidator(_without_nul)
 
 
 def text(most: int, least: int = 0) -> StringConstraints:
@@ -58,7 +47,7 @@ def one_of(options: Collection[str]) -> GetPydanticSchema:
 PathId = Annotated[int, Field(ge=1, le=MAX_JSON_ID)]
 Id = Annotated[int, whole(1, MAX_JSON_ID)]
 Flag = Annotated[bool, Field(strict=True)]
-Key = Annotated[str, text(400, 1), NO_NUL]
+Key = Annotated[str, text(400, 1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +71,7 @@ class _Several(forms.Field):
     widget = forms.MultipleHiddenInput
 
     def to_python(self, value: Any) -> list[str]:
-        return [each for each in value or () if each]
+        return [forms.CharField().clean(each) for each in value or () if each.strip()]
 
 
 @dataclass(frozen=True)

@@ -37,5 +37,5 @@ def main() -> None:
 def _exit_in_order_on_signals() -> None:
     """By default these skip the exit handlers, and so would leave the built-in database running."""
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
-    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Not under nohup.
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # Not under nohup.
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))

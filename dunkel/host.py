@@ -3,7 +3,6 @@
 import os
 import secrets
 import stat
-import sys
 from pathlib import Path
 
 import platformdirs
@@ -17,7 +16,7 @@ class SetupError(Exception):
 
 
 def is_root() -> bool:
-    return sys.platform != "win32" and os.geteuid() == 0
+    return os.geteuid() == 0
 
 
 def default_data_folder(name: str = "dunkel") -> Path:

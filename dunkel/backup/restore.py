@@ -156,5 +156,5 @@ def _script_of(file: Path, pg_restore: Path, *selection: str) -> Iterator[IO[byt
 
 def _migrations_in(script: IO[bytes]) -> list[tuple[str, str]]:
     """The rows of a COPY are the lines with tabs: id, app, name and time."""
-    rows = [line.split("\t") for line in script.read().decode(errors="replace").splitlines()]
+    rows = [line.split("\t") for line in script.read().decode().splitlines()]
     return [(row[1], row[2]) for row in rows if len(row) == 4]

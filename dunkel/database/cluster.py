@@ -154,7 +154,7 @@ class Cluster:
 
     def _last_complaint(self) -> str:
         log = self._folder / _LOG
-        lines = log.read_text(errors="replace").splitlines() if log.exists() else []
+        lines = log.read_text(errors="backslashreplace").splitlines() if log.exists() else []
         complaints = [line for line in lines if "FATAL:" in line or "PANIC:" in line]
         return f"{complaints[-1]} (from {log})" if complaints else self._pg_ctl("status").stdout.strip()
 

@@ -57,7 +57,7 @@ def run(
         stdin=stdin or subprocess.DEVNULL,
         stdout=stdout or subprocess.DEVNULL,
         stderr=subprocess.PIPE,
-        errors="replace",
+        errors="backslashreplace",
     )
     if result.returncode:
         raise SetupError(" ".join(result.stderr.split()) or f"{program.name} was interrupted")

@@ -44,7 +44,7 @@ class Account:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            errors="replace",
+            errors="backslashreplace",
         )
 
     def take(self, folder: Path) -> None:

@@ -110,6 +110,8 @@ def error_reply(code: str, message: str = "", fields: Iterable[Problem] = ()) ->
 
 def reply_to(request: HttpRequest, error: Exception) -> HttpResponse:
     match error:
+        case HttpError(__cause__=Invalid() as invalid):  # Ninja wraps whatever the parser raises.
+            return reply_to(request, invalid)
         case Invalid():
             problems = [Problem(field=field, message=str(why)) for field, why in error.causes]
             return error_reply("invalid", " ".join(f"{p.field}: {p.message}" for p in problems), problems)

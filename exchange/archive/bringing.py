@@ -24,7 +24,6 @@ from sessions.models.table import MAX_MESSAGE
 MAX_WHISPERS = 10_000
 _MOST_SHEETS = 500
 _FEED = "table.jsonl"
-_NO_NUL = r"^[^\x00]*$"
 _NOT_A_COPY = Text(
     "This is not your own copy of a campaign. On the old server, download it under More, Export.",
     "Det här är inte din egen kopia av en kampanj. Ladda ner den under Mer, Exportera på den gamla servern.",
@@ -36,14 +35,14 @@ Shape = TypeVar("Shape", bound=BaseModel)
 
 class _Sheet(BaseModel):
     name: str = Field(max_length=200)
-    private_notes: str = Field("", max_length=MAX_TEXT, pattern=_NO_NUL)
+    private_notes: str = Field("", max_length=MAX_TEXT)
 
 
 class _Whisper(BaseModel):
     at: AwareDatetime
-    by: str = Field(max_length=40, pattern=_NO_NUL)
-    whispered_to: str = Field(max_length=40, pattern=_NO_NUL)
-    text: str = Field(max_length=MAX_MESSAGE, pattern=_NO_NUL)
+    by: str = Field(max_length=40)
+    whispered_to: str = Field(max_length=40)
+    text: str = Field(max_length=MAX_MESSAGE)
 
 
 @dataclass(frozen=True)

@@ -3,18 +3,17 @@
 import os
 import zipfile
 import zlib
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO
 
 from pydantic import ValidationError
-from pydantic_core import from_json
 
 from exchange.archive import format as limits
 from exchange.archive.format import FORMAT, MANIFEST, VERSION, Manifest, Row, file_of
+from rules.reading.json_text import read_json
 from rules.reading.problems import at, cause_of, shortened
 from rules.text import Refused, Text
 
@@ -194,12 +193,9 @@ def _by_name(listed: list[zipfile.ZipInfo], landmark: str, lacking: Text) -> dic
 
 def _parsed(content: bytes, name: str, row: int | None = None) -> Row:
     try:
-        parsed: Any = from_json(content.removeprefix(BOM_UTF8), allow_inf_nan=False)
-    except ValueError as error:
-        too_deep = Text("is nested more than {limit} deep.", "är nästlad i fler än {limit} nivåer.")
-        invalid = Text("is not valid JSON.", "är inte giltig JSON.")
-        cause = too_deep.format(limit=limits.MAX_NESTING) if "recursion" in str(error) else invalid
-        raise in_file(name, cause, row) from error
+        parsed = read_json(content, limits.MAX_NESTING)
+    except Refused as refusal:
+        raise in_file(name, refusal.reason, row) from refusal
     if not isinstance(parsed, dict):
         raise in_file(name, Text("must be an object, in braces.", "ska vara ett objekt, inom klamrar."), row)
     return parsed

@@ -15,7 +15,7 @@ MAX_FILES = 50_000
 MAX_ROWS = 10_000_000
 MAX_ROW_BYTES = 16_000_000
 MAX_SEATS = 1_000
-MAX_NESTING = 200  # The JSON parser's own.
+MAX_NESTING = 200
 
 Row = dict[str, Any]
 Rows = Callable[[str], Iterator[Row]]

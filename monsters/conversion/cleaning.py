@@ -3,51 +3,36 @@
 import re
 import unicodedata
 
-import chardet
+from rules.reading.decoding import decoded, storable
 
-from rules.text import Refused, Text
-
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "mac-roman"]
-_NOT_TEXT = Text(
-    "This is not a text file. Save a spreadsheet as CSV; from a PDF or a document, "
-    "copy the text and paste it.",
-    "Det här är ingen textfil. Spara kalkylark som CSV; kopiera texten ur en PDF eller ett dokument "
-    "och klistra in den.",
-)
-_DOCUMENT_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")
 _LINE_BREAK = re.compile("\r\n?|[\f\v\x85\u2028\u2029]")
-# PostgreSQL stores neither NUL nor half a surrogate pair.
-_UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,12}m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff]")
+# With a terminal's colour codes.
+_CONTROL_CHARACTER = re.compile("\x1b\\[[0-9;]{0,12}m|[\x01-\x08\x0e-\x1f\x7f\ufeff]")
 _INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u2060²³¹ᴮ†‡]")
 _DASH = re.compile("[\u2010-\u2013\u2212]")
 _FRACTION_AFTER_DIGIT = re.compile(r"(?<=\d)(?=[¼½¾])")
-# Unicode's other compatibility forms are left alone: one of them expands to 18 characters.
-_COMPATIBILITY_FORMS = re.compile("[\ufb00-\ufb06\xa0\u2000-\u200a\u202f¼-¾⅐-⅞\uff01-\uff5e\u0300-\u036f]")
+# Unicode's other compatibility forms are left alone: "´" would become a space and a mark.
+_TYPESET_FORMS = re.compile("[\ufb00-\ufb06\xa0\u2000-\u200a\u202f¼-¾⅐-⅞\uff01-\uff5e]")
+# Sorting a run of combining marks takes quadratic time, so Unicode's stream-safe format allows 30 in a row.
+_MANY_MARKS = re.compile(r"[^\w\x00-\x7f]{30}(?=[^\w\x00-\x7f])")
 _PARENTHESIS = re.compile(r"[()]")
 
 
 def as_text(data: bytes | str) -> str:
-    if isinstance(data, bytes):
-        encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-        if encoding is None or data.startswith(_DOCUMENT_SIGNATURES):
-            raise Refused(_NOT_TEXT)
-        data = data.decode(encoding, errors="replace")
-    return storable(_LINE_BREAK.sub("\n", data))
+    return printable(_LINE_BREAK.sub("\n", decoded(data) if isinstance(data, bytes) else data))
 
 
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("", text)
+def printable(text: str) -> str:
+    return _CONTROL_CHARACTER.sub("", storable(text))
 
 
 def plain(text: str) -> str:
     """Undo typesetting: ligatures, footnote marks, the many dashes and spaces."""
     if not text.isascii():
         text = _FRACTION_AFTER_DIGIT.sub(" ", _INVISIBLE.sub("", text))
-        text = _COMPATIBILITY_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+        text = _TYPESET_FORMS.sub(lambda form: unicodedata.normalize("NFKC", form[0]), text)
+        text = unicodedata.normalize("NFC", _MANY_MARKS.sub(r"\g<0> ", text))
         text = _DASH.sub("-", text).replace("⁄", "/")
-        for letter in "aAoOeE":
-            for mark in "\u030a\u0308\u0301":
-                text = text.replace(letter + mark, unicodedata.normalize("NFC", letter + mark))
     return " ".join(text.split())
 
 

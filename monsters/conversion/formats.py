@@ -2,6 +2,7 @@
 
 import re
 
+from rules.reading.decoding import NOT_TEXT
 from rules.text import Refused, Text
 
 from .building import build
@@ -39,6 +40,8 @@ def convert(data: bytes | str) -> list[ConvertedMonster]:
 
 
 def _blocks(text: str) -> list[Block]:
+    if text.startswith("{\\rtf"):
+        raise Refused(NOT_TEXT)
     if is_json(text):
         return read_json(text)
     # A header of few known columns could be some other table in a page of stat blocks, so it comes last.

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from .cleaning import storable
+from .cleaning import printable
 from .limits import MAX_PROSE_LENGTH
 from .markup import without_tags
 
@@ -31,9 +31,9 @@ def text_of(value: object) -> str:
     if isinstance(value, list):
         return ", ".join(filter(None, map(text_of, value)))
     if isinstance(value, dict):
-        return text_of(value["name"]) if "name" in value else storable(json.dumps(value, ensure_ascii=False))
+        return text_of(value["name"]) if "name" in value else printable(json.dumps(value, ensure_ascii=False))
     # One character more than any field may have, so that cutting it is still reported.
-    return without_tags(storable(str(value)))[: MAX_PROSE_LENGTH + 1]
+    return without_tags(printable(str(value)))[: MAX_PROSE_LENGTH + 1]
 
 
 def line_of(value: object) -> str:
@@ -41,4 +41,4 @@ def line_of(value: object) -> str:
 
 
 def original_of(value: object) -> str:
-    return storable(json.dumps(value, ensure_ascii=False))
+    return printable(json.dumps(value, ensure_ascii=False))

@@ -1,12 +1,12 @@
 """From bytes to checked shapes, within limits."""
 
 import json
-import re
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from rules.character_file.shape import FORMAT, VERSION, Attributes
+from rules.reading.json_text import read_json
 from rules.reading.problems import Place, at, cause_of, did_you_mean, likely_meant, quoted, shortened
 from rules.text import Refused, Text
 
@@ -15,10 +15,6 @@ MAX_DEPTH = 12
 MAX_VALUES = 50_000
 MAX_IGNORED = 100
 _PROBLEMS_SHOWN = 5
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_TOO_DEEP = Text(
-    "The file is nested more than {limit} levels deep.", "Filen är nästlad i mer än {limit} nivåer."
-).format(limit=MAX_DEPTH)
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -28,8 +24,9 @@ def document(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         reason = Text("The file is larger than {limit} MB.", "Filen är större än {limit} MB.")
         raise Refused(reason.format(limit=MAX_BYTES // 10**6))
-    data = _parsed(content)
-    _check_limits(data)
+    if not content.strip():
+        raise Refused(Text("The file is empty.", "Filen är tom."))
+    data = read_json(content, MAX_DEPTH, MAX_VALUES)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         reason = Text(
             'This is not a character file: it must be one JSON object with "format": "{format}".',
@@ -46,79 +43,6 @@ def document(content: bytes) -> dict[str, Any]:
     if type(version) is int and version < 1:
         raise Refused(at(("version",), Text("must be at least 1.", "ska vara minst 1.")))
     return data
-
-
-def _parsed(content: bytes) -> object:
-    if not content.strip():
-        raise Refused(Text("The file is empty.", "Filen är tom."))
-    try:
-        return json.loads(content, object_pairs_hook=_without_repeats, parse_float=_number)
-    except UnicodeDecodeError as error:
-        raise Refused(
-            Text(
-                "The file is not text in UTF-8. If it is a character file, save it again as UTF-8.",
-                "Filen är inte text i UTF-8. Om det är en figurfil: spara om den som UTF-8.",
-            )
-        ) from error
-    except json.JSONDecodeError as error:
-        reason = Text(
-            "The file is not valid JSON at line {line}, column {column}{cause}.",
-            "Filen är inte giltig JSON. Felet finns på rad {line}, kolumn {column}{cause}.",
-        )
-        cause = Text(": " + error.msg.removesuffix(" at"), "")  # The parser speaks only English.
-        raise Refused(reason.format(line=error.lineno, column=error.colno, cause=cause)) from error
-    except RecursionError as error:
-        raise Refused(_TOO_DEEP) from error
-    except ValueError as error:
-        raise Refused(
-            Text("The file has a number that is far too long.", "Filen har ett alldeles för långt tal.")
-        ) from error
-
-
-def _number(text: str) -> int | float:
-    """JSON has one kind of number, and some programs write 3 as 3.0."""
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found and found[key] != value:
-            reason = Text(
-                "The key {key} stands twice, with different values.",
-                "Nyckeln {key} står två gånger, med olika värden.",
-            )
-            raise Refused(reason.format(key=quoted(_UNSTORABLE.sub("?", key))))
-        found[key] = value
-    return found
-
-
-def _check_limits(data: object) -> None:
-    waiting: list[tuple[Place, object]] = [((), data)]
-    seen = 0
-    while waiting:
-        place, value = waiting.pop()
-        if len(place) > MAX_DEPTH:
-            raise Refused(_TOO_DEEP)
-        if isinstance(value, dict | list):
-            seen += len(value)
-            if seen > MAX_VALUES:
-                reason = Text("The file holds more than {limit} values.", "Filen har fler än {limit} värden.")
-                raise Refused(reason.format(limit=MAX_VALUES))
-            children = value.items() if isinstance(value, dict) else enumerate(value)
-            waiting += [((*place, step), child) for step, child in children]
-        words = "".join(value) if isinstance(value, dict) else value
-        if isinstance(words, str) and _UNSTORABLE.search(words):
-            raise Refused(
-                at(
-                    place,
-                    Text(
-                        "holds a null or broken character.",
-                        "innehåller ett nolltecken eller ett trasigt tecken.",
-                    ),
-                )
-            )
 
 
 def validated(

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from rules import dice
 from rules.dice import Dice
 from rules.monsters import terms
+from rules.reading.decoding import is_storable
 from rules.tables.entries import Amount, Count, DiceNotation, Key, Row
 from rules.terms import BASE_DC, BASE_SPEED, Attribute, WeaponUse
 from rules.text import NO_TEXT, Refused, Text
@@ -25,7 +26,7 @@ MAX_KEYS = 2000
 
 def _bounded(least: int, most: int) -> AfterValidator:
     def check(text: Text) -> Text:
-        if not all(least <= len(words) <= most and "\0" not in words for words in (text.en, text.sv)):
+        if not all(least <= len(words) <= most and is_storable(words) for words in (text.en, text.sv)):
             raise ValueError(f"should be {least} to {most} characters of text")
         return text
 

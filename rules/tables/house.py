@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from rules.character.choices import SECTIONS
 from rules.magic.effects import Effect
+from rules.reading.decoding import is_storable
 from rules.reading.problems import at, cause_of, check_among
 from rules.tables.book import BOOK, Rulebook
 from rules.tables.entries import Entry, Feat, ImprovementKind
@@ -58,7 +59,7 @@ def checked(book: Rulebook, table: str, key: str, fields: Mapping[str, Any]) -> 
     if not all(0 < len(name.strip()) <= MAX_NAME for name in (entry.name.en, entry.name.sv)):
         reason = Text("A name must have 1 to {limit} characters.", "Ett namn ska ha 1 till {limit} tecken.")
         raise Refused(reason.format(limit=MAX_NAME))
-    if any(len(text) > MAX_TEXT or "\0" in text for text in _strings(entry.model_dump())):
+    if any(len(text) > MAX_TEXT or not is_storable(text) for text in _strings(entry.model_dump())):
         reason = Text(
             "A text may have at most {limit} characters, and no null character.",
             "En text får ha högst {limit} tecken, och inga nolltecken.",

@@ -9,7 +9,7 @@ from pydantic import Field
 from campaign.change import FormToken
 from campaign.models import LogEntry, Member
 from characters.vitals.forms import MAX_DAMAGE
-from common.inputs import NO_NUL, Ask, Flag, Given, Key, PathId, one_of, text, whole
+from common.inputs import Ask, Flag, Given, Key, PathId, one_of, text, whole
 from rules import dice
 from rules.character.vitals import STATES, Condition
 from rules.magic import casts
@@ -80,7 +80,7 @@ def attack(by: Member, token: FormToken, creature_id: UUID, given: NewAttack) ->
 
 class NewCast(WithFaces):
     key: Key = Field(description="One of the creature's `effects`.")
-    variant: Annotated[str, text(60), NO_NUL] = ""
+    variant: Annotated[str, text(60)] = ""
     target_ids: Creatures = []
     metamagic: list[Annotated[str, one_of(casts.METAMAGIC)]] = []
     heighten_by: Annotated[int, whole(0, MAX_GRADE)] = 0

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from campaign.change import FormToken
 from campaign.models import Member
-from common.inputs import NO_NUL, Ask, Given, Id, PathId, text
+from common.inputs import Ask, Given, Id, PathId, text
 from sessions.models.table import MAX_MESSAGE
 from sessions.play import chat, gm_overrides
 from table.actions.declaring import Actions
@@ -27,7 +27,7 @@ def undo_event(by: Member, token: FormToken, event_id: PathId, given: WithReason
 
 
 class NewMessage(Given):
-    text: Annotated[str, text(MAX_MESSAGE, 1), NO_NUL, Ask(_("Message"))]
+    text: Annotated[str, text(MAX_MESSAGE, 1), Ask(_("Message"))]
     to_member_id: Id | None = Field(None, description="Whisper to this member alone.")
     creature_id: UUID | None = Field(None, description="For whom `/r` rolls.")
 

@@ -13,7 +13,7 @@ from characters.models import Creature
 from characters.models.creatures import MAX_NAME
 from common import fields
 from common.fields import MAX_REASON
-from common.inputs import NO_NUL, Ask, Flag, Given, Key, text, whole
+from common.inputs import Ask, Flag, Given, Key, text, whole
 from monsters.models import Individual
 from rules import dice
 from rules.character.vitals import ROUNDS_PER_MINUTE
@@ -94,9 +94,9 @@ class _Duration(forms.MultiValueField):
         return data_list[0] * data_list[1] if data_list and all(data_list) else None
 
 
-Name = Annotated[str, text(MAX_NAME, 1), NO_NUL]
-Reason = Annotated[str, text(MAX_REASON), NO_NUL, Ask(_("Why (optional)"))]
-Description = Annotated[str, text(MAX_REASON, 1), NO_NUL]
+Name = Annotated[str, text(MAX_NAME, 1)]
+Reason = Annotated[str, text(MAX_REASON), Ask(_("Why (optional)"))]
+Description = Annotated[str, text(MAX_REASON, 1)]
 Modifier = Annotated[int, whole(-MAX_BONUS, MAX_BONUS), Ask(_("Modifier"))]
 Dc = Annotated[int, whole(-MAX_DC, MAX_DC), Ask(_("DC"))]
 SecretDc = Annotated[Flag, Ask(_("Keep the DC secret"))]

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from campaign.change import FormToken
 from campaign.models import Member
-from common.inputs import NO_NUL, Ask, Flag, Given, Id, Key, text, whole
+from common.inputs import Ask, Flag, Given, Id, Key, text, whole
 from monsters.access import saved_monsters
 from monsters.models import MAX_REF
 from monsters.search import Search
@@ -23,7 +23,7 @@ MAX_LISTED_MONSTERS = 500
 actions = Actions()
 _COMBATANT = "/fight/creatures/{creature_id}"
 _NONE = None, "–"
-MonsterId = Annotated[str, text(MAX_REF, 1), NO_NUL]
+MonsterId = Annotated[str, text(MAX_REF, 1)]
 
 
 def _not_yet_fighting(table: TableAccess) -> Choices:

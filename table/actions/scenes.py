@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 from campaign.change import FormToken
 from campaign.models import Member
 from characters.vitals import rests
-from common.inputs import NO_NUL, Ask, Flag, Given, Id, text
+from common.inputs import Ask, Flag, Given, Id, text
 from rules.character.build import Bonus
 from rules.play.effect_states import EffectState
 from rules.text import Refused, Text
@@ -21,7 +21,7 @@ from table.actions.declaring import Actions, OwnPage
 from table.actions.fields import Choices, Modifier, Rounds, TickedCreatures
 
 actions = Actions()
-Title = Annotated[str, text(MAX_TITLE), NO_NUL]
+Title = Annotated[str, text(MAX_TITLE)]
 _BOTH_OR_NEITHER = Text(
     "Give both what is changed and by how much, or neither.",
     "Ange både vad som ändras och hur mycket, eller inget av dem.",
@@ -88,7 +88,7 @@ def _numbers(table: TableAccess) -> Choices:
 
 class NewCondition(Given):
     creature_ids: TickedCreatures
-    name: Annotated[str, text(60, 1), NO_NUL, Ask(_("Condition"))]
+    name: Annotated[str, text(60, 1), Ask(_("Condition"))]
     rounds: Annotated[Rounds | None, Ask(_("How long (optional)"))] = None
     number: Annotated[str, Ask(_("Changes (optional)"), choices=_numbers)] = ""
     modifier: Modifier = 0

@@ -57,7 +57,7 @@ def test_a_file_that_is_no_whole_archive_is_named_for_what_it_is(files, refused)
         (with_manifest(files, exported_by=99), "must name one campaign and its GM"),
         (with_manifest(files, exported_by=2), "must be a GM's seat"),
         (files | {"tables/ledger.jsonl": b""}, "tables/ledger.jsonl: should have"),
-        (files | {"tables/campaign.jsonl": b"{"}, "row 1: is not valid JSON"),
+        (files | {"tables/campaign.jsonl": b"{"}, "row 1: This is not valid JSON"),
         (files | {"tables/campaign.jsonl": b"[]"}, "row 1: must be an object"),
         ({name: each for name, each in files.items() if name != "portraits/1.webp"}, "1.webp: is missing"),
     ):
@@ -80,7 +80,7 @@ def test_an_archive_past_a_limit_is_refused(files, refused, monkeypatch):
     def nested(depth):
         return files | {"tables/campaign.jsonl": b'{"name":' + b"[" * depth + b"]" * depth + b"}"}
 
-    assert "nested more than 200 deep" in refused(nested(limits.MAX_NESTING + 1))
+    assert "nested more than 200 levels deep" in refused(nested(limits.MAX_NESTING + 1))
     assert "nested" not in refused(nested(limits.MAX_NESTING - 1))
 
 

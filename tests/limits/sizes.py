@@ -294,6 +294,9 @@ SIZES = {
             "[" * (n - 1) + '{"name": "Varg", "hit_points": 7, "armor_class": 13}' + "]" * (n - 1)
         )
     ),
+    "Levels of nesting in a conversion's HTML": acting(
+        lambda cast, n: convert("<b>" * n + "Varg\nHit Dice: 2d8 (9 hp)\nArmor Class: 13")
+    ),
     "Characters in a pasted spell or feat": acting(lambda cast, n: convert_spell(foes.EMBER_FAN.ljust(n))),
     "Bytes in an archive": archive_with(len, f"{_FORMAT}.MAX_BYTES"),
     "Bytes in an archive once unpacked": archive_with(

@@ -10,7 +10,7 @@ from campaign.actions import campaigns, invitations
 from campaign.change import locked
 from campaign.models import LogKind
 from campaign.models.campaigns import MAX_NAME
-from common.inputs import NO_NUL, Given, Key, PathId, text, whole
+from common.inputs import Given, Key, PathId, text, whole
 from exchange.api.fields import Role
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
@@ -21,8 +21,8 @@ from rules.options import Options
 
 router = Router(tags=["Campaigns"])
 ONE = "/campaigns/{campaign_id}"
-_Name = Annotated[str, text(MAX_NAME, 1), NO_NUL]
-_Description = Annotated[str, text(2000), NO_NUL]
+_Name = Annotated[str, text(MAX_NAME, 1)]
+_Description = Annotated[str, text(2000)]
 
 
 class NewCampaign(Given):

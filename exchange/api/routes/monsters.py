@@ -7,7 +7,7 @@ from ninja import Query, Router
 from pydantic import Field
 
 from campaign.access import gm_of, member_of
-from common.inputs import NO_NUL, Flag, Given, Id, PathId, text, whole
+from common.inputs import Flag, Given, Id, PathId, text, whole
 from exchange.api.gate import Call
 from exchange.api.paging import Page, Paging
 from exchange.api.replies.monsters import Encounter, EncounterSummary, Monster, MonsterSummary, Revelation
@@ -28,7 +28,7 @@ _ENCOUNTER = _ENCOUNTERS + "/{encounter_id}"
 
 
 class MonsterSearch(Paging):
-    search: Annotated[str, text(100), NO_NUL] = Field("", description="Words in its name.")
+    search: Annotated[str, text(100)] = Field("", description="Words in its name.")
 
 
 class NewMonster(Given):
@@ -41,7 +41,7 @@ class MonsterChanges(NewMonster):
 
 class NewRevelation(Given):
     name: Name
-    description: Annotated[str, text(MAX_PROSE), NO_NUL] = ""
+    description: Annotated[str, text(MAX_PROSE)] = ""
 
 
 class NewEncounter(Given):

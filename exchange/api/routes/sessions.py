@@ -6,7 +6,7 @@ from ninja import Query, Router
 from pydantic import AwareDatetime, Field
 
 from campaign.access import gm_of, member_of, require_player
-from common.inputs import NO_NUL, Given, PathId, text, whole
+from common.inputs import Given, PathId, text, whole
 from exchange.api.gate import Call
 from exchange.api.outcomes import add_operations
 from exchange.api.paging import Page, Paging
@@ -31,7 +31,7 @@ class Plan(Given):
     )
     hours: Annotated[int, whole(1, MAX_HOURS)] = 4
     title: scenes.Title = ""
-    place: Annotated[str, text(MAX_PLACE), NO_NUL] = ""
+    place: Annotated[str, text(MAX_PLACE)] = ""
 
 
 class NewAnswer(Given):

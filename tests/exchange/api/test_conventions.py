@@ -23,7 +23,7 @@ HUGE = 10**30
 BAD_REQUESTS = [
     ("POST", "messages", b"{", 400, "unreadable"),
     ("POST", "messages", b'{"text": "\xff"}', 400, "unreadable"),
-    ("POST", "messages", b'{"text": "\\ud800"}', 400, "unreadable"),
+    ("POST", "messages", b'{"text": "\\ud800"}', 422, "invalid"),
     ("POST", "messages", b"[" * 100_000, 400, "unreadable"),
     ("POST", "pass-time", b'{"rounds": NaN}', 400, "unreadable"),
     ("POST", "pass-time", b'{"rounds": ' + b"9" * 5000 + b"}", 400, "unreadable"),

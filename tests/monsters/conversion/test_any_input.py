@@ -94,7 +94,10 @@ def test_any_text_is_a_spell_a_feat_or_refused(text):
             assert warned(read(text)) <= FIELDS.keys()
 
 
-@pytest.mark.parametrize("unit", ["(", "<a ", "<div>", "[a](", "1", "+1/", " ", "; AC ", "- ", "&#1", "a, "])
+@pytest.mark.parametrize(
+    "unit",
+    ["(", "<a ", "<i></i>", "</i>", "\u0301\u0323", "[a](", "1", "+1/", " ", "; AC ", "- ", "&#1", "a, "],
+)
 def test_a_long_run_of_one_mark_in_a_field_leaves_the_other_fields_readable(unit):
     wight = sample("bog_wight.txt")
     assert figures(one(wight.replace("Solitary", unit * 20_000))) == figures(one(wight))
@@ -106,6 +109,8 @@ def test_a_long_run_of_one_mark_in_a_field_leaves_the_other_fields_readable(unit
         (lambda: b"", "empty"),
         (lambda: b"%PDF-1.7 Hit Dice: 1d8", "not a text file"),
         (lambda: b"PK\x03\x04 Namn;Liv", "Save a spreadsheet as CSV"),
+        (lambda: rb"{\rtf1 Hit Dice: 1d8}", "not a text file"),
+        (lambda: "<div>" * 100_000, "tags inside one another"),
         (lambda: b"a" * (MAX_BYTES + 1), "larger than 10 MB"),
         (lambda: "å" * (MAX_BYTES // 2 + 1), "larger than 10 MB"),
         (lambda: "a\n" * 500_000, "more than 400000 lines"),

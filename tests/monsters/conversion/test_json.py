@@ -79,4 +79,4 @@ def test_a_value_of_the_wrong_kind_spoils_only_its_own_field(value):
 
 
 def test_broken_json_is_refused_with_its_place():
-    assert "line 2, character 8" in refusal('{"name": "Troll",\n "hp": }')
+    assert "line 2, column 8" in refusal('{"name": "Troll",\n "hp": }')
