@@ -2,14 +2,13 @@
 
 from uuid import uuid4
 
-from axes.models import AccessLog
 from django.conf import settings
 from django.contrib.auth import login
 from django.db import IntegrityError, connection, transaction
 from django.http import HttpRequest
 from django.utils import timezone, translation
 
-from accounts import rates, throttle
+from accounts import rates
 from accounts.forms import NAME_TAKEN, NameForm, SignUpForm
 from accounts.models import User
 from rules.text import Refused, Text
@@ -28,7 +27,7 @@ def sign_up(request: HttpRequest, form: SignUpForm) -> User:
     rates.SIGN_UPS.count(rates.address_of(request))
     form.instance.language = translation.get_language()
     user = _save(form)
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user)
     return user
 
 
@@ -63,8 +62,7 @@ def add_stand_in(name: str | None) -> User:
 
 def anonymise(user: User) -> None:
     """The row stays, for history to point to, but says nothing of who it was. The name is free again."""
-    throttle.forgive(user)
-    AccessLog.objects.filter(username=user.folded_name).delete()
+    rates.TRIES_AT_A_NAME.forget(user.folded_name)
     user.username, user.email, user.language, user.theme, user.time_zone = uuid4().hex, "", "", "", ""
     user.is_active, user.last_login, user.deleted_at = False, None, timezone.now()
     user.set_unusable_password()

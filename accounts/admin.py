@@ -5,22 +5,19 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from axes.models import AccessAttempt
-from django.conf import settings
 from django.contrib import admin
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.admin.options import IS_POPUP_VAR, TO_FIELD_VAR, get_content_type_for_model
 from django.core.exceptions import BadRequest
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import path
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from accounts import throttle
+from accounts import rates
 from accounts.addresses import site_url
 from accounts.forms import NameForm
 from accounts.links import password_path
@@ -95,6 +92,10 @@ class _AccountForm(NameForm):
         return name if fold_username(name) == self.instance.folded_name else super().clean_username()
 
 
+def _is_paused(user: User) -> bool:
+    return rates.TRIES_AT_A_NAME.is_used_up(user.folded_name)
+
+
 class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
     form = _AccountForm
     fields = ("username", "is_active", "email", "date_joined", "last_login")
@@ -106,13 +107,7 @@ class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
     actions = None
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        pauses = AccessAttempt.objects.filter(
-            username=OuterRef("folded_name"),
-            failures_since_start__gte=settings.AXES_FAILURE_LIMIT,
-            attempt_time__gt=timezone.now() - settings.AXES_COOLOFF_TIME,
-        )
-        people = User.objects.filter(deleted_at=None, stands_in_for="")
-        return people.annotate(is_paused=Exists(pauses)).order_by("username")
+        return User.objects.filter(deleted_at=None, stands_in_for="").order_by("username")
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         return ["email", "date_joined", "last_login", *(["is_active"] if obj == request.user else [])]
@@ -134,7 +129,8 @@ class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
         return super().changelist_view(request, {"title": _WORDS["accounts"]})
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **options: Any) -> HttpResponse:
-        context = {"title": self._account(request, object_id).username, "subtitle": None}
+        user = self._account(request, object_id)
+        context = {"title": user.username, "subtitle": None, "is_paused": _is_paused(user)}
         return super().change_view(
             request, object_id, extra_context=context | {"show_save_and_continue": False}
         )
@@ -154,10 +150,10 @@ class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
         )
 
     @admin.display(description=_("Status"))
-    def state(self, user: Any) -> str:
+    def state(self, user: User) -> str:
         facts = [
             (not user.is_active, _("Deactivated")),
-            (user.is_paused, _("Paused")),
+            (_is_paused(user), _("Paused")),
             (user.is_staff, _("Administrator")),
         ]
         return ", ".join(str(word) for is_so, word in facts if is_so)
@@ -170,7 +166,7 @@ class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def unlock(self, request: HttpRequest, object_id: str) -> HttpResponse:
         user = self._account(request, object_id)
-        throttle.forgive(user)
+        rates.TRIES_AT_A_NAME.forget(user.folded_name)
         self.log_change(request, user, str(_("Ended the pause.")))
         self.message_user(request, _("Ended the pause."))
         return redirect("admin:accounts_user_change", user.pk)

@@ -16,6 +16,10 @@ from rules.text import Text
 NAME_TAKEN = Text("That name is taken. Choose another.", "Namnet är upptaget. Välj ett annat.")
 
 _PASSWORD_ADVICE = _("At least 8 characters, and not one of the most common passwords.")
+_PAUSED = _(
+    "The password was wrong several times, so signing in with this name is paused. "
+    "Try again in %(minutes)s min."
+)
 
 
 def _password_field(label: Any, autocomplete: str, help_text: Any = "") -> forms.CharField:
@@ -84,10 +88,24 @@ class SignInForm(auth_forms.AuthenticationForm):
     }
 
     def clean(self) -> dict[str, Any]:
-        """django-axes counts the tries at one name, and this those at all names."""
         assert self.request
-        with _counting_failures(rates.WRONG_SIGN_INS, rates.address_of(self.request)):
-            return super().clean()
+        if not self.errors:
+            address = rates.address_of(self.request)
+            with _counting_failures(rates.WRONG_SIGN_INS, address):
+                self._try_password(fold_username(self.cleaned_data["username"]), address)
+        return self.cleaned_data
+
+    def _try_password(self, name: str, address: str) -> None:
+        try:
+            rates.TRIES_AT_A_NAME.count(name, address)  # First, so that guesses sent at once all count.
+            try:
+                super().clean()
+            except forms.ValidationError:
+                rates.TRIES_AT_A_NAME.check(name, address)
+                raise
+        except rates.TooOften as refusal:
+            raise forms.ValidationError(_PAUSED, "paused", {"minutes": refusal.minutes}) from refusal
+        rates.TRIES_AT_A_NAME.forget(name, address)
 
 
 class PreferencesForm(forms.Form):

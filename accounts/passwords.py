@@ -15,7 +15,7 @@ from django.urls import reverse_lazy
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
-from accounts import links, rates, throttle
+from accounts import links, rates
 from accounts.addresses import site_url
 from accounts.forms import ChangePasswordForm, NewPasswordForm
 from accounts.models import fold
@@ -68,10 +68,9 @@ class Set(views.PasswordResetConfirmView):
     token_generator = links.tokens
     success_url = "/"
     post_reset_login = True
-    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
 
     @transaction.atomic
     def form_valid(self, form: NewPasswordForm) -> HttpResponse:
-        throttle.forgive(form.user)
+        rates.TRIES_AT_A_NAME.forget(form.user.folded_name)
         messages.success(self.request, _CHANGED)
         return super().form_valid(form)

@@ -13,6 +13,7 @@ from django.utils.crypto import salted_hmac
 from accounts.models import Tally
 from rules.text import Refused, Text
 
+_DIGITS_OF_A_PART = 20
 _COUNT = """
 INSERT INTO accounts_tally AS tally (key, count, ends_at) VALUES (%(key)s, 1, %(ends_at)s)
 ON CONFLICT (key) DO UPDATE SET
@@ -28,40 +29,55 @@ class TooOften(Refused):
             "That has been tried too often. Try again in {minutes} min.",
             "Det har gjorts för många försök. Försök igen om {minutes} min.",
         )
-        super().__init__(reason.format(minutes=ceil(seconds / 60)))
-        self.seconds = seconds
+        self.seconds, self.minutes = seconds, ceil(seconds / 60)
+        super().__init__(reason.format(minutes=self.minutes))
 
 
 @dataclass(frozen=True)
 class Rate:
-    """So many `times` in a period that begins with the first of them."""
+    """So many `times` in a period that begins with the first of them.
+
+    `who` may have several parts, such as a name and an address. Leaving out the last ones means any.
+    """
 
     name: str
     times: int
     period: timedelta
 
-    def count(self, who: object) -> None:
+    def count(self, *who: object) -> None:
         """Raises `TooOften` if this is one too many. A transaction that is rolled back takes it along."""
         now = timezone.now()
         with connection.cursor() as cursor:
-            cursor.execute(_COUNT, {"key": self._key(who), "now": now, "ends_at": now + self.period})
+            cursor.execute(_COUNT, {"key": self._key(*who), "now": now, "ends_at": now + self.period})
             count, ends_at = cursor.fetchone()
         if count > self.times:
             raise self._too_often(ends_at)
 
-    def check(self, who: object) -> None:
+    def check(self, *who: object) -> None:
         """Raises `TooOften` if none are left. For a rate that counts only the attempts that fail."""
-        used_up = Tally.objects.filter(count__gte=self.times, ends_at__gt=timezone.now())
-        if tally := used_up.filter(key=self._key(who)).first():
+        if tally := self._used_up(*who):
             raise self._too_often(tally.ends_at)
 
-    def _key(self, who: object) -> str:
-        return salted_hmac(f"rate {self.name}", ascii(who), algorithm="sha256").hexdigest()
+    def is_used_up(self, *who: object) -> bool:
+        return bool(self._used_up(*who))
+
+    def forget(self, *who: object) -> None:
+        Tally.objects.filter(key__startswith=self._key(*who)).delete()
+
+    def _used_up(self, *who: object) -> Tally | None:
+        running = Tally.objects.filter(key__startswith=self._key(*who), ends_at__gt=timezone.now())
+        return running.filter(count__gte=self.times).first()
+
+    def _key(self, *who: object) -> str:
+        hashes = (salted_hmac(f"rate {self.name}", ascii(part), algorithm="sha256") for part in ("", *who))
+        return "".join(each.hexdigest()[:_DIGITS_OF_A_PART] for each in hashes)
 
     def _too_often(self, ends_at: datetime) -> TooOften:
         return TooOften(max(1, ceil(min(ends_at - timezone.now(), self.period).total_seconds())))
 
 
+# By name and address, so that nobody can lock out another's name, nor one guest a whole table.
+TRIES_AT_A_NAME = Rate("tries at a name", 5, timedelta(minutes=10))
 # A whole club may sit behind one address.
 SIGN_UPS = Rate("sign-ups", 30, timedelta(hours=1))
 WRONG_SIGN_INS = Rate("wrong sign-ins", 50, timedelta(minutes=10))

@@ -1,15 +1,11 @@
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.db import transaction
 from django.urls import path
 from django.views.i18n import set_language
 
 from accounts import passwords, views
-from accounts.forms import SignInForm
 
-_sign_in = LoginView.as_view(
-    template_name="accounts/sign_in.html", authentication_form=SignInForm, redirect_authenticated_user=True
-)
 # One transaction, so that open sockets hear of it only once the session is gone.
 _sign_out = login_not_required(transaction.atomic(LogoutView.as_view()))
 
@@ -17,7 +13,7 @@ app_name = "accounts"
 urlpatterns = [
     path("", views.preferences, name="settings"),
     path("email/", views.email, name="email"),
-    path("sign-in/", _sign_in, name="sign_in"),
+    path("sign-in/", views.SignIn.as_view(), name="sign_in"),
     path("sign-up/", views.SignUp.as_view(), name="sign_up"),
     path("sign-out/", _sign_out, name="sign_out"),
     path("language/", login_not_required(set_language), name="language"),

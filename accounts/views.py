@@ -1,10 +1,12 @@
-"""Signing up, and a person's own settings."""
+"""Signing up and in, and a person's own settings."""
 
 from typing import cast
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import RedirectURLMixin
+from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.views import LoginView, RedirectURLMixin
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
@@ -15,7 +17,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView
 
 from accounts import actions
-from accounts.forms import EmailForm, PreferencesForm, SignUpForm
+from accounts.forms import EmailForm, PreferencesForm, SignInForm, SignUpForm
 from accounts.models import User
 from rules.text import Refused
 
@@ -42,6 +44,16 @@ class SignUp(RedirectURLMixin, FormView):  # type: ignore[type-arg]
             form.add_error(None, str(refusal.reason))
             return self.form_invalid(form)
         return HttpResponseRedirect(self.get_success_url())
+
+
+class SignIn(LoginView):
+    authentication_form = SignInForm
+    template_name = "accounts/sign_in.html"
+    redirect_authenticated_user = True
+
+    def form_invalid(self, form: AuthenticationForm) -> HttpResponse:
+        status = 429 if form.has_error(NON_FIELD_ERRORS, "paused") else 200
+        return self.render_to_response(self.get_context_data(form=form), status=status)
 
 
 def preferences(request: HttpRequest) -> HttpResponse:

@@ -2,8 +2,6 @@
 
 from datetime import timedelta
 
-from axes.models import AccessAttempt
-from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
@@ -19,4 +17,3 @@ def prune() -> None:
     UsedToken.objects.filter(used_at__lt=now - TOKENS_KEPT).delete()
     Session.objects.filter(expire_date__lt=now).delete()
     Tally.objects.filter(ends_at__lt=now).delete()
-    AccessAttempt.objects.filter(attempt_time__lt=now - settings.AXES_COOLOFF_TIME).delete()

@@ -12,6 +12,8 @@ from dunkel.host import OLDEST_POSTGRESQL, SetupError
 
 # These have rows on a server that nobody has used.
 _BOOKKEEPING = {"django_migrations", "django_content_type", "auth_permission", "django_session"}
+# Backups from 1.0 list their migrations.
+_DROPPED_APPS = {"axes"}
 
 
 def check_database() -> None:
@@ -72,4 +74,5 @@ def needs_migrating() -> bool:
 def unknown_migrations(applied: Iterable[tuple[str, str]]) -> list[str]:
     on_disk = MigrationLoader(None).disk_migrations
     squashed = {key for migration in on_disk.values() for key in migration.replaces}
-    return sorted(f"{app}.{name}" for app, name in set(applied) - on_disk.keys() - squashed)
+    unknown = set(applied) - on_disk.keys() - squashed
+    return sorted(f"{app}.{name}" for app, name in unknown if app not in _DROPPED_APPS)

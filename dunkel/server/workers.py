@@ -8,22 +8,24 @@ import signal
 import socket
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from ipaddress import ip_address
+from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import cast
 
 import uvicorn
 from django.conf import settings
 from django.urls import reverse
+from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from dunkel.host import SetupError
 from dunkel.server import listening
 
-_SECONDS_TO_START = 120
 # The open tables are most of the heap, and to walk them all stalls every one. Nearly all garbage dies young.
 _GC_THRESHOLDS = 20_000, 10, 100
 
@@ -46,7 +48,7 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
     )
     if workers > 1:
         os.environ.setdefault("MALLOC_ARENA_MAX", "2")  # Or glibc keeps a heap for each thread.
-        _Supervisor(config, _spread(listener), when_ready).run()
+        _supervise(config, _spread(listener), when_ready)
         return
     config.load()
     # To be told to stop is how a server ends well. uvicorn repeats the signal once it has finished.
@@ -54,6 +56,23 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
     with contextlib.suppress(KeyboardInterrupt):
         when_ready()
         uvicorn.Server(config).run(sockets=[listener])
+
+
+def _supervise(config: "_Config", listener: socket.socket, when_ready: Callable[[], None]) -> None:
+    reports, config.report_to = multiprocessing.Pipe(duplex=False)
+
+    def announce() -> None:
+        for _worker in range(config.workers):
+            reports.recv()
+        when_ready()
+
+    on_hangup = signal.getsignal(signal.SIGHUP)
+    supervisor = Multiprocess(config, [listener])
+    signal.signal(signal.SIGHUP, on_hangup)  # A closed terminal stops the server, as with one worker.
+    threading.Thread(target=announce, name="announce", daemon=True).start()
+    supervisor.run()
+    if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
+        raise SetupError("A worker did not start.")
 
 
 def _spread(listener: socket.socket) -> socket.socket:
@@ -77,14 +96,22 @@ class _ListenerToBe:
 
 
 class _Config(uvicorn.Config):
+    report_to: Connection | None = None
+
     def load(self) -> None:
         """Runs in each process that serves, before it accepts a connection."""
         if parent := multiprocessing.parent_process():
             threading.Thread(target=_stop_with, args=(parent,), name="parent", daemon=True).start()
-        super().load()
-        reverse("too_large")  # Imports every view, which the first visitor would otherwise wait for.
+        try:
+            super().load()
+            reverse("too_large")  # Imports every view, which the first visitor would otherwise wait for.
+        except Exception:
+            traceback.print_exc()
+            sys.exit(STARTUP_FAILURE)  # After any other exit, the supervisor would start it again for ever.
         gc.freeze()  # Or each full collection would walk all of that, in the middle of somebody's turn.
         gc.set_threshold(*_GC_THRESHOLDS)
+        if self.report_to:
+            self.report_to.send("ready")
 
 
 def _stop_with(parent: BaseProcess) -> None:
@@ -92,25 +119,3 @@ def _stop_with(parent: BaseProcess) -> None:
     parent.join()
     # Not SIGTERM, which would skip the exit handler that stops the built-in database.
     os.kill(os.getpid(), signal.SIGINT)
-
-
-class _Supervisor(Multiprocess):
-    def __init__(self, config: uvicorn.Config, listener: socket.socket, when_ready: Callable[[], None]):
-        on_hangup = signal.getsignal(signal.SIGHUP)
-        super().__init__(config, [listener])
-        signal.signal(signal.SIGHUP, on_hangup)  # A closed terminal stops the server, as with one worker.
-        self._when_ready = when_ready
-
-    def run(self) -> None:
-        try:
-            super().run()
-        finally:
-            self.terminate_all()
-            self.join_all()
-
-    def init_processes(self) -> None:
-        super().init_processes()
-        if all(process.wait_until_ready(_SECONDS_TO_START) for process in self.processes):
-            self._when_ready()
-        elif not self.signal_queue:
-            raise SetupError("A worker did not start.")

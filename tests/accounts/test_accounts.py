@@ -114,10 +114,22 @@ def test_an_impossible_name_gets_a_message(client, enter, name):
 def test_five_wrong_passwords_pause_a_name_in_every_spelling_but_nobody_else(client, asa):
     names = ["Åsa O'Hara", "ÅSA O'HARA", "åsa o'hara", "åsa  o'hara", "Åsa o’hara"]
     assert [sign_in(client, name, "fel").status_code for name in names] == [200, 200, 200, 200, 429]
-    assert "Try again in 10 minutes" in sign_in(client).text
+    assert "Try again in 10 min" in sign_in(client).text
     assert get_user(client).is_anonymous
     User.objects.create_user("Bo", password=PASSWORD)
     assert sign_in(client, "Bo").status_code == 302
+
+
+def test_only_a_right_password_starts_the_count_again(client, asa):
+    for password in ["fel"] * 4 + [PASSWORD] + ["fel"] * 4 + [""]:
+        assert sign_in(Client(), password=password).status_code == (302 if password == PASSWORD else 200)
+    assert sign_in(client, password="fel").status_code == 429
+
+
+def test_the_command_ends_every_pause(client, asa):
+    assert [sign_in(client, password="fel").status_code for _ in range(5)][-1] == 429
+    call_command("axes_reset")
+    assert sign_in(client).status_code == 302
 
 
 def test_a_new_password_ends_the_pause(client, asa):

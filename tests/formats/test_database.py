@@ -68,6 +68,10 @@ def test_a_stored_database_migrates_and_keeps_its_rows_sheets_and_pages(
         command("migrate")
 
         assert len(expected["sheets"]) >= 4
+        # The counts of wrong passwords have moved to another table, and the dump has none.
+        assert not any(
+            expected["rows"].pop(table) for table in [*expected["rows"]] if table.startswith("axes_")
+        )
         assert as_far_as(expected, survey()) == expected
         for member in Campaign.objects.get().members.all():
             client = client_of(member)

@@ -6,13 +6,13 @@ from io import StringIO
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.core.management import call_command
 from django.template.backends.jinja2 import Template
 from django.test import override_settings
 from django.urls import resolve, reverse
 
 from accounts.models import User
+from accounts.rates import TRIES_AT_A_NAME
 from campaign.models import Campaign, Role
 from dunkel.demo.table import TOKEN
 from tests.cast import client_of, make_user
@@ -111,5 +111,5 @@ def _of_dead_ends(cast):
     yield "anonymous", "/", stranger.get("/")
     with override_settings(INVITATION_ONLY=True):
         yield "anonymous", sign_up, stranger.get(sign_up)
-    for _attempt in range(settings.AXES_FAILURE_LIMIT):
+    for _attempt in range(TRIES_AT_A_NAME.times):
         yield "anonymous", sign_in, stranger.post(sign_in, {"username": "Ulf", "password": "fel"})

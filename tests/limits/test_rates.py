@@ -4,7 +4,6 @@ import re
 from datetime import timedelta
 
 import pytest
-from axes.models import AccessAttempt
 from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.models import F
@@ -77,7 +76,6 @@ PERIODS = {"a minute": 1, "10 minutes": 10, "an hour": 60}
 
 def let_pass(minutes):
     Tally.objects.update(ends_at=F("ends_at") - timedelta(minutes=minutes))
-    AccessAttempt.objects.update(attempt_time=F("attempt_time") - timedelta(minutes=minutes))
 
 
 @pytest.fixture
@@ -144,13 +142,13 @@ def test_ordinary_pages_and_forms_count_nothing(cast):
         client.post(reverse("characters:rename", args=[cast.character.pk]), {"name": "Aslög"}, follow=True)
     assert cast.fresh().name == "Aslög"
     assert queries
-    assert not [query for query in queries if "tally" in query or "axes" in query]
+    assert not [query for query in queries if "tally" in query]
 
 
 def test_the_purge_drops_old_marks_logins_and_counts_and_keeps_the_rest(visitor):
     def left_after_purge():
         purge()
-        return [model.objects.count() for model in (UsedToken, Session, Tally, AccessAttempt)]
+        return [model.objects.count() for model in (UsedToken, Session, Tally)]
 
     cast = visitor.cast
     visitor.guess_at("Ulf")
@@ -158,8 +156,8 @@ def test_the_purge_drops_old_marks_logins_and_counts_and_keeps_the_rest(visitor)
         reverse("characters:rename", args=[cast.character.pk]), {"name": "A", "token": "t"}
     )
     UsedToken.objects.update(used_at=timezone.now() - timedelta(days=29, hours=23))
-    assert left_after_purge() == [1, 2, 1, 1]
+    assert left_after_purge() == [1, 2, 2]
     let_pass(10)
     UsedToken.objects.update(used_at=timezone.now() - timedelta(days=30))
     Session.objects.update(expire_date=timezone.now())
-    assert left_after_purge() == [0, 0, 0, 0]
+    assert left_after_purge() == [0, 0, 0]

@@ -102,8 +102,6 @@ def test_sign_in_is_throttled_by_the_true_address_whatever_a_client_claims(site)
     assert [attempt("127.0.0.2", f"192.0.2.{each}") for each in range(5)] == [200] * 4 + [429]
     assert attempt("127.0.0.2", "127.0.0.3") == 429
     assert attempt("127.0.0.3", "127.0.0.2") == 200
-    counted = sql("SELECT host(ip_address) FROM axes_accessattempt WHERE username = 'anna' ORDER BY 1")
-    assert counted == [("127.0.0.2",), ("127.0.0.3",)]
 
 
 def _may_send(site, path, size):

@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand
 from django.db import transaction
 from django.utils.crypto import get_random_string
 
-from accounts import throttle
+from accounts import rates
 from campaign.models import Campaign, Member
 from dunkel.demo import evenings, fight, file, gear, house_rules, journal, magic, monsters, people, story
 from dunkel.demo.table import GROUP, TOKEN, set_table
@@ -53,6 +53,6 @@ def _new_login(seat: Member) -> str:
     password = get_random_string(12, _EASY_TO_TYPE)
     seat.user.set_password(password)
     seat.user.save()
-    throttle.forgive(seat.user)
+    rates.TRIES_AT_A_NAME.forget(seat.user.folded_name)
     part = "game master" if seat.is_gm else ", ".join(character.name for character in seat.characters.all())
     return f"  {seat.name:<18} {password}  {part}"
