@@ -43,6 +43,8 @@ def ignoring_nothing(operation: Callable[..., Any]) -> Callable[..., Any]:
         if request.method == "GET":
             parameters.add("limit")  # A reply of one thing is within any limit.
         problems = list(_unread_parameters(request, parameters))
+        in_path = {name: value for name, value in arguments.items() if isinstance(value, str)}
+        problems += [(name, NOT_STORABLE) for name, value in in_path.items() if not is_storable(value)]
         if not any(issubclass(kind, Given) for kind in kinds):
             problems += _any_fields(request)
         if problems:
