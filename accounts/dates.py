@@ -8,7 +8,7 @@ from django.utils import timezone, translation
 
 def clock(when: datetime) -> str:
     """`18:30`"""
-    return _written(when, "HH:mm")
+    return f"{timezone.localtime(when):%H:%M}"
 
 
 def day(when: datetime) -> str:

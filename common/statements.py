@@ -20,6 +20,7 @@ def keep_plans(connection: BaseDatabaseWrapper, **_signal: object) -> None:
 
     A kept plan is made for the average campaign, so write each query to have one cheap way for the largest.
     """
+    connection.kept_cursors = {}  # type: ignore[attr-defined]
     connection.connection.execute(
         "SET plan_cache_mode = force_generic_plan; SET jit = off; SET random_page_cost = 1.1"
     )
@@ -36,16 +37,28 @@ def written_out(sql: str, constants: Sequence[object]) -> str:
 def run(sql: str, *arguments: Any) -> list[tuple[Any, ...]]:
     """SQL with $1, $2 …, planned once for each connection."""
     connection = connections[DEFAULT_DB_ALIAS]
-    with connection.cursor() as wrapper:
+    connection.close_if_health_check_failed()
+    connection.ensure_connection()
+    driver = connection.connection
+    sql, cursor = _cursor_for(connection, sql)
+    wrapped = (
+        connection.make_debug_cursor(cursor) if connection.queries_logged else connection.make_cursor(cursor)
+    )
+    driver.prepare_threshold = 0
+    try:
+        wrapped.execute(sql, [Int8(each) if type(each) is int else each for each in arguments])
+    finally:
+        driver.prepare_threshold = None
+    return cursor.fetchall()  # type: ignore[no-any-return]
+
+
+def _cursor_for(connection: Any, sql: str) -> tuple[str, Any]:
+    """A cursor that is given the very same text again need not work out its types again."""
+    kept = connection.kept_cursors
+    if sql not in kept:
         # Django's own cursor binds on the client, and so cannot prepare.
-        driver = connection.connection
-        cursor = wrapper.cursor = psycopg.RawCursor(driver)
-        driver.prepare_threshold = 0
-        try:
-            wrapper.execute(sql.lstrip(), [Int8(each) if type(each) is int else each for each in arguments])
-        finally:
-            driver.prepare_threshold = None
-        return cursor.fetchall()
+        kept[sql] = sql.lstrip(), psycopg.RawCursor(connection.connection)
+    return kept[sql]  # type: ignore[no-any-return]
 
 
 def insert(rows: Iterable[Saved]) -> list[Saved]:

@@ -94,8 +94,8 @@ class LiveTable:
                         deliver(page, frame)
                 except Http404:
                     deliver(page, None)
-        if state:
-            state.keep_only_what_lasts()
+            if state:
+                state.keep_only_what_lasts()
         self._state = state
 
     def _read(self, signals: Collection[Signal] | None) -> TableState | None:

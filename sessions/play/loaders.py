@@ -11,6 +11,7 @@ from campaign.models import LogEntry, LogKind, Member
 from characters.loaders import characters_of, with_sheet_data
 from characters.models import Character, Creature, RollParticipant, VitalEvent
 from characters.vitals.history import latest_play
+from common import statements
 from common.json_rows import RowsOf
 from common.prepared import Argument, Prepared, among
 from monsters.models import Individual
@@ -153,3 +154,25 @@ def combatants(fight_id: Argument) -> models.QuerySet[Combatant]:
     combatants = Combatant.objects.filter(slot__fight=fight_id).select_related("creature__individual")
     unused = ("attributes", "stated", "checkpoint", "individual__stored_block", "individual__notes")
     return combatants.defer(*(f"creature__{each}" for each in unused))
+
+
+_FIGHT_STAMP = """
+    SELECT hashtextextended(concat(
+        fight,
+        ARRAY(
+            SELECT concat(
+                slot, roll,
+                ARRAY(SELECT each FROM rolls_attempt AS each WHERE roll_id = roll.id ORDER BY id),
+                ARRAY(SELECT each FROM game_sessions_combatant AS each WHERE slot_id = slot.id ORDER BY id)
+            )
+            FROM game_sessions_slot AS slot,
+                LATERAL (SELECT * FROM rolls_roll WHERE id = slot.roll_id OFFSET 0) AS roll
+            WHERE fight_id = fight.id ORDER BY slot.id
+        )
+    ), 0) FROM game_sessions_fight AS fight WHERE campaign_id = $1
+"""
+
+
+def fight_stamp(campaign_id: int) -> int | None:
+    """It changes with any row of the fight but its creatures' own."""
+    return next((stamp for (stamp,) in statements.run(_FIGHT_STAMP, campaign_id)), None)

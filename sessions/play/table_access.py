@@ -1,7 +1,8 @@
 """The creatures at a campaign's table, and who may command or aim at which."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from typing import TypeVar
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
@@ -17,6 +18,7 @@ from sessions.models import Fight, Slot
 from sessions.play.table_state import TableState
 
 Uid = str | UUID
+Value = TypeVar("Value")
 
 
 def commands(member: Member, creature: Creature) -> bool:
@@ -70,6 +72,10 @@ class TableAccess:
 
     def fighter(self, creature: Creature) -> Fighter:
         return self.state.remembered(creature, "fighter", lambda: creature.fighter)
+
+    def remembered(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
+        """For what follows from `key`, the member, the fight and its creatures, but not their points."""
+        return self.state.remembered_of_fight((key, self.member.pk, self.member.role), work_out)
 
     def is_hidden(self, creature: Creature) -> bool:
         slot = self.slot_of(creature)

@@ -48,12 +48,25 @@ def _as_rolls_see(creature: Creature) -> tuple[Any, ...]:
     return creature.name, creature.is_in_play, players, has_points, creature.shared_sheet, creature.effects
 
 
+def _as_turns_see(creature: Creature) -> tuple[Any, ...]:
+    """With its wounds."""
+    return _as_rolls_see(creature), creature.vitals, isinstance(creature, Character) and creature.approved
+
+
+def _recall(known: dict[Hashable, Any], key: Hashable, work_out: Callable[[], Value]) -> Value:
+    if key not in known:
+        known[key] = work_out()
+    return cast(Value, known[key])
+
+
 class TableState:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self._by_id: dict[int, Creature] = {}
         self._by_uid: dict[str, Creature] = {}
         self._about_creatures: defaultdict[int, dict[Hashable, Any]] = defaultdict(dict)
+        self._about_fight: dict[Hashable, Any] = {}
+        self._spells: dict[Hashable, frozenset[str]] = {}
         self._happenings: dict[int, EntryWithRolls] = {}
         self._seen: dict[int, SeenEntry] = {}
         self._asked_for: set[int] = set()
@@ -64,29 +77,45 @@ class TableState:
         if EVERYTHING in topics or "members" in topics or later.members_stamp != self.members_stamp:
             return later
         later.__dict__["members"] = self.members
-        kept = {pk: creature for pk, creature in self._by_id.items() if creature.topic not in topics}
-        later._keep(list(kept.values()))
-        later._about_creatures.update({pk: self._about_creatures[pk] for pk in kept})
+        touched = {pk: creature for pk, creature in self._by_id.items() if creature.topic in topics}
+        kept = [creature for pk, creature in self._by_id.items() if pk not in touched]
+        later._keep(kept)
+        later._spells = {pk: known for pk, known in self._spells.items() if pk not in touched}
+        later._read_again(touched.values())
+
+        def unlike(as_seen: Callable[[Creature], object]) -> set[int]:
+            now = later._by_id
+            return {pk for pk, was in touched.items() if pk not in now or as_seen(now[pk]) != as_seen(was)}
+
+        changed = unlike(_as_turns_see)
+        later._about_creatures.update(
+            {pk: each for pk, each in self._about_creatures.items() if pk not in changed}
+        )
         if "characters" in self.__dict__:
             ids = [pk for (pk,) in loaders.character_ids(campaign.pk)] if "party" in topics else None
             later.__dict__["characters"] = self.characters if ids is None else later.creatures(ids)
+            if (
+                not changed
+                and later.characters == self.characters
+                and later._fight_stamp == self._fight_stamp
+            ):
+                later._about_fight = self._about_fight
         if campaign.scene == self.campaign.scene:
-            named = {pk for each in self._seen.values() for pk in each.creature_ids}
-            changed = later.creatures(named.difference(kept))
-            unlike = {
-                c.pk
-                for c in changed
-                if c.pk not in self._by_id or _as_rolls_see(c) != _as_rolls_see(self._by_id[c.pk])
-            }
-            later._seen = {
-                pk: each for pk, each in self._seen.items() if unlike.isdisjoint(each.creature_ids)
-            }
+            stale = unlike(_as_rolls_see)
+            later._seen = {pk: each for pk, each in self._seen.items() if stale.isdisjoint(each.creature_ids)}
             # Any change may reach back to an old entry, so these are compared.
             later._read_entries(list(later._seen), [each.stamp for each in later._seen.values()])
         return later
 
+    def _read_again(self, creatures: Collection[Creature]) -> None:
+        if ids := [each.pk for each in creatures if not each.is_monster]:
+            self._keep(loaders.characters_by_id(ids))
+        if ids := [each.pk for each in creatures if each.is_monster]:
+            self._keep(loaders.monsters_by_id(ids))
+
     def keep_only_what_lasts(self) -> None:
-        """Between two pushes it takes no more memory than `after` needs."""
+        """Call it last in the snapshot. Between two pushes it takes no more memory than `after` needs."""
+        self.__dict__["_fight_stamp"] = self._fight_stamp
         self._seen = {pk: each for pk, each in self._seen.items() if pk in self._asked_for}
         self._happenings = {}
         for name in "fight", "session", "out_of_play":
@@ -100,11 +129,19 @@ class TableState:
                 )
 
     def remembered(self, creature: Creature, key: Hashable, work_out: Callable[[], Value]) -> Value:
-        """For what follows from the creature and `key` alone."""
-        about = self._about_creatures[creature.pk]
-        if key not in about:
-            about[key] = work_out()
-        return cast(Value, about[key])
+        """For what follows from `key` and the creature alone, but not from how many points it has."""
+        return _recall(self._about_creatures[creature.pk], key, work_out)
+
+    def remembered_of_fight(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
+        """As `remembered`, for what follows from the fight and any of the creatures."""
+        return _recall(self._about_fight, key, work_out)
+
+    def remembered_spells(self, creature: Creature, read: Callable[[], frozenset[str]]) -> frozenset[str]:
+        return _recall(self._spells, creature.pk, read)
+
+    @cached_property
+    def _fight_stamp(self) -> int | None:
+        return loaders.fight_stamp(self.campaign.pk)
 
     @cached_property
     def characters(self) -> list[Character]:

@@ -46,13 +46,12 @@ class ActionPanel:
 
     @classmethod
     def of(cls, table: TableAccess, creature: Creature) -> "ActionPanel":
-        has_hero_point = not hero_obstacle(table.campaign, creature)
-        return cls(
-            table.fighter(creature),
-            has_hero_point,
-            _part_in_fight(table, creature),
-            _targets(table, creature),
-        )
+        def work_out() -> ActionPanel:
+            has_hero_point = not hero_obstacle(table.campaign, creature)
+            part, targets = _part_in_fight(table, creature), _targets(table, creature)
+            return cls(table.fighter(creature), has_hero_point, part, targets)
+
+        return table.remembered(("panel", creature.pk), work_out)
 
     @property
     def routines(self) -> dict[str, tuple[Strike, ...]]:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from markupsafe import Markup
 
 from campaign.models import Member, Role
-from characters.models import Creature
+from characters.models import Character, Creature
 from common.regions import Drawing, macro
 from rules.play.checks import PERFECT, odds
 from rules.play.effect_states import EffectState
@@ -23,7 +23,7 @@ from sessions.play.gm_overrides import may_end
 from sessions.play.table_access import TableAccess, commands
 from table.regions.action_panel import ActionPanel, in_hand
 from table.regions.powers import Powers
-from table.regions.turn_order import TurnOrder, turn_order_for, view_of
+from table.regions.turn_order import TurnOrder, last_turn, turn_order_for, view_of
 
 # By how far the DC is above the modifier, for the page's script to look up.
 _ODDS = " ".join(str(odds(0, needed)) for needed in range(PERFECT + 1))
@@ -65,6 +65,7 @@ def draw_table(
     page: Drawing, table: TableAccess, *, chosen: UUID | None, before: int | None, reader: int | None
 ) -> None:
     member, state, campaign = table.member, table.state, table.campaign
+    party = table.party  # First, or those in the fight would be read twice.
     viewer, turns = Viewer.of(member), turn_order_for(table)
     creature = in_hand(table, turns, chosen) if viewer.live and not member.is_spectator else None
     is_my_turn = bool(turns and turns.acting and turns.acting.creatures[0].is_mine and not member.is_gm)
@@ -87,7 +88,7 @@ def draw_table(
     if creature:
         parts |= _action_panel(page, table, viewer, creature, ends_turns)
     if member.is_gm:
-        parts |= _gm_tools(page, table, viewer, turns)
+        parts |= _gm_tools(page, table, viewer, turns, party)
     about = state.session and state.session.name, campaign.day, campaign.minutes_into_day
     parts["about"] = page.region(
         "about", macro("table/layout.html", "about"), *about, [each.name for each in state.present]
@@ -170,7 +171,7 @@ def _action_panel(
             (row.pk, row.lasting, left, member.is_gm or may_end(member, row.lasting, row.entry.actor_id))
             for row, left in creature.conditions
         ],
-        may_join=bool(table.fight and not panel.part_in_fight),
+        may_join=bool(turn_order_for(table) and not panel.part_in_fight),
         may_stabilise=fighter.vitals.is_dying and panel.has_hero_point,
         needing_aid=[(each.uid, each.name) for each in panel.dying if is_free and not each.is_monster],
         other_characters=[
@@ -198,7 +199,9 @@ def _without_wounds(fighter: Fighter) -> Fighter:
     return replace(fighter, vitals=replace(vitals, life=vitals.maximum_life, stamina=vitals.maximum_stamina))
 
 
-def _gm_tools(page: Drawing, table: TableAccess, viewer: Viewer, turns: TurnOrder | None) -> dict[str, Any]:
+def _gm_tools(
+    page: Drawing, table: TableAccess, viewer: Viewer, turns: TurnOrder | None, party: list[Character]
+) -> dict[str, Any]:
     def region(name: str, key: object, *values: Any) -> Markup:
         return page.region((name, key), macro("table/gm_tools.html", name), *values)
 
@@ -209,14 +212,13 @@ def _gm_tools(page: Drawing, table: TableAccess, viewer: Viewer, turns: TurnOrde
         soon = planned.filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON)).first()
         notices.insert(0, region("no_session", None, viewer, soon and soon.pk, soon and soon.name))
     glances = []
-    for each in table.party:
+    for each in party:
         points = each.fate_points, each.hero_points if has_hero_points else None, each.build.points_unspent
         defences = region("defences_and_saves", each.uid, each.uid, each.shared_sheet)
         glances.append(region("glance", each.uid, table.fighter(each), *points, defences))
     if not viewer.live:
         return {"notices": notices, "glances": glances}
-    previous = (
-        region("previous_turn", None, viewer, turns.last_turn) if turns and turns.last_turn else _NOTHING
-    )
+    entry_id = last_turn(turns) if turns else None
+    previous = region("previous_turn", None, viewer, entry_id) if entry_id else _NOTHING
     tools = region("tools", None, viewer, bool(session), bool(turns), previous)
     return {"notices": notices, "glances": glances, "tools": tools}

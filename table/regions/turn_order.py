@@ -48,8 +48,7 @@ class TurnOrder:
     slots: tuple[TurnSlot, ...]
     wavering: list[list[CreatureView]]
     """For the GM: the rest of each band that has lost half its number."""
-    last_turn: int | None
-    """For the GM: the entry to undo to go back a turn."""
+    fight_id: int
 
     @property
     def acting(self) -> TurnSlot | None:
@@ -77,6 +76,16 @@ def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
 
 
 def turn_order_for(table: TableAccess) -> TurnOrder | None:
+    return table.remembered("turn order", lambda: _turn_order(table))
+
+
+def last_turn(turns: TurnOrder) -> int | None:
+    """For the GM: the entry to undo to go back a turn."""
+    turn = loaders.last_turn.first(turns.fight_id)
+    return turn[0] if turn and turn[1] == Undo.GM else None
+
+
+def _turn_order(table: TableAccess) -> TurnOrder | None:
     fight, viewer = table.fight, table.member
     if not fight:
         return None
@@ -92,9 +101,7 @@ def turn_order_for(table: TableAccess) -> TurnOrder | None:
 
     slots = tuple(turn_slot(slot) for slot in fight.order if viewer.is_gm or not slot.hidden)
     wavering = _wavering(table, slots) if viewer.is_gm else []
-    turn = loaders.last_turn.first(fight.pk) if viewer.is_gm else None
-    last_turn = turn[0] if turn and turn[1] == Undo.GM else None
-    return TurnOrder(round_name(fight), fight.has_begun, fight.turn_mark(viewer), slots, wavering, last_turn)
+    return TurnOrder(round_name(fight), fight.has_begun, fight.turn_mark(viewer), slots, wavering, fight.pk)
 
 
 def _wavering(table: TableAccess, slots: tuple[TurnSlot, ...]) -> list[list[CreatureView]]:
