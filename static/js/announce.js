@@ -22,6 +22,7 @@
   }
 
   function newsOf(card) {
+    if (!isNew(`${card.id} whole`, card.className + card.textContent)) return "";
     const waits = card.matches(".waiting") ? card.parentElement.dataset.waiting : "";
     // An old entry slides into view when a newer one is taken away.
     const isOld = !said.has(card.id) && !waits && number(card) <= newestAtLoad;

@@ -88,7 +88,7 @@
     }
     const id = next.getAttribute("id");
     Idiomorph.morph(document.getElementById(id), next, { callbacks });
-    htmx.process(document.getElementById(id));
+    if (html.includes(" hx-")) htmx.process(document.getElementById(id));
   }
 
   document.addEventListener("page:regions", ({ detail }) => change(() => detail.forEach(morphRegion)));
@@ -97,8 +97,9 @@
     isInlineSwap: (style) => style === "morph",
     handleSwap(style, page, fragment) {
       if (style !== "morph") return false;
-      morph(page, fragment.querySelector("#page"));
-      return [page];
+      const next = fragment.querySelector("#page");
+      morph(page, next);
+      return "receipt" in next.dataset ? [] : [page]; // What htmx must look through for new forms.
     },
   });
 

@@ -1,6 +1,7 @@
 // The odds before a roll, looked up in the table that the rules made, and the call when it is one's turn.
 (() => {
   const title = document.title;
+  const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
   let shownForm, ownAction;
   let calledFor = document.getElementById("turn")?.dataset.mine;
 
@@ -9,14 +10,17 @@
   function odds(modifier, dc) {
     const table = document.querySelector("[data-odds]").dataset.odds.split(" ");
     const chance = table[Math.max(0, Math.min(table.length - 1, dc - modifier))];
-    return chance ? new Intl.NumberFormat(document.documentElement.lang, { style: "percent" }).format(chance / 100) : "";
+    return chance ? percent.format(chance / 100) : "";
   }
+
+  // To write the same text again would have the browser lay it out again.
+  const show = (output, text) => output.value === text || (output.value = text);
 
   function showOdds() {
     for (const button of document.querySelectorAll(".tests [data-modifier]")) {
       const { dc, modifier } = button.form.elements;
       const total = Number(button.dataset.modifier) + typed(modifier);
-      button.querySelector("output").value = dc.value ? odds(total, Number(dc.value)) : "";
+      show(button.querySelector("output"), dc.value ? odds(total, Number(dc.value)) : "");
     }
     const form = document.querySelector("form.attack");
     if (!form) return;
@@ -25,7 +29,7 @@
     const total = Number(weapon.modifier) + typed(form.elements.modifier);
     for (const target of form.querySelectorAll("[name=target_ids]")) {
       const defence = Number(target.dataset["touch" in weapon ? "touch" : form.elements.defence.value]);
-      target.parentElement.querySelector("output").value = isPlain ? odds(total, defence) : "";
+      show(target.parentElement.querySelector("output"), isPlain ? odds(total, defence) : "");
     }
   }
 
