@@ -2,8 +2,9 @@
 
     python -m benchmarks.conversion FOLDER
 
-FOLDER holds srd35/monsters/*.md, pathfinder/creatures/*.json and 5e/*.json; docs/conversion.md names their
-sources. The expected figures are read here, from the structure of the files, with no code of the converter's.
+FOLDER holds srd35/monsters/*.md, pathfinder/creatures/*.json and 5e/5e-SRD-Monsters.json;
+docs/conversion.md names their sources. The expected figures are read here, from the structure of the files,
+with no code of the converter's.
 Pasted forms are made by setting the same stat blocks as a browser, a Markdown file or a PDF gives them.
 """
 
@@ -163,7 +164,7 @@ def samples(folder: Path) -> dict[str, list[Sample]]:
     ]
     files = [path.read_bytes() for path in sorted(folder.glob("pathfinder/creatures/*.json"))]
     creatures = [(data, entry) for data in files if "hp" in (entry := json.loads(data))]
-    fifth = [path.read_bytes() for path in sorted(folder.glob("5e/*.json"))]
+    fifth = (folder / "5e/5e-SRD-Monsters.json").read_bytes()
 
     def set_as(form: Callable[[Table], str]) -> list[Sample]:
         return [(form(table), expected) for table, expected in tables]
@@ -174,7 +175,7 @@ def samples(folder: Path) -> dict[str, list[Sample]]:
     return {
         "3.5, HTML in Markdown": [(data, list(expected_in_document(data.decode()))) for data in documents],
         "Pathfinder JSON": [(data, [expected_pathfinder(entry)]) for data, entry in creatures],
-        "5e JSON": [(data, [expected_5e(entry) for entry in json.loads(data)]) for data in fifth],
+        "5e JSON": [(fifth, [expected_5e(entry) for entry in json.loads(fifth)])],
         "3.5 set as a browser copy": set_as(as_tabs),
         "3.5 set as pipe tables": set_as(as_pipes),
         "3.5 set as plain lines": set_as(as_lines),
