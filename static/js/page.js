@@ -8,6 +8,7 @@
   const signIn = signedOut.querySelector("a");
   const unsaved = new WeakSet(); // Forms whose fields, token included, must survive a morph.
   const withheld = new WeakMap(); // What a field of such a form would have become.
+  const typedIn = new Map(); // The form that a field belonged to when it was filled in.
   const edited = new WeakSet();
   const typedSinceSent = new WeakSet();
   const leftAt = new WeakMap();
@@ -30,9 +31,25 @@
     if (node.dataset?.fetchesItself !== undefined || next.dataset?.stub !== undefined) return true;
     if (!node.matches?.("input, select, textarea")) return false;
     const isWithheld = unsaved.has(node.form) && !(node.form === saved && node.type === "hidden");
-    if (isWithheld) withheld.set(node, next);
+    if (isWithheld) withhold(node, next);
     else withheld.delete(node);
     return isWithheld;
+  }
+
+  // Its data is not typed, and the odds are read from it.
+  function withhold(field, next) {
+    withheld.set(field, next);
+    for (const name in field.dataset) if (!(name in next.dataset)) delete field.dataset[name];
+    Object.assign(field.dataset, next.dataset);
+  }
+
+  // A morph moves a field by its id, so a die typed for one creature would be rolled by the next.
+  function clearMovedFields() {
+    for (const [field, form] of typedIn) {
+      if (field.isConnected && field.form === form) continue;
+      typedIn.delete(field);
+      if (field.isConnected) field.form?.reset();
+    }
   }
 
   // What is open, where the focus is, and the class by which the popover polyfill knows an open panel.
@@ -57,6 +74,7 @@
   function change(morphing) {
     document.dispatchEvent(new Event("page:changing"));
     morphing();
+    clearMovedFields();
     document.dispatchEvent(new Event("page:changed"));
     rescueProblems();
   }
@@ -156,8 +174,10 @@
     catchUp(form);
   }
 
-  document.addEventListener("input", ({ target: { form } }) => {
+  document.addEventListener("input", ({ target }) => {
+    const { form } = target;
     if (!form) return;
+    typedIn.set(target, form);
     unsaved.add(form);
     edited.add(form);
     typedSinceSent.add(form);

@@ -2,7 +2,11 @@
 
 from playwright.sync_api import expect
 
-from sessions.play import chat
+from characters.gear import carrying
+from rules.character.build import Bonus
+from rules.play.effect_states import EffectState
+from rules.text import Text
+from sessions.play import chat, gm_overrides
 from tests.cast import Cast
 from tests.journeys.steps import await_live
 from tests.table.evening import Evening
@@ -58,3 +62,55 @@ def test_a_form_that_was_being_filled_in_catches_up_once_it_is_sent(open_page, d
     anna.locator("form.attack .primary").click()
     expect(anna.locator(".event").first).to_contain_text("Tyra anfaller")
     expect(target).to_have_attribute("type", "checkbox")
+
+
+def at_the_table(open_page, member):
+    page = open_page(member)
+    page.goto(f"/campaigns/{member.campaign_id}/table/")
+    await_live(page)
+    return page
+
+
+def test_the_odds_follow_a_defence_that_changes_while_the_target_is_chosen(open_page, dice):
+    evening = Evening(Cast(), dice)
+    troll, tyra = evening.foe(), evening.hero()
+    evening.fight(troll, tyra)
+    gm = at_the_table(open_page, evening.gm)
+    target = gm.locator(f"#target-{tyra.uid}")
+    target.locator("input").check(force=True)
+    expect(target.locator("output")).to_contain_text("80")  # +5 against 10.
+    shield = Text.same("Sköld")
+    gm_overrides.add_condition(
+        evening.gm, [tyra.uid], EffectState(shield, bonuses=(Bonus("defence", 4, shield),))
+    )
+    expect(target.locator("output")).to_contain_text("60")
+    expect(target.locator("input")).to_be_checked()
+
+
+def test_a_chosen_weapon_is_the_one_that_its_label_names_after_another_is_put_away(open_page, dice):
+    evening = Evening(Cast(), dice)
+    troll, tyra = evening.foe(), evening.hero(using=["longsword", "shortbow"])
+    evening.fight(tyra, troll)
+    gm = at_the_table(open_page, evening.gm)
+    bow = gm.locator("form.attack .chip", has_text="Kortbåge").locator("input")
+    key = bow.get_attribute("value")
+    bow.check(force=True)
+    carrying.equip(evening.anna, tyra, tyra.items.get(key="longsword").pk, equipped=False)
+    expect(gm.locator("form.attack .chip").first).to_contain_text("Kortbåge")  # What is in hand comes first.
+    expect(bow).to_have_attribute("value", key)
+    expect(bow).to_be_checked()
+
+
+def test_what_was_typed_for_one_creature_does_not_pass_to_the_next(open_page, dice):
+    evening = Evening(Cast(), dice)
+    troll, tyra = evening.foe(), evening.hero(using=["dagger"])
+    evening.fight(tyra, troll)
+    gm = at_the_table(open_page, evening.gm)
+    gm.click("#circumstances summary")
+    typed = "#attack-faces", "#attack-modifier", "#test-faces"
+    for field in typed:
+        gm.fill(field, "19")
+    evening.next_turn()
+    expect(gm.locator(f"#hand-{troll.uid}")).to_be_visible()
+    for field in typed:
+        expect(gm.locator(field)).to_have_value("")
