@@ -39,11 +39,13 @@
     return isNew("turn", whose + turn?.dataset.mine) ? whose : "";
   }
 
-  const news = () => [...cards().sort((a, b) => number(a) - number(b)).map(newsOf), turnNews()].filter(Boolean);
+  const news = () => [...cards().sort((a, b) => number(a) - number(b)).map((card) => [newsOf(card), card.id]), [turnNews()]];
 
   document.addEventListener("page:changed", () => {
-    for (const textContent of news()) {
-      const line = voice.appendChild(Object.assign(document.createElement("p"), { textContent }));
+    // What was taken out of the feed must not stay here to be read.
+    for (const line of [...voice.children]) if (line.cardId && !document.querySelector(`#${line.cardId}:not(.removed)`)) line.remove();
+    for (const [textContent, cardId] of news().filter(([text]) => text)) {
+      const line = voice.appendChild(Object.assign(document.createElement("p"), { textContent, cardId }));
       setTimeout(() => line.remove(), LINGER_MS);
     }
   });

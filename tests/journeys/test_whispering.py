@@ -36,7 +36,7 @@ def test_the_line_after_a_whisper_is_a_whisper_and_a_slip_can_be_removed(open_pa
     expect(bertil.locator("#feed")).to_contain_text("stöveln")
     expect(bertil.locator("#feed")).not_to_contain_text("gömmer")
     press(anna, "Ta bort: Ringen ligger i stöveln")
-    expect(bertil.locator("#feed")).not_to_contain_text("stöveln")
+    expect(bertil.locator("body")).not_to_contain_text("stöveln")  # Nor for a screen reader.
     expect(anna.locator("#feed")).to_contain_text("Du tog bort det här meddelandet.")
     look(anna, "removed-message-phone", full_page=False)
     look(bertil, "kept-die-desktop", full_page=False)

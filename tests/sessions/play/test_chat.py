@@ -8,6 +8,7 @@ from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from campaign.models import Member, Role
+from people.membership import change_role
 from sessions.models import Message
 from sessions.play import chat
 from tests.cast import client_of, refusal, text_of, viewing_as
@@ -118,6 +119,13 @@ def test_a_removed_message_reaches_nobody_until_it_is_put_back(cast, remover):
     assert "You removed" not in table(viewing_as(cast, cast.owner), cast)
     chat.put_message_back(getattr(cast, remover), entry.pk)
     assert shown_to(cast, "stövelskaft") == found_by(cast, "stövelskaft") == EVERYONE
+
+
+def test_one_who_has_become_a_spectator_is_not_offered_to_put_a_message_back(cast):
+    chat.remove_message(cast.other, chat.say(cast.other, "Hej").pk)
+    assert shown_to(cast, "Put back") == {"other"}
+    change_role(cast.gm, cast.other.pk, Role.SPECTATOR)
+    assert shown_to(cast, "Put back") == set()
 
 
 def test_only_its_remover_puts_a_message_back_and_no_gm_touches_others_whispers(cast):
