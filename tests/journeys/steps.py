@@ -18,3 +18,10 @@ def number(page, key):
 
 def await_live(page):
     expect(page.locator("body")).to_have_attribute("data-live", "on")
+
+
+def at_table(open_page, member, phone=False):
+    page = open_page(member, phone=phone)
+    page.goto(f"/campaigns/{member.campaign_id}/table/")
+    await_live(page)
+    return page

@@ -8,17 +8,14 @@ from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import chat, gm_overrides
 from tests.cast import Cast
-from tests.journeys.steps import await_live
+from tests.journeys.steps import at_table, await_live
 from tests.table.evening import Evening
 
 
 def test_cards_arrive_alone_in_order_and_leave_typing_and_forms_working(open_page, look, dice):
     cast = Cast()
     chat.say(cast.gm, "Välkomna")
-    anna, bertil = open_page(cast.owner, phone=True), open_page(cast.other)
-    for page in anna, bertil:
-        page.goto(f"/campaigns/{cast.campaign.pk}/table/")
-        await_live(page)
+    anna, bertil = at_table(open_page, cast.owner, phone=True), at_table(open_page, cast.other)
     expect(anna.locator("#present")).to_contain_text("Bertil")
     bertil.fill("#chat-text", "Jag tänkte just")
     fetched = []
@@ -64,18 +61,11 @@ def test_a_form_that_was_being_filled_in_catches_up_once_it_is_sent(open_page, d
     expect(target).to_have_attribute("type", "checkbox")
 
 
-def at_the_table(open_page, member):
-    page = open_page(member)
-    page.goto(f"/campaigns/{member.campaign_id}/table/")
-    await_live(page)
-    return page
-
-
 def test_the_odds_follow_a_defence_that_changes_while_the_target_is_chosen(open_page, dice):
     evening = Evening(Cast(), dice)
     troll, tyra = evening.foe(), evening.hero()
     evening.fight(troll, tyra)
-    gm = at_the_table(open_page, evening.gm)
+    gm = at_table(open_page, evening.gm)
     target = gm.locator(f"#target-{tyra.uid}")
     target.locator("input").check(force=True)
     expect(target.locator("output")).to_contain_text("80")  # +5 against 10.
@@ -91,7 +81,7 @@ def test_a_chosen_weapon_is_the_one_that_its_label_names_after_another_is_put_aw
     evening = Evening(Cast(), dice)
     troll, tyra = evening.foe(), evening.hero(using=["longsword", "shortbow"])
     evening.fight(tyra, troll)
-    gm = at_the_table(open_page, evening.gm)
+    gm = at_table(open_page, evening.gm)
     bow = gm.locator("form.attack .chip", has_text="Kortbåge").locator("input")
     key = bow.get_attribute("value")
     bow.check(force=True)
@@ -105,7 +95,7 @@ def test_what_was_typed_for_one_creature_does_not_pass_to_the_next(open_page, di
     evening = Evening(Cast(), dice)
     troll, tyra = evening.foe(), evening.hero(using=["dagger"])
     evening.fight(tyra, troll)
-    gm = at_the_table(open_page, evening.gm)
+    gm = at_table(open_page, evening.gm)
     gm.click("#circumstances summary")
     typed = "#attack-faces", "#attack-modifier", "#test-faces"
     for field in typed:

@@ -9,7 +9,7 @@ from campaign.models import Campaign
 from people.membership import change_role
 from sessions.play.chat import say
 from tests.cast import PASSWORD, Cast
-from tests.journeys.steps import await_live, follow, press
+from tests.journeys.steps import at_table, await_live, follow, press
 from tests.table.evening import Evening
 
 FAILURES = {
@@ -28,13 +28,6 @@ def cast(server):
     return Cast()
 
 
-def at_table(open_page, member):
-    page = open_page(member, phone=True)
-    page.goto(f"/campaigns/{member.campaign_id}/table/")
-    await_live(page)
-    return page
-
-
 def times_said(cast, text):
     return cast.gm.campaign.log.unfiltered().filter(message__text=text).count()
 
@@ -50,7 +43,7 @@ def sign_in_from(within, page):
 
 
 def test_a_retry_after_a_failure_on_the_way_acts_once(cast, open_page):
-    anna = at_table(open_page, cast.owner)
+    anna = at_table(open_page, cast.owner, phone=True)
     field, problem = anna.get_by_label("Meddelande"), anna.locator(".chat .problem")
     for name, failure in FAILURES.items():
         field.fill(name)
@@ -70,7 +63,7 @@ def test_a_retry_after_a_failure_on_the_way_acts_once(cast, open_page):
 def test_a_button_that_failed_and_is_then_refused_as_stale_works_the_next_time(cast, open_page, dice):
     evening = Evening(cast, dice)
     evening.fight(evening.foe(), cast.character)
-    gm = at_table(open_page, cast.gm)
+    gm = at_table(open_page, cast.gm, phone=True)
     gm.route("**/table/**", FAILURES["never arrived"], times=1)
     press(gm, "Nästa drag")
     expect(gm.locator("#turn .problem")).to_contain_text("Servern svarar inte")
@@ -83,7 +76,7 @@ def test_a_button_that_failed_and_is_then_refused_as_stale_works_the_next_time(c
 
 
 def test_one_who_is_signed_out_signs_in_in_another_tab_and_presses_again(cast, open_page, look):
-    anna = at_table(open_page, cast.owner)
+    anna = at_table(open_page, cast.owner, phone=True)
     field = anna.get_by_label("Meddelande")
     for text, sign_out in ("Utgången", Session.objects.all().delete), ("Rensad", anna.context.clear_cookies):
         field.fill(text)
@@ -111,7 +104,7 @@ def test_one_who_is_signed_out_signs_in_in_another_tab_and_presses_again(cast, o
 
 
 def test_text_outlives_a_reload_a_new_role_and_the_archive(cast, open_page, look):
-    anna, bertil = at_table(open_page, cast.owner), at_table(open_page, cast.other)
+    anna, bertil = at_table(open_page, cast.owner, phone=True), at_table(open_page, cast.other, phone=True)
     field = anna.get_by_label("Meddelande")
     field.fill("Jag tar ringen")
     anna.select_option("#chat-to", label="SL: Gunnar")
@@ -141,7 +134,7 @@ def test_text_outlives_a_reload_a_new_role_and_the_archive(cast, open_page, look
 
 def test_a_page_that_is_ahead_of_a_restored_database_is_loaded_anew(cast, open_page):
     say(cast.other, "Efter säkerhetskopian")
-    anna = at_table(open_page, cast.owner)
+    anna = at_table(open_page, cast.owner, phone=True)
     cast.campaign.log.unfiltered().filter(kind="message").delete()
     Campaign.objects.update(gm_revision=1, public_revision=1)
     anna.evaluate("dispatchEvent(new Event('online'))")
