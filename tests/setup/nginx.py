@@ -1,5 +1,6 @@
 """deploy/nginx.conf in a real nginx of its own, with only its addresses and paths changed."""
 
+import asyncio
 import contextlib
 import http.client
 import os
@@ -11,7 +12,8 @@ from http.cookies import SimpleCookie
 from urllib.parse import urlencode
 
 import pytest
-from websockets.sync.client import connect
+from anyio.from_thread import start_blocking_portal
+from websockets.asyncio.client import connect
 
 from tests.setup.processes import ROOT, eventually, free_port
 
@@ -105,8 +107,13 @@ class Visitor:
             self.cookies.load(cookie)
         return reply
 
+    @contextlib.contextmanager
     def socket(self, path, origin=ORIGIN):
-        return connect(
+        """Gives a function that waits for the next frame.
+
+        Not the threaded client: it reads and writes one TLS connection at once, which OpenSSL cannot take.
+        """
+        opening = connect(
             f"wss://{NAME}{path}",
             sock=self._connection(),
             ssl=self._tls,
@@ -114,6 +121,8 @@ class Visitor:
             additional_headers=self._cookie_header(),
             ping_interval=None,  # A browser sends none.
         )
+        with start_blocking_portal() as portal, portal.wrap_async_context_manager(opening) as socket:
+            yield lambda: portal.call(asyncio.wait_for, socket.recv(), 30)
 
     def secure_connection(self):
         return self._tls.wrap_socket(self._connection(), server_hostname=NAME)

@@ -74,24 +74,24 @@ def test_plain_http_is_sent_to_https_but_a_probe_is_answered(site):
     assert get(f"{site.server.url}/healthz", Host="10.0.0.5:8000").read() == b"ok\n"
 
 
-def _hears_a_change(site, socket):
+def _hears_a_change(site, next_frame):
     site.cast.give(fp=1)
     site.cast.campaign.refresh_from_db()
-    return json.loads(socket.recv(30))["revision"] == site.cast.campaign.gm_revision
+    return json.loads(next_frame())["revision"] == site.cast.campaign.gm_revision
 
 
 def test_a_socket_hears_of_a_change(site):
-    with site.gm.socket(site.live) as socket:
-        socket.recv(30)
-        assert _hears_a_change(site, socket)
+    with site.gm.socket(site.live) as next_frame:
+        next_frame()
+        assert _hears_a_change(site, next_frame)
 
 
 @pytest.mark.skipif(not os.environ.get("DUNKEL_IDLE_SOCKETS"), reason="waits out nginx's timeout")
 def test_an_idle_socket_outlasts_the_read_timeout(site):
-    with site.gm.socket(site.live) as socket:
-        socket.recv(30)
+    with site.gm.socket(site.live) as next_frame:
+        next_frame()
         time.sleep(135)
-        assert _hears_a_change(site, socket)
+        assert _hears_a_change(site, next_frame)
 
 
 def test_sign_in_is_throttled_by_the_true_address_whatever_a_client_claims(site):
@@ -180,8 +180,8 @@ def test_no_log_holds_a_secret_whatever_goes_wrong(site):
         assert visitor.post(path, typed, **{"X-CSRFToken": "stale"}).status == 403
         assert visitor.get(path, Host="elsewhere.example").status == 400
         assert not _may_send(site, path, 10**9)
-        with pytest.raises(InvalidStatus):
-            site.gm.socket(f"{site.live}?{path}", origin="https://elsewhere.example")
+        with pytest.raises(InvalidStatus), site.gm.socket(f"{site.live}?{path}", "https://elsewhere.example"):
+            pass
     with _refusing_new_campaigns():
         form = Options().model_dump() | {"name": "xyzzy-secret"}
         assert site.gm.post(reverse("campaign:create"), form).status == 500
