@@ -88,8 +88,11 @@ WRONG_OWN_PASSWORDS = Rate("wrong own passwords", 5, timedelta(minutes=10))
 
 
 def address_of(request: HttpRequest) -> str:
-    """The client's. With IPv6 its network, since one home has more addresses than can be counted."""
-    given: str = request.META.get("REMOTE_ADDR", "")
+    return counted_as(request.META.get("REMOTE_ADDR", ""))
+
+
+def counted_as(given: str) -> str:
+    """An IPv6 address counts as its network, since one home has more addresses than can be counted."""
     try:
         address = ip_address(given)
     except ValueError:

@@ -1,7 +1,9 @@
 """From any uploaded picture to one that is safe to serve: upright, and without its metadata."""
 
+import warnings
 from contextlib import suppress
 from io import BytesIO
+from math import ceil
 
 from PIL import ExifTags, Image, ImageOps
 from pillow_heif import register_heif_opener
@@ -19,7 +21,13 @@ _TOO_MANY_PIXELS = Text(
     "Bilden har för många bildpunkter. Gör den mindre än {limit} megapixlar.",
 ).format(limit=MAX_PIXELS // 10**6)
 
+_ORIENTATION = ExifTags.Base.Orientation
+_PIXELS_OF_A_STRIP = 1_000_000
+
 register_heif_opener()
+# Pillow counts before it allocates anything. It warns above its limit, and refuses above twice that.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
+warnings.simplefilter("ignore", Image.DecompressionBombWarning)
 
 
 def decoded(content: bytes, side: int) -> Image.Image:
@@ -31,6 +39,8 @@ def decoded(content: bytes, side: int) -> Image.Image:
         return _opened(content, side)
     except Image.DecompressionBombError as error:
         raise Refused(_TOO_MANY_PIXELS) from error
+    except MemoryError:
+        raise
     except Exception as error:  # A decoder may raise anything at a damaged file.
         reason = Text(
             "The picture cannot be read. Use a whole JPEG, HEIC, PNG, WebP, GIF or AVIF file.",
@@ -47,21 +57,38 @@ def encoded(picture: Image.Image) -> bytes:
 
 
 def _opened(content: bytes, side: int) -> Image.Image:
-    picture: Image.Image = Image.open(BytesIO(content), formats=_FORMATS)
-    picture.draft("RGB", (side, side))  # A JPEG is decoded at a fraction of its size.
-    if picture.width * picture.height > MAX_PIXELS:
-        raise Image.DecompressionBombError
-    picture.load()
+    """Each step that copies the picture comes after it has been made small."""
+    original = Image.open(BytesIO(content), formats=_FORMATS)
+    original.draft("RGB", (side, side))  # A JPEG is decoded at a fraction of its size.
+    is_large_webp = original.format == "WEBP" and original.width * original.height > side**2
+    picture = _small_webp(content, side / min(original.size)) if is_large_webp else _reduced(original, side)
     with suppress(SyntaxError):  # The metadata cannot be read at all, but the picture can.
-        _turn_upright(picture)
-    if picture.mode == "I;16":  # Converting would clip 16-bit grey to white.
-        picture = picture.point(lambda value: value / 256)
-    return picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+        # Only this tag: Pillow writes the others anew, and fails on one of the wrong type.
+        picture.getexif()[_ORIENTATION] = original.getexif().get(_ORIENTATION, 1)
+        ImageOps.exif_transpose(picture, in_place=True)
+    return picture
 
 
-def _turn_upright(picture: Image.Image) -> None:
-    # Pillow writes the other tags anew when it turns a picture, and fails on one of the wrong type.
-    tags = picture.getexif()
-    for tag in set(tags) - {ExifTags.Base.Orientation}:
-        del tags[tag]
-    ImageOps.exif_transpose(picture, in_place=True)
+def _small_webp(content: bytes, scale: float) -> Image.Image:
+    """Pillow would hold four whole copies: 800 MB at the limit."""
+    import pyvips  # Here, since a process that serves tables has no use for its 15 MB.
+
+    pyvips.cache_set_max(0)
+    small = pyvips.Image.webpload_buffer(content, scale=min(1, scale), access="sequential", fail_on="error")
+    mode = "RGBA" if small.hasalpha() else "RGB"
+    return Image.frombytes(mode, (small.width, small.height), bytes(small.write_to_memory()))
+
+
+def _reduced(original: Image.Image, side: int) -> Image.Image:
+    """A strip at a time, and with none of the metadata."""
+    original.load()
+    factor, (width, height) = max(1, min(original.size) // side), original.size
+    mode = "RGBA" if original.has_transparency_data else "RGB"
+    small = Image.new(mode, (ceil(width / factor), ceil(height / factor)))
+    rows = factor * ceil(_PIXELS_OF_A_STRIP / width / factor)
+    for top in range(0, height, rows):
+        strip = original.crop((0, top, width, min(height, top + rows)))
+        if strip.mode == "I;16":  # Converting would clip 16-bit grey to white.
+            strip = strip.point(lambda value: value / 256)
+        small.paste(strip.convert(mode).reduce(factor), (0, top // factor))
+    return small

@@ -7,11 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from a2wsgi import WSGIMiddleware
-from django.core.exceptions import BadRequest
 from django.core.wsgi import get_wsgi_application
 
-_AT_THE_TABLE = re.compile(r"/campaigns/[0-9]+/table/")
 _SOCKET = re.compile(r"/campaigns/(?P<id>[0-9]{1,18})/(?P<table>table/(?P<tv>display/)?)?live/")
 
 
@@ -21,15 +18,21 @@ def build_application() -> Callable[[Any, Any, Any], Awaitable[None]]:
     django: Any = get_wsgi_application()
     # Their models need Django set up.
     from campaign.live.hub import Hub
-    from campaign.live.socket import Relay, TopicSockets, serve
+    from campaign.live.socket import Relay, Sockets
+    from campaign.live.topics import TopicSockets
+    from dunkel.server.gateway import Gateway
+    from dunkel.server.threads import Threads
+    from dunkel.server.visitors import Directory
     from table.push import TableSockets
 
-    # The table has threads of its own, so that no upload or import holds up a fight. They are few, since
-    # threads that take turns with the interpreter only make each other late.
-    table, pages = WSGIMiddleware(django, 3), WSGIMiddleware(django, 7)
+    # The table has threads of its own, so that no search holds up a fight. They are few, since threads
+    # that take turns with the interpreter only make each other late.
+    table, pages = Threads("table", 3, per_visitor=1), Threads("pages", 7, per_visitor=2)
+    directory = Directory(pages)
+    gateway = Gateway(django, directory, table=table, pages=pages)
     # One thread, and so one database connection, however many sockets there are.
-    hub, database = Hub(), ThreadPoolExecutor(1, "live")
-    topic_sockets, table_sockets = TopicSockets(hub, database), TableSockets(hub, database)
+    hub, database, sockets = Hub(), ThreadPoolExecutor(1, "live"), Sockets()
+    topic_sockets, table_sockets = TopicSockets(hub, database), TableSockets(hub, database, table.run)
 
     def relay_for(path: str) -> Relay | None:
         if not (found := _SOCKET.fullmatch(path)):
@@ -40,20 +43,13 @@ def build_application() -> Callable[[Any, Any, Any], Awaitable[None]]:
 
     async def dispatch(scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] == "websocket":
-            await serve(scope, receive, send, relay_for(scope["path"]))
+            await sockets.serve(
+                await directory.visitor(scope), scope, receive, send, relay_for(scope["path"])
+            )
         else:
-            threads = table if _AT_THE_TABLE.match(scope.get("path", "")) else pages
-            await threads(scope, partial(_more_of_the_body, receive), send)
+            await gateway.serve(scope, receive, send)
 
     return dispatch
-
-
-async def _more_of_the_body(receive: Any) -> Any:
-    """a2wsgi takes a lost connection for the end of the body, and half a text would be saved."""
-    message = await receive()
-    if message["type"] == "http.disconnect":
-        raise BadRequest("The request was cut short")
-    return message
 
 
 application = build_application()

@@ -31,6 +31,13 @@ def flag(name: str) -> bool:
         raise SetupError(f"{name} must be true or false, not {text(name)!r}.") from error
 
 
+def number(name: str, default: int) -> int:
+    given = text(name) or str(default)
+    if not (given.isdecimal() and len(given) <= 9 and int(given)):
+        raise SetupError(f"{name} must be a whole number from 1 to 999999999, not {given!r}.")
+    return int(given)
+
+
 def data_folder() -> Path:
     return Path(text("DUNKEL_DATA_DIR") or default_data_folder()).expanduser().resolve()
 

@@ -118,6 +118,7 @@ SECURE_REFERRER_POLICY = "same-origin"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 API_REQUESTS_PER_MINUTE = 300
+HEAVY_JOBS = environment.number("DUNKEL_HEAVY_JOBS", 3)
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -139,7 +140,7 @@ SESSION_COOKIE_AGE = 180 * 24 * 60 * 60  # Since the last day of use.
 INVITATION_ONLY = environment.flag("DUNKEL_INVITATION_ONLY")
 
 PASSWORD_HASHERS = [
-    "django.contrib.auth.hashers.Argon2PasswordHasher",
+    "accounts.hashers.Argon2ByTurns",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",
 ]
 AUTH_PASSWORD_VALIDATORS = [

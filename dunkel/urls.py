@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from accounts import admin
 from dunkel.server import errors
+from dunkel.server.heavy.client import progress
 
 urlpatterns = [
     path("account/", include("accounts.urls")),
@@ -19,6 +20,7 @@ urlpatterns = [
     path("", include("exchange.urls")),
     path("rules/", include("reference.urls")),
     path("admin/", admin.site.urls),
+    path("progress/", progress, name="progress"),
     path("too-large/", login_not_required(errors.too_large), name="too_large"),
 ]
 

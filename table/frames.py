@@ -115,8 +115,8 @@ def _access_of(page: OpenPage, state: TableState, session_data: str | None) -> _
     now = session_data, state.members_stamp
     if not page.access or page.access.checked_against != now:
         request = HttpRequest()
-        request.method, request.COOKIES = "GET", page.cookies
-        member = signed_in_member(request, state.campaign.pk)
+        request.COOKIES = page.cookies
+        member = signed_in_member(request, page.session_key, state.campaign.pk)
         if page.shown_to != f"{member.pk} {member.role}":
             raise Http404
         viewed_by_id = member.viewed_by.pk if member.viewed_by else None

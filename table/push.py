@@ -2,17 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Hashable
 from concurrent.futures import Executor
 from functools import partial
 from typing import TypeVar
 
-from django.db import close_old_connections, connection
 from django.http import HttpRequest
 
 from campaign.live.hub import Break, Hub, Inbox
 from campaign.live.signals import Signal
 from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN, SendText
+from common.outages import with_a_sound_connection
 from table import presence
 from table.frames import LiveTable, OpenPage
 
@@ -20,6 +20,8 @@ MOST_UNSENT_FRAMES = 8
 """A reader who is further behind is dropped, and catches up when it connects again."""
 
 Result = TypeVar("Result")
+Write = Callable[[Hashable, Callable[[], None], int], Awaitable[None]]
+"""Runs somebody's job that takes a campaign's lock. The thread that pushes must never wait for one."""
 Outbox = asyncio.Queue[str | int]
 """Frames, and last the code to close with."""
 
@@ -56,8 +58,8 @@ class _Room:
 
 
 class TableSockets:
-    def __init__(self, hub: Hub, database: Executor) -> None:
-        self._hub, self._database = hub, database
+    def __init__(self, hub: Hub, database: Executor, write: Write) -> None:
+        self._hub, self._database, self._write = hub, database, write
         self._rooms: dict[int, _Room] = {}
         self._heartbeat: asyncio.Task[None] | None = None
 
@@ -75,7 +77,8 @@ class TableSockets:
                 await send(frame)
                 if not has_arrived and (member_id := page.present_member_id):
                     has_arrived = True
-                    await self._in_database(partial(presence.arrive, member_id))
+                    arrival = partial(with_a_sound_connection, partial(presence.arrive, member_id))
+                    await self._write(("arrivals", campaign_id), arrival, campaign_id)
             return frame
         finally:
             room.outboxes.pop(page, None)
@@ -122,13 +125,4 @@ class TableSockets:
                     room.wake()
 
     async def _in_database(self, job: Callable[[], Result]) -> Result:
-        return await asyncio.wrap_future(self._database.submit(_with_a_sound_connection, job))
-
-
-def _with_a_sound_connection(job: Callable[[], Result]) -> Result:
-    close_old_connections()
-    try:
-        return job()
-    finally:
-        if connection.errors_occurred:
-            close_old_connections()
+        return await asyncio.wrap_future(self._database.submit(with_a_sound_connection, job))

@@ -1,11 +1,16 @@
 """The real server, in a thread of the test so that it shares the test's dice."""
 
+import os
 import socket
 import threading
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import uvicorn
 from django.db import connection
+
+from dunkel.server.deadlines import HttpWithDeadlines
+from dunkel.server.heavy.dispatcher import dispatching
 
 
 def end_other_connections(query_like="%"):
@@ -24,13 +29,20 @@ def serving():
     from dunkel.asgi import build_application
 
     listener = socket.create_server(("127.0.0.1", 0))
-    config = uvicorn.Config(build_application(), lifespan="off", log_config=None, timeout_graceful_shutdown=2)
+    config = uvicorn.Config(
+        build_application(),
+        http=HttpWithDeadlines,
+        lifespan="off",
+        log_config=None,
+        timeout_graceful_shutdown=2,
+    )
     running = uvicorn.Server(config)
     thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
     thread.start()
-    try:
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-    finally:
-        running.should_exit = True
-        thread.join(20)
-        end_other_connections()
+    with patch.dict(os.environ, DUNKEL_TEST_DATABASE=connection.settings_dict["NAME"]), dispatching():
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            running.should_exit = True
+            thread.join(20)
+            end_other_connections()

@@ -23,3 +23,6 @@ DATABASES["default"].setdefault("OPTIONS", {})["options"] = "-c synchronous_comm
 
 # Two checkouts can be tested at once on the same server.
 DATABASES["default"]["TEST"] = {"NAME": f"test_dunkel_{hashlib.sha256(bytes(BASE_DIR)).hexdigest()[:8]}"}
+
+# For the helper processes of a test's server.
+DATABASES["default"]["NAME"] = os.environ.get("DUNKEL_TEST_DATABASE", DATABASES["default"]["NAME"])

@@ -20,6 +20,7 @@ from characters.models import Character
 from characters.models.uploads import Upload
 from common import pictures
 from common.fields import Form
+from common.heavy_work import heavy
 from rules.character import choices
 from rules.character.build import Choice
 from rules.character.vitals import fold
@@ -28,6 +29,7 @@ from rules.gear import money
 from rules.tables import house
 
 
+@heavy("POST")
 def upload(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = require_player(member_of(request, campaign_id))
     return submit(

@@ -26,6 +26,7 @@ from characters.posts import Data, character_post
 from characters.sheet.texts import read_text
 from common import pictures
 from common.fields import Form
+from common.heavy_work import heavy
 from rules import character_file
 from rules.character import abilities, choices
 from rules.character.build import Build
@@ -48,6 +49,7 @@ def portrait(request: HttpRequest, character_id: int) -> HttpResponse:
     return response
 
 
+@heavy("POST")
 def set_portrait(request: HttpRequest, character_id: int) -> HttpResponse:
     here = access_to(request, character_id, Right.OWN)
     return submit(

@@ -1,6 +1,7 @@
 """What a person sees when a request cannot be served."""
 
 import sys
+from datetime import UTC
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
@@ -10,9 +11,47 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from common.outages import SECONDS_TO_RETRY, database_is_unavailable
+from common.outages import SECONDS_TO_RETRY, database_is_unavailable, disk_is_full
+from common.rendering import speaking
 from dunkel.host import SetupError
+from dunkel.server.obstacles import Obstacle
 from exchange.api.errors import error_reply
+
+_DISK_IS_FULL = gettext_lazy("The server has no room left on its disk. Tell whoever runs it.")
+_NOT_FINISHED = gettext_lazy("That could not be finished")
+_OBSTACLES = {
+    Obstacle.STALLED: (
+        408,
+        "unreadable",
+        _NOT_FINISHED,
+        gettext_lazy("The connection stood still, and nothing was saved. Try again."),
+    ),
+    Obstacle.TOO_MANY: (
+        429,
+        "rate_limited",
+        gettext_lazy("Back soon"),
+        gettext_lazy("Too much was sent at once, and this was not saved. Try again in a moment."),
+    ),
+    Obstacle.NO_ROOM: (503, "unavailable", _NOT_FINISHED, _DISK_IS_FULL),
+    Obstacle.TOO_SLOW: (
+        503,
+        "unavailable",
+        _NOT_FINISHED,
+        gettext_lazy("It took too long and was stopped. Nothing was saved. Try a smaller file, or later."),
+    ),
+    Obstacle.TOO_MUCH_MEMORY: (
+        413,
+        "too_large",
+        _NOT_FINISHED,
+        gettext_lazy("It needed too much memory and was stopped. Nothing was saved. Try a smaller file."),
+    ),
+    Obstacle.BROKEN_OFF: (
+        503,
+        "unavailable",
+        _NOT_FINISHED,
+        gettext_lazy("The work was broken off. Try again in a moment."),
+    ),
+}
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -50,11 +89,25 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
+    if disk_is_full(error):
+        return stopped(request, Obstacle.NO_ROOM)
     if not (database_is_unavailable(error) or isinstance(error, SetupError)):
         advice = gettext_lazy("The fault is ours. Try again in a moment.")
         return _bare_page(request, 500, gettext_lazy("Something went wrong"), advice)
     advice = gettext_lazy("Dunkel cannot reach its database just now. Try again in a moment.")
     reply = _bare_page(request, 503, gettext_lazy("Back soon"), advice)
+    reply["Retry-After"] = SECONDS_TO_RETRY
+    return reply
+
+
+def stopped(request: HttpRequest, obstacle: Obstacle) -> HttpResponse:
+    """Made on the event loop, so it may not ask the database."""
+    status, api_code, title, advice = _OBSTACLES[obstacle]
+    if request.path.startswith("/api/v1/"):
+        with speaking(translation.get_language_from_request(request), UTC):
+            reply = error_reply(api_code, str(advice))
+    else:
+        reply = _bare_page(request, status, title, advice)
     reply["Retry-After"] = SECONDS_TO_RETRY
     return reply
 

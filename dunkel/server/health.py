@@ -9,6 +9,8 @@ from django.views.decorators.cache import never_cache
 from accounts.middleware import Handler
 from dunkel.host import SetupError
 
+PATH = "/healthz"
+
 _log = logging.getLogger(__name__)
 
 
@@ -16,7 +18,7 @@ def answer_probes(get_response: Handler) -> Handler:
     """The first middleware, and no route: a probe comes over plain HTTP, to whatever address we have."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        is_probe = request.path == "/healthz" and request.method in ("GET", "HEAD")
+        is_probe = request.path == PATH and request.method in ("GET", "HEAD")
         return healthz(request) if is_probe else get_response(request)
 
     return middleware

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import multiprocessing
 import os
+import resource
 import signal
 import socket
 import sys
@@ -25,16 +26,20 @@ from uvicorn.supervisors import Multiprocess
 
 from dunkel.host import SetupError
 from dunkel.server import listening
+from dunkel.server.deadlines import HttpWithDeadlines
 
 # The open tables are most of the heap, and to walk them all stalls every one. Nearly all garbage dies young.
 _GC_THRESHOLDS = 20_000, 10, 100
+_OPEN_FILES = 65_536
 
 
 def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -> None:
     """Returns once the server has been told to stop, and has."""
+    _allow_many_connections()
     config = _Config(
         "dunkel.asgi:application",
         workers=workers,
+        http=HttpWithDeadlines,
         lifespan="off",
         log_config=None,
         access_log=False,  # Paths hold the tokens of invitations and password resets.
@@ -56,6 +61,13 @@ def run(listener: socket.socket, workers: int, when_ready: Callable[[], None]) -
     with contextlib.suppress(KeyboardInterrupt):
         when_ready()
         uvicorn.Server(config).run(sockets=[listener])
+
+
+def _allow_many_connections() -> None:
+    """The usual soft limit is 1,024 open files, or 256 on macOS. One visitor could take them all."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _OPEN_FILES)), hard))
 
 
 def _supervise(config: "_Config", listener: socket.socket, when_ready: Callable[[], None]) -> None:

@@ -24,7 +24,7 @@ from accounts.rates import address_of
 from campaign.change import FormToken
 from common.request_size import body_fits, takes_body_of
 from exchange.api.errors import Invalid, error_reply, reply_to
-from exchange.api.tokens import WITHOUT_TOKEN, count_request, token_for
+from exchange.api.tokens import WITHOUT_TOKEN, count_request, secret_in, token_for
 from exchange.models import ApiToken, KeptReply
 from rules.text import Text, reader_language
 
@@ -47,11 +47,11 @@ class Call(HttpRequest):
 
 
 def gated(view: View) -> View:
-    @takes_body_of(None)
+    @takes_body_of(MAX_BODY, checks_itself=True)
     def gate(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+        secret = secret_in(request.headers.get("Authorization", ""))
         try:
-            token = token_for(secret.strip()) if scheme.lower() == "bearer" else None
+            token = token_for(secret) if secret else None
         except Exception as error:
             return reply_to(request, error)
         with _speaking(_language(request, token)):

@@ -49,6 +49,11 @@ def revoke_token(user: User, token_id: int) -> None:
     user.api_tokens.filter(pk=token_id).delete()
 
 
+def secret_in(authorization: str) -> str:
+    scheme, _space, secret = authorization.partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
 def token_for(secret: str) -> ApiToken | None:
     token = (
         ApiToken.objects.select_related("user").filter(digest=_digest(secret), user__is_active=True).first()

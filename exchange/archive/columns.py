@@ -194,7 +194,8 @@ def _safe_picture(content: bytes, side: int) -> bytes:
     original = Image.open(BytesIO(content))
     is_plain = not {"exif", "xmp", "icc_profile"} & original.info.keys()
     is_still = not getattr(original, "is_animated", False)
-    return content if original.format == "WEBP" and is_plain and is_still else pictures.encoded(picture)
+    is_as_stored = original.format == "WEBP" and original.size == picture.size
+    return content if is_as_stored and is_plain and is_still else pictures.encoded(picture)
 
 
 def _checked_character_file(content: bytes) -> bytes:

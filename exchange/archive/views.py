@@ -22,6 +22,7 @@ from campaign.receipts import Receipt
 from campaign.snapshot import snapshot
 from campaign.submit import posted, submit
 from common.fields import Form
+from common.heavy_work import Work, heavy
 from common.request_size import takes_body_of
 from exchange.archive.bringing import bring_own_copy
 from exchange.archive.chronicle import chronicle_markdown
@@ -41,12 +42,14 @@ def index(request: HttpRequest, campaign_id: int) -> HttpResponse:
     return render(request, "exchange/export.html", {"member": member_of(request, campaign_id)})
 
 
+@heavy("GET", Work.ARCHIVE)
 @require_safe
 @never_cache
 def campaign(request: HttpRequest, campaign_id: int) -> FileResponse:
     return _zipped(gm_of(request, campaign_id), export_campaign, "")
 
 
+@heavy("GET", Work.ARCHIVE)
 @require_safe
 @never_cache
 def own(request: HttpRequest, campaign_id: int) -> FileResponse:
@@ -54,6 +57,7 @@ def own(request: HttpRequest, campaign_id: int) -> FileResponse:
     return _zipped(member, export_own, member.name)
 
 
+@heavy("GET")
 @require_safe
 @never_cache
 def ledger(request: HttpRequest, campaign_id: int) -> FileResponse:
@@ -62,6 +66,7 @@ def ledger(request: HttpRequest, campaign_id: int) -> FileResponse:
     return _download(member, content, _("Ledger"), "csv", "text/csv; charset=utf-8")
 
 
+@heavy("GET")
 @require_safe
 @never_cache
 def chronicle(request: HttpRequest, campaign_id: int) -> FileResponse:
@@ -83,6 +88,7 @@ def _download(member: Member, file: IO[bytes], what: str, suffix: str, content_t
     return FileResponse(file, as_attachment=True, filename=f"{name}.{suffix}", content_type=content_type)
 
 
+@heavy("POST", Work.ARCHIVE)
 @takes_body_of(MAX_BYTES + _ROOM_FOR_THE_FORM)
 def import_(request: HttpRequest) -> HttpResponse:
     user = request.user
@@ -99,6 +105,7 @@ def import_(request: HttpRequest) -> HttpResponse:
     )
 
 
+@heavy("POST", Work.ARCHIVE)
 @takes_body_of(MAX_BYTES + _ROOM_FOR_THE_FORM)
 def bring(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = require_player(member_of(request, campaign_id))

@@ -12,6 +12,7 @@ from campaign.change import FormToken
 from campaign.models import LogEntry
 from campaign.receipts import Receipt
 from campaign.submit import submit
+from common.heavy_work import heavy
 from common.pictures import CONTENT_TYPE
 from journal.access import Right, page_even_if_deleted, page_of, pictures_of, restorable_pictures_of
 from journal.actions.pictures import add_picture
@@ -33,6 +34,7 @@ def picture(request: HttpRequest, campaign_id: int, page_id: int, picture_id: in
     return response
 
 
+@heavy("POST")
 @require_POST
 def add(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)

@@ -14,6 +14,7 @@ from campaign.change import FormToken
 from campaign.models import LogEntry
 from campaign.submit import posted, submit
 from common.fields import Form
+from common.heavy_work import heavy
 from monsters import conversion as converter
 from monsters.access import conversion_of, saved_monsters
 from monsters.actions import conversions as actions
@@ -25,6 +26,7 @@ from rules.monsters.creature import MonsterSheet
 from rules.monsters.fit import fitted
 
 
+@heavy("POST")
 def convert(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
 

@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.access import gm_of
+from common.heavy_work import heavy
 from monsters.access import Party, encounter_of
 from monsters.forecast import foe_combatants, party_combatants
 from monsters.forms.forecast import WhatIfForm
@@ -12,6 +13,7 @@ from rules.forecast.simulated_fight import MAX_ROUNDS
 from rules.text import Refused
 
 
+@heavy("GET")
 @require_safe
 def forecast(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
     """A page of its own, from which the encounter's page also takes the result."""

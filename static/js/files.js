@@ -1,6 +1,8 @@
 // Files on their way up and down.
 (() => {
   const STALLED_MS = 30000;
+  const PATIENCE_MS = 1000;
+  const { module, address } = document.currentScript.dataset;
   const words = document.getElementById("toasts").dataset;
   const toast = (detail) => document.dispatchEvent(new CustomEvent("toast", { detail }));
   const hasFile = (form) => [...form.querySelectorAll("[type=file]")].some((field) => field.files.length);
@@ -12,8 +14,16 @@
     return form.appendChild(bar);
   }
 
+  function followWork(place, url, request) {
+    const path = new URL(url, location).pathname;
+    setTimeout(async () => request?.readyState === XMLHttpRequest.DONE || (await import(module)).follow(address, place, path, request), PATIENCE_MS);
+  }
+
   // An upload takes as long as it needs, and is given up only when it stands still.
-  document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr } }) => {
+  document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig } }) => {
+    if (!elt.matches("[data-heavy]")) return;
+    xhr.timeout = 0;
+    followWork(elt, requestConfig.path, xhr);
     if (!hasFile(elt)) return;
     const bar = addProgress(elt);
     let watch;
@@ -23,7 +33,6 @@
       bar.value = loaded / total;
       watch = setTimeout(() => (xhr.timeout = 1), STALLED_MS);
     }
-    xhr.timeout = 0;
     xhr.upload.addEventListener("progress", moved);
     xhr.addEventListener("loadend", () => {
       clearTimeout(watch);
@@ -31,7 +40,7 @@
     });
     moved({});
   });
-  document.addEventListener("submit", ({ target, defaultPrevented }) => !defaultPrevented && hasFile(target) && addProgress(target));
+  document.addEventListener("submit", ({ target, defaultPrevented }) => !defaultPrevented && target.matches("[data-heavy]") && followWork(target, target.action));
 
   // iOS opens a download over its home-screen app with no way back, so the file goes to the share sheet.
   async function download(link) {
@@ -52,8 +61,9 @@
   }
 
   document.addEventListener("click", (event) => {
-    const link = event.target.closest("#page a[download]");
-    if (!link || !navigator.standalone) return;
+    const link = event.target.closest("#page a");
+    if (link?.matches("[data-heavy]")) followWork(link.parentElement, link.href);
+    if (!link?.matches("[download]") || !navigator.standalone) return;
     event.preventDefault();
     toast(words.fetching);
     download(link).catch(() => toast(words.unreachable));

@@ -1,11 +1,13 @@
 // A campaign page's socket. What it says goes out as "live:message", to topics.js or frames.js.
 (() => {
   const NOT_A_MEMBER = 4403;
+  const TOO_MANY = 4429;
   const MAX_RETRY_MS = 8000;
   const GRACE_MS = 1500;
   const page = () => document.getElementById("page").dataset;
   const loadAnew = () => document.dispatchEvent(new Event("page:stale"));
   const offline = document.getElementById("offline");
+  const why = offline.lastElementChild, usually = why.textContent;
   let socket, shownAtConnect, retry, warning, attempts = 0;
 
   function hear({ data }) {
@@ -48,6 +50,7 @@
         delete document.body.dataset.live;
         return loadAnew();
       }
+      why.textContent = code === TOO_MANY ? why.dataset.tooMany : usually;
       lost();
       retry = setTimeout(connect, Math.min(MAX_RETRY_MS, 250 * 2 ** attempts++));
     };

@@ -147,6 +147,6 @@ def test_pages_and_the_log_are_told_while_listening_fails_and_it_comes_back(
 
 @pytest.mark.parametrize("error", [SetupError("The built-in database does not start"), KeyError()])
 def test_a_socket_that_can_no_longer_be_served_is_closed_and_logged(cast, listen, monkeypatch, caplog, error):
-    monkeypatch.setattr("campaign.live.socket._member", Mock(side_effect=error))
+    monkeypatch.setattr("campaign.live.topics._members", Mock(side_effect=error))
     assert close_code(listen(cast.owner)) == TRY_AGAIN
     assert (error,) in [record.args for record in caplog.records]

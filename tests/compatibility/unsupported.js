@@ -58,7 +58,7 @@ function inStyle(text, report, context = "stylesheet") {
 }
 
 function inScript(text, report) {
-  walkScript(parseScript(text, { ecmaVersion: ECMASCRIPT }), (node) => {
+  walkScript(parseScript(text, { ecmaVersion: ECMASCRIPT, allowImportExportEverywhere: true }), (node) => {
     if (node.type === "Identifier" && (lacks(mdn.api[node.name]) || lacks(mdn.api.Window[node.name]))) report(node.name);
     if (node.type === "MemberExpression" && !node.computed) {
       const { name } = node.property;

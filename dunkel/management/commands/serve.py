@@ -21,6 +21,7 @@ from dunkel.database.state import check_database, needs_migrating
 from dunkel.database.turns import alone_in_database, serving
 from dunkel.host import SetupError, make_data_folder
 from dunkel.server import listening
+from dunkel.server.heavy.dispatcher import dispatching
 from dunkel.server.workers import run
 from people.purging import purge
 
@@ -55,7 +56,8 @@ class Command(BaseCommand):
                     call_command("demo")
             done = _daily_chores()
             threading.Thread(target=_repeat_daily_chores, args=(done,), name="chores", daemon=True).start()
-            run(listener, workers, when_ready=lambda: self._announce(address, port, lan))
+            with dispatching():
+                run(listener, workers, when_ready=lambda: self._announce(address, port, lan))
 
     def _migrate(self) -> None:
         if needs_migrating():

@@ -1,0 +1,167 @@
+"""A request's way to Django and back. Its body is received, and its reply sent, outside the threads."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Hashable
+from contextlib import AsyncExitStack
+from functools import lru_cache, partial
+from io import BytesIO
+from tempfile import NamedTemporaryFile, SpooledTemporaryFile
+from typing import IO, Any, NamedTuple, TypeVar
+
+from a2wsgi.wsgi import build_environ
+from django.core.handlers.wsgi import WSGIRequest
+from django.urls import Resolver404, resolve
+
+from campaign.live.socket import Receive, Scope, Send
+from common.fair_queue import FairQueue
+from common.heavy_work import Work, work_of
+from common.request_size import largest_body
+from dunkel.server import deadlines, health
+from dunkel.server.errors import stopped
+from dunkel.server.heavy import client
+from dunkel.server.heavy.messages import Job
+from dunkel.server.obstacles import Obstacle, Stopped
+from dunkel.server.replies import CHUNK_BYTES, Application, Environ, send_file, send_refusal, write_reply
+from dunkel.server.threads import Threads
+from dunkel.server.visitors import Directory, Visitor
+
+MAX_WAITING = 500
+_REQUESTS_AT_ONCE = 32
+"""For each visitor. Each may hold a reply that is not being read."""
+_TRANSFERS_AT_ONCE = 4
+"""Large bodies and heavy work, for each visitor. Each may hold an archive on the disk."""
+
+Result = TypeVar("Result")
+
+_logger = logging.getLogger(__name__)
+
+
+class _Left(Exception):
+    """The visitor has closed the connection."""
+
+
+class _Route(NamedTuple):
+    view: object = None
+    campaign_id: int | None = None
+    character_id: int | None = None
+    is_at_the_table: bool = False
+
+
+class Gateway:
+    def __init__(self, django: Application, directory: Directory, *, table: Threads, pages: Threads) -> None:
+        self._django, self._directory, self._table, self._pages = django, directory, table, pages
+        self._requests = FairQueue(per_visitor=_REQUESTS_AT_ONCE)
+        self._transfers = FairQueue(per_visitor=_TRANSFERS_AT_ONCE)
+
+    async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        environ: Environ = build_environ(scope, BytesIO())  # type: ignore[arg-type,assignment]
+        try:
+            await self._answer(scope, environ, receive, send)
+        except _Left:
+            pass
+        except Stopped as stop:
+            await send_refusal(send, stopped(WSGIRequest(environ), stop.obstacle))
+        except OSError as error:
+            _logger.error("A request or its reply could not be kept: %s", error.strerror)
+            await send_refusal(send, stopped(WSGIRequest(environ), Obstacle.NO_ROOM))
+
+    async def _answer(self, scope: Scope, environ: Environ, receive: Receive, send: Send) -> None:
+        is_probe = scope["path"] == health.PATH and scope["method"] in ("GET", "HEAD")
+        visitor = Visitor(address="a monitor") if is_probe else await self._directory.visitor(scope)
+        if self._requests.waiting(visitor) + self._transfers.waiting(visitor) >= MAX_WAITING:
+            raise Stopped(Obstacle.TOO_MANY)
+        route = _route(scope["path"])
+        limit = largest_body(route.view, is_signed_in=bool(visitor.account))
+        is_chunked = bool(environ.pop("HTTP_TRANSFER_ENCODING", None))
+        length = limit if is_chunked else int(environ.get("CONTENT_LENGTH") or 0)
+        fits = length <= limit  # If not, Django refuses it by its stated length.
+        work = work_of(route.view, scope["method"]) if visitor.account and fits else None
+        async with AsyncExitStack() as stack:
+            if work or (fits and length > CHUNK_BYTES):
+                await stack.enter_async_context(self._transfers.turn(visitor))
+            body, reply = (stack.enter_context(_new_file(work)) for _each in range(2))
+            if length and fits:
+                length = await _receive_body(receive, body, limit)
+                environ["CONTENT_LENGTH"] = str(length)
+            if visitor.account and work and length <= limit:
+                job = Job.of(visitor.account, work, environ, body, reply)
+                head = await _unless_left(receive, client.run(job))
+            else:
+                await stack.enter_async_context(self._requests.turn(visitor))
+                threads = self._table if route.is_at_the_table else self._pages
+                lock = await self._lock_of(visitor, route, scope)
+                head = await threads.run(
+                    visitor, partial(write_reply, self._django, environ, body, reply), lock
+                )
+            sending = send_file(send, head, reply)
+            await (_unless_left(receive, sending) if work else sending)
+
+    async def _lock_of(self, visitor: Visitor, route: _Route, scope: Scope) -> Hashable:
+        """The campaign that it may write to. Other writes, such as signing in, take turns by path."""
+        if scope["method"] in ("GET", "HEAD"):
+            return None
+        of_character = route.character_id and await self._directory.campaign_of(visitor, route.character_id)
+        return route.campaign_id or of_character or scope["path"]
+
+
+def _route(path: str) -> _Route:
+    return (_remembered_route if len(path) < 200 else _resolved)(path)
+
+
+def _resolved(path: str) -> _Route:
+    try:
+        match = resolve(path)
+    except Resolver404:
+        return _Route()
+    campaign_id, character_id = (_number(match.kwargs.get(name)) for name in ("campaign_id", "character_id"))
+    return _Route(match.func, campaign_id, character_id, "/table/" in match.route)
+
+
+_remembered_route = lru_cache(4096)(_resolved)
+
+
+def _number(part: Any) -> int | None:
+    """The API's routes take any text."""
+    try:
+        return int(part)
+    except (TypeError, ValueError):
+        return None
+
+
+def _new_file(work: Work | None) -> Any:
+    return NamedTemporaryFile(prefix="dunkel-") if work else SpooledTemporaryFile(CHUNK_BYTES)
+
+
+async def _receive_body(receive: Receive, body: IO[bytes], limit: int) -> int:
+    """Gives its length. One without a stated length is read until it has passed the limit."""
+    length, has_more = 0, True
+    while has_more and length <= limit:
+        try:
+            async with asyncio.timeout(deadlines.MAX_SILENCE):
+                message = await receive()
+        except TimeoutError:
+            raise Stopped(Obstacle.STALLED) from None
+        if message["type"] == "http.disconnect":
+            raise _Left
+        chunk, has_more = message["body"], message["more_body"]
+        length += len(chunk)
+        body.write(chunk) if length <= CHUNK_BYTES else await asyncio.to_thread(body.write, chunk)
+    body.flush()
+    return length
+
+
+async def _unless_left(receive: Receive, job: Awaitable[Result]) -> Result:
+    async def until_left() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    doing, leaving = asyncio.ensure_future(job), asyncio.create_task(until_left())
+    try:
+        await asyncio.wait([doing, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not doing.done():
+            raise _Left
+        return doing.result()
+    finally:
+        doing.cancel()
+        leaving.cancel()

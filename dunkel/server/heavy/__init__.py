@@ -1,0 +1,1 @@
+"""Heavy work: workers hand whole requests to the dispatcher, which runs each in a helper process."""

@@ -1,0 +1,27 @@
+"""The threads that run Django. Whoever waits for one holds none."""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import Context
+from typing import TypeVar
+
+from common.fair_queue import FairQueue
+
+Result = TypeVar("Result")
+
+
+class Threads:
+    def __init__(self, name: str, count: int, *, per_visitor: int) -> None:
+        self._pool = ThreadPoolExecutor(count, name)
+        self._queue = FairQueue(places=count, per_visitor=per_visitor)
+
+    async def run(self, visitor: Hashable, job: Callable[[], Result], lock: Hashable = None) -> Result:
+        """Jobs that name the same `lock` run one at a time, so that only one thread can wait for it."""
+        async with self._queue.turn(visitor, lock):
+            running = asyncio.wrap_future(self._pool.submit(Context().run, job))
+            try:
+                return await asyncio.shield(running)
+            except asyncio.CancelledError:
+                await asyncio.gather(running, return_exceptions=True)  # Its place is taken until it ends.
+                raise
