@@ -65,11 +65,26 @@ def insert(rows: Iterable[Saved]) -> list[Saved]:
     """As `bulk_create`, for one model whose fields JSON can carry."""
     rows = list(rows)
     if rows:
-        sql, fields = _insertion(type(rows[0]))
-        values = [{field.column: field.pre_save(row, True) for field in fields} for row in rows]
-        for row, (pk,) in zip(rows, run(sql, json.dumps(values, default=str)), strict=True):
-            row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+        _insert(type(rows[0]), rows)
     return rows
+
+
+def insert_with_parents(rows: Iterable[Saved]) -> list[Saved]:
+    """As `insert`, for a model that inherits a table, which `bulk_create` cannot do."""
+    rows = list(rows)
+    if rows:
+        [parent] = rows[0]._meta.parents
+        _insert(parent, rows)
+        _insert(type(rows[0]), rows)
+    return rows
+
+
+def _insert(model: type[Model], rows: Sequence[Model]) -> None:
+    sql, fields = _insertion(model)
+    values = [{field.column: field.pre_save(row, True) for field in fields} for row in rows]
+    for row, (pk,) in zip(rows, run(sql, json.dumps(values, default=str)), strict=True):
+        setattr(row, model._meta.pk.attname, pk)
+        row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 def update(row: Model, *columns: str) -> None:
@@ -81,9 +96,23 @@ def update(row: Model, *columns: str) -> None:
     [_found] = run(f"UPDATE {table} SET ({listed}) = ({source}) WHERE id = $1 RETURNING id", row.pk, values)
 
 
+def update_all(rows: Sequence[Model], *columns: str) -> None:
+    """As `update`, in one statement."""
+    if rows:
+        table = rows[0]._meta.get_field(columns[0]).model._meta.db_table
+        changes = ", ".join(f'"{column}" = new."{column}"' for column in columns)
+        source = f"SELECT * FROM json_populate_recordset(NULL::{table}, $2)"
+        values = [{"id": row.pk} | {column: getattr(row, column) for column in columns} for row in rows]
+        # The ids are also given apart, so that the kept plan finds the rows by their index.
+        where = "old.id = ANY($1::bigint[]) AND old.id = new.id"
+        sql = f"UPDATE {table} AS old SET {changes} FROM ({source}) AS new WHERE {where} RETURNING old.id"
+        run(sql, [row.pk for row in rows], json.dumps(values, default=str))
+
+
 @cache
 def _insertion(model: type[Model]) -> tuple[str, Sequence[Any]]:
-    fields = [each for each in model._meta.concrete_fields if not (each.primary_key or each.generated)]
+    own = model._meta.local_concrete_fields
+    fields = [each for each in own if not (each is model._meta.auto_field or each.generated)]
     table, columns = model._meta.db_table, ", ".join(f'"{field.column}"' for field in fields)
     source = f"SELECT {columns} FROM json_populate_recordset(NULL::{table}, $1)"
-    return f"INSERT INTO {table} ({columns}) {source} RETURNING id", fields
+    return f"INSERT INTO {table} ({columns}) {source} RETURNING {model._meta.pk.column}", fields

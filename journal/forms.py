@@ -7,7 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from campaign.edits import EditForm
 from campaign.models import Member, Role
 from common import pictures
-from common.fields import FileContent, Form, LongText
+from common.fields import FileContent, Form, LongText, refusal_as_error
+from common.markdown_size import check_growth
 from journal.drafts import Draft, Sharing
 from journal.models import MAX_CAPTION, MAX_TITLE, Audience, Kind, Page
 
@@ -23,7 +24,7 @@ class _MemberForm(Form):
             self.fields = {name: field for name, field in self.fields.items() if name not in self.gm_fields}
 
 
-class TextsForm(_MemberForm):
+class _TextsForm(_MemberForm):
     text = LongText(label=_("Text"), rows=12)
     gm_text = LongText(
         label=_("Only for the GM"), help_text=_("No player sees this part, whoever the page is for.")
@@ -31,7 +32,14 @@ class TextsForm(_MemberForm):
     gm_fields = ("gm_text",)
 
 
-class _WritingForm(TextsForm):
+class PreviewForm(_TextsForm):
+    def clean(self) -> None:
+        with refusal_as_error():
+            for text in self.cleaned_data.values():
+                check_growth(text)
+
+
+class _WritingForm(_TextsForm):
     title = forms.CharField(label=_("Title"), max_length=MAX_TITLE)
     kind = forms.ChoiceField(label=_("Kind of page"), choices=Kind.choices)
 

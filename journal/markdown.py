@@ -14,9 +14,11 @@ from markupsafe import Markup
 
 from campaign.hidden import LINK, Link, comments, without_comments
 from campaign.models import Member
+from common.markdown_size import bounded_parser
 from journal.addresses import anchor_of, readings_of
 from journal.links import Directory
 from journal.sight import LinkVisibility
+from rules.text import Refused
 
 _SCHEMES = {"http", "https", "mailto"}
 _ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {f"h{level}": {"id"} for level in range(2, 7)}
@@ -43,9 +45,18 @@ def html_of(text: str, sight: LinkVisibility) -> Markup:
 
 
 def _rendered(text: str, sight: LinkVisibility) -> Markup:
-    html = _PARSER.render(text, {"sight": sight, "anchors": sight.page is not None and not sight.in_gm_text})
+    env = {"sight": sight, "anchors": sight.page is not None and not sight.in_gm_text}
+    html = _PARSER.renderer.render(_parsed(text, env), _PARSER.options, env)
     classes = {"a": {"wiki", "unwritten"}}
     return Markup(nh3.clean(html, attributes=_ATTRIBUTES, url_schemes=_SCHEMES, allowed_classes=classes))
+
+
+def _parsed(text: str, env: dict[str, Any]) -> list[Token]:
+    """One that grows too much may have come with an archive. Its tables and references are shown as typed."""
+    try:
+        return _PARSER.parse(text, dict(env))
+    except Refused:
+        return _PLAIN_PARSER.parse(text, dict(env))
 
 
 def _beginning(text: str, limit: int) -> str:
@@ -68,7 +79,7 @@ def plain_text(text: str) -> str:
 
 
 def _inline_tokens(text: str) -> Iterator[Token]:
-    for block in _PARSER.parse(text):
+    for block in _parsed(text, {}):
         if block.content:
             yield from block.children or [block]
             yield Token("softbreak", "br", 0)
@@ -125,10 +136,15 @@ def _dress_headings(state: StateCore) -> None:
                 token.attrSet("id", anchor)
 
 
-_PARSER = MarkdownIt("commonmark", {"html": False, "breaks": True})
-_PARSER.enable(["table", "strikethrough"]).disable("image")
-_PARSER.inline.ruler.before("link", "wiki_link", _read_link)
-_PARSER.core.ruler.before("block", "hide_bars", _hide_bars)
-_PARSER.core.ruler.after("block", "restore_bars", _restore_bars)
-_PARSER.core.ruler.push("dress_headings", _dress_headings)
-_PARSER.add_render_rule("wiki_link", _show_link)
+def _parser() -> MarkdownIt:
+    parser = bounded_parser()
+    parser.inline.ruler.before("link", "wiki_link", _read_link)
+    parser.core.ruler.before("block", "hide_bars", _hide_bars)
+    parser.core.ruler.after("block", "restore_bars", _restore_bars)
+    parser.core.ruler.push("dress_headings", _dress_headings)
+    parser.add_render_rule("wiki_link", _show_link)
+    return parser
+
+
+_PARSER = _parser()
+_PLAIN_PARSER = _parser().disable(["table", "reference", "measure_links"])

@@ -31,9 +31,19 @@ class Throw:
         )
 
     def keep(self, entry: LogEntry, purpose: str) -> Roll:
-        roll = Roll.objects.create(entry=entry, purpose=purpose, dice=str(self.dice))
-        Attempt.objects.create(roll=roll, faces=self.faces, typed=self.typed)
-        return roll
+        return keep_all(entry, purpose, [self])[0]
+
+
+def keep_all(entry: LogEntry, purpose: str, throws: Sequence[Throw]) -> list[Roll]:
+    rolls = statements.insert(
+        Roll(entry=entry, campaign_id=entry.campaign_id, purpose=purpose, dice=str(each.dice))
+        for each in throws
+    )
+    statements.insert(
+        Attempt(roll=roll, faces=each.faces, typed=each.typed)
+        for roll, each in zip(rolls, throws, strict=True)
+    )
+    return rolls
 
 
 def throw(changing: CampaignChange, dice: Dice, typed_faces: Sequence[int] = ()) -> Throw:
@@ -54,6 +64,7 @@ def pose(entry: LogEntry, question: Question, audience: str = Audience.ALL) -> R
 def unsaved_roll(entry: LogEntry, question: Question, audience: str) -> Roll:
     roll = Roll(
         entry=entry,
+        campaign_id=entry.campaign_id,
         step=question.step,
         purpose=question.purpose,
         label_en=question.label.en,

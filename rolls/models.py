@@ -4,7 +4,7 @@ from typing import Any, Self
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from campaign.models import Consequence, LogEntry, Member
+from campaign.models import Campaign, Consequence, LogEntry, Member
 from rules.dice import Dice, parse
 from rules.numbers import Part
 from rules.play.checks import PERFECT
@@ -32,6 +32,10 @@ class Roll(Consequence):
     """The question: which dice, with what added, against what. It is void once it no longer follows."""
 
     entry = models.ForeignKey(LogEntry, models.CASCADE, related_name="rolls")
+    # The entry's, so that finding the rolls that wait does not take longer for those of other campaigns.
+    campaign = models.ForeignKey(
+        Campaign, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
+    )
     purpose = models.CharField(max_length=30)
     label_en = models.TextField(blank=True)
     label_sv = models.TextField(blank=True)
@@ -57,7 +61,7 @@ class Roll(Consequence):
         ordering = ["id"]
         indexes = [
             models.Index(
-                fields=["entry"],
+                fields=["campaign", "audience", "entry"],
                 condition=models.Q(void=False) & (~models.Q(state="done") | models.Q(offered_to_fate=True)),
                 name="rolls_that_wait",
             )

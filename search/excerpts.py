@@ -12,6 +12,7 @@ from search.query import WORD, Query
 
 _BEFORE = 50
 _LENGTH = 180
+_AROUND = 600
 
 
 class Highlighter:
@@ -21,6 +22,13 @@ class Highlighter:
 
     def finds(self, text: str) -> bool:
         return not self._found.isdisjoint(WORD.findall(_tidy(text).lower()))
+
+    def surroundings(self, text: str) -> str:
+        """Enough for an excerpt, for a text that is slow to read whole. Cut between lines, if it has them."""
+        text = unicodedata.normalize("NFC", text)
+        found = next((word.start() for word in WORD.finditer(text) if word[0].lower() in self._found), 0)
+        start = max(0, found - _AROUND)
+        return text[start and (text.find("\n", start, found - _LENGTH) + 1 or start) : found + _AROUND]
 
     def excerpt(self, text: str) -> Markup:
         """Escaped, with <mark> around the words."""

@@ -9,7 +9,6 @@ from campaign.models import LogEntry, LogKind, Member
 from characters.models import Creature
 from characters.readable import readable_ids
 from journal.chronicle import chronicle_url, played_sessions
-from journal.markdown import plain_text
 from journal.sight import LinkVisibility
 from search.hits import Hit, as_seen, both_languages
 from search.query import Query
@@ -56,7 +55,13 @@ def recaps(member: Member, query: Query, wanted: slice) -> list[Hit]:
     sight = LinkVisibility(member)
     found = played_sessions(member).filter(query.matches("title", "recap")).reverse()
     return [
-        Hit(str(session.name), chronicle_url(member, session), (plain_text(recap),), when=session.started_at)
+        Hit(
+            str(session.name),
+            chronicle_url(member, session),
+            (recap,),
+            when=session.started_at,
+            is_markdown=True,
+        )
         for session, recap in as_seen(found, "recap", sight, query, wanted)
     ]
 

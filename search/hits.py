@@ -24,6 +24,7 @@ class Hit:
     """The excerpt comes from the first of these that has any of the words."""
     note: str = ""
     when: datetime | None = None
+    is_markdown: bool = False
 
 
 Source = Callable[[Member, Query, slice], list[Hit]]

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from campaign.access import member_of
 from campaign.models import Member
 from common.fields import Form, WholeNumber
+from journal.markdown import plain_text
 from search import history, world
 from search.excerpts import Highlighter
 from search.hits import Hit, Source
@@ -90,5 +91,6 @@ def _groups(member: Member, query: Query, only: str, page: int) -> list[_Group]:
 
 
 def _line(hit: Hit, highlighter: Highlighter) -> _Line:
-    text = next(filter(highlighter.finds, hit.texts), hit.texts[0] if hit.texts else "")
+    texts = [plain_text(highlighter.surroundings(each)) if hit.is_markdown else each for each in hit.texts]
+    text = next(filter(highlighter.finds, texts), texts[0] if texts else "")
     return _Line(highlighter.excerpt(hit.title), hit.url, highlighter.excerpt(text), hit.note, hit.when)

@@ -11,7 +11,6 @@ from characters.models import Character, Item, PrivateNotes
 from characters.sheet.texts import read_text
 from house_rules.listing import HEADINGS, house_rules
 from journal.access import all_pictures_of, pages_of
-from journal.markdown import plain_text
 from journal.sight import LinkVisibility
 from monsters.access import npcs_of, saved_monsters
 from monsters.models import PROSE, PROSE_COLUMNS
@@ -36,8 +35,9 @@ def pages(member: Member, query: Query, wanted: slice) -> list[Hit]:
         Hit(
             page.title,
             page.get_absolute_url(),
-            (plain_text(text), plain_text(page.gm_text if member.is_gm else "")),
+            (text, page.gm_text if member.is_gm else ""),
             page.get_kind_display(),
+            is_markdown=True,
         )
         for page, text in as_seen(found, "text", LinkVisibility(member), query, wanted)
     ]

@@ -1,6 +1,7 @@
 """Writing a creature's history, and keeping its vitals in step with its sheet."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
@@ -118,14 +119,24 @@ def apply_vital_events(
 
 
 def settle_maxima(entry: LogEntry, creature_ids: Iterable[int]) -> None:
+    """In a few queries however many they are, except for those who await a death save."""
+    rows, folded = [], []
     for creature in creatures_with_sheet_data(list(creature_ids)):
         sheet, vitals = creature.sheet, creature.vitals
         maxima = (
             (Kind.MAXIMUM_LIFE, sheet.life.total, vitals.maximum_life),
             (Kind.MAXIMUM_STAMINA, sheet.stamina.total, vitals.maximum_stamina),
         )
-        if events := [Event(kind, now) for kind, now, before in maxima if now != before]:
+        if not (events := [Event(kind, now) for kind, now, before in maxima if now != before]):
+            continue
+        after = fold(events, vitals)
+        if vitals.saves_due or after.saves_due:
             apply_vital_events(creature, entry, *events)
+        else:
+            rows += [VitalEvent.of(creature, entry, event) for event in events]
+            folded.append(Creature(pk=creature.pk, cached_vitals=asdict(after)))
+    statements.insert(rows)
+    statements.update_all(folded, "cached_vitals")
 
 
 def last_played(creature: Creature) -> int:

@@ -10,6 +10,7 @@ from campaign.conflicts import Settlement
 from campaign.hidden import without_comments
 from campaign.models import LogEntry, Member
 from common.fields import MAX_TEXT
+from common.markdown_size import check_growth
 from journal.access import Overtaken, Right, page_to_change, versions_of
 from journal.actions.news import record
 from journal.actions.sharing import set_sharing, show_latest_version
@@ -72,6 +73,8 @@ def _save(changing: CampaignChange, page: Page, draft: Draft, text: Text) -> Log
         draft = replace(draft, text=whole, gm_text=page.gm_text)
     if max(len(draft.text), len(draft.gm_text)) > MAX_TEXT:
         raise Refused(_TOO_LONG)
+    check_growth(draft.text, page.text)
+    check_growth(draft.gm_text, page.gm_text)
     gm_only = changing.actor.is_gm and _for_players(draft) == _for_players(page)
     page.title, page.kind, page.text, page.gm_text = draft.title, draft.kind, draft.text, draft.gm_text
     page.save()

@@ -16,7 +16,7 @@ from campaign.submit_text import submit_contested
 from journal.access import Right, page_even_if_deleted, page_of
 from journal.actions import deletion, sharing, writing
 from journal.drafts import Draft
-from journal.forms import NewPageForm, PageEditForm, ReadersForm, TextsForm
+from journal.forms import NewPageForm, PageEditForm, PreviewForm, ReadersForm
 from journal.links import Directory
 from journal.models import Audience, Kind, Version
 from journal.reading import reading_of
@@ -65,7 +65,7 @@ def edit(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
 def preview(request: HttpRequest, campaign_id: int, page_id: int | None = None) -> HttpResponse:
     member = require_player(member_of(request, campaign_id))
     page = None if page_id is None else page_of(member, page_id, Right.EDIT)
-    form = TextsForm(request.POST, member=member)
+    form = PreviewForm(request.POST, member=member)
     reading = reading_of(Draft("", **form.cleaned_data), Directory(member), page) if form.is_valid() else None
     return render(request, "journal/preview.html", {"reading": reading, "form": form})
 

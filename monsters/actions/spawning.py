@@ -1,15 +1,18 @@
 """Making an ordinary creature out of a bestiary entry."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from campaign.change import CampaignChange
 from campaign.models import LogEntry, LogKind
 from characters.advancement import ledger
 from characters.models import Adjustment, Currency, Improvement, Item
 from characters.vitals.history import record
+from common import statements
 from monsters.access import Entry
 from monsters.models import Individual
-from rolls.actions import Throw, throw
+from rolls.actions import Throw, keep_all, throw
+from rolls.models import Roll
 from rules.character.build import Build
 from rules.dice import D6
 from rules.monsters.block import MAX_NAME
@@ -33,44 +36,58 @@ def spawn(
     block, book = entry.block, changing.campaign.book
     hit_dice = life_dice(block) if roll_life else None
     stamina_dice = block.improvements.get("stamina", 0) if roll_life else 0
-    made = []
-    for number in numbers:
-        life = throw(changing, hit_dice) if hit_dice else None
-        stamina = [throw(changing, D6) for _ in range(stamina_dice)]
-        build = build_of(
-            block, book, life=life.total if life else None, stamina_dice=[die.total for die in stamina]
+    thrown = [
+        _Thrown(
+            throw(changing, hit_dice) if hit_dice else None,
+            [throw(changing, D6) for _ in range(stamina_dice)],
         )
-        suffix = f" {number}"
-        individual = Individual.objects.create(
+        for _number in numbers
+    ]
+    builds = [
+        build_of(block, book, life=life.total if life else None, stamina_dice=[die.total for die in stamina])
+        for life, stamina in thrown
+    ]
+    stored_block = block.model_dump(mode="json")
+    individuals = statements.insert_with_parents(
+        Individual(
             campaign=changing.campaign,
-            name=npc_name or str(block.name)[: MAX_NAME - len(suffix)] + suffix,
+            name=npc_name or str(block.name)[: MAX_NAME - len(f" {number}")] + f" {number}",
             is_monster=True,
             attributes=build.attributes,
             stated=build.stated,
             ref=entry.ref,
-            stored_block=block.model_dump(mode="json"),
+            stored_block=stored_block,
             number=number,
             is_npc=bool(npc_name),
         )
-        made.append((individual, build, life, stamina))
-    individuals = [individual for individual, *_ in made]
+        for number, build in zip(numbers, builds, strict=True)
+    )
     text = Text("Prepared {names}", "Förberedde {names}").format(names=", ".join(map(str, individuals)))
     logged = record(changing, individuals, LogKind.SPAWN, text)
+    keep_all(logged, "hit_dice", [life for life, _stamina in thrown if life])
+    stamina_rolls = keep_all(logged, "stamina", [die for _life, stamina in thrown for die in stamina])
+    _equip(list(zip(individuals, builds, strict=True)), logged, iter(stamina_rolls))
+    # Its level follows from FP received, as anyone's does; all of them are spent.
     points = min(worth_of(block, book).points, ledger.MAX_POINTS)
-    for individual, build, life, stamina in made:
-        if life:
-            life.keep(logged, "hit_dice")
-        _equip(individual, logged, build, stamina)
-        # Its level follows from FP received, as anyone's does; all of them are spent.
-        ledger.post(individual, logged, Currency.IMPROVEMENT, points, is_award=True)
-        ledger.post(individual, logged, Currency.IMPROVEMENT, -points)
-        ledger.post(individual, logged, Currency.HERO, block.hero_points)
+    ledger.post_all(
+        posting
+        for individual in individuals
+        for posting in (
+            ledger.Posting(individual, logged, Currency.IMPROVEMENT, points, is_award=True),
+            ledger.Posting(individual, logged, Currency.IMPROVEMENT, -points),
+            ledger.Posting(individual, logged, Currency.HERO, block.hero_points),
+        )
+    )
     return individuals
 
 
-def _equip(individual: Individual, logged: LogEntry, build: Build, stamina: list[Throw]) -> None:
-    rolls = (die.keep(logged, "stamina") for die in stamina)
-    Improvement.objects.bulk_create(
+class _Thrown(NamedTuple):
+    life: Throw | None
+    stamina: list[Throw]
+
+
+def _equip(made: list[tuple[Individual, Build]], logged: LogEntry, stamina_rolls: Iterator[Roll]) -> None:
+    statements.insert(
         Improvement(
             creature=individual,
             entry=logged,
@@ -78,15 +95,18 @@ def _equip(individual: Individual, logged: LogEntry, build: Build, stamina: list
             target=each.choice.target,
             paid=each.paid,
             die=each.die,
-            roll=next(rolls, None) if each.die else None,
+            roll=next(stamina_rolls, None) if each.die else None,
         )
+        for individual, build in made
         for each in build.improvements
     )
     Item.objects.bulk_create(
         Item(creature=individual, table=g.table, key=g.key, equipped=g.equipped, enchantment=g.enchantment)
+        for individual, build in made
         for g in build.gear
     )
     Adjustment.objects.bulk_create(
         Adjustment(creature=individual, entry=logged, number=b.number, amount=b.amount, label=str(b.label))
+        for individual, build in made
         for b in build.bonuses
     )

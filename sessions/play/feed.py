@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -23,6 +24,10 @@ from sessions.play.table_access import TableAccess, player_of
 from sessions.play.table_state import EntryWithRolls
 
 PAGE_SIZE = 25
+_ROLLS_TO_A_CARD = 8
+"""On average. With more, a page has fewer cards."""
+_MOST_RAISED = 10
+"""Of the events that wait for the viewer, and have sunk below the first page."""
 _VERDICTS = {
     "attack": (Text("Miss", "Miss"), Text("Hit", "Träff")),
     "miss_chance": (Text("Miss", "Miss"), Text("Finds its mark", "Hittar rätt")),
@@ -111,6 +116,7 @@ class Feed:
     cards: list[Card]
     older: int | None = None
     is_latest: bool = True
+    has_more_waiting: bool = False
 
 
 def feed_for(table: TableAccess, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
@@ -123,19 +129,25 @@ def feed_for(table: TableAccess, before: int | None = None, size: int = PAGE_SIZ
     ids = sorted({*page, *pressing})
     as_seen = table.state.entries_as_seen(ids, (viewer.pk, viewer.role), partial(_as_seen, table))
     seen = dict(zip(ids, as_seen, strict=True))
+    page = _fitting(page, seen, size * _ROLLS_TO_A_CARD)
     waiting = set() if before else {pk for pk, each in seen.items() if each.waits}
-    sunk = waiting.difference(page)
-    shown = [
-        *page,
-        *(visible_entries(viewer).filter(pk__in=sunk).values_list("pk", flat=True) if sunk else ()),
-    ]
+    below = waiting.difference(page)
+    sunk = list(visible_entries(viewer).filter(pk__in=below).values_list("pk", flat=True)) if below else []
+    raised = _fitting(sunk[:_MOST_RAISED], seen, _MOST_RAISED * _ROLLS_TO_A_CARD)
     return Feed(
-        waiting=[seen[pk].card for pk in shown if pk in waiting],
-        offers=[offer for each in seen.values() for offer in each.offers],
-        cards=[seen[pk].card for pk in shown if pk not in waiting],
-        older=page[-1] if len(found) > size else None,
+        waiting=[seen[pk].card for pk in (*page, *raised) if pk in waiting],
+        offers=[offer for each in seen.values() for offer in each.offers][-_MOST_RAISED:],
+        cards=[seen[pk].card for pk in page if pk not in waiting],
+        older=page[-1] if len(found) > len(page) else None,
         is_latest=not before,
+        has_more_waiting=len(raised) < len(sunk),
     )
+
+
+def _fitting(ids: list[int], seen: "dict[int, _Seen]", rolls: int) -> list[int]:
+    """The first, and as many more as have no more `rolls` together."""
+    totals = accumulate(len(seen[pk].card.lines) for pk in ids)
+    return ids[: max(1, sum(total <= rolls for total in totals))]
 
 
 class _Seen(NamedTuple):

@@ -54,10 +54,12 @@ def start_fight(
             raise Refused(Text("A fight is already going on.", "En strid pågår redan."))
         fight = Fight.objects.create(campaign=changing.campaign, round=0 if surprised else 1)
         entry = changing.log(LogKind.FIGHT, Text("A fight breaks out", "Strid bryter ut"), at_table=True)
-        for slot in _add_slots(changing, fight, arrivals, players_roll):
-            side = "monsters" if slot.members[0].creature.is_monster else "party"
-            slot.had_round = 0 if side == surprised else fight.round - 1
-            slot.save(update_fields=["had_round"])
+        slots = _add_slots(changing, fight, arrivals, players_roll)
+        if surprised:
+            caught = [
+                each for each in slots if each.members[0].creature.is_monster == (surprised == "monsters")
+            ]
+            _count_round_as_had(fight, caught)
         begin_when_ready(changing)
         return entry
 
@@ -71,12 +73,22 @@ def join_fight(actor: Member, arrivals: Arrivals, token: FormToken = None) -> No
             arrivals = Arrivals([table.commanded(uid).uid for uid in arrivals.creatures])
         # Not a hidden one who is owed a turn: that may be from the round before.
         acting = next((slot for slot in fight.order if slot.pk == fight.acting_id), None)
-        for slot in _add_slots(changing, fight, arrivals, players_roll=False):
-            if acting and slot.place < acting.place:
-                slot.had_round = fight.round
-                slot.save(update_fields=["had_round"])
-            text = Text("{name} joins the fight", "{name} ger sig in i striden").format(name=slot.name)
-            changing.log(LogKind.FIGHT, text, at_table=True, secret=slot.hidden)
+        slots = _add_slots(changing, fight, arrivals, players_roll=False)
+        _count_round_as_had(fight, [slot for slot in slots if acting and slot.place < acting.place])
+        wording = Text("{name} joins the fight", "{name} ger sig in i striden")
+        changing.write(
+            [
+                LogEntry(
+                    kind=LogKind.FIGHT, text_en=text.en, text_sv=text.sv, at_table=True, secret=slot.hidden
+                )
+                for slot in slots
+                for text in [wording.format(name=slot.name)]
+            ]
+        )
+
+
+def _count_round_as_had(fight: Fight, slots: Sequence[Slot]) -> None:
+    Slot.objects.filter(pk__in=[slot.pk for slot in slots]).update(had_round=fight.round)
 
 
 def _add_slots(changing: CampaignChange, fight: Fight, arrivals: Arrivals, players_roll: bool) -> list[Slot]:
@@ -97,18 +109,23 @@ def _add_slots(changing: CampaignChange, fight: Fight, arrivals: Arrivals, playe
         sort = each.ref if isinstance(each, Individual) and arrivals.in_bands and not each.is_npc else each.pk
         bands.setdefault(sort, []).append(each)
     rolls = _roll_initiative(changing, [band[0] for band in bands.values()], players_roll)
-    slots = []
-    for band in bands.values():
-        leader = band[0]
-        slot = fight.slots.create(
+    slots = Slot.objects.bulk_create(
+        Slot(
+            fight=fight,
             roll=rolls[str(leader.uid)],
             dexterity=leader.sheet.attributes["dexterity"].total,
             had_round=fight.round - 1,
             hidden=arrivals.hidden and leader.is_monster,
         )
-        Combatant.objects.bulk_create(Combatant(slot=slot, creature=each) for each in band)
-        slots.append(slot)
-    return slots
+        for leader, *_rest in bands.values()
+    )
+    Combatant.objects.bulk_create(
+        Combatant(slot=slot, creature=each)
+        for slot, band in zip(slots, bands.values(), strict=True)
+        for each in band
+    )
+    fight.reload_order()
+    return sorted((slot for slot in fight.order if slot in slots), key=lambda slot: slot.pk)
 
 
 def _arriving(changing: CampaignChange, arrivals: Arrivals) -> list[Uid]:

@@ -15,9 +15,11 @@ from common import statements
 from common.json_rows import RowsOf
 from common.prepared import Argument, Prepared, among
 from monsters.models import Individual
-from rolls.models import Attempt, Roll, State
+from rolls.models import Attempt, Audience, Roll, State
 from rules.character.vitals import Kind
 from sessions.models import Combatant, Fight, GameSession, Slot
+
+_MOST_PRESSING = 50
 
 
 @Prepared
@@ -85,11 +87,16 @@ def member_stamps(campaign_id: Argument) -> QuerySet[Member, tuple[int, int, dat
 
 
 @Prepared
-def pressing_entries(campaign_id: Argument) -> QuerySet[Roll, tuple[int]]:
+def pressing_entries(campaign_id: Argument) -> QuerySet[Any, tuple[int]]:
+    """The newest. Counted for each audience, so that a secret one pushes out none that all can see."""
     waits = ~Q(state=State.DONE) | Q(offered_to_fate=True)
-    rolls = Roll.objects.filter(waits, void=False, entry__campaign=campaign_id)
+    rolls = Roll.objects.filter(waits, void=False, campaign=campaign_id).order_by("-entry_id")
+    newest = [rolls.filter(audience=each).values_list("entry").distinct() for each in Audience.values]
     asked = RollParticipant.objects.filter(asks_for_fate=True, creature__campaign=campaign_id)
-    return rolls.order_by().values_list("entry").union(asked.order_by().values_list("roll__entry"))
+    first, *rest = (
+        each[:_MOST_PRESSING] for each in (*newest, asked.order_by("-id").values_list("roll__entry"))
+    )
+    return first.union(*rest)
 
 
 @Prepared

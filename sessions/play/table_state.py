@@ -191,7 +191,7 @@ class TableState:
 
     @cached_property
     def pressing_entries(self) -> set[int]:
-        """Those with a roll that waits for someone, however far down the feed they have sunk."""
+        """The newest with a roll that waits for someone, however far down the feed they have sunk."""
         return {entry_id for (entry_id,) in loaders.pressing_entries(self.campaign.pk)}
 
     def find(self, uids: Collection[str]) -> dict[str, Creature]:

@@ -87,16 +87,17 @@ def _name_turn(entry: LogEntry, fight: Fight, acting: Slot | None) -> None:
 
 
 def _next_in_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> Slot | None:
+    reached, found = [], None
     for slot in fight.order:
-        if slot.had_round >= fight.round:
-            continue
-        slot.had_round = fight.round
-        slot.turns_owed += slot.hidden and slot.takes_turns
-        statements.update(slot, "had_round", "turns_owed")
-        end_until(changing, entry, slot.creature_ids, "turn")
-        if slot.takes_turns and not slot.hidden:
-            return slot
-    return None
+        if slot.had_round < fight.round and not found:
+            slot.had_round = fight.round
+            slot.turns_owed += slot.hidden and slot.takes_turns
+            reached.append(slot)
+            found = slot if slot.takes_turns and not slot.hidden else None
+    if reached:
+        statements.update_all(reached, "had_round", "turns_owed")
+        end_until(changing, entry, [pk for slot in reached for pk in slot.creature_ids], "turn")
+    return found
 
 
 def _new_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> None:

@@ -16,6 +16,7 @@ from characters.creation.loans import end_loans
 from characters.loaders import characters_of
 from characters.models import Character, Currency
 from characters.undo.reversals import reverse
+from common.markdown_size import check_growth
 from rules.gear import loot
 from rules.text import Refused, Text
 from sessions.models import GameSession, Share, WrapUp
@@ -98,6 +99,7 @@ def wrap_up(
             )
         if not early and (warning := warning_if_early(session)):
             raise NeedsConfirmation(warning, "early")
+        check_growth(outcome.recap, session.recap)
         parts = []
         if not session.started_at:
             _mark_played(session, outcome.played_on or timezone.localdate())
@@ -189,6 +191,7 @@ def write_recap(
         text = merged_text(session.recap, text, begun_from, settlement)
         if text == session.recap:
             return None
+        check_growth(text, session.recap)
         session.recap = text
         session.save(update_fields=["recap"])
         return _log(

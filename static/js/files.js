@@ -20,10 +20,10 @@
   }
 
   // An upload takes as long as it needs, and is given up only when it stands still.
-  document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig } }) => {
+  document.addEventListener("htmx:beforeSend", ({ detail: { elt, xhr, requestConfig: { path } } }) => {
     if (!elt.matches("[data-heavy]")) return;
     xhr.timeout = 0;
-    followWork(elt, requestConfig.path, xhr);
+    followWork(elt, path, xhr);
     if (!hasFile(elt)) return;
     const bar = addProgress(elt);
     let watch;

@@ -126,6 +126,7 @@ def _feed(
     stubs = [
         *(page.region(("offer", line.id), offer, viewer, line) for line in feed.offers),
         *(page.region(each.id, card, viewer, each, True) for each in feed.waiting),
+        macro("table/feed.html", "more_waiting")() if feed.has_more_waiting else "",
         *(page.region(each.id, card, viewer, each, False) for each in feed.cards),
     ]
     return page.region(

@@ -51,7 +51,7 @@ def undo_together(request: Call, campaign_id: PathId, entry_id: PathId, body: Wi
 
 @router.get(_CAMPAIGN + "/waiting", response=Waiting)
 def get_waiting(request: Call, campaign_id: PathId) -> Waiting:
-    """The rolls that wait for you, however old."""
+    """The rolls that wait for you, however old. Of many, the newest: ask again when they are answered."""
     return Waiting.of(feed_for(TableAccess(member_of(request, campaign_id))))
 
 
