@@ -22,6 +22,7 @@ from accounts.addresses import site_url
 from accounts.forms import NameForm
 from accounts.links import password_path
 from accounts.models import User, fold_username, tidy_username
+from accounts.usage import AS_ANNOTATIONS, Usage
 
 # Django's own templates are not searched for messages.
 _WORDS = {
@@ -98,8 +99,8 @@ def _is_paused(user: User) -> bool:
 
 class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
     form = _AccountForm
-    fields = ("username", "is_active", "email", "date_joined", "last_login")
-    list_display = ("username", "state", "last_login")
+    fields = ("username", "is_active", "email", "date_joined", "last_login", "campaigns", "storage")
+    list_display = ("username", "state", "campaigns", "storage", "last_login")
     list_per_page = 50
     search_fields = ("username", "email")
     search_help_text = _("Search by name or e-mail address.")
@@ -107,10 +108,14 @@ class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
     actions = None
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return User.objects.filter(deleted_at=None, stands_in_for="").order_by("username")
+        return (
+            User.objects.filter(deleted_at=None, stands_in_for="")
+            .annotate(**AS_ANNOTATIONS)
+            .order_by("username")
+        )
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        return ["email", "date_joined", "last_login", *(["is_active"] if obj == request.user else [])]
+        return [each for each in self.fields[1:] if each != "is_active" or obj == request.user]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return False  # Django would let ?password__startswith= spell out a hash.
@@ -157,6 +162,14 @@ class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
             (user.is_staff, _("Administrator")),
         ]
         return ", ".join(str(word) for is_so, word in facts if is_so)
+
+    @admin.display(description=_("Campaigns"), ordering="-campaign_count")
+    def campaigns(self, user: Any) -> str:
+        return Usage(user.campaign_count, user.stored_bytes).campaigns_in_words
+
+    @admin.display(description=_("Storage"), ordering="-stored_bytes")
+    def storage(self, user: Any) -> str:
+        return Usage(user.campaign_count, user.stored_bytes).storage_in_words
 
     def password_link(self, request: HttpRequest, object_id: str) -> HttpResponse:
         user = self._account(request, object_id)

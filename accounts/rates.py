@@ -5,32 +5,32 @@ from datetime import datetime, timedelta
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from math import ceil
 
-from django.db import connection
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from accounts.models import Tally
+from common import statements
 from rules.text import Refused, Text
 
 _DIGITS_OF_A_PART = 20
 _COUNT = """
-INSERT INTO accounts_tally AS tally (key, count, ends_at) VALUES (%(key)s, 1, %(ends_at)s)
+INSERT INTO accounts_tally AS tally (key, count, ends_at) VALUES ($1, $2, $4)
 ON CONFLICT (key) DO UPDATE SET
-    count = CASE WHEN tally.ends_at > %(now)s THEN tally.count + 1 ELSE 1 END,
-    ends_at = CASE WHEN tally.ends_at > %(now)s THEN tally.ends_at ELSE excluded.ends_at END
+    count = excluded.count + CASE WHEN tally.ends_at > $3 THEN tally.count ELSE 0 END,
+    ends_at = CASE WHEN tally.ends_at > $3 THEN tally.ends_at ELSE excluded.ends_at END
 RETURNING count, ends_at
 """
 
 
 class TooOften(Refused):
-    def __init__(self, seconds: int) -> None:
-        reason = Text(
+    def __init__(self, seconds: int, reason: Text | None = None) -> None:
+        usual = Text(
             "That has been tried too often. Try again in {minutes} min.",
             "Det har gjorts för många försök. Försök igen om {minutes} min.",
         )
         self.seconds, self.minutes = seconds, ceil(seconds / 60)
-        super().__init__(reason.format(minutes=self.minutes))
+        super().__init__(reason or usual.format(minutes=self.minutes))
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,10 @@ class Rate:
     times: int
     period: timedelta
 
-    def count(self, *who: object) -> None:
+    def count(self, *who: object, amount: int = 1) -> None:
         """Raises `TooOften` if this is one too many. A transaction that is rolled back takes it along."""
         now = timezone.now()
-        with connection.cursor() as cursor:
-            cursor.execute(_COUNT, {"key": self._key(*who), "now": now, "ends_at": now + self.period})
-            count, ends_at = cursor.fetchone()
+        [(count, ends_at)] = statements.run(_COUNT, self._key(*who), amount, now, now + self.period)
         if count > self.times:
             raise self._too_often(ends_at)
 

@@ -7,7 +7,6 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView, RedirectURLMixin
 from django.core.exceptions import NON_FIELD_ERRORS
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.utils import translation
@@ -19,6 +18,7 @@ from django.views.generic import FormView
 from accounts import actions
 from accounts.forms import EmailForm, PreferencesForm, SignInForm, SignUpForm
 from accounts.models import User
+from accounts.usage import usage_of
 from rules.text import Refused
 
 
@@ -61,7 +61,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
     shown = {"language": translation.get_language(), "theme": user.theme, "time_zone": user.time_zone}
     form = PreferencesForm(request.POST or None, initial=shown)
     if not form.is_valid():
-        return _page(request, "settings", form)
+        return render(request, "accounts/settings.html", {"form": form, "usage": usage_of(user)})
     User.objects.filter(pk=user.pk).update(**form.cleaned_data)
     with translation.override(form.cleaned_data["language"]):
         messages.success(request, _("Saved."))
@@ -73,11 +73,7 @@ def email(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = EmailForm(user, request.POST or None)
     if not form.is_valid():
-        return _page(request, "email", form)
+        return render(request, "accounts/email.html", {"form": form})
     User.objects.filter(pk=user.pk).update(email=form.cleaned_data["email"])
     messages.success(request, _("Saved."))
     return redirect("accounts:settings")
-
-
-def _page(request: HttpRequest, name: str, form: BaseForm) -> HttpResponse:
-    return render(request, f"accounts/{name}.html", {"form": form})

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from campaign import loaders
+from campaign import loaders, quotas
 from campaign.access import require_gm, require_in_person
 from campaign.live import signals
 from campaign.models import Campaign, LogEntry, LogKind, Member, Undo
@@ -45,6 +45,7 @@ class CampaignChange:
         self.actor = actor
         self.campaign = actor.campaign
         self._topics = signals.Topics()
+        self._meter, self._is_bulky = quotas.Meter(), False
         self._last_steps: dict[LastStep, set[int]] = {}
 
     def log(
@@ -111,6 +112,11 @@ class CampaignChange:
             self.notify(*topics, secret=entry.secret)
             self.notify_only([entry.confidant_id] if entry.secret else [], *topics)
 
+    def require_room(self, stored_before: int = 0) -> None:
+        """For a picture or a file, which is refused if storage is full. Play goes on even then."""
+        self._is_bulky = True
+        self._meter.bytes += stored_before
+
     def finish_with(self, step: "LastStep", ids: Iterable[int]) -> None:
         """Run `step` once, just before the commit, on all the ids that it has been given by then."""
         for each in ids:
@@ -122,10 +128,18 @@ class CampaignChange:
             step = next(iter(self._last_steps))
             step(self, self._last_steps.pop(step))
 
-    def _finish(self) -> None:
-        self.run_last_steps()
+    def _finish(self, *, needs_room: bool) -> None:
+        campaign, added = self.campaign, self._meter.bytes
+        if added and needs_room:
+            used = campaign.stored_bytes + campaign.__dict__["owners_other_bytes"]
+            quotas.check_storage(self.actor, used, added, is_bulky=self._is_bulky)
+        campaign.stored_bytes += added
+        if "members" in self._topics.for_all:
+            quotas.keep_with_a_gm(campaign)
         if self._topics:
-            signals.announce(self.campaign, self._topics)
+            signals.announce(campaign, self._topics)
+        elif added:
+            statements.update(campaign, "stored_bytes")
 
 
 LastStep = Callable[[CampaignChange, set[int]], None]
@@ -140,7 +154,12 @@ def locked(campaign_id: int) -> Iterator[Campaign]:
 
 @contextmanager
 def change(
-    actor: Member, token: FormToken = None, *, even_archived: bool = False, even_deleted: bool = False
+    actor: Member,
+    token: FormToken = None,
+    *,
+    even_archived: bool = False,
+    even_deleted: bool = False,
+    is_counted: bool = True,
 ) -> Iterator[CampaignChange]:
     """All of the block happens, or none of it. Read state inside it: what was read before may be stale."""
     require_in_person(actor)
@@ -151,9 +170,13 @@ def change(
             raise AlreadyDone
         if campaign.archived_at and not even_archived:
             raise Refused(_ARCHIVED)
+        if is_counted:
+            quotas.count_write(current)
         changing = CampaignChange(current)
-        yield changing
-        changing._finish()
+        with changing._meter.running():
+            yield changing
+            changing.run_last_steps()
+        changing._finish(needs_room=not even_archived)  # Leaving and deleting always work.
 
 
 @contextmanager

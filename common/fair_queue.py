@@ -7,6 +7,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from math import inf
 
+REST_FACTOR = 4
+"""Whoever floods the server rests for so many times as long as each of their jobs took."""
+
 
 @dataclass(eq=False)
 class _Ticket:
@@ -28,6 +31,16 @@ class FairQueue:
 
     def waiting(self, visitor: Hashable) -> int:
         return len(self._waiting.get(visitor, ()))
+
+    def rest(self, visitor: Hashable, seconds: float) -> None:
+        """The visitor gets no new turn for so long."""
+
+        def wake() -> None:
+            _add(self._visitors, visitor, -self._per_visitor)
+            self._call_next()
+
+        _add(self._visitors, visitor, self._per_visitor)
+        asyncio.get_running_loop().call_later(seconds, wake)
 
     @asynccontextmanager
     async def turn(self, visitor: Hashable, group: Hashable = None) -> AsyncIterator[None]:
@@ -66,7 +79,11 @@ class FairQueue:
 
     def _count(self, visitor: Hashable, group: Hashable, step: int) -> None:
         self._free -= step
-        for running, key in (self._visitors, visitor), (self._groups, group):
-            running[key] += step
-            if not running[key]:
-                del running[key]
+        _add(self._visitors, visitor, step)
+        _add(self._groups, group, step)
+
+
+def _add(counts: Counter[Hashable], key: Hashable, step: int) -> None:
+    counts[key] += step
+    if not counts[key]:
+        del counts[key]

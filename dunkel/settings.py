@@ -118,7 +118,6 @@ SECURE_REFERRER_POLICY = "same-origin"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 API_REQUESTS_PER_MINUTE = 300
-HEAVY_JOBS = environment.number("DUNKEL_HEAVY_JOBS", 3)
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -130,6 +129,14 @@ CONTENT_SECURITY_POLICY = {
         "object-src": [NONE],
     }
 }
+
+# Sharing the server
+
+HEAVY_JOBS = environment.number("DUNKEL_HEAVY_JOBS", 3)
+HEAVY_NICENESS = 10
+STORAGE_BYTES = environment.number("DUNKEL_STORAGE_MB", 5_000) * 10**6
+CAMPAIGNS_PER_ACCOUNT = environment.number("DUNKEL_CAMPAIGNS_PER_ACCOUNT", 100)
+WRITES_PER_MINUTE = environment.number("DUNKEL_WRITES_PER_MINUTE", 600)
 
 # Accounts
 
@@ -143,6 +150,7 @@ PASSWORD_HASHERS = [
     "accounts.hashers.Argon2ByTurns",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",
 ]
+PASSWORD_LOCK = DATA_DIR / "passwords.lock" if environment.flag(environment.SERVING) else None
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 8}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

@@ -8,6 +8,7 @@ from accounts.models import User
 from campaign.change import locked
 from campaign.models import Campaign, Undo
 from campaign.models.campaigns import oldest_restorable
+from campaign.quotas import measure_again
 from characters.models import Character
 from journal.actions import purge_deleted
 from people.pruning import prune
@@ -36,6 +37,7 @@ def purge() -> Purged:
         with locked(campaign_id):
             if character := characters.filter(pk=pk).first():
                 _erase(character)
+                measure_again([campaign_id])
                 erased_characters += 1
     User.objects.exclude(stands_in_for="").filter(memberships=None).delete()
     prune()

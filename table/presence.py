@@ -19,7 +19,9 @@ def arrive(member_id: int) -> None:
     """Only one who was not here is news to the others."""
     now = timezone.now()
     if not Presence.objects.filter(member=member_id, seen_at__gt=now - PRESENT_FOR).update(seen_at=now):
-        with change(get_object_or_404(Member, pk=member_id), even_archived=True) as changing:
+        with change(
+            get_object_or_404(Member, pk=member_id), even_archived=True, is_counted=False
+        ) as changing:
             Presence.objects.update_or_create(member=changing.actor, defaults={"seen_at": now})
             changing.notify("presence")
 

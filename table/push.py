@@ -2,9 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Hashable
-from concurrent.futures import Executor
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
+from time import monotonic, thread_time
 from typing import TypeVar
 
 from django.http import HttpRequest
@@ -12,12 +13,17 @@ from django.http import HttpRequest
 from campaign.live.hub import Break, Hub, Inbox
 from campaign.live.signals import Signal
 from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN, SendText
+from common.fair_queue import REST_FACTOR
 from common.outages import with_a_sound_connection
 from table import presence
 from table.frames import LiveTable, OpenPage
 
 MOST_UNSENT_FRAMES = 8
 """A reader who is further behind is dropped, and catches up when it connects again."""
+_PAGES_AT_ONCE = 8
+_SLOW_SECONDS = 0.04
+_SECONDS_OF_CREDIT = 3
+"""How much rest a table may owe. None in ordinary play comes near it."""
 
 Result = TypeVar("Result")
 Write = Callable[[Hashable, Callable[[], None], int], Awaitable[None]]
@@ -34,7 +40,19 @@ class _Room:
         self.outboxes: dict[OpenPage, Outbox] = {}
         self.inbox: Inbox | None = None
         """Set once no signal can be missed."""
+        self.is_slow, self.rested_at = False, 0.0
+        self.behind: list[OpenPage] = []
         self.task: asyncio.Task[None]
+
+    def fall_behind(self, except_for: Sequence[OpenPage] = ()) -> None:
+        known = {*self.behind, *except_for}
+        self.behind += [page for page in self.outboxes if page not in known]
+
+    def next_pages(self) -> list[OpenPage]:
+        """A few at a time, so that other tables get their turn in between."""
+        still_open = [page for page in self.behind if page in self.outboxes]
+        self.behind = still_open[_PAGES_AT_ONCE:]
+        return still_open[:_PAGES_AT_ONCE]
 
     def wake(self) -> None:
         if self.inbox:
@@ -60,6 +78,7 @@ class _Room:
 class TableSockets:
     def __init__(self, hub: Hub, database: Executor, write: Write) -> None:
         self._hub, self._database, self._write = hub, database, write
+        self._for_the_slow = ThreadPoolExecutor(1, "slow tables")
         self._rooms: dict[int, _Room] = {}
         self._heartbeat: asyncio.Task[None] | None = None
 
@@ -95,18 +114,41 @@ class TableSockets:
 
         async with self._hub.subscribe(campaign_id) as inbox:
             while True:
-                news = [await inbox.get(), *(inbox.get_nowait() for _ in range(inbox.qsize()))]
-                room.inbox = inbox
+                news = [] if room.behind else [await inbox.get()]
+                news += [inbox.get_nowait() for _ in range(inbox.qsize())]
+                room.inbox, drawn = inbox, room.table.change_count
                 signals = [each for each in news if isinstance(each, Signal)]
                 if Break.OUTAGE in news:
                     room.close_all()
-                elif len(signals) < len(news) or signals[-1].change_count > room.table.change_count:
+                elif len(signals) < len(news) or (signals and signals[-1].change_count > drawn):
+                    room.fall_behind()
+                if pages := room.next_pages():
                     heard = None if Break.GAP in news else signals
                     try:
-                        await self._in_database(partial(room.table.push, list(room.outboxes), heard, deliver))
+                        await self._push(room, partial(room.table.push, pages, heard, deliver))
                     except Exception:
                         _logger.exception("Closed the sockets of a table that could not be drawn.")
                         room.close_all()
+                    if room.table.change_count != drawn:  # Perhaps by a change that is not yet heard of.
+                        room.fall_behind(except_for=pages)
+
+    async def _push(self, room: _Room, push: Callable[[], None]) -> None:
+        """A table that is slow to draw has a thread apart, and one that floods must rest."""
+
+        def timed() -> float:
+            start = thread_time()
+            with_a_sound_connection(push)
+            return thread_time() - start
+
+        seconds = await asyncio.wrap_future(
+            (self._for_the_slow if room.is_slow else self._database).submit(timed)
+        )
+        room.is_slow = seconds > _SLOW_SECONDS
+        room.rested_at = max(room.rested_at, monotonic() - seconds) + (1 + REST_FACTOR) * seconds
+        if len(self._rooms) == 1:
+            room.rested_at = 0
+        elif (overdue := room.rested_at - monotonic() - _SECONDS_OF_CREDIT) > 0:
+            await asyncio.sleep(overdue)
 
     async def _keep_present(self) -> None:
         while True:

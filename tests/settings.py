@@ -15,6 +15,8 @@ from dunkel.settings import *  # noqa: E402, F403
 from dunkel.settings import BASE_DIR, DATABASES  # noqa: E402
 
 SECRET_KEY = "only for tests"
+HEAVY_NICENESS = 0  # Or the tests that run meanwhile would starve a helper.
+WRITES_PER_MINUTE = 10**9  # A test plays whole evenings in seconds.
 # Argon2 is slow by design.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 

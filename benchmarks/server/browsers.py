@@ -15,7 +15,7 @@ from benchmarks.server.campaigns import Group
 
 PATIENCE_SECONDS = 10
 """An update that takes longer counts as lost."""
-_CSRF = "0123456789abcdef" * 2
+CSRF = "0123456789abcdef" * 2
 _PAGE = re.compile(rb'data-viewer="([^"]*)" data-revision="(\d+)" data-digest="(\w+)"')
 _CARD = re.compile(r'id="card-(\d+)"')
 _PRESENT = re.compile(r'id="present">([^<]*)')
@@ -27,7 +27,7 @@ Fields = Mapping[str, object]
 class Browser:
     def __init__(self, http: aiohttp.ClientSession, origin: str, login: str, page: str) -> None:
         self._http, self._origin, self.page = http, origin, page
-        self._headers = {"Cookie": f"sessionid={login}; csrftoken={_CSRF}", "Origin": origin}
+        self._headers = {"Cookie": f"sessionid={login}; csrftoken={CSRF}", "Origin": origin}
         self._htmx = self._headers | {"HX-Request": "true", "HX-Current-URL": origin + page}
         self.shown, self.newest_card, self.turn, self._digest = 0, 0, "", ""
         self.present: list[str] = []
@@ -173,7 +173,7 @@ async def seated(origin: str, group: Group) -> AsyncIterator[Table]:
 
 
 def _form(fields: Fields, page: str) -> Fields:
-    return {**fields, "csrfmiddlewaretoken": _CSRF, "token": str(uuid4()), "next": page}
+    return {**fields, "csrfmiddlewaretoken": CSRF, "token": str(uuid4()), "next": page}
 
 
 async def _reporting(job: Awaitable[None]) -> None:

@@ -4,8 +4,9 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from multiprocessing.connection import Connection
 from typing import IO
 
 import psutil
@@ -26,6 +27,18 @@ class Server:
         """PostgreSQL was started before the server, and so is none of its children."""
         family = [self.process, *self.process.children()]
         return float(max(each.memory_info().rss for each in family)) / 1e6
+
+
+def peak_rss_mb(pid: int, until: Connection) -> float:
+    """Of the process and all that it has started, fifty times a second. Shared pages count for each."""
+    server, peak = psutil.Process(pid), 0
+    while not until.poll():
+        family = [server, *server.children(recursive=True)]
+        for _sample in range(25):  # Listing the family takes far longer than measuring it.
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            until.poll(0.02)
+    return peak / 1e6
 
 
 @contextmanager

@@ -18,6 +18,8 @@ TARGETS = {
     "updates_lost": 0,
     "worker_rss_mb": 200,
     "js_css_gzip_kb": 50,
+    "neighbour_p95_ratio": 3,
+    "peak_rss_mb": 1000,
 }
 
 
@@ -26,6 +28,8 @@ def figures(measured: Measured) -> dict[str, Any]:
     series = measured.times | {f"fanout_{act}": times for act, times in fan_outs.items()}
     for load in measured.loads:
         series[f"fanout_worst_{load.tables}_tables"] = max(load.times.values(), key=p95)
+    for name, times in ("alone", measured.beside.alone), ("beside_the_hog", measured.beside.crowded):
+        series[f"fanout_worst_{name}"] = max(times.values(), key=p95)
     middle = {name: median(times) for name, times in series.items()}
     found = {f"{name}_vs_floor": middle[name] / middle["floor"] for name in ("award", "table", "forecast")}
     found |= {
@@ -38,6 +42,8 @@ def figures(measured: Measured) -> dict[str, Any]:
         "updates_lost": at_target.lost,
         "worker_rss_mb": at_target.rss_mb,
         "js_css_gzip_kb": sum(measured.sizes.values()) / 1000,
+        "neighbour_p95_ratio": p95(series["fanout_worst_beside_the_hog"]) / p95(series["fanout_worst_alone"]),
+        "peak_rss_mb": measured.beside.peak_rss_mb,
     }
     held = max((each.tables for each in takewhile(is_held, measured.loads)), default=0)
     return {key: round(found[key], 2) for key in TARGETS} | {
@@ -46,6 +52,7 @@ def figures(measured: Measured) -> dict[str, Any]:
         "workers": measured.workers,
         "cores": os.cpu_count(),
         "raw_ms": {name: _summary(times) for name, times in series.items()},
+        "hog_seconds": {job: round(seconds, 1) for job, seconds in measured.beside.hog_seconds.items()},
         "raw_bytes": measured.sizes,
     }
 
@@ -56,16 +63,16 @@ def _summary(times: list[float]) -> dict[str, float]:
 
 def as_text(found: dict[str, Any]) -> str:
     lines = [f"{found['workers']} workers on {found['cores']} cores", ""]
-    lines.append(f"{'milliseconds':26}{'median':>9}{'p95':>9}{'count':>7}{'floors':>8}")
+    lines.append(f"{'milliseconds':29}{'median':>9}{'p95':>9}{'count':>7}{'floors':>8}")
     for name, raw in found["raw_ms"].items():
         floors = (
             raw["median"]
             / found["raw_ms"]["floor_between_fanouts" if "fanout" in name else "floor"]["median"]
         )
-        lines.append(f"{name:26}{raw['median']:9.1f}{raw['p95']:9.1f}{raw['count']:7}{floors:8.1f}")
-    lines += ["", f"{'target':26}{'measured':>9}{'at most':>9}"]
+        lines.append(f"{name:29}{raw['median']:9.1f}{raw['p95']:9.1f}{raw['count']:7}{floors:8.1f}")
+    lines += ["", f"{'target':29}{'measured':>9}{'at most':>9}"]
     for key, most in TARGETS.items():
-        lines.append(f"{key:26}{found[key]:9}{most:9}  {'MISSED' if key in found['missed'] else 'met'}")
+        lines.append(f"{key:29}{found[key]:9}{most:9}  {'MISSED' if key in found['missed'] else 'met'}")
     if held := found["most_tables_held"]:
         lines += ["", f"Most tables held: {held}"]
     return "\n".join(lines)

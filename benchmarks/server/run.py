@@ -11,7 +11,7 @@ import uvloop
 from django.core.management import call_command
 from django.db import connection
 
-from benchmarks.server import chromium, one_by_one, tables
+from benchmarks.server import chromium, hog, neighbour, one_by_one, tables
 from benchmarks.server.campaigns import Group, generate
 from benchmarks.server.one_by_one import Times
 from benchmarks.server.process import Server, serving
@@ -51,6 +51,7 @@ class Measured:
     times: Times
     fan_outs: Times
     sizes: dict[str, int]
+    beside: neighbour.Beside = field(default_factory=neighbour.Beside)
     loads: list[Load] = field(default_factory=list)
 
 
@@ -70,7 +71,7 @@ def measure(plan: Plan, workers: int) -> Measured:
     _say("Generating campaigns")
     call_command("migrate", verbosity=0)
     with serving(workers) as server:  # Started first, so that its daily backup has nothing to copy.
-        usual, live = generate(EVENINGS, 2)
+        usual, live, hogs, neighbours = generate(EVENINGS, 4)
         [long] = generate(EVENINGS * 10)
         crowd = generate(plan.evenings_under_load, _WITH_A_HISTORY)
         crowd += generate(1, max(plan.loads) - _WITH_A_HISTORY)
@@ -80,7 +81,18 @@ def measure(plan: Plan, workers: int) -> Measured:
         os.sync()
         server.wait_until_ready()
         gc.freeze()  # A pause of the client's would be counted as the server's.
-        return uvloop.run(_measure(plan, workers, server, usual, long, live, crowd))
+        measured = uvloop.run(_measure(plan, workers, server, usual, long, live, crowd))
+    measured.beside = beside_the_hog(workers, hogs, neighbours)
+    return measured
+
+
+def beside_the_hog(workers: int, hogs: Group, neighbours: Group) -> neighbour.Beside:
+    """On a new server, whose memory holds nothing of the tables before."""
+    _say("Timing a table beside the hog")
+    with serving(workers) as server:
+        supplies = hog.supplies_for(hogs)
+        server.wait_until_ready()
+        return uvloop.run(neighbour.measure(server, neighbours, supplies))
 
 
 async def _measure(

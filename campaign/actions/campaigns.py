@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
+from campaign import quotas
 from campaign.change import CampaignChange, FormToken
 from campaign.models import Campaign, LogEntry, LogKind, Member, Role, TimePassed
 from rules.options import Options
@@ -20,6 +21,7 @@ def create_campaign(
         else:
             campaign, is_new = Campaign.objects.create(**fields), True
         if is_new:
+            quotas.give_to(founder, campaign)
             gm = Member.objects.create(campaign=campaign, user=founder, role=Role.GM)
             CampaignChange(gm).log(
                 LogKind.CAMPAIGN_CREATED, Text("Founded the campaign", "Grundade kampanjen")

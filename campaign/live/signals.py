@@ -16,7 +16,7 @@ EVERYTHING = "campaign"
 """The topic that every page watches."""
 _MAX_PAYLOAD = 7_900  # NOTIFY carries less than 8,000 bytes.
 _ANNOUNCE = f"""
-    UPDATE campaign_campaign SET change_count = $2, gm_revision = $3, public_revision = $4
+    UPDATE campaign_campaign SET change_count = $2, gm_revision = $3, public_revision = $4, stored_bytes = $6
     WHERE id = $1 RETURNING pg_notify('{CHANNEL}', $5)
 """
 
@@ -77,7 +77,7 @@ def announce(campaign: Campaign, topics: Topics) -> None:
     by_member = [(pk, revision, sorted(topics.by_member[pk])) for pk, revision in revisions]
     counts = campaign.change_count, campaign.gm_revision, campaign.public_revision
     signal = Signal(campaign.pk, *counts, sorted(topics.for_all), sorted(topics.for_gms), by_member)
-    statements.run(_ANNOUNCE, campaign.pk, *counts, signal.payload)
+    statements.run(_ANNOUNCE, campaign.pk, *counts, signal.payload, campaign.stored_bytes)
 
 
 def _count_privately(member_ids: Collection[int], *, by_one: bool) -> Iterable[tuple[int, int]]:

@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import SWEDISH
+from accounts.models import SWEDISH, User
 from rules.options import Options
 from rules.play import clock
 from rules.tables.book import BOOK, Rulebook
@@ -32,6 +32,11 @@ class Campaign(models.Model):
     public_revision = models.BigIntegerField(default=0)
     # All changes, so that the server can tell whether it has heard of each. Nobody is shown it.
     change_count = models.BigIntegerField(default=0, db_default=0)
+    # Whose quota it counts against. It gives no rights.
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="owned_campaigns")
+    stored_bytes = models.BigIntegerField(default=0, db_default=0)
+    # What `stored_bytes` was last found to be. None if that no longer holds.
+    measured_bytes = models.BigIntegerField(null=True)
     house_rules_version = models.UUIDField(null=True)
     creation_token = models.UUIDField(null=True, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -16,6 +16,7 @@ def set_portrait(actor: Member, character: Character, picture: bytes, token: For
     image = portrait_from(picture)  # Slow, so before the campaign is locked.
     with change(actor, token) as changing:
         character = load(changing, character, Right.OWN)
+        changing.require_room()
         store_portrait(character, image)
         text = Text("{name} got a new portrait", "{name} fick ett nytt porträtt")
         return record(

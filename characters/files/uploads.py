@@ -41,6 +41,7 @@ def upload_character(actor: Member, content: bytes, token: FormToken = None) -> 
                 "Du har redan {limit} uppladdade filer. Ta bort någon först.",
             )
             raise Refused(reason.format(limit=MAX_WAITING))
+        changing.require_room()
         _log(changing, Text("Uploaded {name}", "Laddade upp {name}"), claim.name)
         return Upload.objects.create(
             campaign=changing.campaign,

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Awaitable, Hashable
 from contextlib import AsyncExitStack
 from functools import lru_cache, partial
@@ -10,6 +11,7 @@ from tempfile import NamedTemporaryFile, SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, TypeVar
 
 from a2wsgi.wsgi import build_environ
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
 from django.urls import Resolver404, resolve
 
@@ -27,10 +29,12 @@ from dunkel.server.threads import Threads
 from dunkel.server.visitors import Directory, Visitor
 
 MAX_WAITING = 500
-_REQUESTS_AT_ONCE = 32
-"""For each visitor. Each may hold a reply that is not being read."""
-_TRANSFERS_AT_ONCE = 4
-"""Large bodies and heavy work, for each visitor. Each may hold an archive on the disk."""
+# What one visitor may have in hand at once. Each may wait on the disk for a slow sender or reader.
+_REQUESTS_AT_ONCE = 64
+_UPLOADS_AT_ONCE = 64
+"""Heavy work counts among them."""
+_ARCHIVES_AT_ONCE = 2
+"""So does any large body without an account, for which there is no use."""
 
 Result = TypeVar("Result")
 
@@ -52,7 +56,8 @@ class Gateway:
     def __init__(self, django: Application, directory: Directory, *, table: Threads, pages: Threads) -> None:
         self._django, self._directory, self._table, self._pages = django, directory, table, pages
         self._requests = FairQueue(per_visitor=_REQUESTS_AT_ONCE)
-        self._transfers = FairQueue(per_visitor=_TRANSFERS_AT_ONCE)
+        self._uploads = FairQueue(per_visitor=_UPLOADS_AT_ONCE)
+        self._archives = FairQueue(per_visitor=_ARCHIVES_AT_ONCE)
 
     async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ: Environ = build_environ(scope, BytesIO())  # type: ignore[arg-type,assignment]
@@ -69,40 +74,62 @@ class Gateway:
     async def _answer(self, scope: Scope, environ: Environ, receive: Receive, send: Send) -> None:
         is_probe = scope["path"] == health.PATH and scope["method"] in ("GET", "HEAD")
         visitor = Visitor(address="a monitor") if is_probe else await self._directory.visitor(scope)
-        if self._requests.waiting(visitor) + self._transfers.waiting(visitor) >= MAX_WAITING:
+        if (
+            sum(each.waiting(visitor) for each in (self._requests, self._uploads, self._archives))
+            >= MAX_WAITING
+        ):
             raise Stopped(Obstacle.TOO_MANY)
         route = _route(scope["path"])
         limit = largest_body(route.view, is_signed_in=bool(visitor.account))
         is_chunked = bool(environ.pop("HTTP_TRANSFER_ENCODING", None))
         length = limit if is_chunked else int(environ.get("CONTENT_LENGTH") or 0)
-        fits = length <= limit  # If not, Django refuses it by its stated length.
-        work = work_of(route.view, scope["method"]) if visitor.account and fits else None
+        if length > limit:  # Django refuses it by its stated length.
+            await self._answer_in_thread(visitor, route, environ, BytesIO(), send)
+            return
+        work = work_of(route.view, scope["method"]) if visitor.account else None
         async with AsyncExitStack() as stack:
-            if work or (fits and length > CHUNK_BYTES):
-                await stack.enter_async_context(self._transfers.turn(visitor))
-            body, reply = (stack.enter_context(_new_file(work)) for _each in range(2))
-            if length and fits:
+            if length > (settings.DATA_UPLOAD_MAX_MEMORY_SIZE if visitor.account else CHUNK_BYTES):
+                await stack.enter_async_context(self._archives.turn(visitor))
+            if work or length > CHUNK_BYTES:
+                await stack.enter_async_context(self._uploads.turn(visitor))
+            body = stack.enter_context(_named_file() if work else _spooled_file())
+            if length:
                 length = await _receive_body(receive, body, limit)
                 environ["CONTENT_LENGTH"] = str(length)
-            if visitor.account and work and length <= limit:
-                job = Job.of(visitor.account, work, environ, body, reply)
-                head = await _unless_left(receive, client.run(job))
+            if work and length <= limit:
+                await _unless_left(receive, self._answer_apart(visitor, work, environ, body, send))
             else:
-                await stack.enter_async_context(self._requests.turn(visitor))
-                threads = self._table if route.is_at_the_table else self._pages
-                lock = await self._lock_of(visitor, route, scope)
-                head = await threads.run(
-                    visitor, partial(write_reply, self._django, environ, body, reply), lock
-                )
-            sending = send_file(send, head, reply)
-            await (_unless_left(receive, sending) if work else sending)
+                await self._answer_in_thread(visitor, route, environ, body, send)
 
-    async def _lock_of(self, visitor: Visitor, route: _Route, scope: Scope) -> Hashable:
+    async def _answer_in_thread(
+        self, visitor: Visitor, route: _Route, environ: Environ, body: IO[bytes], send: Send
+    ) -> None:
+        threads = self._table if route.is_at_the_table else self._pages
+        async with self._requests.turn(visitor):
+            with _spooled_file() as reply:
+                job = partial(write_reply, self._django, environ, body, reply)
+                head = await threads.run(visitor, job, await self._lock_of(visitor, route, environ))
+                await send_file(send, head, reply)
+
+    async def _answer_apart(
+        self, visitor: Visitor, work: Work, environ: Environ, body: IO[bytes], send: Send
+    ) -> None:
+        assert visitor.account
+        async with AsyncExitStack() as room:
+            if work == Work.ARCHIVE and environ["REQUEST_METHOD"] != "POST":
+                await room.enter_async_context(self._archives.turn(visitor))
+            with _named_file() as reply:
+                head = await client.run(Job.of(visitor.account, work, environ, body, reply))
+                if reply.seek(0, os.SEEK_END) <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                    await room.aclose()
+                await send_file(send, head, reply)
+
+    async def _lock_of(self, visitor: Visitor, route: _Route, environ: Environ) -> Hashable:
         """The campaign that it may write to. Other writes, such as signing in, take turns by path."""
-        if scope["method"] in ("GET", "HEAD"):
+        if environ["REQUEST_METHOD"] in ("GET", "HEAD"):
             return None
         of_character = route.character_id and await self._directory.campaign_of(visitor, route.character_id)
-        return route.campaign_id or of_character or scope["path"]
+        return route.campaign_id or of_character or environ["PATH_INFO"]
 
 
 def _route(path: str) -> _Route:
@@ -129,8 +156,12 @@ def _number(part: Any) -> int | None:
         return None
 
 
-def _new_file(work: Work | None) -> Any:
-    return NamedTemporaryFile(prefix="dunkel-") if work else SpooledTemporaryFile(CHUNK_BYTES)
+def _spooled_file() -> Any:
+    return SpooledTemporaryFile(CHUNK_BYTES)
+
+
+def _named_file() -> Any:
+    return NamedTemporaryFile(prefix="dunkel-")
 
 
 async def _receive_body(receive: Receive, body: IO[bytes], limit: int) -> int:

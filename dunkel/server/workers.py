@@ -122,6 +122,8 @@ class _Config(uvicorn.Config):
             sys.exit(STARTUP_FAILURE)  # After any other exit, the supervisor would start it again for ever.
         gc.freeze()  # Or each full collection would walk all of that, in the middle of somebody's turn.
         gc.set_threshold(*_GC_THRESHOLDS)
+        # Beside a busy thread, a tap waits this long after each of its queries. The usual is 5 ms.
+        sys.setswitchinterval(0.0005)
         if self.report_to:
             self.report_to.send("ready")
 

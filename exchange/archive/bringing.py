@@ -60,6 +60,7 @@ def bring_own_copy(actor: Member, file: IO[bytes], token: FormToken = None) -> B
     sheets, whispers = _sheets_in(copy), _whispers_in(copy)
     with change(actor, token) as changing:
         require_player(changing.actor)
+        changing.require_room()
         own = list(Character.with_retired.filter(owner=changing.actor).order_by("id"))
         notes, not_yours = 0, []
         for sheet in sheets:

@@ -61,6 +61,8 @@ class Codec:
     inward: Callable[[Any, Reader], Any] | None = None
     annotation: Any = None
     is_file: bool = False
+    longest: int | None = None
+    """In characters, if it may be longer than others of its kind."""
 
 
 def annotation_of(field: "models.Field[Any, Any]") -> Any:

@@ -64,6 +64,10 @@ class UntrustedZip:
     def names(self) -> list[str]:
         return list(self._files)
 
+    @property
+    def unpacked_bytes(self) -> int:
+        return sum(each.file_size for each in self._files.values())
+
     def take(self, name: str, limit: int) -> bytes:
         """A file serves one row only, or a small archive could fill a large database."""
         if name in self._taken:

@@ -1,5 +1,7 @@
 """Writing the whole campaign, as one of its GMs may have it."""
 
+from array import array
+from bisect import bisect
 from collections.abc import Iterator
 from shutil import copyfileobj
 from tempfile import TemporaryFile
@@ -32,19 +34,18 @@ class _Export:
     def __init__(self, gm: Member, archive: ZipFile) -> None:
         self._gm, self._archive = gm, archive
         self._rows = _rows_for(gm)
-        self._numbers = {
-            table.model: {
-                pk: n for n, pk in enumerate(self._rows[table.model].values_list("pk", flat=True), 1)
-            }
+        self._ids = {
+            table.model: array("q", self._rows[table.model].values_list("pk", flat=True).iterator(50_000))
             for table in TABLES
         }
         self._stem = ""
 
     def translate(self, model: Model, number: int) -> int:
-        try:
-            return self._numbers[model][number]
-        except KeyError:
-            raise NoSuchRow from None
+        ids = self._ids[model]
+        place = bisect(ids, number)
+        if not place or ids[place - 1] != number:
+            raise NoSuchRow
+        return place
 
     def attach(self, content: bytes, suffix: str) -> str:
         self._archive.writestr(
@@ -56,7 +57,7 @@ class _Export:
         manifest = Manifest(
             exported_at=timezone.now(),
             exported_by=self.translate(Member, self._gm.pk),
-            rows={table.name: len(self._numbers[table.model]) for table in TABLES},
+            rows={table.name: len(self._ids[table.model]) for table in TABLES},
         )
         self._archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
         done, total = 0, sum(manifest.rows.values())

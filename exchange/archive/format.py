@@ -14,6 +14,9 @@ MAX_UNPACKED = 4_000_000_000
 MAX_FILES = 50_000
 MAX_ROWS = 10_000_000
 MAX_ROW_BYTES = 16_000_000
+MAX_TEXT = 50_000
+MAX_EVENT_TEXT = 250_000
+"""Also for a value in JSON. An event may tell what befell a hundred creatures."""
 MAX_SEATS = 1_000
 MAX_NESTING = 200
 

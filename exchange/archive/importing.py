@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterator
-from itertools import islice
 from typing import IO, Any
 
 from django.db import DataError, IntegrityError, connection, models, transaction
@@ -10,6 +9,7 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from accounts.models import User
+from campaign import quotas
 from campaign.change import AlreadyDone, CampaignChange, FormToken
 from campaign.models import Campaign, LogKind, Member, Role
 from characters.models import ActiveEffect
@@ -20,16 +20,31 @@ from exchange.archive.format import MANIFEST, MAX_SEATS, Manifest, Progress, Row
 from exchange.archive.table import Column, Table
 from exchange.archive.tables import TABLES
 from exchange.archive.upgrades import upgraded
+from exchange.storage import stored_bytes
 from journal.mending import mend
 from rules.reading.problems import at, shortened
 from rules.text import Refused, Text
 
+_BYTES_AT_ONCE = 250_000
+_IDS_AT_ONCE = 100_000
+_TOO_LONG = Text("may have at most {limit} characters.", "får ha högst {limit} tecken.")
+
 
 def import_campaign(
-    importer: User, file: IO[bytes], token: FormToken = None, progress: Progress = in_silence
+    importer: User,
+    file: IO[bytes],
+    token: FormToken = None,
+    progress: Progress = in_silence,
+    *,
+    within_quota: bool = True,
 ) -> Campaign:
     """The importer takes the seat of the GM who exported it. Every other seat waits to be claimed."""
-    work = _Import(Container(file))
+    if token and Campaign.objects.filter(creation_token=token).exists():
+        raise AlreadyDone
+    container = Container(file)
+    if within_quota:
+        quotas.require_room_for_campaign(importer, container.unpacked_bytes)
+    work = _Import(container)
     try:
         with transaction.atomic():
             campaign = work.load(token, progress)
@@ -41,6 +56,8 @@ def import_campaign(
             CampaignChange(gm).log(
                 LogKind.IMPORTED, Text("Imported the campaign", "Importerade kampanjen"), secret=True
             )
+            campaign.stored_bytes = stored_bytes(campaign.pk)
+            quotas.give_to(importer, campaign, within_quota=within_quota)
             return campaign
     except (IntegrityError, DataError) as error:
         cause = Text("Its rows contradict each other ({rule}).", "Raderna motsäger varandra ({rule}).")
@@ -74,8 +91,8 @@ class _Import:
         }
         done, total = 0, sum(counts.values())
         for table in TABLES:
-            self.in_hand, rows = table.name, self._converted(table)
-            while batch := list(islice(rows, table.batch_size)):
+            self.in_hand = table.name
+            for batch in _batches(self._converted(table)):
                 _insert(table, batch, self.translate(Campaign, 1))
                 done += len(batch)
                 progress(table.name, done, total)
@@ -106,6 +123,8 @@ class _Import:
                 value = inward(value, self)
             if isinstance(column.field, models.JSONField):
                 value = to_json(value).decode()
+            if isinstance(value, str | list) and len(value) > column.longest:
+                raise Refused(_TOO_LONG.format(limit=column.longest))
         except ValidationError as invalid:
             raise in_file(file, at((column.name,), first_problem(invalid)), number) from invalid
         except Refused as refusal:
@@ -130,14 +149,29 @@ def _check_tables(manifest: Manifest) -> None:
         raise Refused(reason.format(limit=MAX_SEATS))
 
 
+def _batches(rows: Iterator[list[Any]]) -> Iterator[list[list[Any]]]:
+    batch, size = [], 0
+    for row in rows:
+        batch.append(row)
+        size += sum(len(each) if isinstance(each, str | bytes | list) else 8 for each in row)
+        if size >= _BYTES_AT_ONCE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 def _new_ids(model: Model, count: int) -> "array[int]":
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_get_serial_sequence(%s, 'id')", [model._meta.db_table])
-        cursor.execute(
-            "SELECT array(SELECT nextval(%s::regclass) FROM generate_series(1, %s) ORDER BY 1)",
-            [cursor.fetchone()[0], count],
-        )
-        return array("q", cursor.fetchone()[0])
+        ids, [sequence] = array("q"), cursor.fetchone()
+        while len(ids) < count:
+            cursor.execute(
+                "SELECT array(SELECT nextval(%s::regclass) FROM generate_series(1, %s) ORDER BY 1)",
+                [sequence, min(count - len(ids), _IDS_AT_ONCE)],
+            )
+            ids.extend(cursor.fetchone()[0])
+        return ids
 
 
 def _insert(table: Table, rows: list[list[Any]], campaign_id: int) -> None:

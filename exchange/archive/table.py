@@ -11,6 +11,9 @@ from typing_extensions import TypedDict
 
 from campaign.models import Campaign
 from exchange.archive.columns import Codec, Model, annotation_of, reference
+from exchange.archive.format import MAX_EVENT_TEXT, MAX_ROW_BYTES, MAX_TEXT
+
+_CHARACTERS_AT_ONCE = 80_000_000
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,12 @@ class Column:
     name: str
     field: "models.Field[Any, Any]"
     codec: Codec
+
+    @cached_property
+    def longest(self) -> int:
+        return self.codec.longest or (
+            MAX_EVENT_TEXT if isinstance(self.field, models.JSONField) else MAX_TEXT
+        )
 
 
 def numbered_by(model: Model) -> Model:
@@ -76,7 +85,9 @@ class Table:
 
     @property
     def batch_size(self) -> int:
-        return 10 if any(each.codec.is_file for each in self.columns) else 2000
+        """The rows to read at a time, by how large they may be."""
+        sizes = (MAX_ROW_BYTES if each.codec.is_file else each.longest for each in self.columns)
+        return min(1000, _CHARACTERS_AT_ONCE // max(sizes))
 
     def rows_of(self, campaign_id: int) -> "models.QuerySet[Any]":
         """With those that the usual managers hide: former members, the stash, the retired and deleted."""

@@ -17,6 +17,7 @@ from characters.models import adjustments, gear, losses, magic, uploads
 from characters.models.effects import EFFECT_STATE
 from exchange.archive import columns
 from exchange.archive.columns import Codec, Model, checked, shaped
+from exchange.archive.format import MAX_EVENT_TEXT, MAX_ROW_BYTES
 from exchange.archive.table import Table
 from journal import models as journal
 from monsters import models as monsters
@@ -60,9 +61,15 @@ def _among(keys: Iterable[str]) -> Codec:
     return shaped(Literal[tuple(map(str, keys))])
 
 
+def _as_long_as_a_row(codec: Codec) -> Codec:
+    """For what Dunkel itself can make megabytes long, and reads one at a time."""
+    return replace(codec, longest=MAX_ROW_BYTES)
+
+
 _NUMBERS = shaped(dict[str, _Whole])
 _VITALS = checked(TypeAdapter(Vitals).validate_python)
-_BLOCK = checked(StatBlock.model_validate)
+_EVENT_TEXT = Codec(longest=MAX_EVENT_TEXT)
+_BLOCK = _as_long_as_a_row(checked(StatBlock.model_validate))
 _FAITH = _among(Faith)
 
 
@@ -81,6 +88,9 @@ _CAMPAIGN = (
             "gm_revision": "Tells open pages that they are behind.",
             "public_revision": "Tells open pages that they are behind.",
             "change_count": "Tells the server what it has missed.",
+            "owner": "The importer becomes its owner.",
+            "stored_bytes": "Measured anew.",
+            "measured_bytes": "Measured anew.",
             "house_rules_version": "The key of a cache.",
             "creation_token": "Guards against a double tap.",
             "deleted_at": "A deleted campaign cannot be exported.",
@@ -107,7 +117,7 @@ _CAMPAIGN = (
         "campaign",
         "actor subject kind text_en text_sv reason secret confidant at_table link undo in_play reverses "
         "created_at",
-        {"link": columns.PAGE_LINK},
+        {"link": columns.PAGE_LINK, "text_en": _EVENT_TEXT, "text_sv": _EVENT_TEXT},
     ),
     _consequence("time_passed", campaign.TimePassed, "rounds"),
     _consequence(
@@ -154,7 +164,7 @@ _CREATURES = (
         uploads.Upload,
         "campaign",
         "uploader name content ignored_keys declined reason",
-        {"content": columns.CHARACTER_FILE, "ignored_keys": shaped(list[str])},
+        {"content": columns.CHARACTER_FILE, "ignored_keys": _as_long_as_a_row(shaped(list[str]))},
         {"private_notes": "For the uploader alone, whose own export has them."},
     ),
     Table(
@@ -226,7 +236,11 @@ _MONSTERS = (
         "campaign",
         "name_en name_sv block=stored_block kind points original remarks=stored_remarks conversion keep "
         "version removed",
-        {"block": _BLOCK, "remarks": checked(load_remarks)},
+        {
+            "block": _BLOCK,
+            "original": _as_long_as_a_row(Codec()),
+            "remarks": _as_long_as_a_row(checked(load_remarks)),
+        },
     ),
     Table(
         "revelations",
@@ -278,7 +292,10 @@ _SESSIONS = (
         sessions.Play,
         "entry__campaign",
         "entry script audience title_en title_sv news at_round",
-        {"script": checked(scripts.restored), "news": shaped(list[tuple[str, str]])},
+        {
+            "script": _as_long_as_a_row(checked(scripts.restored)),
+            "news": replace(shaped(list[tuple[str, str]]), longest=4 * MAX_EVENT_TEXT),
+        },
     ),
     Table(
         "messages",

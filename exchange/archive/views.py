@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -22,7 +23,7 @@ from campaign.receipts import Receipt
 from campaign.snapshot import snapshot
 from campaign.submit import posted, submit
 from common.fields import Form
-from common.heavy_work import Work, heavy
+from common.heavy_work import Work, heavy, report_progress
 from common.request_size import takes_body_of
 from exchange.archive.bringing import bring_own_copy
 from exchange.archive.chronicle import chronicle_markdown
@@ -46,7 +47,7 @@ def index(request: HttpRequest, campaign_id: int) -> HttpResponse:
 @require_safe
 @never_cache
 def campaign(request: HttpRequest, campaign_id: int) -> FileResponse:
-    return _zipped(gm_of(request, campaign_id), export_campaign, "")
+    return _zipped(gm_of(request, campaign_id), partial(export_campaign, progress=_report), "")
 
 
 @heavy("GET", Work.ARCHIVE)
@@ -75,6 +76,10 @@ def chronicle(request: HttpRequest, campaign_id: int) -> FileResponse:
     return _download(member, content, _("Chronicle"), "md", "text/markdown; charset=utf-8")
 
 
+def _report(table: str, done: int, total: int) -> None:
+    report_progress(done, total)
+
+
 def _zipped(member: Member, write: Callable[[Member, IO[bytes]], object], what: str) -> FileResponse:
     """Whole before the first byte is sent, so that a slow phone holds no snapshot open."""
     file = TemporaryFile()  # noqa: SIM115  The response closes it.
@@ -96,7 +101,7 @@ def import_(request: HttpRequest) -> HttpResponse:
     return submit(
         request,
         ImportForm(posted(request), request.FILES or None),
-        lambda data, token: import_campaign(user, data["file"], token),
+        lambda data, token: import_campaign(user, data["file"], token, _report),
         title=_("Import a campaign"),
         back="/",
         then=lambda imported: reverse("campaign:members", args=[imported.pk]),

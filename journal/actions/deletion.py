@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from campaign.change import FormToken, change
 from campaign.models import LogEntry, Member, Undo
+from campaign.quotas import measure_again
 from journal.access import Overtaken, Right, page_even_if_deleted
 from journal.actions.news import record
 from journal.models import Page, Picture, PictureRemoval, Showing
@@ -44,6 +45,8 @@ def purge_deleted(before: datetime) -> int:
     )
     for rows in (removals, Showing.objects.filter(page__in=pages, void=False)):
         LogEntry.objects.unfiltered().filter(pk__in=rows.values("entry")).update(undo=Undo.NOBODY)
+    shrunk = {*pages.values_list("campaign", flat=True), *removals.values_list("entry__campaign", flat=True)}
     Picture.objects.filter(pk__in=removals.values("picture")).only("pk").delete()
     _rows, by_model = pages.delete()
+    measure_again(shrunk)
     return by_model.get(Page._meta.label, 0)

@@ -40,6 +40,7 @@ def add_picture(
         if gm_only:
             require_gm(changing.actor)
         _check_room(changing.actor, page)
+        changing.require_room()
         page.pictures.create(
             image=image, width=picture.width, height=picture.height, caption=caption, gm_only=gm_only
         )

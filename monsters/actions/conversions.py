@@ -2,8 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
+from django.db import connection, transaction
+
+from campaign.access import require_gm
 from campaign.change import FormToken, gm_change
-from campaign.models import LogEntry, LogKind, Member
+from campaign.models import Campaign, LogEntry, LogKind, Member
+from campaign.quotas import Meter
+from common.heavy_work import report_progress
 from monsters.access import conversion_of, saved_monsters
 from monsters.actions.bestiary import check_room, counted, log
 from monsters.conversion import ConvertedMonster
@@ -11,35 +16,42 @@ from monsters.from_conversion import adopt
 from monsters.models import Conversion, Monster
 from rules.text import Refused, Text
 
+_DRAFTS_AT_ONCE = 100
+
 
 def start_conversion(
     actor: Member, source: str, converted: Sequence[ConvertedMonster], token: FormToken = None
 ) -> Conversion:
     """Those with a name that the bestiary already has start unticked."""
-    drafts = []
-    # The slow part comes before the lock, so that play goes on meanwhile.
-    for monster in converted:
-        block, remarks = adopt(monster)
-        drafts.append(Monster(original=monster.original).hold(block, actor.campaign.book, remarks))
-    with gm_change(actor, token) as changing:
-        check_room(changing, len(drafts))
-        conversion = Conversion.objects.create(campaign=changing.campaign, source=source)
-        known = set(saved_monsters(changing.actor).values_list("name_sv", flat=True))
-        for draft in drafts:
-            draft.campaign, draft.conversion, draft.keep = (
-                changing.campaign,
-                conversion,
-                draft.name_sv not in known,
-            )
-        Monster.objects.bulk_create(drafts, batch_size=500)
-        log(
-            changing,
-            LogKind.CONVERSION,
-            Text("Read {what} from {source}", "Läste {what} från {source}"),
-            what=counted(drafts),
-            source=source,
-        )
-        return conversion
+    require_gm(actor)
+    known, meter = set(saved_monsters(actor).values_list("name_sv", flat=True)), Meter()
+    with transaction.atomic():
+        # The drafts are made and stored before the lock is taken, so that play goes on meanwhile.
+        conversion = Conversion.objects.create(campaign_id=actor.campaign_id, source=source)
+        for start in range(0, len(converted), _DRAFTS_AT_ONCE):
+            drafts = [
+                _draft(each, conversion, actor.campaign, known)
+                for each in converted[start : start + _DRAFTS_AT_ONCE]
+            ]
+            with meter.running():
+                Monster.objects.bulk_create(drafts)
+            report_progress(start, len(converted))
+        connection.check_constraints()  # Or they would be checked at the commit, under the lock.
+        what = counted(list(conversion.drafts.only("name_en", "name_sv", "conversion")))
+        with gm_change(actor, token) as changing:
+            check_room(changing, 0)
+            changing.require_room(meter.bytes)
+            text = Text("Read {what} from {source}", "Läste {what} från {source}")
+            log(changing, LogKind.CONVERSION, text, what=what, source=source)
+    return conversion
+
+
+def _draft(monster: ConvertedMonster, conversion: Conversion, campaign: Campaign, known: set[str]) -> Monster:
+    block, remarks = adopt(monster)
+    draft = Monster(original=monster.original, campaign=campaign, conversion=conversion)
+    draft.hold(block, campaign.book, remarks)
+    draft.keep = draft.name_sv not in known
+    return draft
 
 
 def choose_drafts(actor: Member, conversion_id: int, among: Collection[int], kept: Collection[int]) -> None:

@@ -120,7 +120,7 @@ def test_a_lived_in_campaign_and_its_characters_can_be_erased_to_the_last_row(ca
     assert purge().campaigns == 1
     connection.check_constraints()
     changed = {label for label, rows in all_rows().items() if rows != before[label]}
-    assert changed == {"accounts.User", "auth.Group"}
+    assert changed == {"accounts.Tally", "accounts.User", "auth.Group"}
 
 
 def test_the_server_purges_an_hour_later_if_the_database_was_down(monkeypatch):
@@ -134,6 +134,7 @@ def test_the_server_purges_an_hour_later_if_the_database_was_down(monkeypatch):
     monkeypatch.setattr(serve, "back_up_daily", lambda: None)
     monkeypatch.setattr(serve, "connection", SimpleNamespace(close=lambda: None))
     monkeypatch.setattr(serve, "purge", fail)
+    monkeypatch.setattr(serve, "measure_storage", lambda: None)
     with pytest.raises(SystemExit):
         serve._repeat_daily_chores(done=None)
     assert slept == [3600, 3600]

@@ -91,7 +91,7 @@ class Room:
 
     def hear(self, execute, sql, params, *more):
         if "pg_notify" in sql:
-            self.signals.append(Signal(**json.loads(params[-1])))
+            self.signals.append(Signal(**json.loads(params[4])))
         return execute(sql, params, *more)
 
     @contextmanager

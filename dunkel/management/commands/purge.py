@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from campaign.models.campaigns import RESTORABLE_FOR
+from exchange.storage import measure_storage
 from people.purging import purge
 
 
@@ -11,6 +12,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         erased = purge()
+        measure_storage()
         self.stdout.write(
             f"Erased campaigns: {erased.campaigns}, characters: {erased.characters}, pages: {erased.pages}."
         )

@@ -23,6 +23,7 @@ from dunkel.host import SetupError, make_data_folder
 from dunkel.server import listening
 from dunkel.server.heavy.dispatcher import dispatching
 from dunkel.server.workers import run
+from exchange.storage import measure_storage
 from people.purging import purge
 
 _SECONDS_BETWEEN_LOOKS = 60 * 60
@@ -83,7 +84,8 @@ class Command(BaseCommand):
 def _daily_chores() -> date | None:
     """The day for which they are done, or None if they must be tried again. The server runs either way."""
     today: date | None = timezone.localdate()
-    for chore in (back_up_daily, purge):  # In this order, so that a backup has what is about to be erased.
+    # In this order, so that a backup has what is about to be erased.
+    for chore in (back_up_daily, purge, measure_storage):
         try:
             with contextlib.closing(connection), alone_in_database():
                 chore()

@@ -30,7 +30,7 @@ class Command(BaseCommand):
 
         try:
             with file.open("rb") as stream:
-                campaign = import_campaign(importer, stream, progress=progress)
+                campaign = import_campaign(importer, stream, progress=progress, within_quota=False)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         except Refused as refusal:
