@@ -30,7 +30,7 @@ def bounded_parser() -> MarkdownIt:
 
 def check_growth(text: str, stored: str = "") -> None:
     """What is stored already is never refused."""
-    if text != stored:
+    if text.strip() != stored.strip():
         _PARSER.parse(text)
 
 

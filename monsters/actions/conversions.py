@@ -35,7 +35,7 @@ def start_conversion(
             ]
             with meter.running():
                 Monster.objects.bulk_create(drafts)
-            report_progress(start, len(converted))
+            report_progress(start + len(drafts), len(converted))
         connection.check_constraints()  # Or they would be checked at the commit, under the lock.
         what = counted(list(conversion.drafts.only("name_en", "name_sv", "conversion")))
         with gm_change(actor, token) as changing:

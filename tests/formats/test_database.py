@@ -12,6 +12,7 @@ from characters.loaders import characters_of
 from dunkel.backup.restore import load
 from dunkel.database import state
 from dunkel.database.direct import clients, server_major
+from rolls.models import Roll
 from tests.cast import client_of
 from tests.formats.survey import survey
 from tests.setup.databases import built_in, command, new_database, using
@@ -73,6 +74,9 @@ def test_a_stored_database_migrates_and_keeps_its_rows_sheets_and_pages(
             expected["rows"].pop(table) for table in [*expected["rows"]] if table.startswith("axes_")
         )
         assert as_far_as(expected, survey()) == expected
-        for member in Campaign.objects.get().members.all():
+        campaign = Campaign.objects.get()
+        assert campaign.owner == campaign.members.get(role="gm").user
+        assert set(Roll.objects.values_list("campaign", flat=True)) == {campaign.pk}
+        for member in campaign.members.all():
             client = client_of(member)
             assert [page for page in main_pages(member) if client.get(page).status_code != 200] == []

@@ -9,9 +9,12 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT
 from django.utils import timezone
 from PIL import Image
 
+from campaign.actions.campaigns import create_campaign
+from campaign.models import Campaign
 from characters.adjustments import actions as adjustments
 from characters.creation import actions as creation
 from characters.files import uploads
+from characters.files.portraits import set_portrait
 from characters.gear import carrying
 from common import pictures
 from exchange.api.tokens import create_token
@@ -138,6 +141,23 @@ def nested_row(cast, depth):
     list(Container(BytesIO(archives.zipped(content))).rows("campaign"))
 
 
+def log_row_with(column):
+    def probe(cast, size):
+        content = archives.with_row(
+            archives.unzipped(archives.exported(cast.gm)), "log", {column: "å" * size}
+        )
+        archives.imported(cast.outsider, archives.zipped(content))
+
+    return acting(probe)
+
+
+def storing(cast, megabytes):
+    """The picture is the start of the last one."""
+    Campaign.objects.update(stored_bytes=(megabytes - 1) * 10**6)
+    set_portrait(cast.owner, cast.character, files.picture())
+
+
+_SIDES_OF = {50_000_000: (10_000, 5_000), 50_000_001: (14_041, 3_561)}
 _FORMAT = "exchange.archive.format"
 _NAME = Text.same("Klo")
 _HEADER = {"format": "dunkel-character", "version": 1}
@@ -256,10 +276,21 @@ SIZES = {
         1,
     ),
     "Bytes in a picture": acting(lambda cast, n: pictures.decoded(files.picture().ljust(n, b"\0"), 64)),
-    "Pixels in a picture": Scaled(
-        "common.pictures.MAX_PIXELS",
-        acting(lambda cast, n: pictures.decoded(files.encoded(Image.new("1", (n, 1))), 64)),
+    "Pixels in a picture": acting(
+        lambda cast, n: pictures.decoded(files.encoded(Image.new("1", _SIDES_OF[n])), 64)
     ),
+    "Campaigns that an account owns": repeating(lambda cast, n: create_campaign(cast.outsider, "Ny")),
+    "Megabytes in an account's campaigns": acting(storing),
+    "Table cells in a page or recap, empty ones included": posting(
+        "sessions:write_recap", "text", lambda n: "|a|\n|-|\n" + "x\n" * (n - 1)
+    ),
+    "A page's or recap's link addresses, counted each time that they are used": acting(
+        lambda cast, n: Desk(cast).write(
+            "Tornet", f"[a]: {'x' * 999}\n\n{'[a] ' * 100}[b]({'x' * (n - 99_900)})"
+        )
+    ),
+    "Characters in a text of an archive": log_row_with("reason"),
+    "Characters in a log text or a JSON value of an archive": log_row_with("text_sv"),
     "Bytes in a character file": acting(lambda cast, n: character_file.read(files.character_file().ljust(n))),
     "Levels of nesting in a character file": file_with(unknown=nested),
     "Values in a character file": acting(

@@ -31,6 +31,7 @@ class Visitor:
         self.cast, self.address, self.client = cast, HERE, Client(headers={"Accept-Language": "en"})
         self.link, self.secret = invite(cast.gm, "player", 1).get_absolute_url(), token_of(cast.gm)
         self.signed_in = client_of(cast.outsider)
+        Tally.objects.all().delete()  # The cast's own writes.
 
     def get(self, url, **headers):
         return self.client.get(url, headers=headers, REMOTE_ADDR=self.address)
@@ -136,13 +137,12 @@ def test_a_home_with_ipv6_is_one_address(rf):
     assert counted("::ffff:192.0.2.1") == counted(HERE) != counted("::ffff:192.0.2.2")
 
 
-def test_ordinary_pages_and_forms_count_nothing(cast):
+def test_an_ordinary_form_counts_once_and_a_page_not_at_all(cast):
     client, queries = client_of(cast.owner), []
     with connection.execute_wrapper(lambda run, sql, *rest: queries.append(str(sql)) or run(sql, *rest)):
         client.post(reverse("characters:rename", args=[cast.character.pk]), {"name": "Aslög"}, follow=True)
     assert cast.fresh().name == "Aslög"
-    assert queries
-    assert not [query for query in queries if "tally" in query]
+    assert sum("tally" in query for query in queries) == 1
 
 
 def test_the_purge_drops_old_marks_logins_and_counts_and_keeps_the_rest(visitor):
@@ -156,7 +156,7 @@ def test_the_purge_drops_old_marks_logins_and_counts_and_keeps_the_rest(visitor)
         reverse("characters:rename", args=[cast.character.pk]), {"name": "A", "token": "t"}
     )
     UsedToken.objects.update(used_at=timezone.now() - timedelta(days=29, hours=23))
-    assert left_after_purge() == [1, 2, 2]
+    assert left_after_purge() == [1, 2, 3]
     let_pass(10)
     UsedToken.objects.update(used_at=timezone.now() - timedelta(days=30))
     Session.objects.update(expire_date=timezone.now())

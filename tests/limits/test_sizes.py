@@ -6,6 +6,11 @@ from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 
+from campaign import quotas
+from campaign.live import socket
+from dunkel import settings as shipped_settings
+from dunkel.server import deadlines, gateway
+from dunkel.server.heavy import dispatcher, helper
 from tests.limits.probes import Scaled
 from tests.limits.sizes import SIZES
 from tests.limits.table import NUMBERS, ROWS, says
@@ -25,10 +30,23 @@ REFUSE_NOTHING = {
     "MAX_ATTRIBUTE_SUM",
 }
 IN_GOLD = {"MAX_COPPER"}
+# They take a real server or a clock. tests/sharing tries them, some at a lower number.
+OF_SHARING = {
+    "Changes by one member of a campaign, in a minute": shipped_settings.WRITES_PER_MINUTE,
+    "Bytes that a member adds in a day, once that is used up": quotas.MAX_BYTES_A_DAY_WHEN_FULL,
+    "Seconds that a request or its reply may stand still": deadlines.MAX_SILENCE,
+    "Requests of one account or address that wait, in each worker": gateway.MAX_WAITING,
+    "Open campaign pages of one account, in each worker": socket.MAX_SOCKETS,
+    "Minutes for a picture, conversion or forecast": dispatcher.MAX_MINUTES,
+    "Minutes for an archive or an own copy": dispatcher.MAX_ARCHIVE_MINUTES,
+    "Bytes of memory for a heavy job": helper.MAX_MEMORY,
+    "Bytes in a request's headers": deadlines.MAX_HEADER_BYTES,
+}
 
 
 def test_every_row_is_tried():
-    assert sorted(ROWS) == sorted([*SIZES, *RATES])
+    assert sorted(ROWS) == sorted([*SIZES, *RATES, *OF_SHARING])
+    assert {what: ROWS[what][0] for what in OF_SHARING} == OF_SHARING
 
 
 def test_the_number_of_every_limit_in_the_code_stands_in_the_table():

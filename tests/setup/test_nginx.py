@@ -1,4 +1,4 @@
-"""The real server behind the shipped nginx.conf. DUNKEL_IDLE_SOCKETS=1 adds a test that waits for minutes."""
+"""The real server behind the shipped nginx.conf."""
 
 import contextlib
 import http.client
@@ -6,7 +6,6 @@ import json
 import os
 import re
 import sys
-import time
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -83,14 +82,6 @@ def _hears_a_change(site, next_frame):
 def test_a_socket_hears_of_a_change(site):
     with site.gm.socket(site.live) as next_frame:
         next_frame()
-        assert _hears_a_change(site, next_frame)
-
-
-@pytest.mark.skipif(not os.environ.get("DUNKEL_IDLE_SOCKETS"), reason="waits out nginx's timeout")
-def test_an_idle_socket_outlasts_the_read_timeout(site):
-    with site.gm.socket(site.live) as next_frame:
-        next_frame()
-        time.sleep(135)
         assert _hears_a_change(site, next_frame)
 
 
