@@ -20,6 +20,7 @@ _ARCHIVED = Text(
     "The campaign is archived, so nothing in it can change. A GM can reopen it under Settings.",
     "Kampanjen är arkiverad, så inget i den kan ändras. SL kan öppna den igen under Inställningar.",
 )
+_BYTES_OF_A_USED_TOKEN = 70
 _USE_TOKEN = """
     INSERT INTO campaign_usedtoken (campaign_id, token, used_at) VALUES ($1, $2, now())
     ON CONFLICT DO NOTHING RETURNING id
@@ -173,6 +174,7 @@ def change(
         if is_counted:
             quotas.count_write(current)
         changing = CampaignChange(current)
+        changing._meter.bytes = _BYTES_OF_A_USED_TOKEN if token else 0
         with changing._meter.running():
             yield changing
             changing.run_last_steps()

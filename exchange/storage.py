@@ -2,11 +2,18 @@
 
 from django.db.models import BigIntegerField, F, Func, Sum
 
-from campaign.models import Campaign
+from campaign.models import Campaign, Invitation, UsedToken
 from campaign.snapshot import one_moment
+from exchange.archive.columns import Model
 from exchange.archive.tables import TABLES
+from exchange.models import EarlierWhisper
 
 _BYTES_AROUND_A_ROW = 28
+_NOT_IN_AN_ARCHIVE: tuple[tuple[Model, str], ...] = (
+    (EarlierWhisper, "member__campaign"),
+    (Invitation, "campaign"),
+    (UsedToken, "campaign"),
+)
 
 
 class _RowSize(Func):
@@ -18,11 +25,13 @@ class _RowSize(Func):
 
 
 def stored_bytes(campaign_id: int) -> int:
-    """Of all that an archive would hold, without the indexes."""
+    """Without the indexes."""
     total = 0
-    for table in TABLES:
-        size = _RowSize(*(each.attname for each in table.model._meta.local_fields))
-        total += table.rows_of(campaign_id).aggregate(size=Sum(size, default=0))["size"]
+    for model, path in (*((table.model, table.path) for table in TABLES), *_NOT_IN_AN_ARCHIVE):
+        size = _RowSize(*(each.attname for each in model._meta.local_fields))
+        total += model._base_manager.filter(**{path: campaign_id}).aggregate(size=Sum(size, default=0))[
+            "size"
+        ]
     return total
 
 

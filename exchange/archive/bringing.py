@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import IO, TypeVar
 
+from django.db import transaction
 from django.db.models import Q
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
+from accounts.models import User
 from campaign.access import require_player
 from campaign.change import CampaignChange, FormToken, change
 from campaign.conflicts import check_length
 from campaign.models import Member
+from campaign.quotas import Meter
 from characters.models import Character, PrivateNotes
 from common.fields import MAX_TEXT
 from exchange.archive.container import UntrustedZip, first_problem, in_file
@@ -58,18 +61,23 @@ def bring_own_copy(actor: Member, file: IO[bytes], token: FormToken = None) -> B
     require_player(actor)
     copy = UntrustedZip(file, _FEED, _NOT_A_COPY)
     sheets, whispers = _sheets_in(copy), _whispers_in(copy)
-    with change(actor, token) as changing:
-        require_player(changing.actor)
-        changing.require_room()
-        own = list(Character.with_retired.filter(owner=changing.actor).order_by("id"))
-        notes, not_yours = 0, []
-        for sheet in sheets:
-            if character := next((each for each in own if each.name == sheet.name), None):
-                own.remove(character)
-                notes += _add_notes(changing, character, sheet.private_notes)
-            else:
-                not_yours.append(sheet.name)
-        return Brought(notes, _add_whispers(changing.actor, whispers), not_yours)
+    with transaction.atomic():
+        # The whispers are this member's alone, so they are stored before the campaign is locked.
+        User.objects.select_for_update(no_key=True).get(pk=actor.user_id)
+        with (meter := Meter()).running():
+            added = _add_whispers(actor, whispers)
+        with change(actor, token) as changing:
+            require_player(changing.actor)
+            changing.require_room(meter.bytes)
+            own = list(Character.with_retired.filter(owner=changing.actor).order_by("id"))
+            notes, not_yours = 0, []
+            for sheet in sheets:
+                if character := next((each for each in own if each.name == sheet.name), None):
+                    own.remove(character)
+                    notes += _add_notes(changing, character, sheet.private_notes)
+                else:
+                    not_yours.append(sheet.name)
+    return Brought(notes, added, not_yours)
 
 
 def _sheets_in(copy: UntrustedZip) -> list[_Sheet]:

@@ -11,6 +11,7 @@ from dunkel.database import direct
 from monsters.actions.encounters import add_monsters
 from tests.cast import Cast
 from tests.exchange import archives
+from tests.journeys.pace import hurried
 from tests.journeys.steps import await_live
 from tests.limits.table import ROWS
 
@@ -20,9 +21,7 @@ def cast(server):
     return Cast()
 
 
-def test_an_import_shows_how_far_it_has_come_and_what_is_behind_it_that_it_waits(
-    cast, server, open_page, look
-):
+def test_an_import_shows_how_far_it_has_come_and_what_is_behind_it_that_it_waits(cast, open_page, look):
     encounter = add_monsters(cast.gm, None, "vatte", 2)
     file = {"name": "torn.zip", "mimeType": "application/zip", "buffer": archives.exported(cast.gm)}
     importing, exporting, planning = (open_page(cast.gm, phone=True) for _ in range(3))
@@ -30,20 +29,24 @@ def test_an_import_shows_how_far_it_has_come_and_what_is_behind_it_that_it_waits
     importing.set_input_files("[type=file]", file)
     exporting.goto(reverse("archive:export", args=[cast.campaign.pk]))
 
-    with direct.connect() as holder, holder.transaction():
-        holder.execute("LOCK characters_ledgerentry IN EXCLUSIVE MODE")
-        importing.evaluate("document.querySelector('main form').requestSubmit()")
+    with (
+        hurried(importing),
+        hurried(exporting),
+        hurried(planning),
+        exporting.expect_download(timeout=60_000) as download,
+        direct.connect() as holder,
+    ):
+        holder.execute("BEGIN; LOCK characters_ledgerentry IN EXCLUSIVE MODE")
+        importing.get_by_role("button", name="Importera").click()
         expect(importing.locator(".work")).to_have_text("Arbetar …")
         expect(importing.locator("progress:visible")).to_have_attribute("value", re.compile(r"0\.\d+"))
         look(importing, "import-working")
-        exporting.evaluate("document.querySelector('a.primary').click()")
+        exporting.locator("a.primary").click(no_wait_after=True)
         expect(exporting.locator(".work")).to_have_text("Väntar på sin tur …")
         look(exporting, "export-waiting")
-        planning.evaluate("address => location.assign(address)", server + encounter.get_absolute_url())
+        planning.goto(encounter.get_absolute_url())
         expect(planning.locator("#forecast .work")).to_have_text("Väntar på sin tur …")
         look(planning, "forecast-waiting")
-        with exporting.expect_download() as download:
-            holder.execute("ROLLBACK; BEGIN")
 
     assert "manifest.json" in archives.unzipped(download.value.path().read_bytes())
     expect(importing).to_have_url(re.compile("/members/$"))
@@ -57,7 +60,8 @@ def test_a_page_too_many_says_so_and_catches_up_when_another_closes(cast, open_p
     first, second = open_page(cast.gm), open_page(cast.gm, phone=True, language="en")
     first.goto(cast.campaign.get_absolute_url())
     await_live(first)
-    second.evaluate("address => location.assign(address)", first.url)
+    with hurried(second):
+        second.goto(first.url)
     expect(second.locator("#offline")).to_contain_text(
         ROWS["Open campaign pages of one account, in each worker"][1]
     )

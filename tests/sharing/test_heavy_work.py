@@ -189,3 +189,10 @@ def test_passwords_are_hashed_one_at_a_time(db, settings, tmp_path, monkeypatch)
 
     monkeypatch.setattr(Argon2PasswordHasher, "verify", is_alone)
     assert at_once(*[lambda: hasher.verify("x", stored)] * 14) == [True] * 14
+
+
+def test_an_archive_is_sent_as_it_is_and_with_its_size(site):
+    path = reverse("archive:campaign", args=[site.cast.campaign.pk])
+    reply = site.raw(site.head(site.cast.gm, "GET", path, **{"Accept-Encoding": "gzip"})).reply()
+    assert int(reply.headers["Content-Length"]) == len(reply.content)
+    assert "manifest.json" in archives.unzipped(reply.content)
