@@ -114,6 +114,13 @@ class PreferencesForm(forms.Form):
         label=_("Theme"), choices=User.Theme.choices, required=False, widget=forms.RadioSelect
     )
     time_zone = forms.ChoiceField(label=_("Time zone"), choices=zone_choices, required=False)
+    never_waits_to_boost = forms.BooleanField(
+        label=_("Do not ask me about hero points"),
+        help_text=_(
+            "A roll against a secret DC, such as an attack, is then settled at once and cannot be boosted."
+        ),
+        required=False,
+    )
 
 
 class EmailForm(forms.Form):

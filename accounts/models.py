@@ -66,6 +66,8 @@ class User(AbstractUser):
     theme = models.CharField(max_length=8, choices=Theme, blank=True)
     # Blank follows the device.
     time_zone = models.CharField(max_length=64, blank=True)
+    # For a player who would rather hear the outcome at once than be asked about a hero point.
+    never_waits_to_boost = models.BooleanField(default=False, db_default=False)
     deleted_at = models.DateTimeField(null=True, editable=False)
     # Set if this is nobody's account, but keeps an imported seat warm for the person of that name.
     stands_in_for = models.CharField(max_length=40, blank=True, editable=False)

@@ -58,8 +58,8 @@ class SignIn(LoginView):
 
 def preferences(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    shown = {"language": translation.get_language(), "theme": user.theme, "time_zone": user.time_zone}
-    form = PreferencesForm(request.POST or None, initial=shown)
+    shown = {name: getattr(user, name) for name in PreferencesForm.base_fields}
+    form = PreferencesForm(request.POST or None, initial=shown | {"language": translation.get_language()})
     if not form.is_valid():
         return render(request, "accounts/settings.html", {"form": form, "usage": usage_of(user)})
     User.objects.filter(pk=user.pk).update(**form.cleaned_data)

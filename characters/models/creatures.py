@@ -64,6 +64,8 @@ class Creature(models.Model):
     # The vitals before the entry with this id, so that a replay need not start from birth.
     checkpoint_before = models.BigIntegerField(default=0)
     checkpoint = models.JSONField(default=dict)
+    # The key of the routine that it last attacked with, which the table offers first.
+    last_attack = models.TextField(default="", db_default="")
     history = models.ManyToManyField(LogEntry, related_name="creatures")
     # Only characters are retired or deleted. `campaign.creatures` has them all: filter it by `IN_PLAY`.
     retired_at = models.DateTimeField(null=True)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 
 class Shown(BaseModel):
@@ -15,3 +15,6 @@ Role = Literal["gm", "player", "spectator"]
 
 Words = Annotated[str, BeforeValidator(lambda words: None if words is None else str(words))]
 """A `Text`, in the reader's language."""
+Warnings = Annotated[
+    list[Words], Field(description="What a page would have warned of first. It was done all the same.")
+]

@@ -16,6 +16,7 @@ from exchange.api.replies.table import Event, Fight, Outcome
 from rolls.models import Roll
 from sessions.play.feed import Card, feed_for
 from sessions.play.table_access import TableAccess
+from sessions.play.warnings import lives_at_stake
 from table.actions.declaring import Actions, TableAction
 
 
@@ -51,12 +52,15 @@ def _operation(action: TableAction) -> Callable[..., Outcome]:
         member = action.permitted(member_of(request, campaign_id))
         with locked(campaign_id) as campaign:
             latest = campaign.log.unfiltered().values_list("pk", flat=True).first() or 0
+            warnings = lives_at_stake(TableAccess(member).party) if action.is_an_ending else []
             action.act(by=member, token=request.form_token, **arguments)
             table = TableAccess(member_of(request, campaign_id))
             changed = card_with(table, arguments["roll_id"]) if "roll_id" in arguments else []
             added = list(takewhile(lambda card: card.id > latest, cards(table)))
             return Outcome(
-                events=[Event.of(card) for card in (*changed, *added[::-1])], fight=Fight.of(table)
+                events=[Event.of(card) for card in (*changed, *added[::-1])],
+                fight=Fight.of(table),
+                warnings=warnings,
             )
 
     # django-ninja reads what an operation takes from its signature.

@@ -146,6 +146,7 @@ _CREATURES = (
             "checkpoint": _VITALS,
             "checkpoint_before": columns.ENTRY_OR_ZERO,
         },
+        {"last_attack": "Only decides what the table offers first."},
     ),
     Table("histories", characters.Creature.history.through, "creature__campaign", "creature entry=logentry"),
     Table(

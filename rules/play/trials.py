@@ -10,7 +10,7 @@ from rules.gear import money
 from rules.magic import turning
 from rules.numbers import Number
 from rules.play.effect_states import DRIVEN_OFF, EffectState
-from rules.play.questions import Question, Who, a_test
+from rules.play.questions import Question, Result, Who, a_test
 from rules.play.stage import Learn, Stage, VitalChange
 from rules.tables.entries import DiceNotation
 from rules.terms import BASE_DC
@@ -64,6 +64,11 @@ class Initiative:
             stage.ask(Question(each.who.uid, "initiative", number.label, D20, each.who, number.parts))
 
 
+def beats(one: Result, other: Result) -> bool:
+    """In an opposed test. A lone natural 20 wins and a lone 1 loses, whatever the totals."""
+    return (one.perfect - one.fumble, one.total) > (other.perfect - other.fumble, other.total)
+
+
 @dataclass(frozen=True)
 class Opposed:
     first: Try
@@ -78,8 +83,8 @@ class Opposed:
             )
             if not first or not second:
                 return
-            if first.total != second.total:
-                winner = self.first if first.total > second.total else self.second
+            if beats(first, second) or beats(second, first):
+                winner = self.first if beats(first, second) else self.second
                 stage.tell(Text("{name} wins", "{name} vinner"), winner.who)
                 return
 

@@ -85,10 +85,12 @@ class Slot(models.Model):
 
     @property
     def name(self) -> str:
-        first = self.members[0].creature
-        if len(self.members) == 1:
+        """Of those who still stand, if any do."""
+        standing = [member for member in self.members if member.is_standing]
+        first, *rest = [member.creature for member in standing or self.members]
+        if not rest:
             return first.name
-        return f"{first.individual.name_without_number if first.is_monster else first} ×{len(self.members)}"
+        return f"{first.individual.name_without_number if first.is_monster else first} ×{1 + len(rest)}"
 
     @property
     def initiative(self) -> int | None:

@@ -15,8 +15,9 @@ from rolls.models import Audience, State
 from rules.character import hero
 from rules.play.stances import BOOSTED_INITIATIVE
 from rules.text import NO_TEXT, Refused, Text
+from sessions.play.deciding import auto_roll_after, decide
 from sessions.play.hero_points import spend_hero_point, waits_for_boost
-from sessions.play.plays import NOBODY, AutoRoll, follow_through
+from sessions.play.plays import NOBODY, follow_through
 from sessions.play.roll_visibility import RollVisibility, rolls_with_participants
 from sessions.play.table_access import TableAccess
 from sessions.play.turns import begin_when_ready
@@ -84,15 +85,7 @@ def roll_now(changing: CampaignChange, visibility: RollVisibility, faces: Sequen
         # The replay words it, now and whenever the save changes.
         line = note(changing, visibility, [visibility.roller], LogKind.DEATH_SAVE, NO_TEXT)
         DeathSave.objects.filter(roll=roll).update(told_in=line)
-    follow_through(changing, roll, _auto_roll_after(visibility))
-
-
-def _auto_roll_after(visibility: RollVisibility) -> AutoRoll:
-    """Whoever rolls real dice rolls the next ones too."""
-    roller, latest = visibility.roller, visibility.roll.latest
-    if latest and latest.typed:
-        return AutoRoll(monsters=bool(roller and not roller.is_monster))
-    return AutoRoll.of([roller] if roller else [])
+    follow_through(changing, roll, auto_roll_after(visibility))
 
 
 def keep(actor: Member, roll_id: int, token: FormToken = None) -> None:
@@ -102,12 +95,6 @@ def keep(actor: Member, roll_id: int, token: FormToken = None) -> None:
         if visibility.roll.void or visibility.roll.state != State.UNDECIDED:
             raise Refused(_STALE)
         decide(changing, visibility)
-
-
-def decide(changing: CampaignChange, visibility: RollVisibility) -> None:
-    visibility.roll.state = State.DONE
-    visibility.roll.save()
-    follow_through(changing, visibility.roll, _auto_roll_after(visibility))
 
 
 def boost(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormToken = None) -> None:

@@ -7,6 +7,7 @@ from campaign.models import LogEntry, Member
 from characters.models import Creature
 from characters.vitals.effects import end
 from characters.vitals.history import apply_vital_events
+from common import statements
 from rules.character.vitals import Event, Kind
 from rules.dice import Dice
 from rules.monsters.creature import Strike
@@ -47,7 +48,7 @@ def attack(
     with change(actor, token) as changing:
         table = TableAccess(changing.actor)
         leader, victims = table.commanded(creature), table.known(targets)
-        attackers = _band(table, leader) if whole_band else [leader]
+        attackers = able_band(table, leader) if whole_band else [leader]
         if set(attackers) & set(victims):
             raise Refused(Text("Nobody attacks themselves.", "Ingen anfaller sig själv."))
         if any(map(table.is_in_sight, victims)):
@@ -59,6 +60,10 @@ def attack(
             title = Text("{attackers} attack {targets}", "{attackers} anfaller {targets}")
         title = title.format(attackers=listed(attackers), targets=listed(victims))
         play = open_play(changing, table, script, title, [*attackers, *victims])
+        switching = [each for each in attackers if each.last_attack != routine]
+        for each in switching:
+            each.last_attack = routine
+        statements.update_all(switching, "last_attack")
         if tactics.boost:
             spend_hero_point(changing, leader, play.entry)
         parried = table.load(blow.target.uid for blow in script.blows if blow.meets_guard)
@@ -67,10 +72,12 @@ def attack(
         return run(changing, play, AutoRoll.of(attackers, faces))
 
 
-def _band(table: TableAccess, leader: Creature) -> list[Creature]:
+def able_band(table: TableAccess, leader: Creature) -> list[Creature]:
     slot = table.slot_of(leader)
-    members = table.load(each.creature.uid for each in slot.members if each.is_standing) if slot else []
-    return [each for each in members if not each.fighter.hindrance] or [leader]
+    members = (
+        table.state.creatures(each.creature_id for each in slot.members if each.is_standing) if slot else []
+    )
+    return [each for each in members if not table.fighter(each).hindrance] or [leader]
 
 
 def _routine(attacker: Creature, key: str) -> tuple[Strike, ...]:

@@ -60,6 +60,7 @@ class RollLine:
     is_blind: bool = False
     is_for_gm: bool = False
     dice: Text = NO_TEXT
+    is_test: bool = False
     faces: Sequence[int] = ()
     dropped: Sequence[int] = ()
     """The places of the faces that do not count."""
@@ -204,7 +205,7 @@ def _line(visibility: RollVisibility) -> RollLine:
     line.fated, line.needs_nod = _fated(visibility), visibility.needs_nod
     if line.is_blind:
         return line
-    line.dc = visibility.known_dc
+    line.dc, line.is_test = visibility.known_dc, roll.is_test
     if visibility.shows_parts:
         line.dice, line.parts = roll.notation.text, tuple(part for part in roll.parts if part.amount)
         if roll.is_test and line.dc is not None and line.is_unrolled:

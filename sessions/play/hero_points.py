@@ -51,4 +51,5 @@ def waits_for_boost(changing: CampaignChange, roll: Roll, roller: Creature | Non
     if not roller or roller.is_monster:
         return False
     [now] = TableState(changing.campaign).creatures([roller.pk])  # It may just have spent its point.
-    return bool(player_of(now) and not hero_obstacle(changing.campaign, now))
+    player = player_of(now)
+    return bool(player and not player.user.never_waits_to_boost and not hero_obstacle(changing.campaign, now))

@@ -100,6 +100,13 @@ def pressing_entries(campaign_id: Argument) -> QuerySet[Any, tuple[int]]:
 
 
 @Prepared
+def first_undecided(campaign_id: Argument) -> QuerySet[Roll, tuple[int]]:
+    undecided = Roll.objects.filter(campaign=campaign_id, void=False, state=State.UNDECIDED)
+    # Not by id alone, or the planner would walk every campaign's rolls in search of the first.
+    return undecided.order_by("audience", "entry_id", "id").values_list("pk")[:1]
+
+
+@Prepared
 def entries(ids: Argument) -> QuerySet[LogEntry]:
     entries = LogEntry.objects.unfiltered().filter(among("pk", ids)).order_by()
     return (

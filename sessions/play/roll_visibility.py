@@ -7,8 +7,10 @@ from campaign.models import LogEntry
 from characters.models import Character, RollParticipant
 from rolls.models import Audience, Roll, State
 from rules.play.checks import FUMBLE
+from rules.play.trials import beats
 from rules.text import Text
 from sessions.play.hero_points import hero_obstacle
+from sessions.play.outcomes import branch_of
 from sessions.play.table_access import TableAccess, commands, player_of
 
 
@@ -116,7 +118,17 @@ class RollVisibility:
             return True
         result = roll.result
         was_told = roll.dc_secret and bool(player_of(roller))
-        return not was_told and bool(result and not result.success)
+        return not was_told and bool(result and not result.success) and not self._has_won
+
+    @property
+    def _has_won(self) -> bool:
+        roll = self.roll
+        if roll.purpose != "opposed" or not roll.result:
+            return False
+        bout = Roll.objects.filter(
+            entry=roll.entry_id, void=False, step__startswith=f"{branch_of(roll.step)}/"
+        )
+        return any(each.result and beats(roll.result, each.result) for each in bout.exclude(pk=roll.pk))
 
     @property
     def may_boost(self) -> bool:

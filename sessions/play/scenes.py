@@ -12,7 +12,7 @@ from characters.vitals.effects import end_until
 from rolls.models import Roll, State
 from rules.text import Refused, Text
 from sessions.models import Fight, GameSession
-from sessions.play.answers import decide, sight_of
+from sessions.play.deciding import keep_all_undecided
 from sessions.play.table_access import TableAccess
 from sessions.schedule.actions import next_number
 
@@ -81,8 +81,7 @@ def _close(changing: CampaignChange, kind: LogKind, text: Text) -> LogEntry:
     """What is undecided is kept, and unanswered requests are dropped. Other rolls wait on."""
     campaign = changing.campaign
     rolls = Roll.objects.filter(entry__campaign=campaign, void=False)
-    while undecided := rolls.filter(state=State.UNDECIDED).first():
-        decide(changing, sight_of(changing, undecided.pk))
+    keep_all_undecided(changing)
     rolls.filter(state=State.UNROLLED, entry__kind__in=(LogKind.CHECK, LogKind.OPPOSED)).update(void=True)
     rolls.filter(offered_to_fate=True).update(offered_to_fate=False)
     RollParticipant.objects.filter(creature__campaign=campaign, asks_for_fate=True).update(

@@ -12,6 +12,7 @@ from rolls.actions import attempt
 from rolls.models import State
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot, TurnTaken
+from sessions.play.deciding import keep_all_undecided
 from sessions.play.table_access import TableAccess, commands
 
 
@@ -34,9 +35,9 @@ def next_turn(actor: Member, turn_mark: str, token: FormToken = None) -> None:
             begin_when_ready(changing)
         elif acting and acting.turns_owed:
             entry = _log_turn(changing, fight, Undo.GM, secret=acting.hidden)
+            _name_turn(entry, round_name(fight, acting), None)
             acting.turns_owed -= 1
             acting.save(update_fields=["turns_owed"])
-            _name_turn(entry, fight, None)
         else:
             advance(changing, fight, Undo.GM)
 
@@ -52,6 +53,8 @@ def advance(
     changing: CampaignChange, fight: Fight, undo: Undo = Undo.NOBODY, *, is_first: bool = False
 ) -> None:
     """Give the turn to the next in sight. The hidden before it are owed theirs, which only the GM sees."""
+    if not is_first and keep_all_undecided(changing):
+        fight.reload_order()  # A blow may have felled the next in turn.
     entry = _log_turn(changing, fight, undo)
     round_before = fight.round
     fight.acting = _next_in_round(changing, fight, entry)
@@ -60,7 +63,7 @@ def advance(
         fight.acting = _next_in_round(changing, fight, entry)
     statements.update(fight, "round", "has_begun", "acting_id")
     entry.at_table = is_first or fight.round != round_before
-    _name_turn(entry, fight, fight.acting)
+    _name_turn(entry, round_name(fight), fight.acting)
 
 
 def _log_turn(changing: CampaignChange, fight: Fight, undo: Undo, secret: bool = False) -> LogEntry:
@@ -70,18 +73,18 @@ def _log_turn(changing: CampaignChange, fight: Fight, undo: Undo, secret: bool =
     return entry
 
 
-def round_name(fight: Fight) -> Text:
+def round_name(fight: Fight, acting: Slot | None = None) -> Text:
+    """A turn that is owed may be from an earlier round than the fight has come to."""
+    number = acting.had_round - acting.turns_owed + 1 if acting and acting.turns_owed else fight.round
     wording = (
-        Text("Round {number}", "Runda {number}")
-        if fight.round
-        else Text("Surprise round", "Överraskningsrunda")
+        Text("Round {number}", "Runda {number}") if number else Text("Surprise round", "Överraskningsrunda")
     )
-    return wording.format(number=fight.round)
+    return wording.format(number=number)
 
 
-def _name_turn(entry: LogEntry, fight: Fight, acting: Slot | None) -> None:
+def _name_turn(entry: LogEntry, of_round: Text, acting: Slot | None) -> None:
     whose = [Text.same(acting.name)] if acting and not entry.at_table else []
-    text = Text.join([round_name(fight), *whose], ": ")
+    text = Text.join([of_round, *whose], ": ")
     entry.text_en, entry.text_sv = text.en, text.sv
     statements.update(entry, "text_en", "text_sv", "at_table")
 

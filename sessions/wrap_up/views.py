@@ -19,6 +19,7 @@ from characters.models import Character
 from characters.readable import readable_ids
 from common.fields import Form
 from sessions.models import GameSession, WrapUp
+from sessions.play.warnings import lives_at_stake
 from sessions.schedule.agenda import SessionWithAnswers, answers_to
 from sessions.schedule.views import list_url
 from sessions.wrap_up import actions
@@ -87,6 +88,7 @@ def wrap_up(request: HttpRequest, campaign_id: int, session_id: int | None = Non
             "session": session,
             "obstacle": obstacle,
             "early": actions.warning_if_early(session),
+            "at_stake": lives_at_stake(party),
             "progress": progress_of(gm, party),
             "waiting": [each.name for each in everyone if not each.approved],
         },

@@ -27,7 +27,10 @@
     const weapon = form.querySelector("[name=key]:checked")?.dataset ?? {};
     const isPlain = ![...form.querySelectorAll("[data-unsure]")].some((field) => Number(field.value));
     const total = Number(weapon.modifier) + typed(form.elements.modifier);
+    // A second target is only for an extra attack. Otherwise a tap on another one changes the aim.
+    const kind = form.querySelector("[data-one-blow]") && form.elements.boost?.value !== "extra_attack" ? "radio" : "checkbox";
     for (const target of form.querySelectorAll("[name=target_ids]")) {
+      if (target.type !== kind) target.type = kind;
       const defence = Number(target.dataset["touch" in weapon ? "touch" : form.elements.defence.value]);
       show(target.parentElement.querySelector("output"), isPlain ? odds(total, defence) : "");
     }

@@ -30,6 +30,8 @@ class OwnPage:
     button: Any
     about: Callable[..., object] | None = None
     """Of the roster and the address's arguments: what ends the title."""
+    initial: Callable[..., dict[str, Any]] | None = None
+    """Of the same: what the form opens with."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class TableAction:
     """Under the campaign's address in the API."""
     for_gm: bool = False
     own_page: OwnPage | None = None
+    is_an_ending: bool = False
+    """Its page asks first, and the API replies with what the page would have warned of."""
     has_receipt: bool = False
     """The feed shows what happened, so only a form that also stands on another page needs one."""
     then: Callable[[Any], str] | None = None
@@ -69,7 +73,9 @@ class TableAction:
         if self.own_page:
             require_gm(member)  # Its choices are the GM's to know.
         table, model = TableAccess(member), self.parameters.get("given")
-        form = InputForm(model or Given, posted(request), table, initial=request.GET.dict())
+        page = self.own_page or OwnPage(_("The table"), _("Save"))
+        initial = (page.initial(table, **arguments) if page.initial else {}) | request.GET.dict()
+        form = InputForm(model or Given, posted(request), table, initial=initial)
 
         def run(data: dict[str, Any], token: FormToken) -> object:
             result = self.act(by=member, token=token, **arguments, **({"given": form.given} if model else {}))
@@ -77,7 +83,6 @@ class TableAction:
                 self.afterwards(request, member, form.given)
             return result if self.has_receipt or self.then else None
 
-        page = self.own_page or OwnPage(_("The table"), _("Save"))
         title = f"{page.title}: {page.about(table, **arguments)}" if page.about else str(page.title)
         back, context = table_url(campaign_id), {"button": page.button}
         return submit(request, form, run, title=title, back=back, then=self.then, context=context)

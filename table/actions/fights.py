@@ -96,7 +96,7 @@ def next_turn(by: Member, token: FormToken, given: TurnEnd) -> None:
     turns.next_turn(by, given.turn, token)
 
 
-@actions.add("end-fight/", "/fight/end", for_gm=True)
+@actions.add("end-fight/", "/fight/end", for_gm=True, is_an_ending=True)
 def end_fight(by: Member, token: FormToken) -> None:
     """For a GM."""
     scenes.end_fight(by, token)

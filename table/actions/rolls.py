@@ -205,11 +205,16 @@ def _name_of(table: TableAccess, roll_id: int) -> Text:
     return RollVisibility(table, get_object_or_404(Roll, pk=roll_id, entry__campaign=table.campaign)).name
 
 
+def _last_ruling(table: TableAccess, roll_id: int) -> dict[str, object]:
+    roll = get_object_or_404(Roll, pk=roll_id, entry__campaign=table.campaign)
+    return {"total": roll.overruled_total, "success": roll.overruled_success}
+
+
 @actions.add(
     ROLL + "overrule/",
     _API + "/overrule",
     for_gm=True,
-    own_page=OwnPage(_("The last word"), _("Save"), _name_of),
+    own_page=OwnPage(_("The last word"), _("Save"), _name_of, _last_ruling),
 )
 def overrule_roll(by: Member, token: FormToken, roll_id: PathId, given: Ruling) -> None:
     """For a GM."""

@@ -48,7 +48,7 @@ def end_session(by: Member, token: FormToken) -> GameSession:
     return scenes.end_session(by, token)
 
 
-@actions.add("close-scene/", "/close-scene", for_gm=True)
+@actions.add("close-scene/", "/close-scene", for_gm=True, is_an_ending=True)
 def close_scene(by: Member, token: FormToken) -> None:
     """For a GM. Its rolls are then closed to fate."""
     scenes.close_scene(by, token)

@@ -12,6 +12,7 @@ from rules.play import stances
 from rules.play.attacks import BOOSTS, defence_against
 from rules.play.fighters import Fighter
 from rules.text import Text
+from sessions.play.attacks import able_band
 from sessions.play.hero_points import hero_obstacle
 from sessions.play.table_access import TableAccess, Uid, commands
 from table.regions.turn_order import CreatureView, TurnOrder, view_of
@@ -63,8 +64,9 @@ class ActionPanel:
 
     @property
     def strikes_many(self) -> bool:
-        counts = [sum(strike.count for strike in routine) for routine in self.routines.values()]
-        return self.band_size > 1 or self.has_hero_point or max(counts, default=0) > 1
+        return self.band_size > 1 or any(
+            sum(each.count for each in routine) > 1 for routine in self.routines.values()
+        )
 
     @property
     def foes(self) -> list[AttackTarget]:
@@ -111,7 +113,7 @@ def _part_in_fight(table: TableAccess, creature: Creature) -> PartInFight | None
     if not (table.fight and (slot := table.slot_of(creature))):
         return None
     return PartInFight(
-        band_size=sum(member.is_standing for member in slot.members),
+        band_size=len(able_band(table, creature)),
         is_acting=slot == table.fight.acting_for(table.member),
         is_hidden=slot.hidden,
         has_fled=any(each.fled for each in slot.members if each.creature_id == creature.pk),

@@ -21,6 +21,7 @@ from rules.text import Text
 from sessions.play.feed import feed_for
 from sessions.play.gm_overrides import may_end
 from sessions.play.table_access import TableAccess, commands
+from sessions.play.warnings import lives_at_stake
 from table.regions.action_panel import ActionPanel, in_hand
 from table.regions.powers import Powers
 from table.regions.turn_order import TurnOrder, last_turn, turn_order_for, view_of
@@ -154,7 +155,9 @@ def _action_panel(
     is_free, attack, manoeuvres = not fighter.hindrance, _NOTHING, _NOTHING
     if is_free and panel.part_in_fight and panel.targets:
         aiming = replace(panel, fighter=unhurt, part_in_fight=replace(panel.part_in_fight, is_acting=False))
-        attack = page.region("attack", macro("table/attack.html", "attack_form"), viewer, aiming)
+        attack = page.region(
+            "attack", macro("table/attack.html", "attack_form"), viewer, aiming, creature.last_attack
+        )
     if member.is_gm or (is_free and panel.part_in_fight):
         moving = replace(
             panel, fighter=unhurt, targets=tuple(panel.foes) if fighter.has_feat("dodge") else ()
@@ -221,5 +224,5 @@ def _gm_tools(
         return {"notices": notices, "glances": glances}
     entry_id = last_turn(turns) if turns else None
     previous = region("previous_turn", None, viewer, entry_id) if entry_id else _NOTHING
-    tools = region("tools", None, viewer, bool(session), bool(turns), previous)
+    tools = region("tools", None, viewer, bool(session), bool(turns), previous, lives_at_stake(party))
     return {"notices": notices, "glances": glances, "tools": tools}

@@ -101,7 +101,9 @@ def _turn_order(table: TableAccess) -> TurnOrder | None:
 
     slots = tuple(turn_slot(slot) for slot in fight.order if viewer.is_gm or not slot.hidden)
     wavering = _wavering(table, slots) if viewer.is_gm else []
-    return TurnOrder(round_name(fight), fight.has_begun, fight.turn_mark(viewer), slots, wavering, fight.pk)
+    return TurnOrder(
+        round_name(fight, acting), fight.has_begun, fight.turn_mark(viewer), slots, wavering, fight.pk
+    )
 
 
 def _wavering(table: TableAccess, slots: tuple[TurnSlot, ...]) -> list[list[CreatureView]]:

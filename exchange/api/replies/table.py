@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import Field
 
 from characters import models
-from exchange.api.fields import Shown, Words
+from exchange.api.fields import Shown, Warnings, Words
 from exchange.api.replies import characters as sheet
 from sessions.play import feed
 from sessions.play.table_access import TableAccess
@@ -171,6 +171,7 @@ class Fight(Shown):
 class Outcome(Shown):
     events: list[Event] = Field(description="What the request added to your feed or changed, oldest first.")
     fight: Fight | None
+    warnings: Warnings
 
 
 class Effect(Shown):

@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, Field
 
 from campaign.access import gm_of, member_of, require_player
 from common.inputs import Given, PathId, text, whole
+from exchange.api.fields import Warnings
 from exchange.api.gate import Call
 from exchange.api.outcomes import add_operations
 from exchange.api.paging import Page, Paging
@@ -14,6 +15,8 @@ from exchange.api.replies.campaigns import GameSession
 from journal.sight import LinkVisibility
 from sessions.models import Reply
 from sessions.models.table import MAX_PLACE
+from sessions.play.table_access import TableAccess
+from sessions.play.warnings import lives_at_stake
 from sessions.schedule import actions as planning
 from sessions.schedule.agenda import answers_to
 from sessions.schedule.forms import MAX_HOURS
@@ -85,11 +88,17 @@ def start_session(request: Call, campaign_id: PathId, body: scenes.SessionStart)
     return get_session(request, campaign_id, session.pk)
 
 
-@router.post(_CAMPAIGN + "/end-session", response=GameSession)
-def end_session(request: Call, campaign_id: PathId) -> GameSession:
+class EndedSession(GameSession):
+    warnings: Warnings
+
+
+@router.post(_CAMPAIGN + "/end-session", response=EndedSession)
+def end_session(request: Call, campaign_id: PathId) -> EndedSession:
     """For a GM. A fight that is going on waits for the next session."""
-    session = scenes.end_session(gm_of(request, campaign_id), request.form_token)
-    return get_session(request, campaign_id, session.pk)
+    gm = gm_of(request, campaign_id)
+    warnings = lives_at_stake(TableAccess(gm).party)
+    session = scenes.end_session(gm, request.form_token)
+    return EndedSession(**dict(get_session(request, campaign_id, session.pk)), warnings=warnings)
 
 
 add_operations(router, scenes.actions)

@@ -1,0 +1,29 @@
+"""What a GM should know before ending a scene, a fight or an evening."""
+
+from collections.abc import Iterable
+
+from characters.models import Character
+from rules.text import Text
+
+_DYING = Text("{name} is dying.", "{name} är döende.")
+_SAVE_DUE = Text("{name} has yet to save against death.", "{name} har inte slagit sitt Tålighetsslag.")
+_FATE_LEFT = Text(
+    "{name} is dead, but has a fate point that could still change that.",
+    "{name} är död, men har ett ödespoäng som ännu kan ändra på det.",
+)
+
+
+def lives_at_stake(party: Iterable[Character]) -> list[Text]:
+    """The characters are loaded with their sheets."""
+    return [wording.format(name=each.name) for each in party if (wording := _danger_to(each))]
+
+
+def _danger_to(character: Character) -> Text | None:
+    vitals = character.vitals
+    if vitals.saves_due:
+        return _SAVE_DUE
+    if vitals.is_dying:
+        return _DYING
+    # The checkpoint is from the end of the last scene, before which fate cannot reach.
+    is_newly_dead = vitals.is_dead and not character.checkpoint_vitals.is_dead
+    return _FATE_LEFT if is_newly_dead and character.fate_points else None
