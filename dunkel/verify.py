@@ -46,7 +46,7 @@ _MAXIMA = Text(
 )
 _SAVES = Text(
     "{name}: the death saves that wait are not those that the wounds call for.",
-    "{name}: dödsslagen som väntar är inte de som såren kräver.",
+    "{name}: tålighetsslagen som väntar är inte de som såren kräver.",
 )
 _ENDED = Text(
     "gave a condition that disagrees with its endings", "gav ett tillstånd som inte stämmer med sina avslut"

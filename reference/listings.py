@@ -55,7 +55,7 @@ def _archetypes() -> Iterator[Article]:
 
 def _actions() -> Iterator[Article]:
     for action in BOOK.actions.values():
-        hampered = Text("armour penalty", "pansaravdrag") if action.armour_penalty else None
+        hampered = Text("armour penalty", "pansarnackdel") if action.armour_penalty else None
         attribute = terms.ATTRIBUTES[action.attribute]
         yield _article("actions", action, attribute, hampered, terms=(f"action.{action.key}",))
 

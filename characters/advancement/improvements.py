@@ -121,7 +121,7 @@ def reroll_stamina(
             raise Refused(
                 Text(
                     "That die is no longer open to fate. No point was spent.",
-                    "Ödet rår inte längre på den tärningen. Inget poäng gick åt.",
+                    "Ödespoäng kan inte längre användas på den tärningen. Inget poäng gick åt.",
                 )
             )
         thrown = throw(changing, D6)

@@ -49,7 +49,7 @@ def deal_damage(
 
 
 def give_healing(changing: CampaignChange, creature: Creature, amount: int, reason: str = "") -> LogEntry:
-    text = Text("{name} was healed for {amount}", "{name} läktes med {amount}")
+    text = Text("{name} was healed for {amount}", "{name} får tillbaka {amount} livspoäng")
     return _bring_about(changing, creature, Event(Kind.HEAL, amount), text, NOTHING_TO_HEAL, reason)
 
 

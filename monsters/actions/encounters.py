@@ -25,7 +25,7 @@ def _create(changing: CampaignChange, name: str) -> PreparedEncounter:
     log(
         changing,
         LogKind.ENCOUNTER,
-        Text("Prepared the encounter {name}", "Förberedde mötet {name}"),
+        Text("Prepared the encounter {name}", "Förberedde drabbningen {name}"),
         name=name,
     )
     return PreparedEncounter.objects.create(campaign=changing.campaign, name=name)
@@ -41,7 +41,7 @@ def change_encounter(
         return log(
             changing,
             LogKind.ENCOUNTER,
-            Text("Changed the encounter {name}", "Ändrade mötet {name}"),
+            Text("Changed the encounter {name}", "Ändrade drabbningen {name}"),
             name=name,
         )
 
@@ -84,7 +84,7 @@ def add_monsters(
 def _check_room(encounter: PreparedEncounter, count: int) -> None:
     if encounter.individuals.count() + count > MAX_INDIVIDUALS:
         reason = Text(
-            "An encounter holds at most {limit} creatures.", "Ett möte rymmer högst {limit} varelser."
+            "An encounter holds at most {limit} creatures.", "En drabbning rymmer högst {limit} varelser."
         )
         raise Refused(reason.format(limit=MAX_INDIVIDUALS))
 

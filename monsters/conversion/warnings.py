@@ -6,7 +6,7 @@ from rules.text import Text
 
 FIELDS = {
     "name": Text("Name", "Namn"),
-    "kind": Text("Kind", "Slag"),
+    "kind": Text("Kind", "Typ"),
     "life": Text("Life", "Livspoäng"),
     "hit_dice": Text("Hit dice", "Livstärningar"),
     "combat_value": Text("Combat value", "Stridsvärde"),

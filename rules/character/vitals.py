@@ -115,11 +115,11 @@ class Vitals:
 
 
 NOT_DYING = Text("{name} is not dying.", "{name} är inte döende.")
-CANNOT_ACT = Text("{state}, and cannot act.", "{state} och kan inte handla.")
+CANNOT_ACT = Text("{state}, and cannot act.", "{state} och kan inte agera.")
 NOTHING_TO_HEAL = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
 STATES = {
     "unhurt": Text("Unhurt", "Oskadd"),
-    "winded": Text("Winded", "Medtagen"),
+    "winded": Text("Winded", "Andfådd"),
     "wounded": Text("Wounded", "Sårad"),
     "badly_wounded": Text("Badly wounded", "Svårt sårad"),
     "fallen": Text("Fallen", "Fallen"),

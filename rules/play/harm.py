@@ -169,7 +169,7 @@ class Danger:
 def death_save(who: Who, fortitude: Number, life: int) -> Question:
     """Its last part is always the life left."""
     parts = (*fortitude.parts, Part(NUMBERS["life"], life))
-    label = Text("Save against death", "Slag mot döden")
+    label = Text("Save against death", "Tålighetsslag")
     return Question("", "death_save", label, D20, who, parts, dc=BASE_DC, is_test=True)
 
 

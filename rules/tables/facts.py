@@ -75,7 +75,7 @@ def _effect(way: Figures, book: Rulebook) -> _Facts:
     yield from ((figure.label, figure.value) for figure in figures(way, book))
     yield Text("Needs an attack roll", "Kräver anfallsslag"), _YES if way.strikes else NO_TEXT
     yield Text("Leaves its target", "Mottagaren blir"), way.condition
-    yield Text("Unable to act", "Kan inte handla"), _YES if way.helpless else NO_TEXT
+    yield Text("Unable to act", "Kan inte agera"), _YES if way.helpless else NO_TEXT
     stopped = (book.effects[key].name for key in way.stops if key in book.effects)
     yield Text("Stops", "Stoppar"), Text.join(stopped)
 
@@ -90,7 +90,7 @@ def _facts(entry: Entry | Figures, book: Rulebook) -> _Facts:
             yield from _effect(entry, book)
         case Action():
             yield Text("Attribute", "Egenskap"), terms.ATTRIBUTES[entry.attribute]
-            yield Text("Armour penalty", "Pansaravdrag"), _YES if entry.armour_penalty else NO_TEXT
+            yield Text("Armour penalty", "Pansarnackdel"), _YES if entry.armour_penalty else NO_TEXT
         case ImprovementKind():
             yield _PRICE, _POINTS.format(n=entry.price)
         case Ability():

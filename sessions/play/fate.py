@@ -19,7 +19,7 @@ from sessions.play.table_access import Uid, commands, player_of
 
 _CLOSED = Text(
     "That roll is no longer open to fate. No point was spent.",
-    "Ödet rår inte längre på det slaget. Inget poäng gick åt.",
+    "Ödespoäng kan inte längre användas på det slaget. Inget poäng gick åt.",
 )
 
 

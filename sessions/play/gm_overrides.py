@@ -65,7 +65,7 @@ def set_values(
             changes.append((to(_HERO_POINTS, hero_points, ledger.MAX_POINTS), None))
         if not changes:
             raise Refused(Text("No value was changed.", "Inget värde är ändrat."))
-        text = Text("The GM set {name}: {values}", "SL satte {name}: {values}")
+        text = Text("The GM set {name}: {values}", "SL ändrade {name}: {values}")
         text = text.format(name=subject.name, values=Text.join(told for told, _event in changes))
         _show_state(changing, table, subject)
         entry = record(

@@ -69,8 +69,8 @@ def upload_and_choose(gm):
 
 
 def prepare_an_encounter(gm, look):
-    gm.get_by_role("link", name="Möten").click()
-    gm.get_by_role("button", name="Nytt möte").click()
+    gm.get_by_role("link", name="Drabbningar").click()
+    gm.get_by_role("button", name="Ny drabbning").click()
     gm.fill("#new [name=name]", "Bakhållet")
     gm.click("#new .primary")
     gm.fill("[name=q]", "vätte")
@@ -87,7 +87,7 @@ def prepare_an_encounter(gm, look):
     gm.click("#edit .primary")
     expect(gm.locator("h1")).to_have_text("Grymnäbb")
     look(gm, "individual")
-    gm.get_by_role("link", name="Möten").click()
+    gm.get_by_role("link", name="Drabbningar").click()
     expect(gm.locator("#npcs")).to_contain_text("Grymnäbb")
     look(gm, "encounters")
 

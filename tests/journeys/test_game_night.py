@@ -82,7 +82,7 @@ def test_a_whole_fight_with_fate_a_hero_point_and_a_sleeping_phone(open_page, lo
     press(gm, "Anfall")
     expect(own(anna, "life")).to_have_text("−5/7")
     look(anna, "night-death-save", full_page=False)
-    press(roll(anna, "Slag mot döden"), "Slå")
+    press(roll(anna, "Tålighetsslag"), "Slå")
     for page in gm, bertil, cecilia, tv:
         expect(page.locator(".figure", has_text="Aslaug")).to_contain_text("Död")
 

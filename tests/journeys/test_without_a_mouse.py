@@ -72,7 +72,7 @@ def test_a_whole_fight_is_played_by_keyboard(server, open_page, dice, look):
     look(gm.page, "keyboard-target", full_page=False)
     gm.page.keyboard.press("Enter")
     gm.sees(".glance", "−1/5")
-    expect(gm.page.locator(".waiting .roll", has_text="Slag mot döden")).to_be_focused()
+    expect(gm.page.locator(".waiting .roll", has_text="Tålighetsslag")).to_be_focused()
     look(gm.page, "keyboard-waiting", full_page=False)
     gm.go("#next-turn", "Shift+Tab")
     assert gm.tabs <= 12

@@ -178,7 +178,7 @@ def test_rest_and_healing_also_mend_the_wounds_that_a_lower_maximum_hid():
 
 
 @pytest.mark.parametrize(
-    ("damage", "words"), [(0, "Oskadd"), (1, "Medtagen"), (8, "Sårad"), (9, "Svårt sårad"), (11, "Fallen")]
+    ("damage", "words"), [(0, "Oskadd"), (1, "Andfådd"), (8, "Sårad"), (9, "Svårt sårad"), (11, "Fallen")]
 )
 def test_the_state_is_told_in_words(damage, words):
     assert after(hit(damage)).in_words.sv == words
