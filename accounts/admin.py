@@ -100,7 +100,7 @@ def _is_paused(user: User) -> bool:
 class _Accounts(admin.ModelAdmin):  # type: ignore[type-arg]
     form = _AccountForm
     fields = ("username", "is_active", "email", "date_joined", "last_login", "campaigns", "storage")
-    list_display = ("username", "state", "campaigns", "storage", "last_login")
+    list_display = ("username", "storage", "campaigns", "state", "last_login")
     list_per_page = 50
     search_fields = ("username", "email")
     search_help_text = _("Search by name or e-mail address.")

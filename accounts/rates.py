@@ -82,6 +82,8 @@ WRONG_SIGN_INS = Rate("wrong sign-ins", 50, timedelta(minutes=10))
 WRONG_INVITATIONS = Rate("wrong invitations", 20, timedelta(minutes=10))
 RESETS_ASKED = Rate("resets asked", 10, timedelta(hours=1))
 RESETS_MAILED = Rate("resets mailed", 3, timedelta(hours=1))
+TV_CODES = Rate("TV codes", 30, timedelta(minutes=10))
+TV_PAIRINGS = Rate("TV pairings", 10, timedelta(minutes=10))
 WRONG_OWN_PASSWORDS = Rate("wrong own passwords", 5, timedelta(minutes=10))
 
 

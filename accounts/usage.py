@@ -1,6 +1,5 @@
 """What an account keeps on the server. `campaign.quotas` holds it to the limits."""
 
-from math import ceil
 from typing import NamedTuple
 
 from django.conf import settings
@@ -28,10 +27,8 @@ class Usage(NamedTuple):
 
     @property
     def storage_in_words(self) -> str:
-        used, limit = (
-            number_format(ceil(each / 10**6), force_grouping=True)
-            for each in (self.bytes, settings.STORAGE_BYTES)
-        )
+        used = number_format(round(self.bytes / 10**6, 1), int(self.bytes < 10**7), force_grouping=True)
+        limit = number_format(settings.STORAGE_BYTES // 10**6, force_grouping=True)
         return _("%(used)s of %(limit)s MB") % {"used": used, "limit": limit}
 
 

@@ -18,6 +18,7 @@ _STILL_WORKING = frozenset(
         "people:leave",
         "people:remove",
         "people:reopen",
+        "table:unpair_tv",
     }
 )
 

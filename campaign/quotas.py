@@ -17,6 +17,14 @@ from rules.text import Refused, Text
 MAX_BYTES_A_DAY_WHEN_FULL = 10_000_000
 """For each member, so that play goes on."""
 
+_YOURS_ARE_FULL = Text(
+    "Your campaigns would take more than the {limit} MB that an account may store here.",
+    "Dina kampanjer skulle ta mer än de {limit} MB som ett konto får lagra här.",
+)
+_THE_OWNERS_ARE_FULL = Text(
+    "The GM's campaigns would take more than the {limit} MB that an account may store here.",
+    "SL:s kampanjer skulle ta mer än de {limit} MB som ett konto får lagra här.",
+)
 _HOW_TO_MAKE_ROOM = Text(
     "What is deleted makes room after 30 days, and whoever runs the server can raise the limit.",
     "Det som raderas ger plats efter 30 dagar, och den som sköter servern kan höja gränsen.",
@@ -62,10 +70,7 @@ def check_storage(writer: Member, used: int, added: int, *, is_bulky: bool) -> N
     """`used` is what the owner of the writer's campaign had stored before."""
     if used + added <= settings.STORAGE_BYTES:
         return
-    reason = Text(
-        "The GM's campaigns would take more than the {limit} MB that an account may store here.",
-        "SL:s kampanjer skulle ta mer än de {limit} MB som ett konto får lagra här.",
-    )
+    reason = _YOURS_ARE_FULL if writer.user_id == writer.campaign.owner_id else _THE_OWNERS_ARE_FULL
     if is_bulky:
         raise _refusal(reason, settings.STORAGE_BYTES // 10**6)
     try:
@@ -114,11 +119,7 @@ def _lack_of_room(owner: User, size: int) -> Refused | None:
         )
         return _refusal(reason, settings.CAMPAIGNS_PER_ACCOUNT)
     if usage.bytes + size > settings.STORAGE_BYTES:
-        reason = Text(
-            "Your campaigns would take more than the {limit} MB that an account may store here.",
-            "Dina kampanjer skulle ta mer än de {limit} MB som ett konto får lagra här.",
-        )
-        return _refusal(reason, settings.STORAGE_BYTES // 10**6)
+        return _refusal(_YOURS_ARE_FULL, settings.STORAGE_BYTES // 10**6)
     return None
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from django.core.wsgi import get_wsgi_application
 
 _SOCKET = re.compile(r"/campaigns/(?P<id>[0-9]{1,18})/(?P<table>table/(?P<tv>display/)?)?live/")
+_TV_SOCKET = re.compile(r"/tv/(?P<id>[0-9]{1,18})/live/")
 
 
 def build_application() -> Callable[[Any, Any, Any], Awaitable[None]]:
@@ -35,6 +36,8 @@ def build_application() -> Callable[[Any, Any, Any], Awaitable[None]]:
     topic_sockets, table_sockets = TopicSockets(hub, database), TableSockets(hub, database, table.run)
 
     def relay_for(path: str) -> Relay | None:
+        if found := _TV_SOCKET.fullmatch(path):
+            return partial(table_sockets.relay, int(found["id"]), True)
         if not (found := _SOCKET.fullmatch(path)):
             return None
         if found["table"]:

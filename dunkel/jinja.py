@@ -17,9 +17,10 @@ from markupsafe import Markup
 from accounts import dates
 from campaign.archived import still_works
 from campaign.hidden import text_for
+from characters.faces import face_of
 from common import rendering
 from journal.links import backlinks, character_backlinks
-from journal.markdown import safe_markdown
+from journal.markdown import html_without_links, safe_markdown
 from rules.character.choices import learnt
 from rules.play.fighters import is_test, routine_key
 from rules.terms import DEFENCES
@@ -51,6 +52,7 @@ def environment(**options: Any) -> Environment:
         remembered=rendering.remembered,
         values=rendering.values,
         partial=partial,
+        face_of=face_of,
         learnt_on=learnt,
         current_path=rendering.current_path,
         new_token=rendering.new_token,
@@ -76,6 +78,7 @@ def environment(**options: Any) -> Environment:
         appointment=dates.appointment,
         clock=dates.clock,
         markdown=safe_markdown,
+        markdown_without_links=html_without_links,
     )
     return env
 

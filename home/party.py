@@ -1,10 +1,10 @@
 """The party as one member may see it."""
 
 from dataclasses import dataclass
-from uuid import UUID
 
 from campaign.models import Member
 from characters.access import Right, right_to
+from characters.faces import Face, face_of
 from characters.models import Character
 from rules.text import Text
 
@@ -14,7 +14,7 @@ class PartyCard:
     pk: int
     name: str
     player_name: str
-    portrait_version: UUID | None
+    face: Face
     level: int
     state: str
     state_in_words: Text
@@ -31,7 +31,7 @@ def card_for(viewer: Member, character: Character) -> PartyCard:
         pk=character.pk,
         name=character.name,
         player_name=character.player_name,
-        portrait_version=character.portrait_version,
+        face=face_of(character),
         level=character.build.level,
         state=vitals.state,
         state_in_words=vitals.in_words,

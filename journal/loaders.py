@@ -1,11 +1,11 @@
-"""What the links of a sheet are looked up in."""
+"""What the links of a sheet are looked up in, and what the table shows."""
 
 from django.db.models import F, Q, QuerySet
 
 from characters.models import Character
 from common.prepared import Argument, Prepared, among
 from journal.access import pages_open_to, versions_shown_to
-from journal.models import Link, Page, Version
+from journal.models import Audience, Link, Page, Showing, Version
 from monsters.models import Revelation
 
 
@@ -42,3 +42,10 @@ def links(
     links = Link.objects.filter(Q() if is_gm else Q(in_gm_text=False), page__in=pages)
     links = links.filter(Q(among("target", keys, "text")) | Q(among("name", names, "text")))
     return links.order_by("page__title", "page_id").values_list("page_id", "page__title", "name", "target")
+
+
+@Prepared
+def on_stage(campaign_id: Argument) -> QuerySet[Showing, tuple[int, int, str, str]]:
+    for_all = Q(page__campaign=campaign_id, page__audience=Audience.ALL, page__deleted_at=None)
+    standing = Showing.objects.filter(for_all, on_stage=True, void=False)
+    return standing.order_by().values_list("pk", "page", "page__title", "page__text")

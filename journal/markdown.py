@@ -44,8 +44,13 @@ def html_of(text: str, sight: LinkVisibility) -> Markup:
     return html
 
 
-def _rendered(text: str, sight: LinkVisibility) -> Markup:
-    env = {"sight": sight, "anchors": sight.page is not None and not sight.in_gm_text}
+def html_without_links(text: str) -> Markup:
+    """For what `text_for` gave. A [[link]] is only its words, so this is the same for every viewer."""
+    return _rendered(text, None)
+
+
+def _rendered(text: str, sight: LinkVisibility | None) -> Markup:
+    env = {"sight": sight, "anchors": sight and sight.page is not None and not sight.in_gm_text}
     html = _PARSER.renderer.render(_parsed(text, env), _PARSER.options, env)
     classes = {"a": {"wiki", "unwritten"}}
     return Markup(nh3.clean(html, attributes=_ATTRIBUTES, url_schemes=_SCHEMES, allowed_classes=classes))
@@ -110,7 +115,9 @@ def _read_link(state: StateInline, silent: bool) -> bool:
 def _show_link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
     """Always in the writer's words. A secret target looks just like one that nobody has written."""
     address, label = tokens[index].meta["address"], tokens[index].content
-    sight: LinkVisibility = env["sight"]
+    sight: LinkVisibility | None = env["sight"]
+    if not sight:
+        return str(Markup.escape(label))
     name, heading = readings_of(address)[-1]
     if found := sight.follow(address):
         html = Markup('<a class="wiki" href="{}">{}</a>').format(found.url, label)

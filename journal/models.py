@@ -68,8 +68,9 @@ class Page(Writing):
         return self.deleted_at and self.deleted_at + RESTORABLE_FOR
 
     def withdraw_showings(self, changing: CampaignChange) -> None:
-        """Unless the page is everyone's, take its title out of the table's feed."""
+        """Unless the page is everyone's, take it off the stage and its title out of the feed."""
         if self.audience != Audience.ALL or self.deleted_at:
+            self.showings.update(on_stage=False)
             for entry in changing.campaign.log.told_to_all().filter(link=self.get_absolute_url()):
                 withdraw(changing, entry)
 
@@ -139,6 +140,11 @@ class Showing(Consequence):
     readers = models.ManyToManyField(Member, related_name="+")
     # The newest that everyone had been shown until then.
     last_public_version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
+    # It is on the TV and the phones, until it is taken down or another is shown.
+    on_stage = models.BooleanField(default=False, db_default=False)
+
+    class Meta(Consequence.Meta):
+        indexes = [models.Index(fields=["page"], condition=models.Q(on_stage=True), name="on_stage")]
 
     def __str__(self) -> str:
         return f"Showing of page {self.page_id}"

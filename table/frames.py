@@ -10,17 +10,19 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.http import Http404, HttpRequest
+from django.urls import reverse
 
 from accounts.zones import zone_of
+from campaign.actions.tvs import digest_of
 from campaign.live.signals import Signal
 from campaign.live.socket import session_key_of, signed_in_member
-from campaign.models import Role
+from campaign.models import Member, Role
 from campaign.snapshot import one_moment
 from common.regions import Drawing, Regions, Shared
 from common.rendering import Reader, drawing_for, speaking, with_form_fields
 from sessions.play.table_state import TableState
-from table.loaders import campaign_by_id, sign_ins
-from table.screens import Screen, chat_reader_of
+from table.loaders import campaign_by_id, sign_ins, tv_keys
+from table.screens import TV_COOKIE, Screen, chat_reader_of, tv_viewer
 
 
 class OpenPage:
@@ -29,6 +31,8 @@ class OpenPage:
     def __init__(self, request: HttpRequest, *, is_tv: bool) -> None:
         """The socket's address is the page's with "live/" added. Its query also says what the page shows."""
         self.cookies, self.screen = request.COOKIES, Screen.at(request.GET, is_tv=is_tv)
+        if request.path.startswith(reverse("table:tv")):
+            self.screen = Screen(is_tv=True, is_paired=True)
         self.session_key = session_key_of(request)
         query = request.GET.copy()
         self.shown_to, self.digest, language = (
@@ -82,15 +86,24 @@ class LiveTable:
         with one_moment():
             state = self._read(signals)
             stored = dict(sign_ins([page.session_key for page in pages]))
+            tvs = (
+                {key for (key,) in tv_keys(self._campaign_id)}
+                if any(page.screen.is_paired for page in pages)
+                else set()
+            )
             shared: defaultdict[Reader, Shared] = defaultdict(dict)
             # The GM's page is the largest, and the others are waiting for it.
             for page in sorted(pages, key=lambda page: page.shown_to.endswith(Role.GM)):
                 try:
                     if not state:
                         raise Http404
-                    if frame := _frame(
-                        page, _access_of(page, state, stored.get(page.session_key)), state, shared
-                    ):
+                    is_paired = page.screen.is_paired
+                    access = (
+                        _tv_access(page, tvs)
+                        if is_paired
+                        else _access_of(page, state, stored.get(page.session_key))
+                    )
+                    if frame := _frame(page, access, state, shared):
                         deliver(page, frame)
                 except Http404:
                     deliver(page, None)
@@ -126,11 +139,24 @@ def _access_of(page: OpenPage, state: TableState, session_data: str | None) -> _
     return page.access
 
 
-def _frame(page: OpenPage, access: _Access, state: TableState, shared: Mapping[Reader, Shared]) -> str | None:
-    """None if nothing that the viewer may know of has changed."""
+def _tv_access(page: OpenPage, paired: Collection[str]) -> _Access:
+    if digest_of(page.cookies.get(TV_COOKIE, "")) not in paired:
+        raise Http404
+    return _Access((None, 0), 0, None, ZoneInfo(settings.TIME_ZONE), None)  # The stage shows no time of day.
+
+
+def _viewer(access: _Access, state: TableState) -> Member:
+    if not access.member_id:
+        return tv_viewer(state.campaign)
     member = copy(state.members[access.member_id])
     member.campaign, member.private_revision = state.campaign, state.private_revisions[member.pk]
     member.viewed_by = state.members[access.viewed_by_id] if access.viewed_by_id else None
+    return member
+
+
+def _frame(page: OpenPage, access: _Access, state: TableState, shared: Mapping[Reader, Shared]) -> str | None:
+    """None if nothing that the viewer may know of has changed."""
+    member = _viewer(access, state)
     with speaking(page.language, access.zone):
         reader = Reader.now(is_read_only=bool(state.campaign.archived_at))
         with drawing_for(reader):

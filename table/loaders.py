@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from campaign.models import Campaign
+from campaign.models.tvs import Tv, paired_tvs
 from common.prepared import Argument, Prepared, among
 from sessions.models import TurnTaken
 
@@ -24,3 +25,8 @@ def sign_ins(keys: Argument) -> QuerySet[Session, tuple[str, str]]:
 def last_turn(fight_id: Argument) -> QuerySet[TurnTaken, tuple[int, str]]:
     turns = TurnTaken.objects.filter(fight=fight_id, void=False)
     return turns.order_by("-pk").values_list("entry", "entry__undo")[:1]
+
+
+@Prepared
+def tv_keys(campaign_id: Argument) -> QuerySet[Tv, tuple[str]]:
+    return paired_tvs().filter(paired_by__campaign=campaign_id).values_list("key_digest")

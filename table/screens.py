@@ -7,15 +7,21 @@ from django import forms
 from django.http import HttpRequest, QueryDict
 from django.urls import reverse
 
-from campaign.models import Member, Role
+from campaign.models import Campaign, Member, Role
 from common.fields import MAX_ID, Form, WholeNumber
 from common.regions import Drawing
 from sessions.play.table_access import TableAccess
 from sessions.play.table_state import TableState
-from table.regions.layout import draw_table, draw_tv
+from table.regions.layout import draw_table
+from table.regions.stage import draw_tv
 
 CHAT_READER = "chat_reader_in_{}"
 """In the session: whom the last line was whispered to."""
+TV_COOKIE = "dunkel_tv"
+
+
+def tv_viewer(campaign: Campaign, role: Role = Role.PLAYER) -> Member:
+    return Member(pk=0, campaign=campaign, role=role)
 
 
 def table_url(campaign_id: int) -> str:
@@ -35,6 +41,8 @@ class Screen:
     hand: UUID | None = None
     before: int | None = None
     """How far back the feed is paged."""
+    is_paired: bool = False
+    """A TV with nobody signed in."""
 
     @classmethod
     def at(cls, query: QueryDict, *, is_tv: bool = False) -> "Screen":
@@ -44,16 +52,16 @@ class Screen:
 
     def viewer(self, member: Member) -> Member:
         """Whoever opens the TV, it shows no more than a player with no character may see."""
-        if not self.is_tv:
-            return member
-        return Member(
-            pk=0, campaign=member.campaign, role=Role.SPECTATOR if member.is_spectator else Role.PLAYER
+        return (
+            tv_viewer(member.campaign, Role.SPECTATOR if member.is_spectator else Role.PLAYER)
+            if self.is_tv
+            else member
         )
 
     def draw(self, drawing: Drawing, member: Member, state: TableState, chat_reader: int | None) -> Drawing:
         table = TableAccess(self.viewer(member), state)
         if self.is_tv:
-            draw_tv(drawing, table)
+            draw_tv(drawing, table, is_paired=self.is_paired)
         else:
             draw_table(drawing, table, chosen=self.hand, before=self.before, reader=chat_reader)
         return drawing

@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.access import member_of
+from campaign.models import Member
 from campaign.snapshot import one_moment
 from common.regions import Drawing
 from common.rendering import Reader, drawing_for
@@ -14,18 +15,18 @@ from table.screens import Screen, chat_reader_of
 
 @require_safe
 def page(request: HttpRequest, campaign_id: int, is_tv: bool = False) -> HttpResponse:
-    screen = Screen.at(request.GET, is_tv=is_tv)
     with one_moment():
-        member = member_of(request, campaign_id)
-        with drawing_for(Reader.of(request)):
-            drawing = screen.draw(
-                Drawing(), member, TableState(member.campaign), chat_reader_of(request, member)
-            )
-            html = drawing.html
+        return drawn(request, Screen.at(request.GET, is_tv=is_tv), member_of(request, campaign_id))
+
+
+def drawn(request: HttpRequest, screen: Screen, member: Member) -> HttpResponse:
+    with drawing_for(Reader.of(request)):
+        drawing = screen.draw(Drawing(), member, TableState(member.campaign), chat_reader_of(request, member))
+        html = drawing.html
     context = {
         "member": member,
         "revision": screen.viewer(member).revision,
         "digest": drawing.digest,
         "regions": html,
     }
-    return render(request, "table/tv.html" if is_tv else "table/page.html", context)
+    return render(request, "table/tv.html" if screen.is_tv else "table/page.html", context)

@@ -2,6 +2,7 @@ from campaign.models.campaigns import Campaign, HouseRule
 from campaign.models.log import Consequence, LogEntry, TimePassed, Undo, UsedToken
 from campaign.models.log_kinds import LogKind
 from campaign.models.members import Invitation, Member, Role
+from campaign.models.tvs import Tv
 
 __all__ = [
     "Campaign",
@@ -13,6 +14,7 @@ __all__ = [
     "Member",
     "Role",
     "TimePassed",
+    "Tv",
     "Undo",
     "UsedToken",
 ]

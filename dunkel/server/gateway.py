@@ -18,6 +18,7 @@ from django.urls import Resolver404, resolve
 from campaign.live.socket import Receive, Scope, Send
 from common.fair_queue import FairQueue
 from common.heavy_work import Work, work_of
+from common.outages import disk_is_full
 from common.request_size import largest_body
 from dunkel.server import deadlines, health
 from dunkel.server.errors import stopped
@@ -61,15 +62,27 @@ class Gateway:
 
     async def serve(self, scope: Scope, receive: Receive, send: Send) -> None:
         environ: Environ = build_environ(scope, BytesIO())  # type: ignore[arg-type,assignment]
+        has_replied = False
+
+        async def send_and_note(message: Any) -> None:
+            nonlocal has_replied
+            has_replied = True
+            await send(message)
+
         try:
-            await self._answer(scope, environ, receive, send)
+            await self._answer(scope, environ, receive, send_and_note)
+            return
         except _Left:
-            pass
+            return None
         except Stopped as stop:
-            await send_refusal(send, stopped(WSGIRequest(environ), stop.obstacle))
+            obstacle = stop.obstacle
+        except asyncio.CancelledError:  # The server is stopping, and has waited as long as it will.
+            obstacle = Obstacle.BROKEN_OFF
         except OSError as error:
             _logger.error("A request or its reply could not be kept: %s", error.strerror)
-            await send_refusal(send, stopped(WSGIRequest(environ), Obstacle.NO_ROOM))
+            obstacle = Obstacle.NO_ROOM if disk_is_full(error) else Obstacle.BROKEN_OFF
+        if not has_replied:
+            await send_refusal(send, stopped(WSGIRequest(environ), obstacle))
 
     async def _answer(self, scope: Scope, environ: Environ, receive: Receive, send: Send) -> None:
         is_probe = scope["path"] == health.PATH and scope["method"] in ("GET", "HEAD")

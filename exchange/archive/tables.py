@@ -40,6 +40,7 @@ LEFT_OUT = {
     "accounts.User_groups": "Part of an account.",
     "accounts.User_user_permissions": "Part of an account.",
     "campaign.Invitation": "Its code is a password.",
+    "campaign.Tv": "Its key is a password.",
     "campaign.UsedToken": "Guards against double taps on pages of the old server.",
     "exchange.ApiToken": "Part of an account.",
     "exchange.EarlierWhisper": "For its member alone, whose own copy has it.",
@@ -348,7 +349,10 @@ _JOURNAL = (
         {"image": columns.PICTURE},
     ),
     _consequence("picture_removals", journal.PictureRemoval, "picture"),
-    _consequence("showings", journal.Showing, "page audience last_public_version"),
+    replace(
+        _consequence("showings", journal.Showing, "page audience last_public_version"),
+        left_out={"on_stage": "What the table shows right now."},
+    ),
     Table("showing_readers", journal.Showing.readers.through, "member__campaign", "showing seat=member"),
 )
 

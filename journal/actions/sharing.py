@@ -5,7 +5,7 @@ from campaign.models import LogEntry, LogKind, Member, Undo
 from journal.access import Right, page_to_change
 from journal.actions.news import notify, record
 from journal.drafts import Sharing
-from journal.models import Audience, Page
+from journal.models import Audience, Page, Showing
 from rules.text import Refused, Text
 
 _SHARED = {
@@ -26,18 +26,32 @@ def share_page(actor: Member, page: Page, sharing: Sharing, token: FormToken = N
 
 
 def reveal_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
-    """Make the page everyone's, and link to it from the live table's feed."""
+    """Make the page everyone's, put it on the stage, and link to it from the table's feed."""
     with gm_change(actor, token) as changing:
         page = page_to_change(changing.actor, page.pk, Right.MANAGE)
         text = Text("Showed {title} to everyone", "Visade {title} för alla").format(title=page.title)
         entry = changing.log(LogKind.JOURNAL, text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
         public = page.versions.filter(shown_to_all=True).first()
-        showing = page.showings.create(entry=entry, audience=page.audience, last_public_version=public)
+        _clear_the_stage(changing)
+        showing = page.showings.create(
+            entry=entry, audience=page.audience, last_public_version=public, on_stage=True
+        )
         showing.readers.set(page.readers.all())
         set_sharing(changing, page, Sharing(Audience.ALL, readers_may_edit=page.readers_may_edit))
         show_latest_version(page)
         notify(changing, page)
         return entry
+
+
+def take_down(actor: Member, token: FormToken = None) -> None:
+    """The page stays everyone's."""
+    with gm_change(actor, token) as changing:
+        _clear_the_stage(changing)
+        changing.notify("journal")
+
+
+def _clear_the_stage(changing: CampaignChange) -> None:
+    Showing.objects.filter(page__campaign=changing.campaign, on_stage=True).update(on_stage=False)
 
 
 def set_sharing(changing: CampaignChange, page: Page, sharing: Sharing) -> None:

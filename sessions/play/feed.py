@@ -16,6 +16,7 @@ from common.fields import MAX_ID
 from rolls.models import Audience, State
 from rules.numbers import Part
 from rules.play.checks import odds
+from rules.play.questions import Who
 from rules.text import NO_TEXT, Text
 from sessions.play import loaders
 from sessions.play.chat import may_remove
@@ -61,6 +62,12 @@ class RollLine:
     is_for_gm: bool = False
     dice: Text = NO_TEXT
     is_test: bool = False
+    purpose: str = ""
+    roller: Who | None = None
+    target: Who | None = None
+    order: int = 0
+    """Higher for one that was rolled later."""
+    is_of_this_scene: bool = False
     faces: Sequence[int] = ()
     dropped: Sequence[int] = ()
     """The places of the faces that do not count."""
@@ -217,6 +224,12 @@ def _line(visibility: RollVisibility) -> RollLine:
     is_unseen = line.is_for_gm and not roll.offered_to_fate
     line.may_offer = is_unseen and visibility.is_open and any(map(player_of, visibility.concerned))
     if attempts:
+        line.purpose, line.roller, line.target = (
+            roll.purpose,
+            visibility.roller.who if visibility.roller else None,
+            _target(visibility),
+        )
+        line.order, line.is_of_this_scene = attempts[-1].pk, roll.scene == viewer.campaign.scene
         _show_dice(line, visibility)
     return line
 
@@ -242,11 +255,15 @@ def _show_dice(line: RollLine, visibility: RollVisibility) -> None:
         line.verdict = _VERDICTS.get(roll.purpose, _PLAIN_VERDICTS)[line.success]
 
 
-def _name(visibility: RollVisibility) -> Text:
-    targets = [each.name for each in visibility.concerned if each != visibility.roller]
+def _target(visibility: RollVisibility) -> Who | None:
+    targets = [each for each in visibility.concerned if each != visibility.roller]
     is_aimed = visibility.roll.purpose in ("attack", "damage", "healing") and len(targets) == 1
+    return targets[0].who if is_aimed else None
+
+
+def _name(visibility: RollVisibility) -> Text:
     name = visibility.roll.label if visibility.roll.purpose in ("damage", "healing") else visibility.name
-    return Text.join([name, Text.same(targets[0])], " → ") if is_aimed else name
+    return Text.join([name, target.name], " → ") if (target := _target(visibility)) else name
 
 
 def _fated(visibility: RollVisibility) -> tuple[FateSpender, ...]:

@@ -49,8 +49,13 @@ def _as_rolls_see(creature: Creature) -> tuple[Any, ...]:
 
 
 def _as_turns_see(creature: Creature) -> tuple[Any, ...]:
-    """With its wounds."""
-    return _as_rolls_see(creature), creature.vitals, isinstance(creature, Character) and creature.approved
+    """With its wounds and its face."""
+    as_character = isinstance(creature, Character) and (
+        creature.approved,
+        creature.archetype,
+        creature.portrait_version,
+    )
+    return _as_rolls_see(creature), creature.vitals, as_character
 
 
 def _recall(known: dict[Hashable, Any], key: Hashable, work_out: Callable[[], Value]) -> Value:
@@ -67,6 +72,7 @@ class TableState:
         self._about_creatures: defaultdict[int, dict[Hashable, Any]] = defaultdict(dict)
         self._about_fight: dict[Hashable, Any] = {}
         self._spells: dict[Hashable, frozenset[str]] = {}
+        self._of_journal: dict[Hashable, Any] = {}
         self._happenings: dict[int, EntryWithRolls] = {}
         self._seen: dict[int, SeenEntry] = {}
         self._asked_for: set[int] = set()
@@ -77,6 +83,7 @@ class TableState:
         if EVERYTHING in topics or "members" in topics or later.members_stamp != self.members_stamp:
             return later
         later.__dict__["members"] = self.members
+        later._of_journal = {} if "journal" in topics else self._of_journal
         touched = {pk: creature for pk, creature in self._by_id.items() if creature.topic in topics}
         kept = [creature for pk, creature in self._by_id.items() if pk not in touched]
         later._keep(kept)
@@ -135,6 +142,9 @@ class TableState:
     def remembered_of_fight(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
         """As `remembered`, for what follows from the fight and any of the creatures."""
         return _recall(self._about_fight, key, work_out)
+
+    def remembered_of_journal(self, read: Callable[[], Value]) -> Value:
+        return _recall(self._of_journal, None, read)
 
     def remembered_spells(self, creature: Creature, read: Callable[[], frozenset[str]]) -> frozenset[str]:
         return _recall(self._spells, creature.pk, read)

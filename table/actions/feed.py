@@ -10,6 +10,7 @@ from pydantic import Field
 from campaign.change import FormToken
 from campaign.models import Member
 from common.inputs import Ask, Given, Id, PathId, text
+from journal.actions import sharing
 from sessions.models.table import MAX_MESSAGE
 from sessions.play import chat, gm_overrides
 from table.actions.declaring import Actions
@@ -55,3 +56,8 @@ def remove_message(by: Member, token: FormToken, event_id: PathId) -> None:
 def put_message_back(by: Member, token: FormToken, event_id: PathId) -> None:
     """For whoever removed the message."""
     chat.put_message_back(by, event_id, token)
+
+
+@actions.add("take-down/", for_gm=True)
+def take_down(by: Member, token: FormToken) -> None:
+    sharing.take_down(by, token)

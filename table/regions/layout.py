@@ -1,4 +1,4 @@
-"""The regions of the table and the TV. Each gets only values, and only those that its viewer may see.
+"""The regions of the table. Each gets only values, and only those that its viewer may see.
 
 The fewer a region gets, the less often it is drawn.
 """
@@ -24,7 +24,8 @@ from sessions.play.table_access import TableAccess, commands
 from sessions.play.warnings import lives_at_stake
 from table.regions.action_panel import ActionPanel, in_hand
 from table.regions.powers import Powers
-from table.regions.turn_order import TurnOrder, last_turn, turn_order_for, view_of
+from table.regions.stage import shown_at
+from table.regions.turn_order import TurnOrder, last_turn, turn_order_for
 
 # By how far the DC is above the modifier, for the page's script to look up.
 _ODDS = " ".join(str(odds(0, needed)) for needed in range(PERFECT + 1))
@@ -42,10 +43,10 @@ class Viewer(NamedTuple):
     """Without it the feed has no controls."""
 
     @classmethod
-    def of(cls, member: Member, *, live: bool = True) -> Self:
+    def of(cls, member: Member) -> Self:
         campaign = member.campaign
         real_dice = member.is_gm or campaign.options.real_dice
-        return cls(campaign.pk, member.is_gm, real_dice, live and not campaign.archived_at)
+        return cls(campaign.pk, member.is_gm, real_dice, not campaign.archived_at)
 
 
 class PanelHeader(NamedTuple):
@@ -79,7 +80,7 @@ def draw_table(
         acting, mark = (turns.acting and turns.acting.name, turns.turn_mark if ends_turns else "")
         turn = viewer, turns.round_name, acting, turns.has_begun, is_my_turn, mark
         parts["turn"] = page.region("turn", macro("table/turn_order.html", "turn"), *turn)
-        parts["order"] = _order(page, turns, linked=True)
+        parts["order"] = _order(page, turns)
     if not member.is_spectator:
         speaker = creature.uid if creature and not member.is_gm else None
         listeners = [(each.pk, each.name, each.is_gm) for each in state.seated if each.pk != member.pk]
@@ -90,6 +91,15 @@ def draw_table(
         parts |= _action_panel(page, table, viewer, creature, ends_turns)
     if member.is_gm:
         parts |= _gm_tools(page, table, viewer, turns, party)
+    if shown := shown_at(table):
+        if member.is_gm and viewer.live:
+            parts["notices"].insert(
+                0, page.region("shown", macro("table/stage.html", "take_down"), viewer, shown.title)
+            )
+        elif viewer.live:
+            parts["notices"].append(
+                page.region("shown", macro("table/stage.html", "shown_at_table"), viewer, shown)
+            )
     about = state.session and state.session.name, campaign.day, campaign.minutes_into_day
     parts["about"] = page.region(
         "about", macro("table/layout.html", "about"), *about, [each.name for each in state.present]
@@ -102,23 +112,7 @@ def draw_table(
     )
 
 
-def draw_tv(page: Drawing, table: TableAccess) -> None:
-    campaign, viewer, turns = (table.campaign, Viewer.of(table.member, live=False), turn_order_for(table))
-    if turns:
-        order = _order(page, turns, linked=False)
-    else:
-        party = [view_of(table, each) for each in table.party]
-        order = page.region("party", macro("table/turn_order.html", "party"), party)
-    feed, now = (
-        _feed(page, table, viewer, None, has_pages=False),
-        (campaign.day, campaign.minutes_into_day, turns and turns.round_name),
-    )
-    page.region("all", macro("table/layout.html", "tv"), viewer, campaign.name, *now, order, feed)
-
-
-def _feed(
-    page: Drawing, table: TableAccess, viewer: Viewer, before: int | None, *, has_pages: bool = True
-) -> Markup:
+def _feed(page: Drawing, table: TableAccess, viewer: Viewer, before: int | None) -> Markup:
     feed, card, offer = (
         feed_for(table, before),
         macro("table/feed.html", "card"),
@@ -137,13 +131,12 @@ def _feed(
         Markup("".join(stubs)),
         feed.older,
         feed.is_latest,
-        has_pages,
     )
 
 
-def _order(page: Drawing, turns: TurnOrder, *, linked: bool) -> Markup:
+def _order(page: Drawing, turns: TurnOrder) -> Markup:
     slot = macro("table/turn_order.html", "turn_slot")
-    stubs = [page.region(turn_slot.uid, slot, turn_slot, linked) for turn_slot in turns.slots]
+    stubs = [page.region(turn_slot.uid, slot, turn_slot) for turn_slot in turns.slots]
     return page.region("order", macro("table/turn_order.html", "order"), stubs)
 
 

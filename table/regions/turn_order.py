@@ -1,10 +1,14 @@
 """The fight's order and the creatures in it, as one member may see them."""
 
 from dataclasses import dataclass
+from typing import cast
 from uuid import UUID
 
 from campaign.models import Undo
-from characters.models import Creature
+from characters.faces import Face, face_of
+from characters.models import Character, Creature
+from monsters import faces as monster_faces
+from monsters.models import Individual
 from rules.character.vitals import Vitals
 from rules.play.effect_states import SPENT
 from rules.play.order import wavers
@@ -28,6 +32,13 @@ class CreatureView:
     is_mine: bool
     vitals: Vitals | None
     """None unless the viewer may know its numbers."""
+    face: Face
+    number: int | None
+    """Of a monster that goes by one."""
+
+    @property
+    def is_down(self) -> bool:
+        return self.state in ("fled", "fallen", "unconscious", "dying", "dying_awake", "dead")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +49,10 @@ class TurnSlot:
     initiative: int | None
     is_acting: bool
     is_hidden: bool
+
+    @property
+    def is_down(self) -> bool:
+        return all(each.is_down for each in self.creatures)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +77,13 @@ def view_of(table: TableAccess, creature: Creature, fled: bool = False) -> Creat
 
 
 def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
-    vitals = creature.vitals
+    vitals, number = creature.vitals, None
+    if isinstance(creature, Individual):
+        block = table.fighter(creature).block
+        face = monster_faces.face_of(creature, block.kind if block else "")
+        number = creature.number if creature.name != creature.name_without_number else None
+    else:
+        face = face_of(cast(Character, creature))
     return CreatureView(
         creature.uid,
         creature.name,
@@ -72,6 +93,8 @@ def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
         tuple(lasting.name for lasting in creature.effects if lasting.key != SPENT),
         commands(table.member, creature),
         vitals if table.may_read(creature) else None,
+        face,
+        number,
     )
 
 

@@ -89,7 +89,8 @@ def test_a_whole_fight_with_fate_a_hero_point_and_a_sleeping_phone(open_page, lo
     # Fate has the troll's attack made again: 2 + 7 misses.
     dice += [2]
     press(roll(anna, "Rotvälta"), "Ödesomslag")
-    for page in gm, anna, bertil, cecilia, tv:
+    expect(tv.locator(".telling")).to_contain_text("Troll 1 missar Aslaug.")
+    for page in gm, anna, bertil, cecilia:
         expect(page.locator(".figure", has_text="Aslaug")).to_have_text("Aslaug 7/7")
         expect(roll(page, "Rotvälta").locator(".verdict")).to_have_text("Miss")
     expect(own(anna, "fate_points")).to_have_text("1")
@@ -109,7 +110,7 @@ def test_a_whole_fight_with_fate_a_hero_point_and_a_sleeping_phone(open_page, lo
     press(swing, "Förstärk")
     expect(gm.locator(".figure", has_text="Troll 1")).to_have_text("Troll 1 24/31")
     for page in anna, tv:
-        expect(page.locator(".figure", has_text="Troll 1")).to_have_text("Troll 1 Sårad")
+        expect(page.locator(".figure", has_text="Troll 1")).to_contain_text("Troll 1 Sårad")
 
     # Bertil's phone sleeps while six vättar arrive, next after Björnulf in the order, and all attack.
     bertil.context.set_offline(True)

@@ -42,10 +42,10 @@ def test_an_import_shows_how_far_it_has_come_and_what_is_behind_it_that_it_waits
         expect(importing.locator("progress:visible")).to_have_attribute("value", re.compile(r"0\.\d+"))
         look(importing, "import-working")
         exporting.locator("a.primary").click(no_wait_after=True)
-        expect(exporting.locator(".work")).to_have_text("Väntar på sin tur …")
+        expect(exporting.locator(".work")).to_have_text("Väntar på något annat som du har startat …")
         look(exporting, "export-waiting")
         planning.goto(encounter.get_absolute_url())
-        expect(planning.locator("#forecast .work")).to_have_text("Väntar på sin tur …")
+        expect(planning.locator("#forecast .work")).to_have_text("Väntar på något annat som du har startat …")
         look(planning, "forecast-waiting")
 
     assert "manifest.json" in archives.unzipped(download.value.path().read_bytes())

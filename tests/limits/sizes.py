@@ -9,6 +9,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT
 from django.utils import timezone
 from PIL import Image
 
+from campaign.actions import tvs
 from campaign.actions.campaigns import create_campaign
 from campaign.models import Campaign
 from characters.adjustments import actions as adjustments
@@ -230,6 +231,9 @@ SIZES = {
     "Named bonuses of a character": Scaled(
         "characters.adjustments.actions.MAX_ADJUSTMENTS",
         repeating(lambda cast, n: adjustments.add_adjustment(cast.gm, cast.character, "speed", 1, "Kvick")),
+    ),
+    "TVs of a campaign": Scaled(
+        "campaign.actions.tvs.MAX_TVS", repeating(lambda cast, n: tvs.pair(cast.gm, tvs.new_code("")[1]))
     ),
     "House rules of a campaign": Scaled(
         "campaign.actions.house_rules.MAX_DEFINITIONS",

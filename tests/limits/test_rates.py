@@ -67,6 +67,12 @@ RATES = {
     "Unknown invitation links from one address, in 10 minutes": lambda v, n: v.get(
         reverse("campaign:join", args=[n])
     ),
+    "New codes for a TV from one address, in 10 minutes": lambda v, n: (
+        v.client.cookies.clear() or v.get("/tv/")
+    ),
+    "Codes of a TV typed by one account, in 10 minutes": lambda v, n: client_of(v.cast.gm).post(
+        reverse("table:pair_tv", args=[v.cast.campaign.pk]), {"code": "fel"}
+    ),
     "API requests by one account, in a minute": lambda v, n: v.get(
         "/api/v1/nowhere", Authorization=f"Bearer {v.secret}"
     ),

@@ -1,3 +1,5 @@
+from campaign.actions import tvs
+from campaign.models import Tv
 from characters.gear.shop import buy_item
 from characters.vitals.wounds import record_damage
 from monsters.actions.encounters import create_npc
@@ -6,7 +8,7 @@ from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.models import Fight
 from sessions.play import answers, chat, fights, gm_overrides, scenes, trials
-from tests.permissions.walk import EDITORS, GM, MEMBERS, PLAYERS, Route, campaign
+from tests.permissions.walk import ANYONE, EDITORS, GM, MEMBERS, PLAYERS, Route, campaign
 
 
 def aslaug(cast):
@@ -91,10 +93,20 @@ def fight_only(cast):
     return in_fight(cast)[:1]
 
 
+def paired_tv(cast):
+    tvs.pair(cast.gm, tvs.new_code("192.0.2.1")[1])
+    return [cast.campaign.pk, Tv.objects.latest("pk").pk]
+
+
 ROUTES = [
     Route("table:table", MEMBERS, campaign),
     Route("table:table", MEMBERS, fight_only),
     Route("table:display", MEMBERS, campaign),
+    Route("table:tv", ANYONE),
+    Route("table:pair_tv", GM, campaign),
+    Route("table:pair_tv", GM, campaign, lambda cast: {"code": tvs.new_code("192.0.2.1")[1]}),
+    Route("table:unpair_tv", GM, paired_tv, {}),
+    Route("table:take_down", GM, campaign, {}),
     Route("table:say", PLAYERS, campaign, {"text": "/r 2t6"}),
     Route("table:remove_message", EDITORS, message, {}),
     Route("table:put_message_back", EDITORS, message, {}),

@@ -27,8 +27,9 @@ def names_in(patterns, namespace=""):
 
 
 def test_every_route_says_who_may_use_it():
-    # Walked in test_every_operation.py, accounts/test_admin.py and setup/test_errors.py.
-    elsewhere = ("api:", "admin:", "too_large", "progress")
+    # Walked in test_every_operation.py, accounts/test_admin.py, setup/test_errors.py, sharing/
+    # and table/test_tv.py.
+    elsewhere = ("api:", "admin:", "too_large", "progress", "table:tv_")
     pages = {name for name in names_in(get_resolver().url_patterns) if not name.startswith(elsewhere)}
     assert pages == {route.name for route in ROUTES}
 

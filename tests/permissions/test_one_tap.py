@@ -10,7 +10,8 @@ HAS_AN_UNDO = """characters:buy characters:buy_item characters:drop_prayer sessi
 HAS_AN_OPPOSITE = """accounts:sign_out campaign:view_as characters:claim characters:equip characters:undo
     sessions:answer sessions:cancel sessions:renew_feed house_rules:retire journal:delete monsters:conceal
     monsters:remove monsters:remove_encounter monsters:remove_individual monsters:take_out home:undo
-    people:archive people:bring_back people:withdraw_replacement table:remove_message table:undo_event"""
+    people:archive people:bring_back people:withdraw_replacement table:remove_message table:undo_event
+    table:take_down"""
 ITS_PAGE_IS_THE_QUESTION = """characters:approve_upload people:delete_account people:delete_campaign
     people:delete_character people:leave"""
 

@@ -61,7 +61,9 @@ def test_an_accounts_jobs_take_turns_and_anothers_do_not_wait_for_them(site):
         first = site.post(cast.gm, portrait_path(cast), picture=picture())
         until_waiting_for_locks(1)
         rest = [site.post(cast.gm, in_journal, picture=picture()) for _ in range(7)]
-        assert eventually(lambda: site.progress(cast.gm, in_journal)["words"] == "Waiting for its turn …")
+        assert eventually(
+            lambda: site.progress(cast.gm, in_journal)["words"].startswith("Waiting for something else")
+        )
         assert site.progress(cast.gm, portrait_path(cast))["words"] == "Working on it …"
         assert not site.progress(cast.owner, portrait_path(cast))["words"]
         assert len(helpers()) == 1

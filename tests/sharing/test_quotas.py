@@ -85,6 +85,8 @@ def test_when_storage_is_full_files_are_refused_but_play_and_what_is_stored_go_o
         (create_campaign, cast.gm.user, "Den tredje"),
     ):
         assert FULL in refusal(action, *arguments), action
+    assert refusal(add_picture, cast.gm, page, picture()).startswith("Your campaigns")
+    assert refusal(set_portrait, cast.owner, cast.character, picture()).startswith("The GM's campaigns")
     assert (Picture.objects.count(), Conversion.objects.count(), Campaign.objects.count()) == (0, 0, 2)
     chat.say(cast.owner, "Vi spelar på")
     cast.give(fp=1)
@@ -154,12 +156,12 @@ def test_a_member_who_writes_too_fast_waits_and_the_others_do_not(cast, settings
 def test_the_admin_and_the_account_see_who_uses_what(cast):
     Campaign.objects.update(stored_bytes=1_234_000_000)
     User.objects.filter(pk=cast.outsider.pk).update(is_staff=True)
-    by_storage = Desk(cast).open(cast.outsider, "/admin/accounts/", o=3).css("tbody tr")
+    by_storage = Desk(cast).open(cast.outsider, "/admin/accounts/", o=1).css("tbody tr")
     assert [cell.text() for cell in by_storage[0].css("th, td")][:4] == [
         "Gunnar",
-        "-",
-        "1 of 100",
         "1,234 of 5,000 MB",
+        "1 of 100",
+        "-",
     ]
     assert "1,234 of 5,000 MB" in client_of(cast.gm).get(reverse("accounts:settings")).text
 

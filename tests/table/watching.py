@@ -42,7 +42,7 @@ class Browser:
     def open_page(self):
         request = RequestFactory().get(self.socket)
         request.COOKIES = {name: cookie.value for name, cookie in self.client.cookies.items()}
-        return OpenPage(request, is_tv="display" in self.path)
+        return OpenPage(request, is_tv="display" in self.path or self.path.startswith("/tv/"))
 
     def receive(self, text):
         if text is None:
@@ -91,7 +91,9 @@ class Room:
 
     def hear(self, execute, sql, params, *more):
         if "pg_notify" in sql:
-            self.signals.append(Signal(**json.loads(params[4])))
+            self.signals.append(
+                Signal(**json.loads(next(each for each in params if str(each).startswith("{"))))
+            )
         return execute(sql, params, *more)
 
     @contextmanager

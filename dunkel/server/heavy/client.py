@@ -35,5 +35,14 @@ def progress(request: HttpRequest) -> JsonResponse:
             dispatcher.connect(address)
             dispatcher.sendall(line(account=request.user.pk, path=request.GET.get("path")))
             found = json.loads(answers.readline())
-    words = (_("Working on it …") if found["has_begun"] else _("Waiting for its turn …")) if found else ""
-    return JsonResponse({"words": words, "done": found.get("done")})
+    return JsonResponse({"words": _in_words(**found) if found else "", "done": found.get("done")})
+
+
+def _in_words(*, has_begun: bool, is_behind_own: bool, **_others: object) -> str:
+    if has_begun:
+        return _("Working on it …")
+    return (
+        _("Waiting for something else that you have started …")
+        if is_behind_own
+        else _("Waiting for its turn …")
+    )

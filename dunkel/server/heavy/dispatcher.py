@@ -12,6 +12,7 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
+from weakref import WeakSet
 
 from anyio.from_thread import start_blocking_portal
 from django.conf import settings
@@ -97,6 +98,7 @@ class _Dispatcher:
         self._jobs: list[_Progress] = []
         self._idle: _Helper | None = None
         self._idle_since = 0.0
+        self._helpers: WeakSet[_Helper] = WeakSet()
 
     @asynccontextmanager
     async def listening(self, address: Path) -> AsyncIterator[None]:
@@ -109,7 +111,8 @@ class _Dispatcher:
             del os.environ[SOCKET_VARIABLE]
             server.close()
             tidying.cancel()
-            await asyncio.wait([tidying])
+            # To the last one: for as long as a helper lives, the built-in database is not stopped.
+            await asyncio.gather(*(each.end() for each in self._helpers))
 
     async def _answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(asyncio.CancelledError):  # Python 3.11 would log a stop as an error.
@@ -122,7 +125,8 @@ class _Dispatcher:
     def _progress(self, account: int, path: str) -> dict[str, object]:
         for each in self._jobs:
             if (each.job.account, each.job.environ["PATH_INFO"]) == (account, path):
-                return {"has_begun": each.has_begun, "done": each.done}
+                is_behind_own = any(other.has_begun and other.job.account == account for other in self._jobs)
+                return {"has_begun": each.has_begun, "is_behind_own": is_behind_own, "done": each.done}
         return {}
 
     async def _run_while_wanted(self, job: Job, reader: asyncio.StreamReader) -> dict[str, Any]:
@@ -145,6 +149,7 @@ class _Dispatcher:
             if helper and not helper.is_alive:
                 await helper.end()
             helper = helper if helper and helper.is_alive else await _Helper.start()
+            self._helpers.add(helper)
             try:
                 async with asyncio.timeout(
                     60 * (MAX_ARCHIVE_MINUTES if job.work == Work.ARCHIVE else MAX_MINUTES)
@@ -162,15 +167,8 @@ class _Dispatcher:
         return answer
 
     async def _end_idle_helpers(self) -> None:
-        try:
-            while True:
-                await asyncio.sleep(60)
-                if asyncio.get_running_loop().time() - self._idle_since > _SECONDS_KEPT_IDLE:
-                    await self._end_idle_helper()
-        finally:
-            await self._end_idle_helper()
-
-    async def _end_idle_helper(self) -> None:
-        helper, self._idle = self._idle, None
-        if helper:
-            await helper.end()
+        while True:
+            await asyncio.sleep(60)
+            if self._idle and asyncio.get_running_loop().time() - self._idle_since > _SECONDS_KEPT_IDLE:
+                helper, self._idle = self._idle, None
+                await helper.end()

@@ -1,0 +1,1 @@
+"""The TV: its pairing, and the pages that need no sign-in."""
