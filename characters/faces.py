@@ -11,7 +11,7 @@ EMBLEMS = {
     "warrior": ("barbute", "visored-helm", "brutal-helm", "heavy-helm"),
     "mage": ("pointy-hat", "warlock-hood"),
     "priest": ("cowled", "holy-symbol"),
-    "": ("hood", "elf-helmet", "spartan-helmet"),
+    "": ("hood", "elf-helmet", "spartan-helmet", "barbute", "visored-helm", "cowled", "heavy-helm"),
 }
 
 

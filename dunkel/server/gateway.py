@@ -73,7 +73,7 @@ class Gateway:
             await self._answer(scope, environ, receive, send_and_note)
             return
         except _Left:
-            return None
+            return
         except Stopped as stop:
             obstacle = stop.obstacle
         except asyncio.CancelledError:  # The server is stopping, and has waited as long as it will.
