@@ -171,13 +171,13 @@ def change(
             raise AlreadyDone
         if campaign.archived_at and not even_archived:
             raise Refused(_ARCHIVED)
-        if is_counted:
-            quotas.count_write(current)
         changing = CampaignChange(current)
         changing._meter.bytes = _BYTES_OF_A_USED_TOKEN if token else 0
         with changing._meter.running():
             yield changing
             changing.run_last_steps()
+        if is_counted:
+            quotas.count_write(current)
         changing._finish(needs_room=not even_archived)  # Leaving and deleting always work.
 
 

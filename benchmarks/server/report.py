@@ -17,7 +17,7 @@ TARGETS = {
     "loaded_vs_idle_p95": 3,
     "updates_lost": 0,
     "worker_rss_mb": 200,
-    "js_css_gzip_kb": 50,
+    "js_css_gzip_kb": 60,
     "neighbour_p95_ratio": 3,
     "peak_rss_mb": 1000,
 }

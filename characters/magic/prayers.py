@@ -21,7 +21,12 @@ def pray(actor: Member, character: Character, wish: str, token: FormToken = None
             raise Refused(Text("A prayer already awaits its answer.", "En bön väntar redan på svar."))
         text = Text("{name} prayed for a miracle: {wish}", "{name} bad om ett mirakel: {wish}")
         entry = record(
-            changing, character, LogKind.PRAYER, text.format(name=character.name, wish=wish), same_sheet=True
+            changing,
+            character,
+            LogKind.PRAYER,
+            text.format(name=character.name, wish=wish),
+            at_table=True,
+            same_sheet=True,
         )
         character.prayers.create(entry=entry, wish=wish)
         return entry
@@ -70,6 +75,7 @@ def drop_prayer(actor: Member, character: Character, prayer_id: int, token: Form
             LogKind.PRAYER,
             text.format(name=character.name, wish=prayer.wish),
             undo=Undo.GM,
+            at_table=True,
             same_sheet=True,
         )
         prayer.settle(entry)

@@ -12,10 +12,11 @@ from characters.models import ActiveEffect, Creature, RollParticipant
 from characters.models.creatures import IN_PLAY
 from characters.vitals.effects import end_until
 from characters.vitals.history import apply_vital_events, notify, record, sheet_changed
+from characters.vitals.replay import reword
 from rolls.models import State
 from rules.character.vitals import REST_MINUTES, ROUNDS_PER_MINUTE, Event, Kind, fold
 from rules.magic.figures import duration_text
-from rules.play import clock
+from rules.play import clock, passing_time
 from rules.play.effect_states import ATTACHED
 from rules.play.harm import blood_drained
 from rules.text import Text
@@ -65,7 +66,7 @@ def _jump(
         )
     party = [creature for creature in passage.creatures if not creature.is_monster]
     entry = record(changing, party, kind, text, undo=Undo.GM, in_play=True, at_table=True, same_sheet=True)
-    passage.happen(entry)
+    reword(entry, Text.join([text, *passage.happen(entry)], ". "))
     end_until(changing, entry, [creature.pk for creature in passage.creatures], "turn")
     return entry
 
@@ -103,8 +104,9 @@ class TimePreview:
                 found.append(creature)
         return found
 
-    def happen(self, entry: LogEntry) -> None:
-        changing = self._changing
+    def happen(self, entry: LogEntry) -> list[Text]:
+        """Gives what befell the characters. Of monsters it tells nothing, since some are secret."""
+        changing, news = self._changing, []
         advance_clock(changing, entry, self._rounds)
         # A roll that may yet change can leave a monster with something for this time to have done.
         participants = RollParticipant.objects.filter(
@@ -113,14 +115,21 @@ class TimePreview:
         )
         at_stake = set(participants.values_list("creature", flat=True))
         for creature in self.creatures:
+            before = creature.vitals
             for row, event in self._drains[str(creature.uid)]:
                 apply_vital_events(creature, entry, event, cause=row)
-            is_changed = fold(self._events, creature.vitals) != creature.vitals
+            drained = creature.vitals
+            is_changed = fold(self._events, drained) != drained
             if not creature.is_monster or is_changed or creature.pk in at_stake:
                 apply_vital_events(creature, entry, *self._events)
                 notify(changing, creature)
+            if not creature.is_monster:
+                news += passing_time.befell(creature.name, before, drained, creature.vitals)
         now = changing.campaign.rounds_passed
-        sheet_changed(
-            changing,
-            [row.creature for row in self._ongoing if row.ends_at is not None and row.ends_at <= now],
-        )
+        ended = [row for row in self._ongoing if row.ends_at is not None and row.ends_at <= now]
+        sheet_changed(changing, [row.creature for row in ended])
+        return news + [
+            passing_time.ran_out(row.creature.name, row.lasting)
+            for row in ended
+            if not row.creature.is_monster
+        ]

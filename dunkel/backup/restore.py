@@ -30,8 +30,7 @@ _END_ACCESS = (
     "DELETE FROM public.exchange_keptreply",
     "DELETE FROM public.exchange_apitoken",
     "DELETE FROM public.game_sessions_calendarfeed",
-    # A backup from 1.0 has no such table.
-    "DO $$ BEGIN DELETE FROM public.campaign_tv; EXCEPTION WHEN undefined_table THEN END $$",
+    "DELETE FROM public.campaign_tv",
 )
 
 

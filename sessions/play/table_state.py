@@ -71,7 +71,7 @@ class TableState:
         self._by_uid: dict[str, Creature] = {}
         self._about_creatures: defaultdict[int, dict[Hashable, Any]] = defaultdict(dict)
         self._about_fight: dict[Hashable, Any] = {}
-        self._spells: dict[Hashable, frozenset[str]] = {}
+        self._until_touched: dict[int, dict[Hashable, Any]] = {}
         self._of_journal: dict[Hashable, Any] = {}
         self._happenings: dict[int, EntryWithRolls] = {}
         self._seen: dict[int, SeenEntry] = {}
@@ -87,7 +87,7 @@ class TableState:
         touched = {pk: creature for pk, creature in self._by_id.items() if creature.topic in topics}
         kept = [creature for pk, creature in self._by_id.items() if pk not in touched]
         later._keep(kept)
-        later._spells = {pk: known for pk, known in self._spells.items() if pk not in touched}
+        later._until_touched = {pk: known for pk, known in self._until_touched.items() if pk not in touched}
         later._read_again(touched.values())
 
         def unlike(as_seen: Callable[[Creature], object]) -> set[int]:
@@ -146,8 +146,9 @@ class TableState:
     def remembered_of_journal(self, read: Callable[[], Value]) -> Value:
         return _recall(self._of_journal, None, read)
 
-    def remembered_spells(self, creature: Creature, read: Callable[[], frozenset[str]]) -> frozenset[str]:
-        return _recall(self._spells, creature.pk, read)
+    def remembered_rows(self, creature: Creature, key: str, read: Callable[[], Value]) -> Value:
+        """For what is read apart from the creature, and changes only with its topic."""
+        return _recall(self._until_touched.setdefault(creature.pk, {}), key, read)
 
     @cached_property
     def _fight_stamp(self) -> int | None:

@@ -56,14 +56,14 @@ def advance(
     if not is_first and keep_all_undecided(changing):
         fight.reload_order()  # A blow may have felled the next in turn.
     entry = _log_turn(changing, fight, undo)
-    round_before = fight.round
+    round_before, news = fight.round, []
     fight.acting = _next_in_round(changing, fight, entry)
     if not fight.acting:
-        _new_round(changing, fight, entry)
+        news = _new_round(changing, fight, entry)
         fight.acting = _next_in_round(changing, fight, entry)
     statements.update(fight, "round", "has_begun", "acting_id")
     entry.at_table = is_first or fight.round != round_before
-    _name_turn(entry, round_name(fight), fight.acting)
+    _name_turn(entry, Text.join([round_name(fight), *news], ". "), fight.acting)
 
 
 def _log_turn(changing: CampaignChange, fight: Fight, undo: Undo, secret: bool = False) -> LogEntry:
@@ -103,11 +103,12 @@ def _next_in_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> S
     return found
 
 
-def _new_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> None:
+def _new_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> list[Text]:
     fight.round += 1
-    TimePreview(changing, 1).happen(entry)
+    news = TimePreview(changing, 1).happen(entry)
     for slot in fight.slots.filter(next_roll__state=State.DONE):
         assert slot.next_roll_id
         slot.roll_id, slot.next_roll = slot.next_roll_id, None
         slot.save(update_fields=["roll", "next_roll"])
     fight.reload_order()
+    return news

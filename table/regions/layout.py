@@ -5,6 +5,7 @@ The fewer a region gets, the less often it is drawn.
 
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import Any, NamedTuple, Self
 from uuid import UUID
 
@@ -14,6 +15,7 @@ from markupsafe import Markup
 from campaign.models import Member, Role
 from characters.models import Character, Creature
 from common.regions import Drawing, macro
+from rules.magic.effects import MAX_GRADE
 from rules.play.checks import PERFECT, odds
 from rules.play.effect_states import EffectState
 from rules.play.fighters import Fighter
@@ -196,6 +198,10 @@ def _without_wounds(fighter: Fighter) -> Fighter:
     return replace(fighter, vitals=replace(vitals, life=vitals.maximum_life, stamina=vitals.maximum_stamina))
 
 
+def _open_prayer(character: Character) -> tuple[int, str] | None:
+    return character.prayers.open().values_list("pk", "wish").first()
+
+
 def _gm_tools(
     page: Drawing, table: TableAccess, viewer: Viewer, turns: TurnOrder | None, party: list[Character]
 ) -> dict[str, Any]:
@@ -208,6 +214,11 @@ def _gm_tools(
         now, planned = timezone.now(), table.campaign.game_sessions.planned()
         soon = planned.filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON)).first()
         notices.insert(0, region("no_session", None, viewer, soon and soon.pk, soon and soon.name))
+    for each in party if viewer.live else ():
+        if each.shared_sheet.miracles and (
+            prayer := table.state.remembered_rows(each, "prayer", partial(_open_prayer, each))
+        ):
+            notices.append(region("prayer", each.uid, each.pk, each.name, *prayer, MAX_GRADE))
     glances = []
     for each in party:
         points = each.fate_points, each.hero_points if has_hero_points else None, each.build.points_unspent

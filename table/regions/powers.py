@@ -59,7 +59,7 @@ class Powers:
             may_use=may_use,
             may_boost=may_boost,
             real_dice=table.member.is_gm or campaign.options.real_dice,
-            known=table.state.remembered_spells(creature, lambda: frozenset(spells_of(creature))),
+            known=table.state.remembered_rows(creature, "spells", lambda: frozenset(spells_of(creature))),
             regainable=cost_just_paid(creature) if may_boost and creature.vitals.effect_points_spent else 0,
             in_reach=table.remembered(("reach", creature.pk), lambda: _in_reach(table, creature))
             if casts

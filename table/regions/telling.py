@@ -61,7 +61,9 @@ def _outcome(main: Sequence[RollLine], felled: Sequence[CreatureView]) -> tuple[
     is_ours = not (last.roller and last.roller.is_monster)
     if felled:
         names = ", ".join(each.name for each in felled)
-        wording = Text("{names} falls" if len(felled) == 1 else "{names} fall", "{names} faller")
+        wording = (
+            Text("{names} fall", "{names} faller") if felled[1:] else Text("{names} falls", "{names} faller")
+        )
         return wording.format(names=names), _mood(all(each.is_monster for each in felled))
     if len(judged := [line.success for line in main if line.success is not None]) > 1:
         is_attack = last.purpose == "attack"

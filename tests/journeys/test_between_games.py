@@ -90,7 +90,7 @@ def play_and_wrap_up(cast, gm, anna):
 
 def write_and_reveal(cast, gm, anna):
     anna.click(".tabs [href$='/table/']")
-    follow(gm.locator(".tabs"), "Anteckningar")
+    follow(gm.locator(".tabs"), "Journal")
     gm.locator("a[href*='/journal/new/']").first.click()
     gm.fill("[name=title]", "Tornet")
     gm.fill("[name=text]", "Här såg [[Aslaug]] **vättarna**.")

@@ -46,19 +46,39 @@ def test_a_form_that_was_being_filled_in_catches_up_once_it_is_sent(open_page, d
     cast = Cast()
     evening = Evening(cast, dice)
     troll, tyra = evening.foe(), evening.hero(using=["dagger"])
+    cast.set_options(hero_points=True)
     evening.fight(tyra, troll)
     anna = open_page(cast.owner, phone=True)
     anna.goto(f"/campaigns/{cast.campaign.pk}/table/?hand={tyra.uid}")
     await_live(anna)
     target = anna.locator(f"#target-{troll.uid} input")
     target.check(force=True)
-    cast.set_options(hero_points=True)  # With a hero point she may strike several.
-    expect(anna.locator("[data-number=hero_points]")).to_be_visible()
+    cast.buy("feat:blind_fight", character=tyra)  # One more use for a hero point.
+    assert anna.locator("#attack-boost option").count() == 2
     expect(target).to_be_checked()
     dice[:] = [1]
     anna.locator("form.attack .primary").click()
     expect(anna.locator(".event").first).to_contain_text("Tyra anfaller")
-    expect(target).to_have_attribute("type", "checkbox")
+    expect(anna.locator("#attack-boost option")).to_have_count(3)
+
+
+def test_a_tap_on_another_foe_changes_the_aim_unless_an_extra_attack_is_bought(open_page, dice):
+    evening = Evening(Cast(), dice)
+    foes, tyra = evening.foes("Vätte", 2), evening.hero(using=["dagger"])
+    evening.cast.set_options(hero_points=True)
+    evening.fight(tyra, *foes, dice=[20, 2])
+    anna = open_page(evening.anna, phone=True)
+    anna.goto(f"/campaigns/{tyra.campaign_id}/table/?hand={tyra.uid}")
+
+    def chosen_after_tapping_both():
+        for foe in foes:
+            anna.locator(f"#target-{foe.uid} input").check(force=True)
+        return anna.locator("[name=target_ids]:checked").count()
+
+    assert chosen_after_tapping_both() == 1
+    anna.locator("#circumstances summary").click()
+    anna.select_option("#attack-boost", "extra_attack")
+    assert chosen_after_tapping_both() == 2
 
 
 def test_the_odds_follow_a_defence_that_changes_while_the_target_is_chosen(open_page, dice):

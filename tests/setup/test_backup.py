@@ -11,9 +11,10 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from accounts.models import User
+from campaign.actions import tvs
 from campaign.actions.campaigns import create_campaign
 from campaign.actions.invitations import invite
-from campaign.models import Member
+from campaign.models import Member, Tv
 from dunkel.backup import dump, restore
 from dunkel.backup.automatic import back_up_daily
 from dunkel.database import direct, programs, state, turns
@@ -303,12 +304,13 @@ def test_a_restore_revives_no_way_in_that_was_shut_after_the_backup(played, tmp_
     invitation, browser = invite(gm, "player", 7), client_of(gm)
     token_of(gm)
     renew_feed(gm)
+    tvs.pair(gm, tvs.new_code("")[1])
     command("backup", tmp_path / "before.dump")
     assert "have ended" in command("restore", tmp_path / "before.dump", "--replace")
     invitation.refresh_from_db()
     assert not invitation.is_open
     assert browser.get(gm.campaign.get_absolute_url()).status_code == 302
-    assert (ApiToken.objects.count(), CalendarFeed.objects.count()) == (0, 0)
+    assert (ApiToken.objects.count(), CalendarFeed.objects.count(), Tv.objects.count()) == (0, 0, 0)
 
 
 def test_a_database_of_ones_own_is_backed_up_daily_only_if_asked(lived_in, backups, settings):

@@ -26,7 +26,9 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, replace: bool, keep_access: bool, **options: Any) -> None:
         restored = restore(file, replace=replace, keep_access=keep_access)
         if not keep_access:
-            self.stdout.write("All sign-ins, invitations, API tokens and calendar addresses have ended.")
+            self.stdout.write(
+                "All sign-ins, invitations, API tokens, calendar addresses and TV pairings have ended."
+            )
         if restored.replaced:
             self.stdout.write(f"What the database held before is in {restored.replaced}.")
         if restored.migrated:

@@ -1,0 +1,22 @@
+"""What time has done to someone, in words."""
+
+from rules.character.vitals import Vitals
+from rules.play.effect_states import EffectState
+from rules.text import Text
+
+
+def befell(name: str, before: Vitals, drained: Vitals, after: Vitals) -> list[Text]:
+    """`drained` is after the drainers' due, and `after` once the time itself has passed."""
+    news = []
+    if lost := before.life - drained.life:
+        wording = Text("{name} is drained of {amount} life", "{name} förlorar {amount} livspoäng i blod")
+        news.append(wording.format(name=name, amount=lost))
+    if after.is_dead and not before.is_dead:
+        news.append(Text("{name} dies", "{name} dör").format(name=name))
+    return news
+
+
+def ran_out(name: str, effect: EffectState) -> Text:
+    return Text("{effect} ends for {name}", "{effect} tar slut för {name}").format(
+        effect=effect.name, name=name
+    )
