@@ -7,9 +7,6 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from math import inf
 
-REST_FACTOR = 4
-"""Whoever floods the server rests for so many times as long as each of their jobs took."""
-
 
 @dataclass(eq=False)
 class _Ticket:

@@ -13,7 +13,6 @@ from django.http import HttpRequest
 from campaign.live.hub import Break, Hub, Inbox
 from campaign.live.signals import Signal
 from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN, SendText
-from common.fair_queue import REST_FACTOR
 from common.outages import with_a_sound_connection
 from table import presence
 from table.frames import LiveTable, OpenPage
@@ -22,6 +21,8 @@ MOST_UNSENT_FRAMES = 8
 """A reader who is further behind is dropped, and catches up when it connects again."""
 _PAGES_AT_ONCE = 8
 _SLOW_SECONDS = 0.04
+_LARGEST_SHARE = 0.2
+"""Of a thread, for one table in the long run."""
 _SECONDS_OF_CREDIT = 3
 """How much rest a table may owe. None in ordinary play comes near it."""
 
@@ -144,7 +145,7 @@ class TableSockets:
             (self._for_the_slow if room.is_slow else self._database).submit(timed)
         )
         room.is_slow = seconds > _SLOW_SECONDS
-        room.rested_at = max(room.rested_at, monotonic() - seconds) + (1 + REST_FACTOR) * seconds
+        room.rested_at = max(room.rested_at, monotonic() - seconds) + seconds / _LARGEST_SHARE
         if len(self._rooms) == 1:
             room.rested_at = 0
         elif (overdue := room.rested_at - monotonic() - _SECONDS_OF_CREDIT) > 0:

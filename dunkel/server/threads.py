@@ -7,9 +7,11 @@ from contextvars import Context
 from time import monotonic
 from typing import TypeVar
 
-from common.fair_queue import REST_FACTOR, FairQueue
+from common.fair_queue import FairQueue
 
 _A_BROWSERS_BURST = 6
+_REST_FACTOR = 7
+"""Whoever floods the server rests for so many times as long as each of their jobs took."""
 _LONGEST_REST = 2
 
 Result = TypeVar("Result")
@@ -33,4 +35,4 @@ class Threads:
             finally:
                 # Even one busy thread slows the others, with which it shares the interpreter.
                 if self._queue.waiting(visitor) > _A_BROWSERS_BURST:
-                    self._queue.rest(visitor, min(_LONGEST_REST, REST_FACTOR * (monotonic() - start)))
+                    self._queue.rest(visitor, min(_LONGEST_REST, _REST_FACTOR * (monotonic() - start)))

@@ -76,7 +76,7 @@ def test_an_accounts_jobs_take_turns_and_anothers_do_not_wait_for_them(site):
     assert {each.status for each in (first, *rest)} == {303}
     assert (Portrait.objects.count(), Picture.objects.count()) == (1, 7)
     assert not site.progress(cast.gm, in_journal)["words"]
-    assert len(helpers()) == 1
+    assert len(helpers()) <= 1
 
 
 def test_archives_never_take_all_the_places(site):
@@ -131,31 +131,44 @@ def test_a_job_that_takes_too_long_or_dies_says_so_and_the_next_one_runs(site, m
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets another process's limits")
-def test_large_pictures_and_texts_are_dealt_with_in_half_the_memory_that_a_job_may_have(site):
+def test_large_pictures_and_texts_are_dealt_with_in_half_the_memory_that_a_job_may_have(site, monkeypatch):
+    monkeypatch.setattr(dispatcher, "_MOST_BYTES_KEPT_IDLE", 10**9)
     cast, (limit, message) = site.cast, ROWS["Bytes of memory for a heavy job"]
 
     def upload(content):
         return site.post(cast.gm, portrait_path(cast), picture=content).reply()
 
-    assert upload(picture()).status == 303
-    [helper] = helpers()
-    assert helper.rlimit(resource.RLIMIT_DATA) == (limit, limit)
-    helper.rlimit(resource.RLIMIT_DATA, (limit // 2, limit))
+    def next_job_gets(memory):
+        assert upload(picture()).status == 303
+        [helper] = helpers()
+        assert helper.rlimit(resource.RLIMIT_DATA)[1] == limit
+        helper.rlimit(resource.RLIMIT_DATA, (memory(helper.memory_info().data), limit))
 
+    next_job_gets(lambda used: limit // 2)
     too_large = BytesIO()
     Image.new("L", (13_000, 13_000)).save(too_large, "JPEG", progressive=True)
     assert "too many pixels" in upload(too_large.getvalue()).text
     assert upload(encoded(Image.new("LA", (8160, 6120)))).status == 303
+
+    next_job_gets(lambda used: limit // 2)
     files = archives.with_row(
         archives.unzipped(archives.exported(cast.gm)), "log", {"reason": "ord " * 3_750_000}
     )
     refused = site.post(cast.gm, IMPORT, file=archives.zipped(files)).reply()
     assert "tables/log.jsonl, row 1: reason: may have at most 50000 characters." in refused.text
 
-    helper.rlimit(resource.RLIMIT_DATA, (helper.memory_info().data + 60_000_000, limit))
+    next_job_gets(lambda used: used + 60_000_000)
     reply = upload(encoded(Image.new("LA", (8160, 6120))))
     assert (reply.status, says(message, reply.text)) == (413, True)
     assert upload(picture()).status == 303
+
+
+def test_a_helper_is_kept_for_the_next_job_unless_it_has_grown_large(site, monkeypatch):
+    path = reverse("archive:ledger", args=[site.cast.campaign.pk])
+    for most, kept in (10**9, 1), (10**7, 0):
+        monkeypatch.setattr(dispatcher, "_MOST_BYTES_KEPT_IDLE", most)
+        assert site.get(site.cast.gm, path).status == 200
+        assert len(helpers()) == kept
 
 
 def test_the_largest_webp_fits_in_a_job(site):

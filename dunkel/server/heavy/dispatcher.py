@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 from weakref import WeakSet
 
+import psutil
 from anyio.from_thread import start_blocking_portal
 from django.conf import settings
 
@@ -27,6 +28,7 @@ MAX_ARCHIVE_MINUTES = 60
 _SECONDS_TO_FINISH = 1
 """For an abandoned job. Most are forecasts, which end sooner than a new helper starts."""
 _SECONDS_KEPT_IDLE = 15 * 60
+_MOST_BYTES_KEPT_IDLE = 160_000_000
 
 _logger = logging.getLogger(__name__)
 
@@ -71,6 +73,13 @@ class _Helper:
     @property
     def is_alive(self) -> bool:
         return self._process.returncode is None
+
+    @property
+    def is_worth_keeping(self) -> bool:
+        """Much of what a large job has taken is never given back, and the next would come on top of it."""
+        with suppress(psutil.NoSuchProcess):
+            return psutil.Process(self._process.pid).memory_info().rss < _MOST_BYTES_KEPT_IDLE
+        return False
 
     async def run(self, progress: _Progress) -> dict[str, Any]:
         assert self._process.stdin
@@ -158,7 +167,7 @@ class _Dispatcher:
             except TimeoutError:
                 answer = {"obstacle": Obstacle.TOO_SLOW}
             finally:
-                if "head" in answer and not self._idle:
+                if "head" in answer and not self._idle and helper.is_worth_keeping:
                     self._idle, self._idle_since = helper, asyncio.get_running_loop().time()
                 else:
                     await helper.end()

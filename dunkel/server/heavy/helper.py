@@ -17,7 +17,6 @@ from django.core.signals import got_request_exception
 from django.core.wsgi import get_wsgi_application
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
-from django.urls import reverse
 
 from common.heavy_work import progress_listener
 from dunkel.server.heavy.messages import Job, line
@@ -28,6 +27,7 @@ MAX_MEMORY = 1_000_000_000
 
 
 def main() -> None:
+    os.nice(settings.HEAVY_NICENESS)
     with suppress(ValueError):  # The host has set a lower limit, or has none of this kind.
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY, MAX_MEMORY))
     # The dispatcher's pipe is kept apart from whatever a library may print.
@@ -36,8 +36,6 @@ def main() -> None:
     connection_created.connect(_stop_queries_when_killed)
     with suppress(KeyboardInterrupt, BrokenPipeError):
         jobs, django = _jobs(), get_wsgi_application()
-        reverse("progress")  # Imports every view.
-        os.nice(settings.HEAVY_NICENESS)
         for job in jobs:
             answers.write(line(**_answer(django, job, answers)))
 
