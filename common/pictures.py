@@ -6,7 +6,6 @@ from io import BytesIO
 from math import ceil
 
 from PIL import ExifTags, Image, ImageOps
-from pillow_heif import register_heif_opener
 
 from rules.text import Refused, Text
 
@@ -24,7 +23,6 @@ _TOO_MANY_PIXELS = Text(
 _ORIENTATION = ExifTags.Base.Orientation
 _PIXELS_OF_A_STRIP = 1_000_000
 
-register_heif_opener()
 # Pillow counts before it allocates anything. It warns above its limit, and refuses above twice that.
 Image.MAX_IMAGE_PIXELS = MAX_PIXELS // 2
 warnings.simplefilter("ignore", Image.DecompressionBombWarning)
@@ -58,6 +56,9 @@ def encoded(picture: Image.Image) -> bytes:
 
 def _opened(content: bytes, side: int) -> Image.Image:
     """Each step that copies the picture comes after it has been made small."""
+    from pillow_heif import register_heif_opener  # Here, since only heavy work has use for it.
+
+    register_heif_opener()
     original = Image.open(BytesIO(content), formats=_FORMATS)
     original.draft("RGB", (side, side))  # A JPEG is decoded at a fraction of its size.
     is_large_webp = original.format == "WEBP" and original.width * original.height > side**2

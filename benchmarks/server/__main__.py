@@ -11,7 +11,7 @@ from django.conf import settings
 
 def main() -> None:
     parser = ArgumentParser(prog="bin/bench", description="Measure the server against its targets.")
-    parser.add_argument("--quick", action="store_true", help="fewer rounds, in under two minutes")
+    parser.add_argument("--quick", action="store_true", help="fewer rounds")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     parser.add_argument("--workers", type=int, default=2, metavar="N", help="server processes (default: 2)")
     options = parser.parse_args()

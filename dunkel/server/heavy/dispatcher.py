@@ -28,7 +28,7 @@ MAX_ARCHIVE_MINUTES = 60
 _SECONDS_TO_FINISH = 1
 """For an abandoned job. Most are forecasts, which end sooner than a new helper starts."""
 _SECONDS_KEPT_IDLE = 15 * 60
-_MOST_BYTES_KEPT_IDLE = 160_000_000
+_MOST_BYTES_KEPT_IDLE = 145_000_000
 
 _logger = logging.getLogger(__name__)
 

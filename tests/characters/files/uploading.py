@@ -5,6 +5,7 @@ from io import BytesIO
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
+from pillow_heif import register_heif_opener
 
 from tests.cast import BJORNULF
 
@@ -31,6 +32,9 @@ def character_file(**changes):
         "armour": "leather",
     }
     return json.dumps(base | changes).encode()
+
+
+register_heif_opener()
 
 
 def encoded(image, kind="PNG", **options):
