@@ -62,20 +62,12 @@ def _cursor_for(connection: Any, sql: str) -> tuple[str, Any]:
 
 
 def insert(rows: Iterable[Saved]) -> list[Saved]:
-    """As `bulk_create`, for one model whose fields JSON can carry."""
+    """As `bulk_create`, for one model whose fields JSON can carry. It may inherit a table."""
     rows = list(rows)
     if rows:
-        _insert(type(rows[0]), rows)
-    return rows
-
-
-def insert_with_parents(rows: Iterable[Saved]) -> list[Saved]:
-    """As `insert`, for a model that inherits a table, which `bulk_create` cannot do."""
-    rows = list(rows)
-    if rows:
-        [parent] = rows[0]._meta.parents
-        _insert(parent, rows)
-        _insert(type(rows[0]), rows)
+        models: list[type[Model]] = [*rows[0]._meta.parents, type(rows[0])]
+        for model in models:
+            _insert(model, rows)
     return rows
 
 

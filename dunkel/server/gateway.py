@@ -85,7 +85,7 @@ class Gateway:
             await send_refusal(send, stopped(WSGIRequest(environ), obstacle))
 
     async def _answer(self, scope: Scope, environ: Environ, receive: Receive, send: Send) -> None:
-        is_probe = scope["path"] == health.PATH and scope["method"] in ("GET", "HEAD")
+        is_probe = health.is_probe(scope["method"], scope["path"])
         visitor = Visitor(address="a monitor") if is_probe else await self._directory.visitor(scope)
         if (
             sum(each.waiting(visitor) for each in (self._requests, self._uploads, self._archives))

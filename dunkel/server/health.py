@@ -13,7 +13,6 @@ from accounts.middleware import Handler
 from common.outages import database_is_unavailable, disk_is_full
 from dunkel.host import SetupError
 
-PATH = "/healthz"
 _ROOM_FOR = 500_000
 """Bytes: about a picture."""
 _WRITE = """
@@ -24,12 +23,15 @@ _WRITE = """
 _log = logging.getLogger(__name__)
 
 
+def is_probe(method: str | None, path: str) -> bool:
+    return path == "/healthz" and method in ("GET", "HEAD")
+
+
 def answer_probes(get_response: Handler) -> Handler:
     """The first middleware, and no route: a probe comes over plain HTTP, to whatever address we have."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        is_probe = request.path == PATH and request.method in ("GET", "HEAD")
-        return healthz(request) if is_probe else get_response(request)
+        return healthz(request) if is_probe(request.method, request.path) else get_response(request)
 
     return middleware
 

@@ -48,7 +48,7 @@ def spawn(
         for life, stamina in thrown
     ]
     stored_block = block.model_dump(mode="json")
-    individuals = statements.insert_with_parents(
+    individuals = statements.insert(
         Individual(
             campaign=changing.campaign,
             name=npc_name or str(block.name)[: MAX_NAME - len(f" {number}")] + f" {number}",
