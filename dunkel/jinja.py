@@ -22,11 +22,12 @@ from common import rendering
 from journal.links import backlinks, character_backlinks
 from journal.markdown import html_without_links, safe_markdown
 from rules.character.choices import learnt
+from rules.monsters.terms import MORALES
 from rules.play.fighters import is_test, routine_key
 from rules.terms import DEFENCES
 from rules.text import signed, unsigned
 from table.actions.fields import AUDIENCES
-from table.regions.action_panel import tests_by_family
+from table.regions.telling import tell, worth_rerolling
 
 
 class _Environment(Environment):
@@ -59,7 +60,9 @@ def environment(**options: Any) -> Environment:
         form_fields=rendering.FORM_FIELDS,
         return_field=rendering.RETURN_FIELD,
         is_offered=_is_offered,
-        tests_by_family=tests_by_family,
+        tell=tell,
+        worth_rerolling=worth_rerolling,
+        morales=MORALES,
         audiences=AUDIENCES,
         defences=DEFENCES,
         is_test=is_test,

@@ -109,7 +109,8 @@ SECURE_SSL_REDIRECT = _HTTPS
 SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc if _HTTPS else None
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if _HTTPS else 0
 # HSTS for subdomains, and its preloading, bind other sites on the domain. That is for its owner to decide.
-SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# W019 would forbid our own pages to open in a frame over the table.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W019", "security.W021"]
 
 # Requests
 
@@ -119,12 +120,13 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 16_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 API_REQUESTS_PER_MINUTE = 300
 
+X_FRAME_OPTIONS = "SAMEORIGIN"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
         "base-uri": [NONE],
         "form-action": [SELF],
-        "frame-ancestors": [NONE],
+        "frame-ancestors": [SELF],
         "img-src": [SELF],
         "object-src": [NONE],
     }

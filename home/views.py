@@ -16,7 +16,7 @@ from campaign.forms import SettingsForm
 from campaign.models import Campaign, LogEntry, LogKind, Member
 from campaign.paging import log_page
 from campaign.receipts import Receipt, receipt_for
-from campaign.submit import submit
+from campaign.submit import posted, submit
 from characters.advancement import awards
 from characters.advancement.forms import AwardForm
 from characters.advancement.news import news_of
@@ -63,19 +63,20 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     return render(request, "home/party.html", context)
 
 
-@require_POST
 def award(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    gm = gm_of(request, campaign_id)
-    form = AwardForm(
-        request.POST, party=names_in_play(gm.campaign_id), hero_points=gm.campaign.options.hero_points
-    )
+    gm, sent = gm_of(request, campaign_id), posted(request)
+    party = characters_of(gm.campaign) if sent is None else names_in_play(gm.campaign_id)
+    form = AwardForm(sent, party=party, hero_points=gm.campaign.options.hero_points)
 
     def act(data: dict[str, Any], token: FormToken) -> Receipt:
         first, *others = awards.award(gm, data["characters"], form.amounts, data["reason"], token)
         several = _("%(count)s characters got points.") % {"count": 1 + len(others)}
         return receipt_for(first, several if others else "")
 
-    return submit(request, form, act, title=_("Award points"), back=gm.campaign.get_absolute_url())
+    context = {"button": _("Award"), "remembers": "characters improvement fate hero"}
+    return submit(
+        request, form, act, title=_("Award points"), back=gm.campaign.get_absolute_url(), context=context
+    )
 
 
 @require_POST

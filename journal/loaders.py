@@ -49,3 +49,9 @@ def on_stage(campaign_id: Argument) -> QuerySet[Showing, tuple[int, int, str, st
     for_all = Q(page__campaign=campaign_id, page__audience=Audience.ALL, page__deleted_at=None)
     standing = Showing.objects.filter(for_all, on_stage=True, void=False)
     return standing.order_by().values_list("pk", "page", "page__title", "page__text")
+
+
+@Prepared
+def pinned(campaign_id: Argument) -> QuerySet[Page]:
+    pages = Page.objects.filter(campaign=campaign_id, pinned=True, deleted_at=None)
+    return pages.defer("words", "gm_words").order_by()

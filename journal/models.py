@@ -53,6 +53,8 @@ class Page(Writing):
     readers = models.ManyToManyField(Member, related_name="+")
     readers_may_edit = models.BooleanField(default=False)
     deleted_at = models.DateTimeField(null=True)
+    # Beside the stage, for the GMs. At most one in a campaign.
+    pinned = models.BooleanField(default=False, db_default=False)
     words = stored_words("title", "text")
     gm_words = stored_words("title", "text", "gm_text")
 

@@ -59,5 +59,5 @@ STRANGER = "hooded-figure"
 
 def face_of(monster: Individual, kind: str) -> Face:
     """One whom the GM has named may be in disguise, so its face tells nothing of what it is."""
-    is_named = monster.is_npc or monster.name == monster.name_without_number
+    is_named = monster.is_npc or not (monster.is_numbered or monster.sort)
     return Face(STRANGER if is_named else EMBLEMS.get(monster.ref) or BY_KIND.get(kind, STRANGER), "foe")

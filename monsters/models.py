@@ -14,6 +14,7 @@ from campaign.models import Campaign
 from characters.models import Creature
 from monsters.remarks import Remark, load_remarks, stored_remarks
 from rules.character.build import Build
+from rules.monsters.bestiary import BestiaryEntry, bestiary
 from rules.monsters.block import MAX_NAME, StatBlock
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.fit import fitted
@@ -134,6 +135,18 @@ class Individual(Creature):
     def name_without_number(self) -> str:
         """A name that the GM has typed is kept whole."""
         return self.name.removesuffix(f" {self.number}")
+
+    @property
+    def is_numbered(self) -> bool:
+        return self.name != self.name_without_number
+
+    @property
+    def sort(self) -> BestiaryEntry | None:
+        """If it goes by the name that the included bestiary has for it."""
+        if self.is_npc or not (entry := bestiary().get(self.ref)):
+            return None
+        name = entry.block.name if self.is_numbered else entry.alone
+        return entry if self.name_without_number in (name.en, name.sv) else None
 
     @cached_property
     def block(self) -> StatBlock:

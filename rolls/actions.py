@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils import timezone
+
 from campaign.change import CampaignChange
 from campaign.models import LogEntry
 from common import statements
@@ -98,4 +100,10 @@ def unsaved_attempt(changing: CampaignChange, roll: Roll, thrown: Throw, *, may_
     roll.state = State.UNDECIDED if waits else State.DONE
     roll.scene = changing.campaign.scene
     roll.overruled_total = roll.overruled_success = None
-    return Attempt(roll_id=roll.pk, faces=thrown.faces, typed=thrown.typed, by_id=changing.actor.pk)
+    return Attempt(
+        roll_id=roll.pk,
+        faces=thrown.faces,
+        typed=thrown.typed,
+        by_id=changing.actor.pk,
+        made_at=timezone.now(),
+    )

@@ -23,6 +23,13 @@ class Text:
         parts = list(texts)
         return cls(separator.join(part.en for part in parts), separator.join(part.sv for part in parts))
 
+    @classmethod
+    def listed(cls, texts: Iterable["Text"]) -> "Text":
+        """As in "A, B and C"."""
+        *first, last = texts
+        both = cls("{first} and {last}", "{first} och {last}")
+        return both.format(first=cls.join(first), last=last) if first else last
+
     def in_language(self, language: str) -> str:
         return self.sv if language.startswith("sv") else self.en
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from table import magic_page, views
+from table import finding, magic_page, views
 from table.actions import creatures, feed, fights, rolls, scenes
 from table.tv import pairing, screen
 
@@ -8,6 +8,7 @@ app_name = "table"
 urlpatterns = [
     path("campaigns/<int:campaign_id>/table/", views.page, name="table"),
     path("campaigns/<int:campaign_id>/table/display/", views.page, {"is_tv": True}, name="display"),
+    path("campaigns/<int:campaign_id>/table/find/", finding.find, name="find"),
     path("campaigns/<int:campaign_id>/tv/", pairing.pair, name="pair_tv"),
     path("campaigns/<int:campaign_id>/tv/<int:tv_id>/disconnect/", pairing.unpair, name="unpair_tv"),
     path("tv/", screen.code, name="tv"),

@@ -15,6 +15,7 @@ from rules.tables.book import Rulebook
 from rules.text import Refused, Text
 
 _PLAYERS_OWN_FIELDS = {"name", "note"}
+_RECEIVED = Text("{name} received {what}", "{name} fick {what}")
 _ADDED = Text("{name} wrote down {what}", "{name} skrev upp {what}")
 _STRUCK_OFF = Text("{name} struck off {what}", "{name} strök {what}")
 _EQUIPPED = {
@@ -97,8 +98,10 @@ def add_item(
             shopping.for_sale(book, like.table, like.key)
         shopping.check_makes_sense(like.as_rule(), book)
         what = shopping.counted(_described(like, book), quantity)
-        text = _ADDED.format(name=character.name, what=what)
-        entry = record(changing, character, LogKind.GEAR, text, undo=Undo.AUTHOR)
+        is_given = changing.actor.is_gm and character.player not in (None, changing.actor)
+        text = (_RECEIVED if is_given else _ADDED).format(name=character.name, what=what)
+        is_told = is_given and changing.campaign.in_session and changing.campaign.options.open_sheets
+        entry = record(changing, character, LogKind.GEAR, text, undo=Undo.AUTHOR, at_table=is_told)
         stacks.add(character, entry, like, quantity)
         return entry
 

@@ -181,6 +181,8 @@ def write_item(request: HttpRequest, character_id: int, item_id: int | None = No
         return carrying.add_item(here.member, here.character, form.likeness, data["quantity"], token)
 
     title = _("Change %(thing)s") % {"thing": item.label(book)} if item else _("Write down a thing")
+    if here.member.is_gm and not item:
+        title = _("Give a thing to %(name)s") % {"name": here.character.name}
     return _submit(request, here, form, act, title, template="characters/gear/item.html")
 
 

@@ -129,7 +129,14 @@ _CAMPAIGN = (
         dice=checked(lru_cache(dice.parse), Annotated[str, Field(max_length=200)]),
         parts=shaped(list[tuple[str, str, _Whole]]),
     ),
-    Table("attempts", rolls.Attempt, "roll__entry__campaign", "roll faces typed by boost boost_faces"),
+    Table(
+        "attempts",
+        rolls.Attempt,
+        "roll__entry__campaign",
+        "roll faces typed by boost boost_faces",
+        {},
+        {"made_at": "Tells the table which event is the latest."},
+    ),
 )
 
 _CREATURES = (
@@ -323,6 +330,8 @@ _JOURNAL = (
         journal.Page,
         "campaign",
         "title kind text gm_text author audience readers_may_edit deleted_at",
+        {},
+        {"pinned": "The GM pins a page for the evening at hand."},
     ),
     Table("page_readers", journal.Page.readers.through, "member__campaign", "page seat=member"),
     Table(

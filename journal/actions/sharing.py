@@ -50,6 +50,16 @@ def take_down(actor: Member, token: FormToken = None) -> None:
         changing.notify("journal")
 
 
+def pin_page(actor: Member, page_id: int | None, token: FormToken = None) -> None:
+    """In place of the one that was pinned. No player learns of it."""
+    with gm_change(actor, token) as changing:
+        changing.campaign.pages.filter(pinned=True).update(pinned=False)
+        if page_id:
+            page = page_to_change(changing.actor, page_id, Right.MANAGE)
+            changing.campaign.pages.filter(pk=page.pk).update(pinned=True)
+        changing.notify("journal", secret=True)
+
+
 def _clear_the_stage(changing: CampaignChange) -> None:
     Showing.objects.filter(page__campaign=changing.campaign, on_stage=True).update(on_stage=False)
 

@@ -53,6 +53,14 @@ def duration_text(rounds: float) -> Text:
     return Text.join(parts, " ")
 
 
+def time_left_text(rounds: int) -> Text:
+    """As a GM would say it: ten minutes or more in whole minutes, rounded up."""
+    minutes = -(-rounds // ROUNDS_PER_MINUTE)
+    if minutes < 10:
+        return duration_text(rounds)
+    return Text.same(f"{minutes} min") if minutes < 120 else duration_text(minutes * ROUNDS_PER_MINUTE)
+
+
 def scaled_text(scaled: Scaled, level: int | None, unit: Callable[[float], Text] = number_text) -> Text:
     if level is not None or not scaled.per_level:
         return unit(scaled.at(level or 0))

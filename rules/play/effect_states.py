@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rules.character.build import Bonus, Build, Choice
-from rules.magic.figures import duration_text
+from rules.magic.figures import time_left_text
 from rules.tables.entries import DiceNotation
 from rules.text import NO_TEXT, Text
 
@@ -45,7 +45,7 @@ class EffectState:
 
     def time_left(self, rounds_left: int | None) -> Text:
         if rounds_left is not None:
-            return duration_text(rounds_left)
+            return time_left_text(rounds_left)
         return _UNTIL.get(self.until, NO_TEXT)
 
 

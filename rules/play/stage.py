@@ -8,6 +8,8 @@ from rules.play.effect_states import EffectState
 from rules.play.questions import Question, Result, Who
 from rules.text import Text
 
+_HARMED = Text("{name} takes {amount} damage", "{name} tar {amount} i skada")
+
 
 @dataclass(frozen=True)
 class VitalChange:
@@ -52,6 +54,8 @@ class Stage:
         self.outcomes: dict[str, Outcome] = {}
         self.news: list[Text] = []
         """What came of it, in words that all who see the play may read."""
+        self._harmed: dict[Who, tuple[int, int]] = {}
+        """Where in the news it is told, and how much it has come to."""
 
     def tell(self, text: Text, who: Who | None = None, **values: object) -> None:
         self.news.append(text.format(name=who.name if who else "", **values))
@@ -59,7 +63,9 @@ class Stage:
     def harm(self, step: str, who: Who, amount: int, position: int = 0) -> None:
         if amount:
             self.outcomes[step] = VitalChange(who, Event(Kind.DAMAGE, amount), position)
-            self.tell(Text("{name} takes {amount} damage", "{name} tar {amount} i skada"), who, amount=amount)
+            place, before = self._harmed.get(who, (len(self.news), 0))
+            self._harmed[who] = place, before + amount
+            self.news[place : place + 1] = [_HARMED.format(name=who.name, amount=before + amount)]
         else:
             self.tell(Text("{name} is unharmed", "{name} klarar sig"), who)
 

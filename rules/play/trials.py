@@ -71,27 +71,51 @@ def beats(one: Result, other: Result) -> bool:
 
 @dataclass(frozen=True)
 class Opposed:
+    """The second rolls once against the first and all of its `companions`. Those who tie roll again."""
+
     first: Try
     second: Try
+    companions: tuple[Try, ...] = ()
     kind: Literal["opposed"] = "opposed"
 
     def run(self, stage: Stage) -> None:
+        opponent, left = self.second.who, [self.first, *self.companions]
+        winners: list[Who] = []
+        losers: list[Who] = []
         for bout in count():
-            first, second = (
-                stage.ask(self._question(f"{bout}/{one.who.uid}", one, other.who))
-                for one, other in ((self.first, self.second), (self.second, self.first))
+            results = [stage.ask(self._question(bout, each, [opponent])) for each in left]
+            against = stage.ask(self._question(bout, self.second, [each.who for each in left]))
+            rolled = [
+                (each, result, against)
+                for each, result in zip(left, results, strict=True)
+                if result and against
+            ]
+            winners += [each.who for each, own, other in rolled if beats(own, other)]
+            losers += [each.who for each, own, other in rolled if beats(other, own)]
+            is_waiting = len(rolled) < len(left)
+            left = [each for each in left if each.who not in winners + losers]
+            if is_waiting or not left:
+                break
+        if winners:
+            wording = (
+                Text("{names} win", "{names} vinner")
+                if winners[1:]
+                else Text("{names} wins", "{names} vinner")
             )
-            if not first or not second:
-                return
-            if beats(first, second) or beats(second, first):
-                winner = self.first if beats(first, second) else self.second
-                stage.tell(Text("{name} wins", "{name} vinner"), winner.who)
-                return
+            stage.tell(wording, names=Text.listed(each.name for each in winners))
+        if losers:
+            wording = (
+                Text("{name} beats {names}", "{name} vinner över {names}")
+                if self.companions
+                else Text("{name} wins", "{name} vinner")
+            )
+            stage.tell(wording, opponent, names=Text.listed(each.name for each in losers))
 
     @staticmethod
-    def _question(step: str, one: Try, opponent: Who) -> Question:
-        question = a_test(step, "opposed", one.who, one.number, None, secret=opponent.is_monster)
-        return replace(question, affects=(opponent,))
+    def _question(bout: int, one: Try, opponents: list[Who]) -> Question:
+        is_secret = any(each.is_monster for each in opponents)
+        question = a_test(f"{bout}/{one.who.uid}", "opposed", one.who, one.number, None, secret=is_secret)
+        return replace(question, affects=tuple(opponents))
 
 
 @dataclass(frozen=True)

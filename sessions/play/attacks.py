@@ -8,13 +8,14 @@ from characters.models import Creature
 from characters.vitals.effects import end
 from characters.vitals.history import apply_vital_events
 from common import statements
+from monsters.models import Individual
 from rules.character.vitals import Event, Kind
 from rules.dice import Dice
 from rules.monsters.creature import Strike
 from rules.play import harm
 from rules.play.attacks import Tactics, assault
 from rules.play.effect_states import SHIELD_GUARD
-from rules.text import Refused, Text
+from rules.text import NO_TEXT, Refused, Text
 from sessions.play.fights import reveal
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.plays import AutoRoll, open_play, run
@@ -25,12 +26,17 @@ _MOST_NAMED = 3
 
 
 def listed(creatures: Sequence[Creature]) -> Text:
-    names = ", ".join(creature.name for creature in creatures[:_MOST_NAMED])
-    others = len(creatures) - _MOST_NAMED
-    wording = (
-        Text("{names} and {others} more", "{names} och {others} till") if others > 0 else Text.same("{names}")
-    )
-    return wording.format(names=names, others=others)
+    names = [Text.same(creature.name) for creature in creatures]
+    if len(names) > _MOST_NAMED:
+        more = Text("{count} more", "{count} till").format(count=len(names) - _MOST_NAMED)
+        names = [*names[:_MOST_NAMED], more]
+    return Text.listed(names) if names else NO_TEXT
+
+
+def _band(attackers: Sequence[Creature]) -> Text:
+    sorts = [each.sort if isinstance(each, Individual) else None for each in attackers]
+    is_one_sort = len(sorts) > 1 and all(each is sorts[0] for each in sorts)
+    return sorts[0].counted(len(sorts)) if is_one_sort and sorts[0] else listed(attackers)
 
 
 def attack(
@@ -58,7 +64,7 @@ def attack(
         title = Text("{attackers} attacks {targets}", "{attackers} anfaller {targets}")
         if len(attackers) > 1:
             title = Text("{attackers} attack {targets}", "{attackers} anfaller {targets}")
-        title = title.format(attackers=listed(attackers), targets=listed(victims))
+        title = title.format(attackers=_band(attackers), targets=listed(victims))
         play = open_play(changing, table, script, title, [*attackers, *victims])
         switching = [each for each in attackers if each.last_attack != routine]
         for each in switching:

@@ -14,6 +14,7 @@ from campaign.models.log import standing_of
 from characters.models import Creature
 from common.fields import MAX_ID
 from rolls.models import Audience, State
+from rules.character import hero
 from rules.numbers import Part
 from rules.play.checks import odds
 from rules.play.questions import Who
@@ -62,11 +63,13 @@ class RollLine:
     is_for_gm: bool = False
     dice: Text = NO_TEXT
     is_test: bool = False
+    label: Text = NO_TEXT
     purpose: str = ""
     roller: Who | None = None
     target: Who | None = None
     order: int = 0
     """Higher for one that was rolled later."""
+    rolled_at: datetime | None = None
     is_of_this_scene: bool = False
     faces: Sequence[int] = ()
     dropped: Sequence[int] = ()
@@ -85,7 +88,12 @@ class RollLine:
     perfect: bool = False
     overruled: bool = False
     is_mine: bool = False
+    has_player: bool = False
+    """Its roller has, who is no GM."""
     may_type: bool = False
+    sides: Sequence[int] = ()
+    boost_sides: Sequence[int] = ()
+    """These two are for one who may roll real dice."""
     may_boost: bool = False
     may_offer: bool = False
     may_overrule: bool = False
@@ -95,6 +103,15 @@ class RollLine:
     @property
     def awaits_viewer(self) -> bool:
         return self.is_mine and (self.is_unrolled or self.is_undecided)
+
+    @property
+    def is_pressing(self) -> bool:
+        return self.awaits_viewer or any(each.has_asked for each in self.fated)
+
+
+class Fall(NamedTuple):
+    who: Who
+    is_fatal: bool
 
 
 @dataclass(slots=True)
@@ -114,6 +131,7 @@ class Card:
     is_removed: bool = False
     may_remove: bool = False
     lines: Sequence[RollLine] = ()
+    falls: Sequence[Fall] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,14 +186,31 @@ def _as_seen(table: TableAccess, found: EntryWithRolls) -> _Seen:
     """Whether the viewer may see the entry itself is for the caller to know."""
     entry = found.entry
     lines, offers, waits = [], [], False
-    for roll, participants in found.rolls:
-        visibility = RollVisibility(table, roll, entry, participants)
+    rolls = [RollVisibility(table, roll, entry, participants) for roll, participants in found.rolls]
+    for visibility in rolls:
+        roll = visibility.roll
         if visibility.is_known:
             lines.append(_line(visibility))
             waits |= _waits_for_viewer(lines[-1], visibility)
         elif visibility.is_offered and (fated := _fated(visibility)):
             offers.append(RollLine(roll.pk, NO_TEXT, len(roll.tries), False, False, fated=fated))
-    return _Seen(_card(table, entry, tuple(lines)), waits, tuple(offers))
+    card = _card(table, entry, tuple(lines))
+    card.falls = _falls(rolls)
+    return _Seen(card, waits, tuple(offers))
+
+
+def _falls(rolls: Sequence[RollVisibility]) -> tuple[Fall, ...]:
+    """A monster's save against death is secret, but not that one who is struck in plain sight goes down."""
+    saves = {each.roller: each for each in rolls if each.roll.purpose == "death_save"}
+    named = {who for each in rolls if each.is_known for who in each.concerned} if saves else ()
+
+    def is_fatal(save: RollVisibility) -> bool:
+        campaign, result = save.viewer.campaign, save.roll.result
+        # The option may have been another in an earlier scene.
+        kills = save.is_seen and save.roll.scene == campaign.scene and not campaign.options.dying
+        return kills and bool(result and not result.success)
+
+    return tuple(Fall(who.who, is_fatal(save)) for who, save in saves.items() if who and who in named)
 
 
 def _waits_for_viewer(line: RollLine, visibility: RollVisibility) -> bool:
@@ -210,6 +245,9 @@ def _line(visibility: RollVisibility) -> RollLine:
     line.is_mine, line.is_blind = visibility.is_mine, not visibility.is_seen
     line.is_for_gm = roll.audience in (Audience.GM, Audience.BLIND) and viewer.is_gm
     line.fated, line.needs_nod = _fated(visibility), visibility.needs_nod
+    line.label, line.purpose, line.target = roll.label, roll.purpose, _target(visibility)
+    if roller := visibility.roller:
+        line.roller, line.has_player = roller.who, bool(player_of(roller))
     if line.is_blind:
         return line
     line.dc, line.is_test = visibility.known_dc, roll.is_test
@@ -220,16 +258,16 @@ def _line(visibility: RollVisibility) -> RollLine:
     may_type = viewer.is_gm or viewer.campaign.options.real_dice
     line.may_type = may_type and line.is_mine and (not attempts or attempts[-1].typed)
     line.may_boost = visibility.may_boost
+    if may_type and line.is_mine:
+        line.sides = tuple(roll.notation.sides)
+        if line.may_boost and roller and roll.is_test:
+            line.boost_sides = tuple(hero.boost_dice(roller.build.level).sides)
     line.may_overrule = viewer.is_gm and roll.scene in (None, viewer.campaign.scene)
     is_unseen = line.is_for_gm and not roll.offered_to_fate
     line.may_offer = is_unseen and visibility.is_open and any(map(player_of, visibility.concerned))
     if attempts:
-        line.purpose, line.roller, line.target = (
-            roll.purpose,
-            visibility.roller.who if visibility.roller else None,
-            _target(visibility),
-        )
-        line.order, line.is_of_this_scene = attempts[-1].pk, roll.scene == viewer.campaign.scene
+        line.order, line.rolled_at = attempts[-1].pk, attempts[-1].made_at
+        line.is_of_this_scene = roll.scene == viewer.campaign.scene
         _show_dice(line, visibility)
     return line
 

@@ -126,7 +126,10 @@ class RollVisibility:
         if roll.purpose != "opposed" or not roll.result:
             return False
         bout = Roll.objects.filter(
-            entry=roll.entry_id, void=False, step__startswith=f"{branch_of(roll.step)}/"
+            entry=roll.entry_id,
+            void=False,
+            step__startswith=f"{branch_of(roll.step)}/",
+            participants__creature=self.roller,
         )
         return any(each.result and beats(roll.result, each.result) for each in bout.exclude(pk=roll.pk))
 

@@ -83,7 +83,6 @@ class TableState:
         if EVERYTHING in topics or "members" in topics or later.members_stamp != self.members_stamp:
             return later
         later.__dict__["members"] = self.members
-        later._of_journal = {} if "journal" in topics else self._of_journal
         touched = {pk: creature for pk, creature in self._by_id.items() if creature.topic in topics}
         kept = [creature for pk, creature in self._by_id.items() if pk not in touched]
         later._keep(kept)
@@ -94,6 +93,9 @@ class TableState:
             now = later._by_id
             return {pk for pk, was in touched.items() if pk not in now or as_seen(now[pk]) != as_seen(was)}
 
+        # A page's links go by the names of characters and monsters.
+        has_new_names = unlike(lambda each: each.name) if touched else {"party", "monsters"} & {*topics}
+        later._of_journal = {} if "journal" in topics or has_new_names else self._of_journal
         changed = unlike(_as_turns_see)
         later._about_creatures.update(
             {pk: each for pk, each in self._about_creatures.items() if pk not in changed}
@@ -143,8 +145,8 @@ class TableState:
         """As `remembered`, for what follows from the fight and any of the creatures."""
         return _recall(self._about_fight, key, work_out)
 
-    def remembered_of_journal(self, read: Callable[[], Value]) -> Value:
-        return _recall(self._of_journal, None, read)
+    def remembered_of_journal(self, key: str, read: Callable[[], Value]) -> Value:
+        return _recall(self._of_journal, key, read)
 
     def remembered_rows(self, creature: Creature, key: str, read: Callable[[], Value]) -> Value:
         """For what is read apart from the creature, and changes only with its topic."""

@@ -1,6 +1,7 @@
 """Tests: a creature's own, those that the GM asks for, and the special ones."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from campaign.change import FormToken, change, gm_change
 from campaign.models import LogEntry, Member
@@ -9,9 +10,10 @@ from characters.models import Creature
 from rolls.models import Audience
 from rules.character.vitals import NOT_DYING
 from rules.magic import learning, turning
-from rules.numbers import Part
+from rules.numbers import Number, Part
 from rules.play import trials
 from rules.play.fighters import SITUATION
+from rules.play.questions import Who
 from rules.play.trials import Try
 from rules.text import Refused, Text
 from sessions.play.answers import BY_SERVER
@@ -88,28 +90,50 @@ def _is_gms(creature: Creature, audience: str) -> bool:
     return creature.is_monster or audience == Audience.GM
 
 
+class Stranger(NamedTuple):
+    """An opponent who is only a name and a modifier."""
+
+    name: str
+    modifier: int
+
+
 def oppose(
     actor: Member,
-    first: tuple[Uid, str],
-    second: tuple[Uid, str],
+    first: tuple[Uid | None, str],
+    second: tuple[Uid, str] | Stranger,
     token: FormToken = None,
     *,
     secret: bool = False,
 ) -> LogEntry:
-    """Each side is a creature and one of its numbers. A player may challenge with their own character."""
+    """A side is a creature and one of its numbers. With no first creature, all of the party who can act roll.
+
+    A player may challenge with their own character.
+    """
     with change(actor, token) as changing:
         table = TableAccess(changing.actor)
-        challenger, [other] = table.commanded(first[0]), table.known([second[0]])
-        if challenger == other:
-            raise Refused(Text("Choose two different creatures.", "Välj två olika varelser."))
-        script = trials.Opposed(_try(challenger, first[1]), _try(other, second[1]))
-        title = Text("{first} against {second}", "{first} mot {second}").format(
-            first=challenger.name, second=other.name
+        if isinstance(second, Stranger):
+            name = Text.same(second.name)
+            number = Number.of("opposed", name, Part(SITUATION, second.modifier))
+            others, opponent = [], Try(Who("stranger", name, is_monster=True), number)
+        else:
+            others = table.known([second[0]])
+            opponent = _try(others[0], second[1])
+        able = (
+            [each.uid for each in table.party if not each.fighter.hindrance] if not first[0] else [first[0]]
         )
-        is_secret = changing.actor.is_gm and (secret or table.is_hidden(challenger) or table.is_hidden(other))
+        challengers = [each for each in map(table.commanded, able) if each not in others]
+        if not challengers:
+            raise Refused(Text("Choose two different creatures.", "Välj två olika varelser."))
+        leader, *companions = (_try(each, first[1]) for each in challengers)
+        title = Text("{first} against {second}", "{first} mot {second}").format(
+            first=Text("The party", "Sällskapet") if companions else leader.who.name, second=opponent.who.name
+        )
+        everyone = [*challengers, *others]
+        is_secret = changing.actor.is_gm and (secret or any(map(table.is_hidden, everyone)))
         audience = Audience.GM if is_secret else Audience.ALL
-        play = open_play(changing, table, script, title, [challenger, other], audience=audience)
-        at_once = [each for each in (challenger, other) if is_secret or player_of(each) == changing.actor]
+        script = trials.Opposed(leader, opponent, tuple(companions))
+        play = open_play(changing, table, script, title, everyone, audience=audience)
+        at_once = [each for each in everyone if is_secret or player_of(each) == changing.actor]
         return run(changing, play, AutoRoll.of(at_once))
 
 

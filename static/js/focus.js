@@ -40,7 +40,7 @@
       if (newState === "open") target.contains(document.activeElement) || focus(target);
       else if (document.activeElement === document.body || target.contains(document.activeElement)) {
         // Its opener is gone, so the browser had nowhere to go back to.
-        focus(target.parentElement.closest("[id]"));
+        focus(target.parentElement.closest("[id]") ?? document.getElementById("main"));
       }
     },
     true,

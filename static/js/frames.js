@@ -29,7 +29,8 @@
     if (document.body.dataset.live) detail.headers["Dunkel-Pushed"] = "true";
   });
 
-  document.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => {
+  document.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig } }) => {
+    if (requestConfig.verb !== "post") return;
     sending.add(xhr);
     xhr.addEventListener("loadend", () => {
       sending.delete(xhr);

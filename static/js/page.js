@@ -14,7 +14,7 @@
   const leftAt = new WeakMap();
   const lastSent = new WeakMap();
   let saved = null; // The form whose reply is being swapped in.
-  let savedIn = []; // The panel and fold around it, since the reply may remove the form itself.
+  let savedIn = []; // The fold around it, and the panels that were open when it was sent.
   let problemCount = 0;
   let fresh = []; // Problems that may not have been read yet.
 
@@ -106,7 +106,7 @@
     }
     const id = next.getAttribute("id");
     Idiomorph.morph(document.getElementById(id), next, { callbacks });
-    if (html.includes(" hx-")) htmx.process(document.getElementById(id));
+    if (/ (hx-|form=)/.test(html)) htmx.process(document.getElementById(id));
   }
 
   document.addEventListener("page:regions", ({ detail }) => change(() => detail.forEach(morphRegion)));
@@ -133,10 +133,14 @@
     for (const field of form.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
   }
 
+  // At the table a button may stand outside its form, or where there is no room beside it.
+  const hasRoom = (form) => !form.isConnected || (form.offsetHeight && !form.closest("#latest")) || !form.closest("#regions");
+
   // A field's error goes under the field, anything else beside the button that was pressed.
   function showProblems(form, problems) {
     const button = lastSent.get(form).button ?? form.querySelector("button:not([type=button])");
     const row = button?.closest("li");
+    if (!hasRoom(form)) return problems.forEach((each) => showToast(each.textContent));
     for (const problem of problems) {
       problem.id = problem.dataset.problem = `problem-${++problemCount}`;
       problem.role = "alert";
@@ -161,8 +165,9 @@
   }
 
   function showSignedOut(form) {
-    signedOut.hidden = lastSent.has(form) || Boolean(document.querySelector(".problem.signed-out"));
-    if (!lastSent.has(form)) return;
+    const isInForm = lastSent.has(form) && hasRoom(form);
+    signedOut.hidden = Boolean(isInForm || document.querySelector(".problem.signed-out"));
+    if (!isInForm) return;
     const problem = paragraph("problem signed-out");
     problem.append(...signedOut.cloneNode(true).childNodes);
     showProblems(form, [problem]);
@@ -208,7 +213,8 @@
     if (last?.succeeded && last.button === button && event.timeStamp - last.at < DOUBLE_TAP_MS && !typedSinceSent.has(form)) {
       return event.preventDefault();
     }
-    lastSent.set(form, { button, at: event.timeStamp });
+    const panels = form.closest("[popover]") ? document.querySelectorAll(".panel:popover-open:not(.stays-open)") : [];
+    lastSent.set(form, { button, panels, at: event.timeStamp });
     unsaved.add(form);
     typedSinceSent.delete(form);
   });
@@ -239,7 +245,7 @@
       if (!lastSent.has(form)) return;
       signedOut.hidden = true;
       saved = form;
-      savedIn = [form.closest("[popover]"), form.closest("details[data-closes]")];
+      savedIn = [form.closest("details[data-closes]"), ...lastSent.get(form).panels];
       lastSent.get(form).succeeded = true;
       markSaved(form);
     } else if (xhr.status === 422 && lastSent.has(form)) {
@@ -255,8 +261,8 @@
     if (saved && !unsaved.has(saved)) {
       saved.reset();
       edited.delete(saved);
-      const [panel, fold] = savedIn;
-      if (panel?.matches(":popover-open")) panel.hidePopover();
+      const [fold, ...panels] = savedIn;
+      for (const panel of panels) if (panel.matches(":popover-open")) panel.hidePopover();
       if (fold?.contains(document.activeElement)) fold.querySelector("summary").focus({ preventScroll: true });
       fold?.removeAttribute("open");
     }
@@ -289,6 +295,8 @@
     document.body.hidden = true;
     location.reload();
   });
+
+  document.documentElement.classList.toggle("framed", parent !== window);
 
   // This tab was opened only to sign in.
   if (location.hash === "#signed-in" && opener) {

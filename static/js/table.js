@@ -1,91 +1,59 @@
-// The odds before a roll, looked up in the table that the rules made, and the call when it is one's turn.
+// Following the turn and the feed, and the sounds.
 (() => {
+  const PULL_PX = 24;
   const title = document.title;
-  const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
-  let shownForm, ownAction;
-  let calledFor = document.getElementById("turn")?.dataset.mine;
+  const find = (selector) => document.querySelector(selector);
+  const mark = () => find("#turn").dataset.mark;
+  const die = () => find("#latest .d20")?.id;
+  let turn = mark(), heard = die(), acting, audio, pulledFrom;
 
-  const typed = (field) => Number(field.value.replace(/[−–]/, "-").replace(/\s/g, ""));
-
-  function odds(modifier, dc) {
-    const table = document.querySelector("[data-odds]").dataset.odds.split(" ");
-    const chance = table[Math.max(0, Math.min(table.length - 1, dc - modifier))];
-    return chance ? percent.format(chance / 100) : "";
-  }
-
-  // To write the same text again would have the browser lay it out again.
-  const show = (output, text) => output.value === text || (output.value = text);
-
-  function showOdds() {
-    for (const button of document.querySelectorAll(".tests [data-modifier]")) {
-      const { dc, modifier } = button.form.elements;
-      const total = Number(button.dataset.modifier) + typed(modifier);
-      show(button.querySelector("output"), dc.value ? odds(total, Number(dc.value)) : "");
-    }
-    const form = document.querySelector("form.attack");
-    if (!form) return;
-    const weapon = form.querySelector("[name=key]:checked")?.dataset ?? {};
-    const isPlain = ![...form.querySelectorAll("[data-unsure]")].some((field) => Number(field.value));
-    const total = Number(weapon.modifier) + typed(form.elements.modifier);
-    // A second target is only for an extra attack. Otherwise a tap on another one changes the aim.
-    const kind = form.querySelector("[data-one-blow]") && form.elements.boost?.value !== "extra_attack" ? "radio" : "checkbox";
-    for (const target of form.querySelectorAll("[name=target_ids]")) {
-      if (target.type !== kind) target.type = kind;
-      const defence = Number(target.dataset["touch" in weapon ? "touch" : form.elements.defence.value]);
-      show(target.parentElement.querySelector("output"), isPlain ? odds(total, defence) : "");
-    }
-  }
-
-  function callToTurn() {
-    const turn = document.getElementById("turn");
-    const mine = turn?.dataset.mine;
-    document.title = mine ? `${turn.querySelector("b").textContent} · ${title}` : title;
-    if (mine && mine !== calledFor) navigator.vibrate?.([80, 60, 80]);
-    calledFor = mine;
-  }
-
-  function showWhatWaits() {
-    const button = document.querySelector("#feed .waiting .primary");
-    const feed = document.getElementById("feed");
-    const isNew = button && button.form.id !== shownForm;
-    const below = isNew ? button.getBoundingClientRect().bottom - feed.getBoundingClientRect().bottom : 0;
-    if (below > 0 && !feed.querySelector(":focus-visible")) feed.scrollTop += below + 8;
-    shownForm = button?.form.id;
-  }
-
-  const waitingRoll = () => document.querySelector("#feed .waiting .primary")?.closest(".roll");
-
-  // What was just said or rolled is at the top of the feed, but below all that waits.
-  function followOwnAction() {
-    if (!ownAction) return;
-    const feed = document.getElementById("feed");
-    feed.scrollTop = 0;
-    const roll = waitingRoll();
-    if (!roll || roll.id === ownAction.waitedBefore) {
-      const newest = feed.querySelector(".event:not(.waiting)")?.getBoundingClientRect();
-      const { top, bottom } = feed.getBoundingClientRect();
-      if (newest) feed.scrollTop = Math.min(newest.bottom - bottom, newest.top - top);
-    } else if (ownAction.byKeyboard) {
-      // The keyboard goes on to the roll that it left waiting, but not to a button that a second Enter would press.
-      roll.tabIndex = -1;
-      roll.focus();
-    }
-    ownAction = null;
+  function play(type, ...pitches) {
+    if (!localStorage.sound || !audio) return;
+    pitches.forEach((frequency, step) => {
+      const tone = new OscillatorNode(audio, { type, frequency }), volume = new GainNode(audio);
+      const start = audio.currentTime + step * 0.07, end = start + (type === "sine" ? 0.5 : 0.04);
+      volume.gain.setValueAtTime(0.2, start).exponentialRampToValueAtTime(0.001, end);
+      tone.connect(volume).connect(audio.destination);
+      tone.start(start);
+      tone.stop(end);
+    });
   }
 
   function refresh() {
-    followOwnAction();
-    showOdds();
-    callToTurn();
-    showWhatWaits();
+    const isMine = find("#turn.mine");
+    document.title = isMine ? `${find("#turn p b").textContent} · ${title}` : title;
+    if (mark() && mark() !== turn) {
+      if (isMine) {
+        navigator.vibrate?.([80, 60, 80]);
+        play("sine", 523, 784);
+      }
+      // Whoever acts comes into hand.
+      if (location.search.includes("hand=")) document.dispatchEvent(new CustomEvent("table:visit", { detail: location.pathname }));
+    }
+    if (die() && die() !== heard) play("triangle", 900, 640, 1100, 760);
+    [turn, heard] = [mark(), die()];
+    document.body.classList.toggle("acted", sessionStorage.acted === turn);
+    const place = find("#turn-order [aria-current]");
+    if (place && place !== acting) place.parentElement.scrollTop = (place.previousElementSibling ?? place).offsetTop;
+    acting = place;
   }
 
-  document.addEventListener("input", showOdds);
-  document.addEventListener("reset", () => setTimeout(showOdds));
-  document.addEventListener("page:changed", refresh);
-  document.addEventListener("htmx:beforeSend", ({ detail: { elt } }) => {
-    ownAction = elt.closest(".side, .chat") && { waitedBefore: waitingRoll()?.id, byKeyboard: elt.matches(".side :has(:focus-visible)") };
+  document.addEventListener("page:saved", ({ target }) => {
+    if (target.matches(".attack, #hand-magic *")) sessionStorage.acted = mark();
+    if (!target.closest("#feed")) find("#feed").scrollTop = 0;
+    refresh();
   });
-  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful || (ownAction = null));
+
+  document.addEventListener("click", ({ target }) => {
+    if (localStorage.sound) audio ??= new AudioContext(); // A browser allows it only after a tap.
+    const sums = find(`#sums-${target.closest("[data-card]")?.dataset.card}`);
+    if (!sums) return;
+    sums.open = true;
+    setTimeout(() => sums.scrollIntoView({ block: "nearest" }));
+  });
+
+  document.addEventListener("pointerdown", ({ target, clientY }) => (pulledFrom = target.closest("#latest") ? clientY : -Infinity));
+  document.addEventListener("pointerup", ({ clientY }) => pulledFrom - clientY > PULL_PX && setTimeout(() => find("#talk").showPopover()));
+  document.addEventListener("page:changed", refresh);
   refresh();
 })();

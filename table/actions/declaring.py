@@ -24,7 +24,7 @@ ROLL = "rolls/<int:roll_id>/"
 
 @dataclass(frozen=True)
 class OwnPage:
-    """A GM's form that is drawn from the input's declaration, on a page of its own."""
+    """A GM's form that is drawn from the input's declaration, on a page of its own or in a dialog."""
 
     title: Any
     button: Any
@@ -32,6 +32,9 @@ class OwnPage:
     """Of the roster and the address's arguments: what ends the title."""
     initial: Callable[..., dict[str, Any]] | None = None
     """Of the same: what the form opens with."""
+    remembers: str = ""
+    """The names of the fields that the GM's device fills in as they last were."""
+    template: str = "form_page.html"
 
 
 @dataclass(frozen=True)
@@ -84,8 +87,17 @@ class TableAction:
             return result if self.has_receipt or self.then else None
 
         title = f"{page.title}: {page.about(table, **arguments)}" if page.about else str(page.title)
-        back, context = table_url(campaign_id), {"button": page.button}
-        return submit(request, form, run, title=title, back=back, then=self.then, context=context)
+        back, context = table_url(campaign_id), {"button": page.button, "remembers": page.remembers}
+        return submit(
+            request,
+            form,
+            run,
+            title=title,
+            back=back,
+            then=self.then,
+            template=page.template,
+            context=context,
+        )
 
 
 class Actions(list[TableAction]):

@@ -1,4 +1,4 @@
-"""Writing in the chat, and taking things back."""
+"""Writing in the chat, taking things back, and the journal's pages at the table."""
 
 from typing import Annotated
 from uuid import UUID
@@ -10,11 +10,13 @@ from pydantic import Field
 from campaign.change import FormToken
 from campaign.models import Member
 from common.inputs import Ask, Given, Id, PathId, text
+from journal.access import pages_of
 from journal.actions import sharing
 from sessions.models.table import MAX_MESSAGE
 from sessions.play import chat, gm_overrides
-from table.actions.declaring import Actions
-from table.actions.fields import WithReason
+from sessions.play.table_access import TableAccess
+from table.actions.declaring import Actions, OwnPage
+from table.actions.fields import Choices, WithReason
 from table.screens import CHAT_READER
 
 actions = Actions()
@@ -61,3 +63,20 @@ def put_message_back(by: Member, token: FormToken, event_id: PathId) -> None:
 @actions.add("take-down/", for_gm=True)
 def take_down(by: Member, token: FormToken) -> None:
     sharing.take_down(by, token)
+
+
+def _pages(table: TableAccess) -> Choices:
+    return [(None, _("No page")), *pages_of(table.member).values_list("pk", "title")]
+
+
+class Pin(Given):
+    page_id: Annotated[Id | None, Ask(_("Page"), choices=_pages)] = None
+
+
+def _pinned_now(table: TableAccess) -> dict[str, object]:
+    return {"page_id": pages_of(table.member).filter(pinned=True).values_list("pk", flat=True).first()}
+
+
+@actions.add("pin/", for_gm=True, own_page=OwnPage(_("Pin a page"), _("Pin it"), initial=_pinned_now))
+def pin_page(by: Member, token: FormToken, given: Pin) -> None:
+    sharing.pin_page(by, given.page_id, token)

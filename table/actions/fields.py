@@ -18,11 +18,11 @@ from monsters.models import Individual
 from rules import dice
 from rules.character.vitals import ROUNDS_PER_MINUTE
 from rules.play.clock import ROUNDS_PER_DAY
-from rules.play.fighters import is_test
 from rules.tables.entries import MAX_BONUS
 from rules.text import Refused
 from sessions.play.fights import MAX_COMBATANTS
 from sessions.play.table_access import TableAccess
+from table.regions.gm_tools import askable_tests
 
 MAX_DC = 999
 MAX_UNITS = 365
@@ -49,11 +49,6 @@ def npcs(table: TableAccess) -> Iterable[Creature]:
 
 def living_party(table: TableAccess) -> list[UUID]:
     return [each.uid for each in table.party if not each.vitals.is_dead]
-
-
-def _tests(table: TableAccess) -> Choices:
-    numbers = table.campaign.book.numbers.items()
-    return [(key, name) for key, name in numbers if is_test(key) and key not in ("save", "action")]
 
 
 def _readable_dice(text: str) -> str:
@@ -110,7 +105,7 @@ Rounds = Annotated[int, whole(1, MAX_UNITS * ROUNDS_PER_DAY), Ask(_("How long"),
 Creatures = Annotated[list[UUID], Field(max_length=MAX_COMBATANTS)]
 SomeCreatures = Annotated[Creatures, Field(min_length=1)]
 TickedCreatures = Annotated[SomeCreatures, Ask(_("Who"), choices=at_the_table)]
-Test = Annotated[Key, Ask(_("Test"), choices=_tests)]
+Test = Annotated[Key, Ask(_("Test"), choices=askable_tests)]
 Audience = Annotated[Literal["all", "roller", "blind", "gm"], Ask(_("Who sees it"), choices=AUDIENCES)]
 
 

@@ -76,9 +76,13 @@ class NewFight(Arrivals):
     )
 
 
-@actions.add(
-    "start-fight/", "/fight", for_gm=True, own_page=OwnPage(_("Start a fight"), _("Roll initiative"))
-)
+def _arrivals_page(title: object) -> OwnPage:
+    return OwnPage(
+        title, _("Roll initiative"), remembers="in_bands players_roll", template="table/arrivals.html"
+    )
+
+
+@actions.add("start-fight/", "/fight", for_gm=True, own_page=_arrivals_page(_("Start a fight")))
 def start_fight(by: Member, token: FormToken, given: NewFight) -> None:
     """For a GM. Initiative is rolled."""
     fights.start_fight(
@@ -102,7 +106,7 @@ def end_fight(by: Member, token: FormToken) -> None:
     scenes.end_fight(by, token)
 
 
-@actions.add("reinforce/", "/fight/creatures", own_page=OwnPage(_("Add to the fight"), _("Roll initiative")))
+@actions.add("reinforce/", "/fight/creatures", own_page=_arrivals_page(_("Add to the fight")))
 def join_fight(by: Member, token: FormToken, given: Arrivals) -> None:
     """A player may bring their own characters, and a GM anyone."""
     fights.join_fight(by, given.for_action(), token)

@@ -15,7 +15,7 @@ from common.inputs import MAX_JSON_ID, Ask, Flag, Given, PathId, whole
 from rolls.models import Roll
 from rules import dice
 from rules.terms import BASE_DC
-from rules.text import Text
+from rules.text import Refused, Text
 from sessions.play import answers, attacks, chat, fate, trials
 from sessions.play.roll_visibility import RollVisibility
 from sessions.play.table_access import TableAccess
@@ -27,6 +27,7 @@ from table.actions.fields import (
     Description,
     Dice,
     Modifier,
+    Name,
     Reason,
     SecretDc,
     Test,
@@ -37,6 +38,10 @@ from table.actions.fields import (
 
 actions = Actions()
 _API = "/rolls/{roll_id}"
+_NO_OPPONENT = Text(
+    "Choose an opponent and its test, or give a name.",
+    "Välj en motståndare och dess test, eller skriv ett namn.",
+)
 
 
 class NewRoll(WithFaces):
@@ -65,7 +70,14 @@ class TestRequest(WithReason):
     audience: Audience = "all"
 
 
-@actions.add("request-test/", "/test-requests", for_gm=True, own_page=OwnPage(_("Ask for a test"), _("Ask")))
+@actions.add(
+    "request-test/",
+    "/test-requests",
+    for_gm=True,
+    own_page=OwnPage(
+        _("Ask for a test"), _("Ask"), remembers="creature_ids key dc dc_secret modifier audience"
+    ),
+)
 def request_test(by: Member, token: FormToken, given: TestRequest) -> None:
     """For a GM. Each player then answers their roll."""
     trials.request_test(
@@ -78,28 +90,49 @@ def _with_npcs(table: TableAccess) -> fields.Choices:
 
 
 class Side(Given):
-    creature_id: Annotated[UUID, Ask(_("Who"), choices=_with_npcs)]
+    creature_id: Annotated[
+        UUID | None, Ask(_("Who"), choices=lambda table: [(None, _("The whole party")), *_with_npcs(table)])
+    ] = Field(None, description="Leave it out for all of the party who can act.")
     key: Annotated[Test, Ask(_("With"), initial="action.hide")] = Field(examples=["action.hide"])
 
 
-class OpposedTest(Given):
-    asks: ClassVar = {
-        "second-creature_id": Ask(
-            _("Against"), initial=lambda table: [uid for uid, _name in _with_npcs(table)[-1:]]
-        ),
-        "second-key": Ask(initial="action.spot"),
-    }
+class Opponent(Given):
+    """A creature and one of its tests, or else just a `name` and a `modifier`."""
 
+    creature_id: Annotated[
+        UUID | None, Ask(_("Against"), choices=lambda table: [(None, _("Someone else")), *_with_npcs(table)])
+    ] = None
+    key: Annotated[Test | None, Ask(_("With"), initial="action.spot")] = Field(None, examples=["action.spot"])
+    name: Annotated[Name | None, Ask(_("Name"))] = None
+    modifier: Modifier = 0
+
+    def for_action(self) -> tuple[UUID, str] | trials.Stranger:
+        if self.creature_id and self.key:
+            return self.creature_id, self.key
+        if self.creature_id or not self.name:
+            raise Refused(_NO_OPPONENT)
+        return trials.Stranger(self.name, self.modifier)
+
+
+class OpposedTest(Given):
     first: Side
-    second: Side
+    second: Opponent
     secret: Annotated[Flag, Ask(_("Secret: only the GM knows of it"))] = False
 
 
-@actions.add("oppose/", "/opposed-tests", for_gm=True, own_page=OwnPage(_("Opposed test"), _("Roll")))
+_OPPOSING = OwnPage(
+    _("Opposed test"),
+    _("Roll"),
+    remembers="first-creature_id first-key second-creature_id second-key second-name second-modifier secret",
+    template="table/opposed.html",
+)
+
+
+@actions.add("oppose/", "/opposed-tests", for_gm=True, own_page=_OPPOSING)
 def oppose(by: Member, token: FormToken, given: OpposedTest) -> None:
-    """For a GM."""
-    first, second = ((side.creature_id, side.key) for side in (given.first, given.second))
-    trials.oppose(by, first, second, token, secret=given.secret)
+    """For a GM. The second side rolls once against all of the first."""
+    first = given.first.creature_id, given.first.key
+    trials.oppose(by, first, given.second.for_action(), token, secret=given.secret)
 
 
 class Appraisal(Given):
@@ -109,7 +142,9 @@ class Appraisal(Given):
     dc: Annotated[Dc, Ask(initial=BASE_DC)]
 
 
-@actions.add("appraise/", for_gm=True, own_page=OwnPage(_("Appraisal"), _("Roll")))
+@actions.add(
+    "appraise/", for_gm=True, own_page=OwnPage(_("Appraisal"), _("Roll"), remembers="creature_id dc")
+)
 def appraise(by: Member, token: FormToken, given: Appraisal) -> None:
     trials.appraise(by, given.creature_id, given.name, given.value, given.dc, token)
 
@@ -126,7 +161,14 @@ class Danger(WithFaces):
     half_on_save: Annotated[Flag, Ask(_("A save only halves the damage"))] = False
 
 
-@actions.add("danger/", "/dangers", for_gm=True, own_page=OwnPage(_("Area danger"), _("Roll")))
+@actions.add(
+    "danger/",
+    "/dangers",
+    for_gm=True,
+    own_page=OwnPage(
+        _("Area danger"), _("Roll"), remembers="target_ids name damage dc dc_secret half_on_save"
+    ),
+)
 def endanger(by: Member, token: FormToken, given: Danger) -> None:
     """For a GM: a trap, a fire or a rockfall."""
     options = given.model_dump(include={"dc", "dc_secret", "half_on_save", "faces"})
@@ -140,7 +182,7 @@ class Fall(WithFaces):
     metres: Annotated[int, whole(1, 600), Ask(_("Height (m)"))]
 
 
-@actions.add("fall/", for_gm=True, own_page=OwnPage(_("Fall"), _("Roll")))
+@actions.add("fall/", for_gm=True, own_page=OwnPage(_("Fall"), _("Roll"), remembers="target_ids metres"))
 def fall(by: Member, token: FormToken, given: Fall) -> None:
     attacks.fall(by, given.target_ids, given.metres, token, faces=given.faces)
 

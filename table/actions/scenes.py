@@ -75,7 +75,10 @@ class Time(Rest):
 
 
 @actions.add(
-    "pass-time/", "/pass-time", for_gm=True, own_page=OwnPage(_("Let time pass"), _("Let time pass"))
+    "pass-time/",
+    "/pass-time",
+    for_gm=True,
+    own_page=OwnPage(_("Let time pass"), _("Let time pass"), remembers="rounds_0 rounds_1"),
 )
 def pass_time(by: Member, token: FormToken, given: Time) -> None:
     """For a GM."""
@@ -101,7 +104,11 @@ class NewCondition(Given):
         return self
 
 
-@actions.add("condition/", for_gm=True, own_page=OwnPage(_("Condition"), _("Save")))
+@actions.add(
+    "condition/",
+    for_gm=True,
+    own_page=OwnPage(_("Condition"), _("Save"), remembers="name rounds_0 rounds_1 number modifier helpless"),
+)
 def add_condition(by: Member, token: FormToken, given: NewCondition) -> None:
     name = Text.same(given.name)
     bonuses = (Bonus(given.number, given.modifier, name),) if given.number else ()

@@ -7,7 +7,6 @@ from characters.models import Creature
 from rules import terms
 from rules.character import choices
 from rules.monsters.creature import Strike
-from rules.numbers import Number
 from rules.play import stances
 from rules.play.attacks import BOOSTS, defence_against
 from rules.play.fighters import Fighter
@@ -59,6 +58,10 @@ class ActionPanel:
         return self.fighter.routines
 
     @property
+    def may_attack(self) -> bool:
+        return bool(self.part_in_fight and self.targets and not self.fighter.hindrance)
+
+    @property
     def band_size(self) -> int:
         return self.part_in_fight.band_size if self.part_in_fight else 1
 
@@ -100,13 +103,6 @@ class ActionPanel:
     def borrowable_feats(self) -> list[tuple[str, Text]]:
         book = self.fighter.sheet.book
         return [(each.target, choices.name_of(each, book)) for each in stances.borrowable_feats(self.fighter)]
-
-
-def tests_by_family(fighter: Fighter) -> list[list[Number]]:
-    """Saves, attributes and actions."""
-    families = (("save", "cover_save"), ("attribute",), ("action",))
-    numbers = fighter.tests.values()
-    return [[each for each in numbers if each.key.partition(".")[0] in family] for family in families]
 
 
 def _part_in_fight(table: TableAccess, creature: Creature) -> PartInFight | None:

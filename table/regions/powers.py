@@ -92,6 +92,11 @@ class Powers:
     def abilities(self) -> list[tuple[Ability, int | None]]:
         return abilities.with_uses_left(self.sheet, self.fighter.vitals)
 
+    def sides(self, cast: Cast) -> list[int]:
+        """Of the real dice that its first roll takes."""
+        rolls = list(cast.rolls.values()) if self.real_dice and not cast.way.strikes else []
+        return cast.dice(rolls[0]).sides if rolls else []
+
     def targets(self, cast: Cast) -> list[CreatureInReach]:
         """The likeliest first: foes for what harms, else the caster and its friends."""
         found = [each for each in self.in_reach if each.can_be_healed or not cast.only_heals]

@@ -1,66 +1,95 @@
-"""The stage, which fills the TV: the shown page, or else the faces of the fight or the party."""
+"""The stage, at the table and on the TV: the shown page, and the faces of the fight or the party."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
 from markupsafe import Markup
 
+from characters.models import Creature
 from common.regions import Drawing, macro
 from journal.stage import Shown, shown_in
 from sessions.play.feed import feed_for
-from sessions.play.table_access import TableAccess
+from sessions.play.table_access import TableAccess, player_of
+from table.regions.action_panel import ActionPanel
 from table.regions.telling import latest_roll
-from table.regions.turn_order import CreatureView, TurnOrder, TurnSlot, turn_order_for, view_of
+from table.regions.turn_order import CreatureView, turn_order_for, view_of
+from table.regions.viewer import Viewer
 
-_IN_THE_STRIP = 8
+_IN_THE_TV_STRIP = 8
 _TEMPLATE = "table/stage.html"
 
 
+class Figure(NamedTuple):
+    view: CreatureView
+    is_acting: bool
+    is_hidden: bool
+    tap: str
+    """What a tap does: "aim", "take" it in hand, open its "sheet", or nothing."""
+
+
 def shown_at(table: TableAccess) -> Shown | None:
-    return table.state.remembered_of_journal(lambda: shown_in(table.campaign.pk))
+    return table.state.remembered_of_journal("shown", lambda: shown_in(table.campaign.pk))
+
+
+def draw_stage(page: Drawing, table: TableAccess, in_hand: Creature | None, notices: list[Markup]) -> Markup:
+    viewer, panel = Viewer.of(table.member), ActionPanel.of(table, in_hand) if in_hand else None
+    aims = bool(in_hand and panel and panel.may_attack and not (viewer.is_gm and player_of(in_hand)))
+    foes = {each.view.uid for each in panel.foes} if aims and panel else ()
+
+    def tap(view: CreatureView) -> str:
+        if view.uid in foes:
+            return "aim"
+        if view.is_mine and viewer.live and (viewer.is_gm or not in_hand or view.uid != in_hand.uid):
+            return "take"
+        return "sheet" if view.vitals and not view.is_monster else ""
+
+    on_top = Markup()
+    if viewer.live and (shown := shown_at(table)):
+        on_top = page.region("shown", macro(_TEMPLATE, "shown_at_table"), viewer, shown)
+    return page.region("stage", macro(_TEMPLATE, "stage"), notices, on_top, _faces(page, table, tap))
 
 
 def draw_tv(page: Drawing, table: TableAccess, *, is_paired: bool) -> None:
-    campaign, party, turns = table.campaign, table.party, turn_order_for(table)
+    campaign, _party, turns = table.campaign, table.party, turn_order_for(table)
     paired_to = campaign.pk if is_paired else None
-    everyone = (
-        [each for slot in turns.slots for each in slot.creatures]
-        if turns
-        else [view_of(table, each) for each in party]
-    )
     if shown := shown_at(table):
         stage = page.region("shown", macro(_TEMPLATE, "shown_on_tv"), campaign.pk, shown, is_paired)
     else:
-        stage = _faces(page, everyone, turns, paired_to)
+        stage = _faces(page, table, lambda _view: "", paired_to)
     feed, told = feed_for(table), Markup()
-    if telling := latest_roll([*feed.waiting, *feed.cards], {str(each.uid): each for each in everyone}):
+    if telling := latest_roll([*feed.waiting, *feed.cards]):
         told = page.region("telling", macro(_TEMPLATE, "telling"), telling)
     acting = turns and turns.acting
     title = (turns.round_name, acting.name if acting else campaign.name) if turns else (None, campaign.name)
-    strip, left_out = _around_the_turn(turns.slots) if turns else ((), 0)
+    strip = turns.strip(_IN_THE_TV_STRIP) if turns else ((), 0)
     clock = campaign.day, campaign.minutes_into_day
-    head = page.region("head", macro(_TEMPLATE, "head"), *title, *clock, strip, left_out, paired_to)
+    head = page.region("head", macro(_TEMPLATE, "head"), *title, *clock, *strip, paired_to)
     page.region("all", macro(_TEMPLATE, "tv"), head, stage, told, None if is_paired else campaign.pk)
 
 
 def _faces(
-    page: Drawing, everyone: Sequence[CreatureView], turns: TurnOrder | None, paired_to: int | None
+    page: Drawing, table: TableAccess, tap: Callable[[CreatureView], str], paired_to: int | None = None
 ) -> Markup:
-    acting = turns.acting.creatures if turns and turns.acting else ()
+    if turns := turn_order_for(table):
+        # Not in the order of turns, which may change under a finger.
+        figures = sorted(
+            (
+                Figure(each, slot.is_acting, slot.is_hidden, tap(each))
+                for slot in turns.slots
+                for each in slot.creatures
+            ),
+            key=lambda each: (each.view.name.rstrip("0123456789"), each.view.number or 0),
+        )
+    else:
+        views = [view_of(table, each) for each in table.party]
+        figures = [Figure(each, False, False, tap(each)) for each in views]
+    figure = macro(_TEMPLATE, "figure")
     sides = [
         [
-            page.region(each.uid, macro(_TEMPLATE, "figure"), each, each in acting, paired_to)
-            for each in everyone
-            if each.is_monster == are_monsters
+            page.region(each.view.uid, figure, each, paired_to)
+            for each in figures
+            if each.view.is_monster == side
         ]
-        for are_monsters in (True, False)
+        for side in (True, False)
     ]
     return page.region("faces", macro(_TEMPLATE, "faces"), *sides)
-
-
-def _around_the_turn(slots: Sequence[TurnSlot]) -> tuple[tuple[TurnSlot, ...], int]:
-    """A long order is shown from the one before the turn, and on into the next round."""
-    if len(slots) <= _IN_THE_STRIP:
-        return tuple(slots), 0
-    start = next((place - 1 for place, slot in enumerate(slots) if slot.is_acting), 0)
-    shown = _IN_THE_STRIP - 1
-    return tuple(slots[(start + step) % len(slots)] for step in range(shown)), len(slots) - shown

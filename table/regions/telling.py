@@ -1,14 +1,27 @@
-"""The latest roll in a sentence, with its outcome first."""
+"""An event in a sentence, with its outcome first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from campaign.models import LogKind
 from rules.text import NO_TEXT, Text, unsigned
 from sessions.play.feed import Card, RollLine
-from table.regions.turn_order import CreatureView
 
-_HITS = Text("{name} hits {target}", "{name} träffar {target}")
-_MISSES = Text("{name} misses {target}", "{name} missar {target}")
+_MOST_IN_A_HEADLINE = 2
+_ATTACKS = (
+    Text("{name} misses {target}", "{name} missar {target}"),
+    Text("{name} hits {target}", "{name} träffar {target}"),
+)
+_TESTS = (
+    Text("{name} fails at {what}", "{name} misslyckas med {what}"),
+    Text("{name} succeeds at {what}", "{name} lyckas med {what}"),
+)
+_SAVES = (
+    Text("{name} fails the save", "{name} missar sitt Tålighetsslag"),
+    Text("{name} makes the save", "{name} klarar sitt Tålighetsslag"),
+)
+_ROLLS = Text("{name} rolls {total}", "{name} slår {total}")
+_CONSIDERS = Text("{name} weighs a hero point", "{name} funderar på ett hjältepoäng")
 
 
 class Telling(NamedTuple):
@@ -18,74 +31,145 @@ class Telling(NamedTuple):
     mood: str
     """What it means for the party: "good", "bad", "perfect" or "plain"."""
     headline: Text
-    sentence: Text
+    detail: Text
 
 
-def latest_roll(cards: Sequence[Card], creatures: Mapping[str, CreatureView]) -> Telling | None:
-    """Of this scene. `creatures` are by uid, as they are now."""
+def tell(card: Card) -> Telling:
+    rolled = sorted((line for line in card.lines if line.order), key=lambda line: line.order)
+    if card.is_reversed or not rolled:
+        news = () if card.is_reversed else card.news
+        return Telling("", None, "plain", card.text, _sentences(*news, _awaited(card)))
+    tests = [line for line in rolled if line.is_test and line.purpose != "death_save"]
+    main = [line for line in tests if line.purpose == "attack"] or tests or rolled
+    shown = max(main, key=_weight)
+    die = shown.faces[0] if shown.faces and (shown.is_test or len(shown.faces) == 1) else shown.total
+    key = f"{shown.id}-{shown.attempts}"
+    if shown.purpose == "initiative":
+        totals = (
+            Text.same("{name}: {total}").format(name=_name(card, each), total=_total(each)) for each in main
+        )
+        return Telling(key, die, "plain", card.text, _sentences(Text.join(totals), _awaited(card)))
+
+    deed, outcomes = _deed(card, main), _falls(card) or card.news[:_MOST_IN_A_HEADLINE]
+    rest = [each for each in card.news if each not in outcomes]
+    if len(main) > 1 or shown.purpose not in ("attack", "check", "dice") or card.kind == LogKind.FIRST_AID:
+        background = [card.text, deed] if outcomes else [card.text]
+    else:
+        background = [deed] if outcomes else [_what_it_was(shown)]
+    headline = Text.join(outcomes, ". ") or deed
+    if len(main) == 1 and (shown.perfect or shown.fumble):
+        cry = Text("Perfect!", "Perfekt!") if shown.perfect else Text("Fumble!", "Fummel!")
+        headline = Text.join([cry, headline], " ")
+    return Telling(key, die, _mood(card, main), headline, _sentences(*background, *rest, _awaited(card)))
+
+
+def latest_roll(cards: Sequence[Card]) -> Telling | None:
+    """Of this scene."""
     rolled = [
-        (line.order, card) for card in cards if not card.is_reversed for line in card.lines if _is_told(line)
+        (line.order, card)
+        for card in cards
+        for line in card.lines
+        if line.is_of_this_scene and line.purpose != "initiative" and not card.is_reversed
     ]
-    return _tell(max(rolled, key=lambda each: each[0])[1], creatures) if rolled else None
+    return tell(max(rolled, key=lambda each: each[0])[1]) if rolled else None
 
 
-def _is_told(line: RollLine) -> bool:
-    return line.is_of_this_scene and line.purpose != "initiative"
+def worth_rerolling(card: Card) -> RollLine | None:
+    """The last roll that went badly for the party, or else the last that fate can reach."""
+    offered = [line for line in card.lines if line.fated]
+    bad = [line for line in offered if line.success is not None and line.success != _is_ours(line)]
+    return (bad or offered)[-1] if offered else None
 
 
-def _tell(card: Card, creatures: Mapping[str, CreatureView]) -> Telling:
-    lines = sorted(filter(_is_told, card.lines), key=lambda line: line.order)
-    tests = [line for line in lines if line.is_test]
-    attacks = [line for line in tests if line.purpose == "attack"]
-    main = attacks or tests or lines
-    last = main[-1]
-    die = last.faces[0] if last.is_test and last.faces else last.total
-    struck = {line.target.uid for line in lines if line.purpose == "damage" and line.target}
-    felled = [
-        each for uid, each in creatures.items() if uid in struck and each.is_down and each.state != "fled"
-    ]
-    headline, mood = _outcome(main, felled)
-    sentence = Text.join([_deed(card, main), *card.news], ". ")
-    return Telling(f"{last.id}-{last.attempts}", die, mood, headline, sentence)
+def _weight(line: RollLine) -> tuple[bool, bool, bool, int]:
+    """Of several dice, the one to show large."""
+    return (
+        line.perfect,
+        line.is_mine and line.has_player,
+        line.purpose == "attack" and bool(line.success),
+        line.order,
+    )
+
+
+def _sentences(*texts: Text) -> Text:
+    return Text.join(filter(None, texts), ". ")
+
+
+def _name(card: Card, line: RollLine) -> Text:
+    if line.roller:
+        return line.roller.name
+    return line.label if line.purpose == "opposed" else Text.same(card.actor)
+
+
+def _total(line: RollLine) -> str:
+    """Of a monster's roll, a player knows the die at most."""
+    known = [each for each in (line.total, *line.faces) if each is not None]
+    return unsigned(known[0]) if known else "?"
+
+
+def _is_ours(line: RollLine) -> bool:
+    return bool(line.roller and not line.roller.is_monster)
+
+
+def _awaited(card: Card) -> Text:
+    names = dict.fromkeys(line.roller.name for line in card.lines if line.is_unrolled and line.roller)
+    if names:
+        return Text("Waiting for {names}", "Väntar på {names}").format(names=Text.listed(names))
+    is_blind = any(line.is_blind for line in card.lines)
+    return Text("Only the GM sees the result", "Bara SL ser resultatet") if is_blind else NO_TEXT
+
+
+def _falls(card: Card) -> list[Text]:
+    told = []
+    for is_fatal, one, several in (
+        (True, Text("{names} dies", "{names} dör"), Text("{names} die", "{names} dör")),
+        (False, Text("{names} falls", "{names} faller"), Text("{names} fall", "{names} faller")),
+    ):
+        if names := [each.who.name for each in card.falls if each.is_fatal == is_fatal]:
+            told.append((several if names[1:] else one).format(names=Text.listed(names)))
+    return told
+
+
+def _what_it_was(line: RollLine) -> Text:
+    if line.purpose == "dice":
+        return Text.join(filter(None, [line.label, line.dice]), ": ")
+    return NO_TEXT if line.purpose == "check" and line.success is not None else line.label
 
 
 def _deed(card: Card, main: Sequence[RollLine]) -> Text:
-    [line, *others] = main
-    if others or line.purpose != "attack" or line.success is None or not (line.roller and line.target):
-        return line.name if line.is_test and not others else card.text
-    return (_HITS if line.success else _MISSES).format(name=line.roller.name, target=line.target.name)
-
-
-def _outcome(main: Sequence[RollLine], felled: Sequence[CreatureView]) -> tuple[Text, str]:
-    last = main[-1]
-    is_ours = not (last.roller and last.roller.is_monster)
-    if felled:
-        names = ", ".join(each.name for each in felled)
-        wording = (
-            Text("{names} fall", "{names} faller") if felled[1:] else Text("{names} falls", "{names} faller")
-        )
-        return wording.format(names=names), _mood(all(each.is_monster for each in felled))
-    if len(judged := [line.success for line in main if line.success is not None]) > 1:
-        is_attack = last.purpose == "attack"
+    line, judged = main[-1], [each.success for each in main if each.success is not None]
+    if undecided := [each for each in main if each.is_undecided]:
+        return _CONSIDERS.format(name=_name(card, undecided[0]))
+    if len(judged) > 1:
         wording = (
             Text("{won} of {all} hit", "{won} av {all} träffar")
-            if is_attack
+            if line.purpose == "attack"
             else Text("{won} of {all} succeed", "{won} av {all} lyckas")
         )
-        went_well = any(judged) if is_attack else all(judged)
-        return wording.format(won=sum(judged), all=len(judged)), _mood(went_well == is_ours)
-    if last.perfect:
-        return Text("Perfect!", "Perfekt!"), "perfect" if is_ours else "bad"
-    if last.fumble:
-        return Text("Fumble!", "Fummel!"), _mood(not is_ours)
-    if last.success is not None:
-        return last.verdict, _mood(last.success == is_ours)
-    if last.is_undecided:
-        return Text("A hero point?", "Ett hjältepoäng?"), "plain"
-    return NO_TEXT if last.total is None else Text("Total {total}", "Summa {total}").format(
-        total=unsigned(last.total)
-    ), "plain"
+        return wording.format(won=sum(judged), all=len(judged))
+    if line.success is None:
+        return Text.listed(_ROLLS.format(name=_name(card, each), total=_total(each)) for each in main)
+    if line.purpose == "attack" and line.target:
+        return _ATTACKS[line.success].format(name=_name(card, line), target=line.target.name)
+    wordings = _SAVES if line.purpose == "death_save" else _TESTS
+    return wordings[line.success].format(name=_name(card, line), what=line.label)
 
 
-def _mood(is_good: bool) -> str:
-    return "good" if is_good else "bad"
+def _mood(card: Card, main: Sequence[RollLine]) -> str:
+    line = main[-1]
+    if any(not each.who.is_monster for each in card.falls):
+        return "bad"
+    if len(main) == 1 and line.perfect and _is_ours(line):
+        return "perfect"
+    if card.falls:
+        return "good"
+    if judged := [each for each in main if each.success is not None]:
+        if line.purpose == "attack":
+            verdicts = {any(each.success for each in judged) == _is_ours(line)}
+        else:
+            verdicts = {each.success == _is_ours(each) for each in judged}
+    elif line.purpose in ("damage", "healing") or line.fumble:
+        verdicts = {_is_ours(line) != line.fumble}
+    else:
+        verdicts = set()
+    return ("good" if True in verdicts else "bad") if len(verdicts) == 1 else "plain"

@@ -1,7 +1,8 @@
 """The fight's order and the creatures in it, as one member may see them."""
 
 from dataclasses import dataclass
-from typing import cast
+from itertools import takewhile
+from typing import NamedTuple, cast
 from uuid import UUID
 
 from campaign.models import Undo
@@ -55,6 +56,14 @@ class TurnSlot:
         return all(each.is_down for each in self.creatures)
 
 
+class InTheStrip(NamedTuple):
+    name: str
+    face: Face
+    number: int | None
+    is_acting: bool
+    is_down: bool
+
+
 @dataclass(frozen=True, slots=True)
 class TurnOrder:
     round_name: Text
@@ -69,6 +78,31 @@ class TurnOrder:
     def acting(self) -> TurnSlot | None:
         return next((turn_slot for turn_slot in self.slots if turn_slot.is_acting), None)
 
+    @property
+    def is_mine(self) -> bool:
+        return bool(self.acting and self.acting.creatures[0].is_mine)
+
+    def _from_the_turn(self, back: int = 0) -> list[TurnSlot]:
+        start = next((place - back for place, slot in enumerate(self.slots) if slot.is_acting), 0)
+        return [*self.slots[start:], *self.slots[:start]]
+
+    def turns_before(self, uid: UUID) -> int:
+        """With the one that is going on. None are counted before the fight has begun."""
+        others = takewhile(
+            lambda slot: uid not in [each.uid for each in slot.creatures], self._from_the_turn()
+        )
+        return sum(slot.is_acting or not slot.is_down for slot in others) if self.acting else 0
+
+    def strip(self, most: int) -> tuple[list[InTheStrip], int]:
+        """And how many are left out. A long order is shown from the one before the turn, and round again."""
+        slots = self.slots if len(self.slots) <= most else self._from_the_turn(back=1)[: most - 1]
+        shown = [
+            InTheStrip(slot.name, first.face, None if others else first.number, slot.is_acting, slot.is_down)
+            for slot in slots
+            for first, *others in [slot.creatures]
+        ]
+        return shown, len(self.slots) - len(shown)
+
 
 def view_of(table: TableAccess, creature: Creature, fled: bool = False) -> CreatureView:
     viewer = table.member
@@ -81,7 +115,7 @@ def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
     if isinstance(creature, Individual):
         block = table.fighter(creature).block
         face = monster_faces.face_of(creature, block.kind if block else "")
-        number = creature.number if creature.name != creature.name_without_number else None
+        number = creature.number if creature.is_numbered else None
     else:
         face = face_of(cast(Character, creature))
     return CreatureView(

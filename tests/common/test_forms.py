@@ -129,5 +129,5 @@ def test_every_page_forbids_inline_and_foreign_code(db, url):
     policy = client_of(None).get(url)["Content-Security-Policy"]
     directives = dict(each.strip().split(" ", 1) for each in policy.split(";"))
     assert directives["default-src"] == "'self'"
-    assert directives["frame-ancestors"] == directives["base-uri"] == "'none'"
+    assert (directives["frame-ancestors"], directives["base-uri"]) == ("'self'", "'none'")
     assert set(directives.values()) <= {"'self'", "'none'"}

@@ -14,6 +14,9 @@ HERE = Path(__file__).parent
 POLYFILLED = {
     ":popover-open",
     ".hidePopover",
+    ".showPopover",
+    ".togglePopover",
+    "beforetoggle event",
     "[popover]",
     "[popovertarget]",
     "[popovertargetaction]",

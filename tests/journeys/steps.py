@@ -20,8 +20,35 @@ def await_live(page):
     expect(page.locator("body")).to_have_attribute("data-live", "on")
 
 
-def at_table(open_page, member, phone=False):
+def at_table(open_page, member, phone=False, query=""):
     page = open_page(member, phone=phone)
-    page.goto(f"/campaigns/{member.campaign_id}/table/")
+    page.goto(f"/campaigns/{member.campaign_id}/table/{query}")
     await_live(page)
     return page
+
+
+def talking(page):
+    """With the feed and the chat pulled up, on a phone."""
+    page.click("#dock [popovertarget=talk]")
+    return page
+
+
+def tool(page, name):
+    """One of the GM's, on a laptop."""
+    press(page, "Verktyg")
+    page.locator("#tools").get_by_text(name, exact=True).click()
+    return dialog(page)
+
+
+def dialog(page):
+    return page.locator(".panel:popover-open").last
+
+
+def aim(page, *names):
+    for name in names:
+        page.locator("[data-aim]", has_text=name).click()
+
+
+def latest(page):
+    """The newest event in the feed."""
+    return page.locator(".event").first

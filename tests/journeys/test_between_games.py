@@ -7,7 +7,7 @@ from monsters.actions.encounters import add_monsters
 from tests.cast import Cast
 from tests.characters.casters import make_mage
 from tests.journal.desk import Desk, photo
-from tests.journeys.steps import await_live, follow, press
+from tests.journeys.steps import await_live, follow, press, talking
 
 
 def test_between_games(open_page, look):
@@ -64,10 +64,12 @@ def play_and_wrap_up(cast, gm, anna):
         page.click(".tabs [href$='/table/']")
         await_live(page)
     press(gm, "Start the session")
-    anna.fill("#chat-text", "/r 2t6 Dyrkar låset")
+    talking(anna).fill("#chat-text", "/r 2t6 Dyrkar låset")
     anna.keyboard.press("Enter")
     expect(gm.locator("main")).to_contain_text("Dyrkar låset")
-    follow(anna.locator(".tabs"), "Party")
+    anna.keyboard.press("Escape")
+    for page in gm, anna:
+        follow(page, "Leave the table")
 
     open_more(gm, "Game sessions")
     gm.locator(".when a").click()

@@ -7,7 +7,7 @@ from journal.actions.deletion import delete_page
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
 from tests.cast import Cast
-from tests.journeys.steps import follow, press
+from tests.journeys.steps import follow, press, talking
 
 TEXT = "Tornet är högt.\n\nPorten är låst."
 
@@ -86,9 +86,9 @@ def test_an_unsent_whisper_comes_back_as_a_whisper(cast, open_page):
     anna = open_page(cast.owner, phone=True)
     table = f"/campaigns/{cast.campaign.pk}/table/"
     anna.goto(table)
-    anna.select_option("#chat-to", label="SL: Gunnar")
+    talking(anna).select_option("#chat-to", label="SL: Gunnar")
     anna.get_by_label("Meddelande").fill("Jag tar ringen")
-    follow(anna, "Regler")
+    anna.goto("/rules/")
     anna.goto(table)
     expect(anna.get_by_label("Meddelande")).to_have_value("Jag tar ringen")
     expect(anna.locator("#chat-to")).to_have_value(str(cast.gm.pk))

@@ -9,7 +9,7 @@ from campaign.models import Campaign
 from people.membership import change_role
 from sessions.play.chat import say
 from tests.cast import PASSWORD, Cast
-from tests.journeys.steps import at_table, await_live, follow, press
+from tests.journeys.steps import at_table, await_live, follow, press, talking
 from tests.table.evening import Evening
 
 FAILURES = {
@@ -43,7 +43,7 @@ def sign_in_from(within, page):
 
 
 def test_a_retry_after_a_failure_on_the_way_acts_once(cast, open_page):
-    anna = at_table(open_page, cast.owner, phone=True)
+    anna = talking(at_table(open_page, cast.owner, phone=True))
     field, problem = anna.get_by_label("Meddelande"), anna.locator(".chat .problem")
     for name, failure in FAILURES.items():
         field.fill(name)
@@ -66,17 +66,17 @@ def test_a_button_that_failed_and_is_then_refused_as_stale_works_the_next_time(c
     gm = at_table(open_page, cast.gm, phone=True)
     gm.route("**/table/**", FAILURES["never arrived"], times=1)
     press(gm, "Nästa drag")
-    expect(gm.locator("#turn .problem")).to_contain_text("Servern svarar inte")
+    expect(gm.locator("#toasts .toast").last).to_contain_text("Servern svarar inte")
     evening.next_turn()
-    expect(gm.locator("#turn b")).to_have_text("Aslaug")
+    expect(gm.locator("#turn p b")).to_have_text("Aslaug")
     press(gm, "Nästa drag")
-    expect(gm.locator("#turn .problem")).to_have_text("Det draget är redan slut.")
+    expect(gm.locator("#toasts .toast").last).to_have_text("Det draget är redan slut.")
     press(gm, "Nästa drag")
-    expect(gm.locator("#turn b")).to_have_text("Troll 1")
+    expect(gm.locator("#turn p b")).to_have_text("Troll 1")
 
 
 def test_one_who_is_signed_out_signs_in_in_another_tab_and_presses_again(cast, open_page, look):
-    anna = at_table(open_page, cast.owner, phone=True)
+    anna = talking(at_table(open_page, cast.owner, phone=True))
     field = anna.get_by_label("Meddelande")
     for text, sign_out in ("Utgången", Session.objects.all().delete), ("Rensad", anna.context.clear_cookies):
         field.fill(text)
@@ -104,7 +104,10 @@ def test_one_who_is_signed_out_signs_in_in_another_tab_and_presses_again(cast, o
 
 
 def test_text_outlives_a_reload_a_new_role_and_the_archive(cast, open_page, look):
-    anna, bertil = at_table(open_page, cast.owner, phone=True), at_table(open_page, cast.other, phone=True)
+    anna, bertil = (
+        talking(at_table(open_page, cast.owner, phone=True)),
+        at_table(open_page, cast.other, phone=True),
+    )
     field = anna.get_by_label("Meddelande")
     field.fill("Jag tar ringen")
     anna.select_option("#chat-to", label="SL: Gunnar")
@@ -113,12 +116,12 @@ def test_text_outlives_a_reload_a_new_role_and_the_archive(cast, open_page, look
 
     await_live(anna)
     change_role(cast.gm, cast.owner.pk, "gm")
-    expect(anna.locator("#tools")).to_be_visible()
+    expect(anna.locator("#dock")).to_contain_text("SL")
     expect(field).to_have_value("Jag tar ringen")
     expect(anna.locator("#chat-to")).to_have_value(str(cast.gm.pk))
     expect(anna.locator("#rescued")).to_be_hidden()
 
-    bertil.get_by_label("Meddelande").fill("Men vänta")
+    talking(bertil).get_by_label("Meddelande").fill("Men vänta")
     change_role(cast.gm, cast.other.pk, "spectator")
     expect(bertil.locator("#rescued-text")).to_have_value("Men vänta")
 
@@ -134,7 +137,7 @@ def test_text_outlives_a_reload_a_new_role_and_the_archive(cast, open_page, look
 
 def test_a_page_that_is_ahead_of_a_restored_database_is_loaded_anew(cast, open_page):
     say(cast.other, "Efter säkerhetskopian")
-    anna = at_table(open_page, cast.owner, phone=True)
+    anna = talking(at_table(open_page, cast.owner, phone=True))
     cast.campaign.log.unfiltered().filter(kind="message").delete()
     Campaign.objects.update(gm_revision=1, public_revision=1)
     anna.evaluate("dispatchEvent(new Event('online'))")

@@ -48,10 +48,10 @@ def test_a_priest_heals_prays_and_lapses(open_page, look):
     phone.goto(f"{priest.get_absolute_url()}magic/")
     look(phone, "magic-priest")
     phone.click("#effect-cure_light_wounds-row .cast")
-    phone.check(f"#effect-cure_light_wounds [value='{cast.character.uid}']")
+    phone.click("#effect-cure_light_wounds summary")
     phone.fill("#effect-cure_light_wounds [name=faces]", "3")
     look(phone, "magic-heal", full_page=False)
-    phone.click("#effect-cure_light_wounds .primary")
+    phone.click(f"#effect-cure_light_wounds [value='{cast.character.uid}']")
     expect(phone.locator("#latest")).to_contain_text("på Aslaug")
     assert cast.fresh().vitals.life == 6
 

@@ -1,11 +1,6 @@
-"""A short evening in Firefox and in WebKit, which is the engine of every browser on an iPhone."""
-
-import os
-import subprocess
-from contextlib import contextmanager
+"""A short evening in Firefox and in WebKit."""
 
 import pytest
-from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
@@ -15,38 +10,8 @@ from campaign.conflicts import version_of
 from characters.sheet.texts import write_text
 from sessions.play.chat import say
 from tests.cast import PASSWORD, Cast
-from tests.programs import needed
+from tests.journeys.other_browsers import firefox, webkit
 from tests.server import serving
-
-QUIET_FIREFOX = {
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-    "services.settings.server": "data:,",
-}
-
-
-@contextmanager
-def firefox():
-    options = webdriver.FirefoxOptions()
-    options.binary_location = needed("firefox-esr", "firefox")
-    options.add_argument("-headless")
-    for name, value in QUIET_FIREFOX.items():
-        options.set_preference(name, value)
-    with webdriver.Firefox(options, webdriver.FirefoxService(needed("geckodriver"))) as driver:
-        yield driver
-
-
-@contextmanager
-def webkit():
-    program = needed("WebKitWebDriver")
-    with subprocess.Popen([needed("Xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as screen:
-        try:
-            variables = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-            service = webdriver.WebKitGTKService(program, env=variables)
-            with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
-                yield driver
-        finally:
-            screen.terminate()
 
 
 class Visitor:
@@ -98,8 +63,9 @@ def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_
         anna.tap("#text-background summary")
         anna.find("#text-background textarea").send_keys("Born in the north")
         anna.go(table)
+        driver.execute_script("document.getElementById('talk').showPopover()")
         anna.find("#chat-text").send_keys("/r 2d6+1", Keys.ENTER)
-        anna.sees("#feed", "2d6+1")
+        anna.sees("#feed", "Aslaug rolls")
         say(cast.other, "Well rolled")
         anna.sees("#feed", "Well rolled")
 

@@ -90,9 +90,8 @@ def test_three_characters_are_outfitted_played_printed_and_taken_to_another_camp
     player.goto(priest + "magic/")
     player.click("#effect-cure_light_wounds-row .cast")
     panel = player.locator(".panel:popover-open")
-    panel.get_by_label("Tyra").check()
     dice.append(1)
-    panel.locator(".primary").click()
+    panel.get_by_role("button", name="Tyra").click()
     expect(number(player, "effect_points")).to_have_text("1/2")
 
     player.goto(mage + "magic/")

@@ -17,7 +17,7 @@ from tests.journeys.pace import hurried
 from tests.journeys.steps import await_live, press
 from tests.table.evening import Evening
 
-_CUT_OFF = """() => [...document.querySelectorAll(".figure, .strip li, .telling, img")].filter((each) => {
+_CUT_OFF = """() => [...document.querySelectorAll(".figure, .strip > *, .telling, img")].filter((each) => {
     const own = each.getBoundingClientRect();
     const room = (each.closest(".faces") ?? document.body).getBoundingClientRect();
     return own.top < room.top - 1 || own.bottom > room.bottom + 1 || own.right > innerWidth;

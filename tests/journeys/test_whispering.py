@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from people.membership import remove
 from sessions.play.trials import request_test
 from tests.cast import Cast
-from tests.journeys.steps import at_table, press
+from tests.journeys.steps import at_table, press, talking
 
 
 def write(page, line):
@@ -16,7 +16,7 @@ def write(page, line):
 
 def test_the_line_after_a_whisper_is_a_whisper_and_a_slip_can_be_removed(open_page, look, dice):
     cast = Cast()
-    anna, bertil = at_table(open_page, cast.owner, phone=True), at_table(open_page, cast.other)
+    anna, bertil = talking(at_table(open_page, cast.owner, phone=True)), at_table(open_page, cast.other)
     anna.select_option("#chat-to", label="SL: Gunnar")
     write(anna, "Jag stjäl ringen")
     cast.give(fp=1)
@@ -41,7 +41,7 @@ def test_the_line_after_a_whisper_is_a_whisper_and_a_slip_can_be_removed(open_pa
 
 def test_a_whisper_waits_for_a_new_reader_when_its_own_has_left(open_page):
     cast = Cast()
-    anna = at_table(open_page, cast.owner, phone=True)
+    anna = talking(at_table(open_page, cast.owner, phone=True))
     anna.select_option("#chat-to", label="Bertil")
     write(anna, "Psst")
     remove(cast.gm, cast.other.pk)
@@ -50,11 +50,11 @@ def test_a_whisper_waits_for_a_new_reader_when_its_own_has_left(open_page):
     assert anna.eval_on_selector("#chat-to", "to => to.validationMessage").startswith("Mottagaren har lämnat")
 
 
-def test_ones_own_line_comes_into_view_below_the_rolls_that_wait(open_page, look):
+def test_ones_own_line_is_not_hidden_by_rolls_that_wait(open_page, look):
     cast = Cast()
     for _time in range(5):
         request_test(cast.gm, [cast.character.uid], "save.will")
-    anna = at_table(open_page, cast.owner, phone=True)
+    anna = talking(at_table(open_page, cast.owner, phone=True))
     write(anna, "Måste jag?")
     expect(anna.locator(".event", has_text="Måste jag?")).to_be_in_viewport(ratio=0.9)
     look(anna, "own-line-below-waiting-phone", full_page=False)

@@ -51,71 +51,60 @@ def test_a_whole_fight_is_played_by_keyboard(server, open_page, dice, look):
     Evening(cast, dice).hero("Tyra", "weapon_training:longsword", using=["longsword"], fate=1)
     gm, anna = Keys(open_page, cast.gm), Keys(open_page, cast.owner)
 
-    gm.use(".skip[href='#tools']")
-    gm.use("#tools a:has-text('Starta strid')")
+    gm.use("#turn a[data-dialog]")
     gm.go("[name=monster_id]")
     gm.page.keyboard.type("Troll")
     gm.use("[name=players_roll]", press="Space")
     dice += [4, 4, 4, 4, 5, 20]  # 31 life, and the first turn.
-    gm.use("main .primary")
-    await_live(gm.page)
+    gm.use(".panel:popover-open .primary")
     dice += [5]
-    anna.use(".waiting .primary")
-    anna.sees("#turn", "Troll 1")
+    anna.use(".skip[href='#next']")
+    anna.use("#next .primary")
+    anna.sees("#turn", "Trollet")
 
     # 12 + 7 hits, and 2t6+4 takes her from 5 life to −1.
-    gm.go("#next-turn")
+    gm.go("[data-aim]")
     gm.tabs = 0
-    gm.use(".skip[href^='#hand']")
     dice += [12, 1, 1]
-    gm.use("[name=target_ids]", press="Space")
+    gm.use("[data-aim]", press="Space")
     look(gm.page, "keyboard-target", full_page=False)
-    gm.page.keyboard.press("Enter")
+    gm.use("#strike")
     gm.sees(".glance", "−1/5")
-    expect(gm.page.locator(".waiting .roll", has_text="Tålighetsslag")).to_be_focused()
-    look(gm.page, "keyboard-waiting", full_page=False)
-    gm.go("#next-turn", "Shift+Tab")
-    assert gm.tabs <= 12
+    gm.go("#next-turn")
+    assert gm.tabs <= 5
 
     # Fate has it rolled again, and 2 + 7 misses. The GM's focus stays where it was.
     dice += [2]
-    anna.use(".roll:has-text('Rotvälta') .fate", "Shift+Tab")
-    anna.sees(".hand [data-number=life]", "5/5")
+    anna.use(".event > .fate")
+    anna.sees("#hand [data-number=life]", "5/5")
     look(anna.page, "keyboard-after-fate", full_page=False)
-    gm.sees(".roll:has-text('Rotvälta')", "Miss")
+    gm.sees("#feed", "Trollet missar Tyra")
     expect(gm.page.locator("#next-turn")).to_be_focused()
     gm.page.keyboard.press("Enter")
     anna.sees("#turn", "Din tur!")
 
-    anna.tabs = 0
-    anna.use(".skip[href^='#hand']", "Shift+Tab")
-    anna.use("[name=target_ids]", press="Space")
     dice += [18, 6]
-    anna.page.keyboard.press("Enter")
-    gm.sees(".figure:has-text('Troll 1')", "25/31")
-    anna.go(".skip[href='#next-turn']")
-    look(anna.page, "keyboard-skip", full_page=False)
-    anna.page.keyboard.press("Enter")
-    anna.page.keyboard.press("Enter")
-    anna.sees("#turn", "Troll 1")
-    assert anna.tabs <= 10
+    anna.page.keyboard.press("Alt+x")
+    gm.sees(".figure:has-text('Trollet')", "25/31")
+    anna.page.keyboard.press("Alt+n")
+    anna.sees("#turn", "Trollet")
 
     # A panel takes the focus, and gives it back.
-    gm.sees("#turn", "Troll 1")
-    gm.use(".skip[href^='#hand']")
-    gm.use(".heading [popovertarget=manoeuvres]")
+    gm.sees("#turn", "Trollet")
+    gm.use("[popovertarget=manoeuvres]", "Shift+Tab")
     expect(gm.page.locator("#manoeuvres")).to_be_focused()
     gm.go("#wound-amount")
     gm.page.keyboard.type("5\n")
-    gm.sees(".figure:has-text('Troll 1')", "/31")
-    expect(gm.page.locator(".heading [popovertarget=manoeuvres]")).to_be_focused()
+    gm.sees(".figure:has-text('Trollet')", "20/31")
+    expect(gm.page.locator("#hand [popovertarget=manoeuvres]")).to_be_focused()
 
-    # "Close the scene" takes the place of the button, and must not inherit its focus.
-    gm.use("#tools .tools > button:has-text('Avsluta striden')")
-    gm.use("#tools button:has-text('Ja, avsluta striden')")
-    gm.sees("#tools", "Starta strid")
-    expect(gm.page.locator("#tools")).to_be_focused()
-    expect(anna.page.locator("#turn")).to_have_count(0)
+    gm.page.keyboard.press("Control+k")
+    gm.page.keyboard.type("avsl str")
+    look(gm.page, "keyboard-palette", full_page=False)
+    gm.page.keyboard.press("Enter")
+    gm.use("button:has-text('Ja, avsluta striden')")
+    gm.sees("#next", "Starta strid")
+    expect(anna.page.locator("#order")).to_have_count(0)
     assert anna.page.evaluate(FOCUS_IS_SEEN)
     assert not dice
 
@@ -140,13 +129,11 @@ def test_what_is_new_is_announced_once_and_no_secret_is(server, open_page, dice)
     hears("Bertil: Spring!")
     dice += [3, 4]
     say(cast.other, "/r 2d6+1")
-    hears("Bertil: Tärningar. 8.")
-    # Of a monster's roll she hears the die, and not the 17 that it came to.
+    hears("Bertil slår 8. Tärningar: 2t6+1.")
     attack = evening.attack(troll, cast.character, 12, 3)
-    swing = "Troll 1 anfaller Aslaug. Troll 1: Klo → Aslaug"
-    hears(f"{swing}, 12, Träff. Skada → Aslaug, 3. Aslaug tar 3 i skada.")
+    hears("Aslaug tar 3 i skada. Troll 1 träffar Aslaug.")
     evening.reroll(cast.character, evening.roll(attack, "attack"), 2)
-    hears(f"{swing}, 2, Miss.", "Aslaug offrade ett ödespoäng på Troll 1: Klo.")
+    hears("Troll 1 missar Aslaug. Klo.", "Aslaug offrade ett ödespoäng på Troll 1: Klo.")
     evening.next_turn()
     hears("Runda 1, Din tur!")
     assert anna.locator("#page :is([role=log], [role=status], [aria-live])").count() == 0

@@ -102,6 +102,8 @@ ROUTES = [
     Route("table:table", MEMBERS, campaign),
     Route("table:table", MEMBERS, fight_only),
     Route("table:display", MEMBERS, campaign),
+    Route("table:find", MEMBERS, campaign),
+    *page_and_post("table:pin_page", campaign, {}),
     Route("table:tv", ANYONE),
     Route("table:pair_tv", GM, campaign),
     Route("table:pair_tv", GM, campaign, lambda cast: {"code": tvs.new_code("192.0.2.1")[1]}),

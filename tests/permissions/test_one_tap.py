@@ -11,7 +11,7 @@ HAS_AN_OPPOSITE = """accounts:sign_out campaign:view_as characters:claim charact
     sessions:answer sessions:cancel sessions:renew_feed house_rules:retire journal:delete monsters:conceal
     monsters:remove monsters:remove_encounter monsters:remove_individual monsters:take_out home:undo
     people:archive people:bring_back people:withdraw_replacement table:remove_message table:undo_event
-    table:take_down"""
+    table:take_down table:pin_page"""
 ITS_PAGE_IS_THE_QUESTION = """characters:approve_upload people:delete_account people:delete_campaign
     people:delete_character people:leave"""
 

@@ -2,7 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 from rules.magic.casts import Cast, amount_of
-from rules.magic.figures import duration_text, figures
+from rules.magic.figures import duration_text, figures, time_left_text
 from rules.tables.book import BOOK
 from tests.rules.casters import cast, mage, shown
 
@@ -175,6 +175,11 @@ def test_without_a_caster_a_figure_is_given_as_its_rule():
 )
 def test_durations_are_told_in_everyday_units(rounds, text):
     assert duration_text(rounds).sv == text
+
+
+@pytest.mark.parametrize(("rounds", "text"), [(12, "1 min 2 rundor"), (799, "80 min"), (1799, "3 tim")])
+def test_a_long_time_left_is_told_in_whole_minutes(rounds, text):
+    assert time_left_text(rounds).sv == text
 
 
 def test_an_own_effect_needs_only_a_name_and_a_grade_and_is_saved_against_with_will():

@@ -92,7 +92,7 @@ def test_a_bad_variable_is_refused_by_name_without_showing_a_password(settings_w
 
 def test_djangos_deployment_checks_find_nothing_behind_https(dunkel):
     result = dunkel.run("check", "--deploy", "--fail-level=DEBUG", DUNKEL_PUBLIC_URL="https://dunkel.example")
-    assert (result.stdout, result.stderr) == ("System check identified no issues (2 silenced).\n", "")
+    assert (result.stdout, result.stderr) == ("System check identified no issues (3 silenced).\n", "")
 
 
 def test_only_a_proxy_on_loopback_is_believed_unless_others_are_named(settings_with):

@@ -30,7 +30,7 @@ def words(html):
 
 
 def feed(cast, who, **query):
-    return words("<main" + page(cast, who, **query).partition('id="feed"')[2].partition("</section>")[0])
+    return words("<main" + LexborHTMLParser(page(cast, who, **query)).css_first("#feed").html)
 
 
 def next_turn(cast):
@@ -110,9 +110,9 @@ def test_a_hidden_roll_is_offered_to_fate_without_being_shown(cast, dice):
     cast.give(fate=1)
     dice += [17]
     trials.request_test(cast.gm, [cast.character.uid], "save.will", dc=12, audience=Audience.GM)
-    assert "Fate re-roll" not in feed(cast, cast.owner)
+    assert "Fate re-roll" not in page(cast, cast.owner)
     fate.offer(cast.gm, Roll.objects.get(purpose="check").pk)
-    offered = feed(cast, cast.owner)
+    offered = LexborHTMLParser(page(cast, cast.owner)).css_first("#stage").text() + feed(cast, cast.owner)
     assert "Fate re-roll" in offered
     assert "Will" not in offered
 

@@ -1,5 +1,6 @@
 """An open page and its frames are a fresh page, and a frame holds nothing that the page would not."""
 
+import re
 from functools import partial
 
 import pytest
@@ -101,7 +102,7 @@ def test_a_frame_holds_only_what_changed_and_an_unchanged_page_gets_none(cast, f
         with statements() as asked:
             room.push()
     [frame] = anna.frames
-    assert [region.split('"')[3] for region in frame["regions"]] == ["feed"]
+    assert [re.search(r' id="(.*?)"', region)[1] for region in frame["regions"]] == ["latest", "feed"]
     assert anna.received.count('class="event ') == 1
     assert not any("characters_improvement" in sql for sql in asked)
 

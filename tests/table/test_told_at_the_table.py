@@ -57,8 +57,8 @@ def test_passing_time_tells_of_a_death(evening):
 def test_first_aid_takes_a_real_die(evening):
     tyra = dying_hero(evening)
     form = table_of(evening.anna).css_first("form[action*=first-aid]")
-    sent = {each.attributes["name"]: each.attributes.get("value") or "20" for each in form.css("input")}
-    assert "faces" in sent
+    assert form.attributes["data-dice"] == "20"
+    sent = {each.attributes["name"]: each.attributes["value"] for each in form.css("[name]")} | {"faces": 20}
     evening.rolling([], client_of(evening.anna).post, form.attributes["action"], sent)
     assert evening.state(tyra) == "unconscious"
 

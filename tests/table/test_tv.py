@@ -171,15 +171,15 @@ def test_the_latest_roll_is_told_outcome_first_and_coloured_by_what_it_means_for
     assert told(tv) is None
 
     evening.attack(tyra, goblin, 5)
-    assert told(tv) == ("bad", "5", "Miss", "Tyra misses Vätte 1.")
+    assert told(tv) == ("bad", "5", "Tyra misses Vätte 1", "Dagger, melee")
     evening.attack(goblin, tyra, 15, 2)
-    assert told(tv) == ("bad", "15", "Hit", "Vätte 1 hits Tyra. Tyra takes 2 damage.")
+    assert told(tv) == ("bad", "15", "Tyra takes 2 damage", "Vätte 1 hits Tyra")
     evening.attack(goblin, tyra, 1)
-    assert told(tv) == ("good", "1", "Fumble!", "Vätte 1 misses Tyra.")
+    assert told(tv) == ("good", "1", "Fumble! Vätte 1 misses Tyra", "Klo")
     evening.attack(tyra, goblin, 20, 2)
-    assert told(tv) == ("perfect", "20", "Perfect!", "Tyra hits Vätte 1. Vätte 1 takes 2 damage.")
+    assert told(tv) == ("perfect", "20", "Perfect! Vätte 1 takes 2 damage", "Tyra hits Vätte 1")
     evening.attack(tyra, goblin, 19, 4, 1)
-    assert told(tv) == ("good", "19", "Vätte 1 falls", "Tyra hits Vätte 1. Vätte 1 takes 4 damage.")
+    assert told(tv) == ("good", "19", "Vätte 1 falls", "Tyra hits Vätte 1. Vätte 1 takes 4 damage")
     evening.rolling([20], trials.roll_test, evening.anna, tyra.uid, "save.will", dc=10, audience="roller")
     assert told(tv)[2] == "Vätte 1 falls"
     scenes.end_fight(evening.gm)
@@ -204,9 +204,9 @@ def test_the_strip_follows_the_turn_through_a_long_order(cast):
     fights.start_fight(cast.gm, fights.Arrivals(ref="vatte", count=20, in_bands=False))
     evening = Evening(cast, [])
     for _turn in range(21):
-        strip = stage_of(tv).css(".strip > li")
-        assert ("aria-current" in strip[1].attributes, strip[-1].text()) == (True, "+13")
-        assert strip[1].css_first(".unseen").text() == evening.acting()[1]
+        strip = stage_of(tv).css(".strip > *")
+        assert ("acting" in strip[1].attributes["class"], strip[-1].text()) == (True, "+13")
+        assert f"Goblin {strip[1].text()}" == evening.acting()[1]
         evening.next_turn()
 
 
@@ -222,6 +222,7 @@ def test_every_monster_of_the_bestiary_has_an_emblem_of_its_own_and_only_those_i
         *monster_faces.EMBLEMS.values(),
         *monster_faces.BY_KIND.values(),
         monster_faces.STRANGER,
+        "shamrock",  # For fate.
     }
 
 

@@ -1,7 +1,15 @@
 """No number in a monster's name tells of hidden namesakes."""
 
+from datetime import UTC
+
+import pytest
+
+from common.rendering import speaking
 from sessions.play import fights
 from sessions.play.fights import Arrivals
+from table.screens import table_url
+from tests.cast import client_of
+from tests.table.evening import Evening
 
 
 def in_sight(evening):
@@ -36,3 +44,22 @@ def test_one_that_was_seen_before_it_hid_keeps_its_name(evening):
     fights.set_hidden(evening.gm, first.uid, True)
     join(evening, second, 3, hidden=False)
     assert in_sight(evening) == ["Troll 2"]
+
+
+@pytest.mark.parametrize(
+    ("language", "alone", "next_one"), [("sv", "Vätten", "Vätte 2"), ("en", "Goblin", "Goblin 2")]
+)
+@pytest.mark.parametrize("lurking", [0, 2])
+def test_one_of_the_bestiarys_that_is_alone_in_sight_has_no_number_whatever_lurks(
+    cast, language, alone, next_one, lurking
+):
+    evening = Evening(cast, [])
+    with speaking(language, UTC):
+        fights.start_fight(cast.gm, Arrivals([cast.character.uid]))
+        if lurking:
+            fights.join_fight(cast.gm, Arrivals(ref="vatte", count=lurking, hidden=True))
+        fights.join_fight(cast.gm, Arrivals(ref="vatte"))
+        assert in_sight(evening) == [alone]
+        assert "#goblin-head" in client_of(cast.owner).get(table_url(cast.campaign.pk)).text
+        fights.join_fight(cast.gm, Arrivals(ref="vatte"))
+    assert in_sight(evening) == sorted([alone, next_one])

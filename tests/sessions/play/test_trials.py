@@ -1,5 +1,6 @@
 from rolls.models import Audience
 from sessions.play import chat, trials
+from sessions.play.feed import feed_for
 
 
 def test_an_opposed_test_waits_for_the_other_player_and_a_boost_can_turn_it(evening):
@@ -46,3 +47,27 @@ def test_fate_learns_and_unlearns_a_spell(evening):
     assert standing() == (1, 0, 0)
     evening.reroll(arla, study, 2)
     assert standing() == (0, 1, 1)
+
+
+def test_a_stranger_rolls_once_against_the_whole_party_and_again_against_those_who_tie(evening):
+    evening.hero(), evening.hero("Ulf", by=evening.bertil)
+    guard = trials.Stranger("Vakten", 2)
+    entry = evening.rolling([10], trials.oppose, evening.gm, (None, "save.will"), guard)
+    evening.answer(14)  # Aslaug has −1, and 13 beats 12.
+    evening.answer(12)  # Tyra ties.
+    evening.answer(11, 5)  # Ulf loses, and the guard rolls 7 against Tyra.
+    evening.answer(8)
+    entry.refresh_from_db()
+    assert entry.text.en == "The party against Vakten. Aslaug and Tyra win. Vakten beats Ulf"
+    guards = [line for line in feed_for(evening.seen_by(evening.anna)).cards[0].lines if not line.roller]
+    assert [(line.faces, line.total, line.parts) for line in guards] == [((10,), None, ()), ((5,), None, ())]
+
+
+def test_beating_a_companion_does_not_forfeit_a_boost_against_the_opponent(evening):
+    evening.cast.set_options(hero_points=True)
+    evening.cast.character.delete()
+    evening.hero(hero=1), evening.hero("Ulf", by=evening.bertil)
+    rival = evening.hero("Rival", by=evening.bertil)
+    evening.rolling([], trials.oppose, evening.gm, (None, "save.will"), (rival.uid, "save.will"))
+    tyra, _ulf, _rival = [evening.answer(face) for face in (10, 3, 15)]
+    assert evening.sight(evening.anna, tyra).may_boost

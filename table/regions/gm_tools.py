@@ -1,0 +1,81 @@
+"""What only a GM has at the table."""
+
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.utils import timezone
+from markupsafe import Markup
+
+from characters.models import Character
+from common.regions import Drawing, macro
+from journal.stage import pinned_for
+from rules.magic.effects import MAX_GRADE
+from rules.play.fighters import is_test
+from rules.text import Text
+from sessions.play.table_access import TableAccess
+from sessions.play.warnings import lives_at_stake
+from table.regions.turn_order import TurnOrder, last_turn, view_of
+from table.regions.viewer import Viewer
+
+_PLANNED_SOON = timedelta(hours=24)
+
+
+def _region(page: Drawing, template: str, name: str, key: object, *values: Any) -> Markup:
+    return page.region((name, key), macro(f"table/{template}.html", name), *values)
+
+
+def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None) -> dict[str, Markup]:
+    region, viewer = partial(_region, page, "gm_tools"), Viewer.of(table.member)
+    parts = {"screen": _screen(page, table)}
+    if not viewer.live:
+        return parts
+    party, entry_id = table.party, last_turn(turns) if turns else None
+    previous = region("previous_turn", None, viewer, entry_id) if entry_id else Markup()
+    in_session = bool(table.state.session)
+    living = [
+        (each.pk, each.uid, each.name, view_of(table, each).face) for each in party if not each.vitals.is_dead
+    ]
+    has_hero_points = table.campaign.options.hero_points
+    return parts | {
+        "tools": region("tools", None, viewer, in_session, bool(turns), previous, lives_at_stake(party)),
+        "ask": region(
+            "ask_bar", None, viewer, living, table.remembered("tests", partial(askable_tests, table))
+        ),
+        "awards": region("awards", None, viewer, living, has_hero_points),
+    }
+
+
+def askable_tests(table: TableAccess) -> list[tuple[str, Text]]:
+    numbers = table.campaign.book.numbers.items()
+    return [(key, name) for key, name in numbers if is_test(key) and key not in ("save", "action")]
+
+
+def draw_gm_notices(page: Drawing, table: TableAccess, turns: TurnOrder | None) -> list[Markup]:
+    notice, viewer, notices = partial(_region, page, "gm_notices"), Viewer.of(table.member), []
+    if not table.state.session:
+        now, planned = timezone.now(), table.campaign.game_sessions.planned()
+        soon = planned.filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON)).first()
+        notices.append(notice("no_session", None, viewer, soon and soon.pk, soon and soon.name))
+    notices += [notice("wavering", band[0].uid, viewer, band) for band in (turns.wavering if turns else ())]
+    for each in table.party:
+        if each.shared_sheet.miracles and (
+            prayer := table.state.remembered_rows(each, "prayer", partial(_open_prayer, each))
+        ):
+            notices.append(notice("prayer", each.uid, each.pk, each.name, *prayer, MAX_GRADE))
+    return notices
+
+
+def _open_prayer(character: Character) -> tuple[int, str] | None:
+    return character.prayers.open().values_list("pk", "wish").first()
+
+
+def _screen(page: Drawing, table: TableAccess) -> Markup:
+    region, viewer = partial(_region, page, "gm_screen"), Viewer.of(table.member)
+    has_hero_points, glances = table.campaign.options.hero_points, []
+    for each in table.party:
+        points = each.fate_points, each.hero_points if has_hero_points else None, each.build.points_unspent
+        defences = region("defences_and_saves", each.uid, each.uid, each.shared_sheet)
+        glances.append(region("glance", each.uid, table.fighter(each), *points, defences))
+    pinned = table.state.remembered_of_journal("pinned", lambda: pinned_for(table.member))
+    return region("screen", None, region("pinned", None, viewer, pinned), glances)

@@ -1,0 +1,95 @@
+"""The creature in hand: its bars, and the panels with what it can do."""
+
+from dataclasses import replace
+from typing import NamedTuple
+from uuid import UUID
+
+from markupsafe import Markup
+
+from characters.models import Creature
+from common.regions import Drawing, macro
+from rules.play.effect_states import EffectState
+from rules.play.fighters import Fighter
+from rules.text import Text
+from sessions.play.gm_overrides import may_end
+from sessions.play.table_access import TableAccess, commands
+from table.regions.action_panel import ActionPanel
+from table.regions.powers import Powers
+from table.regions.turn_order import CreatureView, view_of
+from table.regions.viewer import Viewer
+
+_NOTHING = Markup()
+
+
+class Hand(NamedTuple):
+    view: CreatureView
+    fighter: Fighter
+    url: str
+    fate_points: int
+    hero_points: int | None
+    is_one_of_several: bool
+
+
+class Effect(NamedTuple):
+    id: int
+    state: EffectState
+    time_left: Text
+    may_end: bool
+
+
+def draw_hand(page: Drawing, table: TableAccess, creature: Creature) -> dict[str, Markup]:
+    member, panel = table.member, ActionPanel.of(table, creature)
+    viewer, unhurt = Viewer.of(member), _without_wounds(panel.fighter)
+    url = table.state.remembered(creature, "url", creature.get_absolute_url)
+    others = [
+        (each.uid, each.name)
+        for each in table.party
+        if not member.is_gm and each != creature and commands(member, each)
+    ]
+    has_hero_points = table.campaign.options.hero_points and (creature.hero_points or not creature.is_monster)
+    hand = Hand(
+        view_of(table, creature),
+        panel.fighter,
+        url,
+        creature.fate_points,
+        creature.hero_points if has_hero_points else None,
+        is_one_of_several=member.is_gm or bool(others),
+    )
+    effects = [
+        Effect(row.pk, row.lasting, left, member.is_gm or may_end(member, row.lasting, row.entry.actor_id))
+        for row, left in creature.conditions
+    ]
+    moving = replace(panel, fighter=unhurt, targets=tuple(panel.foes) if unhurt.has_feat("dodge") else ())
+    powers = replace(Powers.of(table, creature), fighter=unhurt)
+    return {
+        "hand": page.region("hand", macro("table/hand.html", "hand"), hand),
+        "attack": _attack(page, viewer, replace(panel, fighter=unhurt), creature.last_attack),
+        "powers": page.region("powers", macro("table/powers.html", "powers"), powers),
+        "tests": page.region("tests", macro("table/tests.html", "tests"), viewer, unhurt),
+        "manoeuvres": page.region(
+            "manoeuvres", macro("table/manoeuvres.html", "manoeuvres"), viewer, moving, url, effects, others
+        ),
+    }
+
+
+def draw_first_aid(page: Drawing, table: TableAccess, creature: Creature) -> list[Markup]:
+    panel, notice = ActionPanel.of(table, creature), macro("table/hand.html", "first_aid")
+    patients: list[tuple[UUID, str]] = [(each.uid, each.name) for each in panel.dying if not each.is_monster]
+    if panel.fighter.hindrance or creature.is_monster or not patients:
+        return []
+    return [page.region("first aid", notice, Viewer.of(table.member), creature.uid, patients)]
+
+
+def _attack(page: Drawing, viewer: Viewer, panel: ActionPanel, last_attack: str) -> Markup:
+    if not (panel.may_attack and panel.part_in_fight):
+        return _NOTHING
+    aiming = replace(panel, part_in_fight=replace(panel.part_in_fight, is_acting=False))
+    return page.region("attack", macro("table/attack.html", "attack"), viewer, aiming, last_attack)
+
+
+def _without_wounds(fighter: Fighter) -> Fighter:
+    """For the forms, which are the same for as long as it can act."""
+    vitals = fighter.vitals
+    if not vitals.can_act:
+        return fighter
+    return replace(fighter, vitals=replace(vitals, life=vitals.maximum_life, stamina=vitals.maximum_stamina))
