@@ -105,5 +105,5 @@ def unsaved_attempt(changing: CampaignChange, roll: Roll, thrown: Throw, *, may_
         faces=thrown.faces,
         typed=thrown.typed,
         by_id=changing.actor.pk,
-        made_at=timezone.now(),
+        told_at=timezone.now(),
     )

@@ -134,8 +134,8 @@ class Attempt(models.Model):
     boost = models.PositiveSmallIntegerField(default=0)
     boost_faces = ArrayField(models.PositiveSmallIntegerField(), default=list)
     by = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")
-    # Unknown for those from an archive or an earlier version.
-    made_at = models.DateTimeField(null=True)
+    # When it was rolled, or later decided. Unknown for those from an archive or an earlier version.
+    told_at = models.DateTimeField(null=True)
 
     class Meta:
         ordering = ["id"]

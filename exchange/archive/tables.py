@@ -135,7 +135,7 @@ _CAMPAIGN = (
         "roll__entry__campaign",
         "roll faces typed by boost boost_faces",
         {},
-        {"made_at": "Tells the table which event is the latest."},
+        {"told_at": "Tells the table which event is the latest."},
     ),
 )
 

@@ -29,7 +29,9 @@ def reveal_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
     """Make the page everyone's, put it on the stage, and link to it from the table's feed."""
     with gm_change(actor, token) as changing:
         page = page_to_change(changing.actor, page.pk, Right.MANAGE)
-        text = Text("Showed {title} to everyone", "Visade {title} för alla").format(title=page.title)
+        text = Text("The GM showed {title} to everyone", "SL visade {title} för alla").format(
+            title=page.title
+        )
         entry = changing.log(LogKind.JOURNAL, text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
         public = page.versions.filter(shown_to_all=True).first()
         _clear_the_stage(changing)

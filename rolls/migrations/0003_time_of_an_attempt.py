@@ -12,7 +12,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name='attempt',
-            name='made_at',
+            name='told_at',
             field=models.DateTimeField(null=True),
         ),
     ]

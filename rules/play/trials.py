@@ -210,3 +210,5 @@ class Waking:
         who = self.attempt.who
         if result := stage.ask(a_test("save", "save", who, self.attempt.number, BASE_DC)):
             stage.outcomes["woke"] = VitalChange(who, decided(Kind.WAKING_SAVE, bool(result.success)))
+            woke = Text("{name} can speak, but is still dying", "{name} kan tala, men är fortfarande döende")
+            stage.tell(woke if result.success else Text("{name} does not wake", "{name} vaknar inte"), who)

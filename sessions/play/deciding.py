@@ -1,5 +1,7 @@
 """Letting the outcome be told of a roll that has waited for a hero point."""
 
+from django.utils import timezone
+
 from campaign.change import CampaignChange
 from rolls.models import State
 from sessions.play import loaders
@@ -19,6 +21,7 @@ def auto_roll_after(visibility: RollVisibility) -> AutoRoll:
 def decide(changing: CampaignChange, visibility: RollVisibility) -> None:
     visibility.roll.state = State.DONE
     visibility.roll.save()
+    visibility.roll.attempts.update(told_at=timezone.now())
     follow_through(changing, visibility.roll, auto_roll_after(visibility))
 
 

@@ -52,6 +52,7 @@ def reroll(
             return
         text = Text("{name} spent a fate point on {roll}", "{name} offrade ett ödespoäng på {roll}")
         what = Text("a hidden roll", "ett dolt slag") if roll.audience == Audience.GM else visibility.name
+        what = roll.label if visibility.roller == character and roll.audience != Audience.GM else what
         entry = record(
             changing,
             character,

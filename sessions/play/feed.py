@@ -111,7 +111,8 @@ class RollLine:
 
 class Fall(NamedTuple):
     who: Who
-    is_fatal: bool
+    state: str
+    """Only "fallen", unless the viewer has seen its save against death."""
 
 
 @dataclass(slots=True)
@@ -204,13 +205,14 @@ def _falls(rolls: Sequence[RollVisibility]) -> tuple[Fall, ...]:
     saves = {each.roller: each for each in rolls if each.roll.purpose == "death_save"}
     named = {who for each in rolls if each.is_known for who in each.concerned} if saves else ()
 
-    def is_fatal(save: RollVisibility) -> bool:
+    def state(save: RollVisibility) -> str:
         campaign, result = save.viewer.campaign, save.roll.result
         # The option may have been another in an earlier scene.
-        kills = save.is_seen and save.roll.scene == campaign.scene and not campaign.options.dying
-        return kills and bool(result and not result.success)
+        if not (result and save.is_seen and save.roll.scene == campaign.scene):
+            return "fallen"
+        return "unconscious" if result.success else "dying" if campaign.options.dying else "dead"
 
-    return tuple(Fall(who.who, is_fatal(save)) for who, save in saves.items() if who and who in named)
+    return tuple(Fall(who.who, state(save)) for who, save in saves.items() if who and who in named)
 
 
 def _waits_for_viewer(line: RollLine, visibility: RollVisibility) -> bool:
@@ -266,7 +268,7 @@ def _line(visibility: RollVisibility) -> RollLine:
     is_unseen = line.is_for_gm and not roll.offered_to_fate
     line.may_offer = is_unseen and visibility.is_open and any(map(player_of, visibility.concerned))
     if attempts:
-        line.order, line.rolled_at = attempts[-1].pk, attempts[-1].made_at
+        line.order, line.rolled_at = attempts[-1].pk, attempts[-1].told_at
         line.is_of_this_scene = roll.scene == viewer.campaign.scene
         _show_dice(line, visibility)
     return line

@@ -17,8 +17,6 @@ from sessions.play import loaders
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.table_access import TableAccess, Uid
 
-_NAMED = Text.same("{name}: {what}")
-
 
 def announce(
     changing: CampaignChange,
@@ -31,7 +29,8 @@ def announce(
     slip: bool = False,
 ) -> LogEntry:
     """Log what a creature does, for those who can see it, and take the hero point if it is `boosted`."""
-    text = _NAMED.format(name=creature.name, what=what)
+    is_a_deed = kind in (LogKind.STABILISE, LogKind.REGAINED)
+    text = Text.join([creature.called, what], " " if is_a_deed else ": ")
     if boosted:
         text = Text("{text} (a hero point)", "{text} (ett hjältepoäng)").format(text=text)
     undo = Undo.AUTHOR if slip and not boosted and not changing.actor.is_gm else Undo.GM

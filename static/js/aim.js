@@ -38,7 +38,7 @@
     if (!strike || !weapon) return;
     const { who, at, choose } = strike.dataset;
     const name = beside(weapon, ".name").textContent, figures = beside(weapon, "small").textContent.trim();
-    const names = chosen.map((target) => beside(target, ".name").textContent).join(", ");
+    const names = new Intl.ListFormat(document.documentElement.lang).format(chosen.map((target) => beside(target, ".name").textContent));
     strike.classList.toggle("unaimed", !names);
     show(strike.querySelector("b"), names ? `${who ?? name} ${at} ${names}` : choose);
     show(strike.querySelector("small"), [(who || !names) && name, figures, chosen.length === 1 && beside(chosen[0], "output").value].filter(Boolean).join(" · "));

@@ -15,7 +15,8 @@
   function ask(tens) {
     const size = sides[faces.length], isTens = size > MOST_FACES && tens === undefined;
     const values = Array.from({ length: size }, (_, place) => place + 1).filter((face) => (isTens ? face % 10 === 1 : tens === undefined || (face >= tens && face < tens + 10)));
-    about.textContent = sides.map((each, place) => faces[place] ?? about.dataset.letter + each).join(" + ");
+    const dice = sides.map((each, place) => faces[place] ?? about.dataset.letter + each).join(" + ");
+    about.textContent = `${(button.querySelector("span > b") ?? button.querySelector("span") ?? button).textContent.trim() || button.title} · ${dice}`;
     keys.replaceChildren(...values.map((face) => Object.assign(document.createElement("button"), {
       textContent: isTens ? `${face}–` : face,
       onclick: () => (isTens ? ask(face) : faces.push(face) < sides.length ? ask() : roll(faces)),

@@ -8,7 +8,7 @@
   // The socket brings what the new address shows.
   function visit(address) {
     send("panels:close");
-    history.replaceState(null, "", address);
+    history.replaceState(history.state, "", address);
     send("live:doubted");
   }
 
@@ -50,6 +50,7 @@
     overlay.querySelector("h2").textContent = "…";
     send("panels:close");
     overlay.showPopover();
+    if (!history.state) history.pushState("overlay", ""); // So that Back closes it.
   }
 
   document.addEventListener("click", (event) => {
@@ -61,5 +62,6 @@
 
   document.addEventListener("htmx:configRequest", ({ detail: { verb, formData } }) => verb === "post" && formData.set("next", here()));
   document.addEventListener("table:visit", ({ detail }) => visit(detail));
+  addEventListener("popstate", () => overlay.matches(":popover-open") && visit(here()));
   overlay.addEventListener("toggle", ({ newState }) => newState === "closed" && overlay.lastElementChild.replaceChildren());
 })();

@@ -9,6 +9,8 @@ from pydantic import Field
 from campaign.change import FormToken
 from campaign.models import Member
 from common.inputs import Ask, Flag, Given, Id, Key, text, whole
+from journal.actions import sharing
+from journal.stage import shown_in
 from monsters.access import saved_monsters
 from monsters.models import MAX_REF
 from monsters.search import Search
@@ -88,6 +90,8 @@ def start_fight(by: Member, token: FormToken, given: NewFight) -> None:
     fights.start_fight(
         by, given.for_action(), token, surprised=given.surprised or "", players_roll=given.players_roll
     )
+    if shown_in(by.campaign_id):
+        sharing.take_down(by)  # It would hide the foes.
 
 
 class TurnEnd(Given):

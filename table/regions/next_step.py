@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from campaign.models import LogKind
 from characters.models import Creature
 from common.regions import Drawing, macro
 from rules.numbers import Number
@@ -44,7 +45,7 @@ def draw_next_step(
     page: Drawing, table: TableAccess, feed: Feed, turns: TurnOrder | None, creature: Creature | None
 ) -> Markup:
     member = table.member
-    if roll := _waiting_roll(feed, is_gm=member.is_gm):
+    if roll := _waiting_roll(feed, is_gm=member.is_gm, in_fight=bool(turns)):
         step = NextStep("roll", roll=roll)
     elif member.is_gm:
         step = _for_the_gm(table, turns, creature)
@@ -55,8 +56,11 @@ def draw_next_step(
     return page.region("next", template, Viewer.of(member), step, mark, bool(turns and turns.has_begun))
 
 
-def _waiting_roll(feed: Feed, *, is_gm: bool) -> WaitingRoll | None:
-    """A choice comes before a roll, and the newest event first. The GM answers for a player in the feed."""
+def _waiting_roll(feed: Feed, *, is_gm: bool, in_fight: bool) -> WaitingRoll | None:
+    """A choice comes before a roll, and the newest event first.
+
+    The GM answers in the feed for a player, and during a fight for anyone who was asked for a test.
+    """
 
     def waits(line: RollLine) -> bool:
         if is_gm and any(each.has_asked for each in line.fated):
@@ -64,12 +68,16 @@ def _waiting_roll(feed: Feed, *, is_gm: bool) -> WaitingRoll | None:
         return line.awaits_viewer and not (is_gm and line.has_player)
 
     found: list[tuple[Card, RollLine]] = [
-        (card, line) for card in feed.waiting for line in card.lines if waits(line)
+        (card, line)
+        for card in feed.waiting
+        for line in card.lines
+        if waits(line)
+        if not (is_gm and in_fight and card.kind == LogKind.CHECK and line.is_unrolled)
     ]
     if not found:
         return None
     card, line = min(found, key=lambda each: each[1].is_unrolled)
-    return WaitingRoll(line, card.text, card.reason, card.kind == "check", len(found) - 1)
+    return WaitingRoll(line, card.text, card.reason, card.kind == LogKind.CHECK, len(found) - 1)
 
 
 def _for_the_gm(table: TableAccess, turns: TurnOrder | None, creature: Creature | None) -> NextStep:

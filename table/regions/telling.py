@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from campaign.models import LogKind
-from rules.text import NO_TEXT, Text, unsigned
+from rules.text import NO_TEXT, Text, signed, unsigned
 from sessions.play.feed import Card, RollLine
 
 _MOST_IN_A_HEADLINE = 2
@@ -21,6 +21,17 @@ _SAVES = (
     Text("{name} makes the save", "{name} klarar sitt Tålighetsslag"),
 )
 _ROLLS = Text("{name} rolls {total}", "{name} slår {total}")
+_GETS = Text("{name} gets {total} on {what}", "{name} får {total} på {what}")
+_MASKED = Text("{name} rolls {total} and a hidden bonus", "{name} slår {total} och en dold justering")
+_FALLS = {
+    "dead": (Text("{names} dies", "{names} dör"), Text("{names} die", "{names} dör")),
+    "dying": (Text("{names} is dying", "{names} är döende"), Text("{names} are dying", "{names} är döende")),
+    "unconscious": (
+        Text("{names} is out cold, but alive", "{names} svimmar, men lever"),
+        Text("{names} are out cold, but alive", "{names} svimmar, men lever"),
+    ),
+    "fallen": (Text("{names} falls", "{names} faller"), Text("{names} fall", "{names} faller")),
+}
 _CONSIDERS = Text("{name} weighs a hero point", "{name} funderar på ett hjältepoäng")
 
 
@@ -41,26 +52,37 @@ def tell(card: Card) -> Telling:
         return Telling("", None, "plain", card.text, _sentences(*news, _awaited(card)))
     tests = [line for line in rolled if line.is_test and line.purpose != "death_save"]
     main = [line for line in tests if line.purpose == "attack"] or tests or rolled
-    shown = max(main, key=_weight)
+    own = [line for line in main if line.is_mine and line.has_player]
+    # Of a test that several were asked for, a player is told their own first.
+    told = own if card.kind == LogKind.CHECK and len(own) == 1 else main
+    saves = [line for line in rolled if line.purpose == "death_save" and _is_ours(line)]
+    shown = saves[-1] if saves else max(told, key=_weight)
     die = shown.faces[0] if shown.faces and (shown.is_test or len(shown.faces) == 1) else shown.total
     key = f"{shown.id}-{shown.attempts}"
     if shown.purpose == "initiative":
-        totals = (
-            Text.same("{name}: {total}").format(name=_name(card, each), total=_total(each)) for each in main
-        )
+        totals = (Text.join([_name(card, each), Text.same(_total(each))], ": ") for each in main)
         return Telling(key, die, "plain", card.text, _sentences(Text.join(totals), _awaited(card)))
 
-    deed, outcomes = _deed(card, main), _falls(card) or card.news[:_MOST_IN_A_HEADLINE]
-    rest = [each for each in card.news if each not in outcomes]
-    if len(main) > 1 or shown.purpose not in ("attack", "check", "dice") or card.kind == LogKind.FIRST_AID:
-        background = [card.text, deed] if outcomes else [card.text]
-    else:
-        background = [deed] if outcomes else [_what_it_was(shown)]
-    headline = Text.join(outcomes, ". ") or deed
-    if len(main) == 1 and (shown.perfect or shown.fumble):
+    outcomes = _falls(card) or card.news[:_MOST_IN_A_HEADLINE]
+    headline = Text.join(outcomes, ". ") or _deed(card, told)
+    if (len(told) == 1 or saves) and (shown.perfect or shown.fumble):
         cry = Text("Perfect!", "Perfekt!") if shown.perfect else Text("Fumble!", "Fummel!")
         headline = Text.join([cry, headline], " ")
-    return Telling(key, die, _mood(card, main), headline, _sentences(*background, *rest, _awaited(card)))
+    boost = Text("{amount} for a hero point", "{amount} av ett hjältepoäng").format(
+        amount=signed(shown.boost)
+    )
+    rest = [*[boost] * bool(shown.boost), *(each for each in card.news if each not in outcomes)]
+    background = _background(card, main, is_told=not outcomes and told is main)
+    return Telling(key, die, _mood(card, told), headline, _sentences(*rest, *background, _awaited(card)))
+
+
+def _background(card: Card, main: Sequence[RollLine], *, is_told: bool) -> list[Text]:
+    """What led to the headline. With `is_told`, that is already the rolls' own outcome."""
+    line = main[-1]
+    if len(main) == 1 and line.purpose in ("attack", "check", "dice") and card.kind != LogKind.FIRST_AID:
+        return [_what_it_was(line) if is_told or not (card.news or card.falls) else _deed(card, main)]
+    is_worth_telling = not is_told and (len(main) > 1 and (line.is_test or card.kind == LogKind.CHECK))
+    return [card.text, _deed(card, main)] if is_worth_telling else [card.text]
 
 
 def latest_roll(cards: Sequence[Card]) -> Telling | None:
@@ -81,9 +103,10 @@ def worth_rerolling(card: Card) -> RollLine | None:
     return (bad or offered)[-1] if offered else None
 
 
-def _weight(line: RollLine) -> tuple[bool, bool, bool, int]:
+def _weight(line: RollLine) -> tuple[int, ...]:
     """Of several dice, the one to show large."""
     return (
+        line.is_undecided,
         line.perfect,
         line.is_mine and line.has_player,
         line.purpose == "attack" and bool(line.success),
@@ -121,11 +144,8 @@ def _awaited(card: Card) -> Text:
 
 def _falls(card: Card) -> list[Text]:
     told = []
-    for is_fatal, one, several in (
-        (True, Text("{names} dies", "{names} dör"), Text("{names} die", "{names} dör")),
-        (False, Text("{names} falls", "{names} faller"), Text("{names} fall", "{names} faller")),
-    ):
-        if names := [each.who.name for each in card.falls if each.is_fatal == is_fatal]:
+    for state, (one, several) in _FALLS.items():
+        if names := [each.who.name for each in card.falls if each.state == state]:
             told.append((several if names[1:] else one).format(names=Text.listed(names)))
     return told
 
@@ -133,26 +153,32 @@ def _falls(card: Card) -> list[Text]:
 def _what_it_was(line: RollLine) -> Text:
     if line.purpose == "dice":
         return Text.join(filter(None, [line.label, line.dice]), ": ")
-    return NO_TEXT if line.purpose == "check" and line.success is not None else line.label
+    return NO_TEXT if line.purpose == "check" and not line.is_undecided else line.label
 
 
 def _deed(card: Card, main: Sequence[RollLine]) -> Text:
     line, judged = main[-1], [each.success for each in main if each.success is not None]
     if undecided := [each for each in main if each.is_undecided]:
-        return _CONSIDERS.format(name=_name(card, undecided[0]))
+        return _CONSIDERS.format(name=_name(card, max(undecided, key=_weight)))
     if len(judged) > 1:
         wording = (
             Text("{won} of {all} hit", "{won} av {all} träffar")
             if line.purpose == "attack"
-            else Text("{won} of {all} succeed", "{won} av {all} lyckas")
+            else Text("{won} of {all} succeed at {what}", "{won} av {all} lyckas med {what}")
         )
-        return wording.format(won=sum(judged), all=len(judged))
+        return wording.format(won=sum(judged), all=len(judged), what=line.label)
     if line.success is None:
-        return Text.listed(_ROLLS.format(name=_name(card, each), total=_total(each)) for each in main)
+        return Text.listed(_what_it_came_to(card, each) for each in main)
     if line.purpose == "attack" and line.target:
         return _ATTACKS[line.success].format(name=_name(card, line), target=line.target.name)
     wordings = _SAVES if line.purpose == "death_save" else _TESTS
     return wordings[line.success].format(name=_name(card, line), what=line.label)
+
+
+def _what_it_came_to(card: Card, line: RollLine) -> Text:
+    is_a_test = line.is_test and line.roller and line.purpose != "opposed"
+    wording = _MASKED if line.total is None and line.faces else _GETS if is_a_test else _ROLLS
+    return wording.format(name=_name(card, line), total=_total(line), what=line.label)
 
 
 def _mood(card: Card, main: Sequence[RollLine]) -> str:

@@ -29,7 +29,7 @@ def test_a_revealed_page_is_for_all_and_is_linked_from_the_table(cast, desk):
     assert len(desk.open(cast.spectator, desk.url("journal:history", page.pk)).css("main li")) == 1
     found = desk.open(cast.spectator, desk.url("search:results"), q="brevet").css_first("#found-log")
     feed = text_of(client_of(cast.spectator).get(found.css_first("a").attributes["href"]))
-    assert "Showed Brevet to everyone" in feed
+    assert "The GM showed Brevet to everyone" in feed
     assert f'href="{entry.link}"' in feed
 
 

@@ -148,4 +148,4 @@ def test_the_links_and_showings_that_the_first_release_stored_are_mended(cast, d
     mend(Page.objects.all(), LogEntry.objects.unfiltered())
     assert [desk.mentions(cast.owner, each.get_absolute_url()) for each in (mill, village)] == [[], ["Resan"]]
     feed = text_of(client_of(cast.owner).get(desk.url("table:table")))
-    assert ("Showed Byn" in feed, "Ulfhild" in feed) == (True, False)
+    assert ("The GM showed Byn" in feed, "Ulfhild" in feed) == (True, False)

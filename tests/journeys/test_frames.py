@@ -35,7 +35,7 @@ def test_cards_arrive_alone_in_order_and_leave_typing_and_forms_working(open_pag
     anna.click("#dock [popovertarget=tests]")
     anna.locator(".tests [value='save.will']").click()
     for page in anna, bertil:
-        newest_first = ["Aslaug slår 13", "Hallå?", "Hallå?", "Välkomna", "Aslaug fick 6 FP"]
+        newest_first = ["Aslaug får 13 på Vilja", "Hallå?", "Hallå?", "Välkomna", "Aslaug fick 6 FP"]
         expect(page.locator(".event .what")).to_have_text(newest_first)
         expect(page.locator(".event").first.locator(".total")).to_have_text("13")  # 14, and Wisdom −1.
     expect(bertil.locator("#chat-text")).to_have_value("Jag tänkte just")

@@ -86,7 +86,7 @@ def test_a_whole_fight_with_fate_a_hero_point_and_a_sleeping_phone(open_page, lo
     dice += [2]
     anna.click("#latest .told")
     look(anna, "night-sums", full_page=False)
-    press(roll(anna, "Rotvälta"), "Ödesomslag")
+    press(roll(anna, "Rotvälta"), "Slå om")
     press(dialog(anna), "Stäng")
     expect(tv.locator(".telling")).to_contain_text("Trollet missar Aslaug")
     for page in gm, anna, bertil, cecilia:

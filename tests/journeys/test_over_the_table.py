@@ -95,12 +95,15 @@ def test_a_roll_on_the_sheet_closes_it_and_real_dice_get_a_pad(evening, open_pag
     press(dialog(bertil), "Stäng")
 
     follow(bertil, "Blad: Tyra")
+    bertil.evaluate("history.back()")
+    expect(bertil.locator("iframe")).to_have_count(0)
+    follow(bertil, "Blad: Tyra")
     sheet = bertil.frame_locator("#overlay iframe")
     expect(sheet.locator("body")).to_have_attribute("data-live", "on")
     look(bertil, "over-sheet", full_page=False)
     sheet.locator("[data-number='save.will']").click()
     press(sheet.locator("#pad"), "17")
-    expect(bertil.locator("#latest")).to_contain_text("Tyra slår 17")
+    expect(bertil.locator("#latest")).to_contain_text("Tyra får 17")
     expect(bertil.locator("iframe")).to_have_count(0)
 
     evening.fight(tyra, troll)
@@ -118,7 +121,7 @@ def test_a_roll_on_the_sheet_closes_it_and_real_dice_get_a_pad(evening, open_pag
     bertil.click("#next .primary")
     evening.dice[:] = [9]
     press(bertil, "Låt Dunkel slå")
-    expect(bertil.locator("#latest")).to_contain_text("Tyra slår 9")
+    expect(bertil.locator("#latest")).to_contain_text("Tyra får 9")
     assert bertil.evaluate("window.isTheSamePage")
 
 

@@ -146,7 +146,7 @@ def play(phone, dice):
     with phone.taking(3, "Four goblins attack Tyra and Ulf"):
         phone.tap(f"[data-aim='{others[1].uid}']")
         phone.tap(f"[data-aim='{others[2].uid}']")
-        phone.tap("#strike", "All 4 at Tyra, Ulf")
+        phone.tap("#strike", "All 4 at Tyra and Ulf")
     phone.tap("#next-turn")
     phone.sees("#turn b", "Ärla")
 
@@ -173,7 +173,7 @@ def play(phone, dice):
         phone.tap(".cast", "Magic missile")
         phone.tap(".recipients button", "Goblin 4")
     dice[:] = [11, 12]
-    with phone.taking(2, "Ärla rolls 11"):
+    with phone.taking(2, "Ärla gets 11"):
         phone.tap("#dock button", "Roll")
         phone.tap("#tests .test", "Gather information")
     trials.request_test(cast.gm, [hero.uid], "save.will", dc=10)

@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborHTMLParser
 
 from characters.gear.carrying import add_item
-from journal.actions.sharing import pin_page
+from journal.actions.sharing import pin_page, reveal_page
 from monsters.actions.encounters import create_npc
 from rules.dice import parse
 from sessions.play import attacks, chat, fights, scenes, trials
@@ -120,3 +120,46 @@ def test_ctrl_k_finds_only_what_the_viewer_may_see(cast):
 
     assert {("Vättarnas håla", "Page"), ("Goblin", "Monster")} <= found(cast.gm)
     assert {sort for _title, sort in found(cast.owner)} <= {"Rule"}
+
+
+def test_a_save_against_death_is_told_with_its_own_die(evening):
+    tyra, troll = evening.hero(), evening.foe()
+    evening.cast.set_options(dying=True)
+    evening.fight(troll, tyra)
+    evening.attack(troll, tyra, 15, 6)
+    assert latest(evening.anna)[1:3] == ("15", "Tyra falls")
+    evening.answer(4)
+    assert latest(evening.anna)[1:3] == ("4", "Tyra is dying")
+
+
+def test_a_player_is_told_their_own_part_of_a_test_when_it_is_decided(evening):
+    evening.cast.set_options(hero_points=True)
+    ulf = evening.hero("Ulf", by=evening.bertil)
+    asked = [evening.cast.character.uid, ulf.uid]
+    trials.request_test(evening.gm, asked, "save.will", dc=12, dc_secret=True)
+    annas, _bertils = evening.answer(10), evening.answer(6)
+    assert latest(evening.bertil)[1:3] == ("6", "Ulf fails at Will")
+    chat.say(evening.bertil, "Typiskt")
+    evening.boost(annas, 3)
+    mood, die, headline, detail = latest(evening.anna)
+    assert (mood, die, headline) == ("good", "10", "Aslaug succeeds at Will")
+    assert detail == "+3 for a hero point. The GM asks for Will. 1 of 2 succeed at Will"
+
+
+def test_a_monsters_bare_die_is_not_told_as_its_total(evening):
+    side, guard = (evening.cast.character.uid, "save.will"), trials.Stranger("Vakten", 5)
+    evening.rolling([7], trials.oppose, evening.gm, side, guard)
+    evening.answer(11)
+    assert "Vakten rolls 7 and a hidden bonus and Aslaug rolls 10" in latest(evening.anna)[3]
+
+
+def test_an_old_request_and_a_shown_page_give_way_to_a_fight(cast):
+    cast.character.owner = None
+    cast.character.save()
+    reveal_page(cast.gm, Desk(cast).write("Brevet"))
+    trials.request_test(cast.gm, [cast.character.uid], "save.will")
+    assert "asks for Will" in words(cast.gm, "#next")
+    fields = {"creature_ids": cast.character.uid, "count": 1}
+    client_of(cast.gm).post(f"/campaigns/{cast.campaign.pk}/table/start-fight/", fields)
+    assert words(cast.gm, "#next") == "Next turn"
+    assert not table_of(cast.other).css(".shown")

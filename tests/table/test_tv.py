@@ -179,7 +179,7 @@ def test_the_latest_roll_is_told_outcome_first_and_coloured_by_what_it_means_for
     evening.attack(tyra, goblin, 20, 2)
     assert told(tv) == ("perfect", "20", "Perfect! Vätte 1 takes 2 damage", "Tyra hits Vätte 1")
     evening.attack(tyra, goblin, 19, 4, 1)
-    assert told(tv) == ("good", "19", "Vätte 1 falls", "Tyra hits Vätte 1. Vätte 1 takes 4 damage")
+    assert told(tv) == ("good", "19", "Vätte 1 falls", "Vätte 1 takes 4 damage. Tyra hits Vätte 1")
     evening.rolling([20], trials.roll_test, evening.anna, tyra.uid, "save.will", dc=10, audience="roller")
     assert told(tv)[2] == "Vätte 1 falls"
     scenes.end_fight(evening.gm)
