@@ -42,6 +42,9 @@ class CampaignForm(Form):
     )
     open_sheets = forms.BooleanField(label=_("Players can read each other's sheets"), required=False)
     real_dice = forms.BooleanField(label=_("Players may type in what real dice show"), required=False)
+    fate_needs_nod = forms.BooleanField(
+        label=_("A re-roll that affects another player needs the GM's nod"), required=False
+    )
 
     @property
     def options(self) -> Options:

@@ -1,6 +1,7 @@
 """From a posted form to an action and back to a page, with htmx or without."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 from uuid import NAMESPACE_URL, uuid5
@@ -18,7 +19,8 @@ from django_htmx.middleware import HtmxDetails
 from campaign.change import AlreadyDone, FormToken, NeedsConfirmation
 from campaign.models import LogEntry
 from campaign.receipts import Receipt, receipt_for
-from rules.text import Refused
+from campaign.warnings import warnings_to
+from rules.text import Refused, Text
 
 Result = TypeVar("Result")
 _HAS_SOCKET = "Dunkel-Pushed"
@@ -49,7 +51,8 @@ def submit(
     origin = _origin(request) or back
     if form.is_valid():
         try:
-            result = act(form.cleaned_data, _token(request))
+            with warnings_to(partial(_ask_first, request)):
+                result = act(form.cleaned_data, _token(request))
         except AlreadyDone:
             messages.info(request, _("That was already done."))
             return go_to(request, origin)
@@ -67,6 +70,11 @@ def submit(
     if not form.is_bound:
         return render(request, template, page)
     return render(request, "form_problems.html" if HtmxDetails(request) else template, page, status=422)
+
+
+def _ask_first(request: HttpRequest, warning: Text, insist_with: str) -> None:
+    if insist_with not in request.POST:
+        raise NeedsConfirmation(warning, insist_with)
 
 
 def go_to(request: HttpRequest, url: str) -> HttpResponse:

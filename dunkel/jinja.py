@@ -22,6 +22,7 @@ from common import rendering
 from journal.links import backlinks, character_backlinks
 from journal.markdown import html_without_links, safe_markdown
 from rules.character.choices import learnt
+from rules.magic import judging
 from rules.monsters.terms import MORALES
 from rules.play.fighters import is_test, routine_key
 from rules.terms import DEFENCES
@@ -63,6 +64,10 @@ def environment(**options: Any) -> Environment:
         tell=tell,
         worth_rerolling=worth_rerolling,
         morales=MORALES,
+        left_to_the_gm_heading=judging.LEFT_TO_THE_GM,
+        left_of_trait=judging.left_of_trait,
+        left_of_feat=judging.left_of_feat,
+        reminder=judging.reminder,
         audiences=AUDIENCES,
         defences=DEFENCES,
         is_test=is_test,

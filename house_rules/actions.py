@@ -6,9 +6,12 @@ from typing import Any
 from campaign.actions.house_rules import check_name_is_free, discard, store
 from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogEntry, LogKind, Member
+from characters.loaders import characters_of
+from characters.magic.spells import known_spells
 from characters.vitals.history import settle_maxima
 from house_rules.merging import edited_fields
 from house_rules.usage import is_in_use
+from monsters.actions.bestiary import reprice
 from rules.magic.effects import Effect
 from rules.tables import house
 from rules.tables.book import BOOK
@@ -75,7 +78,23 @@ def _set_retired(
     with gm_change(actor, token) as changing:
         entry = _current(changing, table, key)
         store(changing, table, entry.model_copy(update={"retired": retired}))
-        return _log(changing, text.format(name=entry.name))
+        logged = _log(changing, table, text.format(name=entry.name))
+        if retired and isinstance(entry, Effect) and not entry.retired:
+            _let_believers_keep(changing, entry, logged)
+        return logged
+
+
+def _let_believers_keep(changing: CampaignChange, effect: Effect, entry: LogEntry) -> None:
+    """As a mage keeps a spell that can no longer be learnt."""
+    for each in characters_of(changing.campaign, retired_too=True):
+        miracles = each.sheet.miracles
+        if (
+            effect.miracle
+            and miracles
+            and effect.grade <= miracles.grade.total
+            and effect.key not in known_spells(each)
+        ):
+            each.known_spells.create(entry=entry, key=effect.key, from_master=False)
 
 
 def delete_entry(actor: Member, table: str, key: str, token: FormToken = None) -> LogEntry:
@@ -97,7 +116,7 @@ def delete_entry(actor: Member, table: str, key: str, token: FormToken = None) -
         else:
             text = Text("Deleted the house rule {name}", "Tog bort husregeln {name}").format(name=entry.name)
         discard(changing, table, key)
-        return _log(changing, text)
+        return _log(changing, table, text)
 
 
 def _current(changing: CampaignChange, table: str, key: str) -> Entry:
@@ -122,7 +141,7 @@ def _amend(changing: CampaignChange, table: str, before: Entry, fields: Fields) 
     _check_holders_fit(changing, before, after)
     store(changing, table, after)
     text = Text("Changed {name}", "Ändrade {name}").format(name=before.name)
-    return _log(changing, _with_differences(changing, text, before, after))
+    return _log(changing, table, _with_differences(changing, text, before, after))
 
 
 def _check_holders_fit(changing: CampaignChange, before: Entry, after: Entry) -> None:
@@ -144,8 +163,10 @@ def _with_differences(changing: CampaignChange, text: Text, before: Entry, after
     return Text.join(filter(None, [text, lines]), ". ")
 
 
-def _log(changing: CampaignChange, text: Text) -> LogEntry:
+def _log(changing: CampaignChange, table: str, text: Text) -> LogEntry:
     entry = changing.log(LogKind.HOUSE_RULE, text)
     # A feat can add to life and stamina.
     settle_maxima(entry, changing.campaign.creatures.values_list("pk", flat=True))
+    if table not in ("items", "effects"):
+        reprice(changing.campaign)
     return entry

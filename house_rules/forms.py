@@ -7,7 +7,11 @@ from django.utils.translation import gettext as _
 from common.fields import Form
 from house_rules.layouts import LAYOUTS, Fold, Old
 from house_rules.pieces import Group, Misfit, Piece, Words
+from rules.magic.workings import ANYONE, NOTHING
 from rules.tables.book import Rulebook
+from rules.text import NO_TEXT
+
+_UNUSED: tuple[object, ...] = (None, False, "", (), {}, NO_TEXT, NOTHING, ANYONE)
 
 
 class EntryForm(Form):
@@ -27,7 +31,7 @@ class EntryForm(Form):
         description = Words("description", old["description"], _("Description (optional)"), long=True)
         for part in (name, description, *LAYOUTS[kind](old, book)):
             if isinstance(part, Fold):
-                is_used = any(old[piece.name] for piece in part.pieces)
+                is_used = any(old[piece.name] not in _UNUSED for piece in part.pieces)
                 self.layout.append(
                     Group([piece.layout for piece in part.pieces], part.label, "fold", is_used)
                 )

@@ -7,10 +7,11 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from characters.adjustments.forms import number_choices
+from house_rules import working_pieces
 from house_rules.pieces import (
     Amounts,
     Bonuses,
-    Data,
+    Count,
     Notation,
     Piece,
     Words,
@@ -18,14 +19,17 @@ from house_rules.pieces import (
     options,
     price,
     tick,
+    ticks,
     whole,
 )
 from house_rules.scaled_pieces import EffectBonuses, Growing, Measure, Roll
 from rules import terms
 from rules.character.vitals import MINUTES_PER_DAY, ROUNDS_PER_MINUTE
 from rules.magic.effects import MAX_GRADE
+from rules.magic.workings_in_words import COUNTS, endable
 from rules.tables import facts, house
 from rules.tables.book import Rulebook
+from rules.tables.entries import MAX_BONUS
 
 _MAX_INCREMENT = 10_000
 
@@ -55,6 +59,7 @@ def _item(old: Old, book: Rulebook) -> Layout:
 def _weapon(old: Old, book: Rulebook) -> Layout:
     yield from _item(old, book)
     yield Piece("damage", Notation(old["damage"], _("Damage")))
+    yield one_of("deals", _("Kind of damage"), old["deals"], {"": "–", **terms.DAMAGE_KINDS})
     yield tick("martial", _("Martial weapon: it needs training"), old["martial"])
     yield one_of("hands", _("Hands"), old["hands"] or 1, {1: _("One hand"), 2: _("Two hands")}, **_RADIOS)
     uses = forms.MultipleChoiceField(
@@ -100,14 +105,6 @@ def _ability(old: Old, book: Rulebook) -> Layout:
     )
 
 
-class _Count(Piece):
-    def __init__(self, name: str, label: str, old: Old) -> None:
-        super().__init__(name, whole(label, old[name] or None, required=False))
-
-    def value(self, data: Data) -> int:
-        return data[self.name] or 0
-
-
 def _feat(old: Old, book: Rulebook) -> Layout:
     yield tick("mighty", _("Mighty: it costs double"), old["mighty"])
     # The engine applies some of the game's feats by what they are bought for.
@@ -119,8 +116,8 @@ def _feat(old: Old, book: Rulebook) -> Layout:
     yield Fold(_("Bonuses that always count"), [Bonuses(old["bonuses"] or {}, number_choices(book))])
     needs = [
         Amounts("needs_attributes", old["needs_attributes"] or {}, terms.ATTRIBUTES, _("Lowest attributes")),
-        _Count("needs_combat_value", _("Lowest combat value"), old),
-        _Count("needs_grade", _("Lowest effect grade"), old),
+        Count("needs_combat_value", _("Lowest combat value"), old["needs_combat_value"]),
+        Count("needs_grade", _("Lowest effect grade"), old["needs_grade"]),
     ]
     yield Fold(_("Prerequisites"), needs)
 
@@ -173,20 +170,48 @@ def _figures(old: Old, book: Rulebook) -> Layout:
     yield Fold(_("Healing"), [Roll("healing", old["healing"])])
     yield Fold(_("Bonuses and penalties"), [EffectBonuses(old["bonuses"] or (), number_choices(book))])
     counted = Words("counted", old["counted"], _("What is counted"))
-    yield Fold(_("A rolled number"), [counted, Roll("count", old["count"])])
+    counts = working_pieces.Choice("counts", _("The table uses it as"), old["counts"], COUNTS)
+    yield Fold(_("A rolled number"), [counted, Roll("count", old["count"]), counts])
     state = [
         Words("condition", old["condition"], _("The target becomes")),
         tick("helpless", _("It cannot act in that state"), old["helpless"]),
+        working_pieces.does(old["does"], book),
     ]
     yield Fold(_("A state that it causes"), state)
-    stops = forms.MultipleChoiceField(
-        label=_("These cannot harm its target"),
-        choices=options({key: effect.name for key, effect in book.effects.items()}),
-        initial=old["stops"],
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
+    effects = {key: effect.name for key, effect in book.effects.items()}
+    yield Fold(
+        _("Protection from other effects"),
+        [ticks("stops", _("These cannot harm its target"), old["stops"], effects)],
     )
-    yield Fold(_("Protection from other effects"), [Piece("stops", stops)])
+    yield from _workings(old, book)
+
+
+def _workings(old: Old, book: Rulebook) -> Layout:
+    yield Fold(
+        _("What it counts as"),
+        [ticks("tags", _("For the sake of what protects against it"), old["tags"], terms.TAGS)],
+    )
+    threat = Count("threat_bonus", _("Bonus on the save of one who is threatened"), old["threat_bonus"])
+    yield Fold(_("Whom it takes hold of"), [working_pieces.affects(old["affects"]), threat])
+    ways, advice = endable(book), _("Leave it empty if it ends them at once.")
+    by_save = whole(
+        _("It only gives a new save, with this bonus"),
+        old["ends_by_save"],
+        -MAX_BONUS,
+        required=False,
+        help_text=advice,
+    )
+    ending = [
+        tick("dispels", _("Any magic, by a test of caster level"), old["dispels"]),
+        ticks("ends", _("These"), old["ends"], terms.TAGS | ways),
+        Piece("ends_by_save", by_save),
+    ]
+    yield Fold(_("What it ends"), ending)
+    yield Fold(
+        _("What it cancels"),
+        [ticks("cancels", _("A target with one of these is left with neither"), old["cancels"], ways)],
+    )
+    yield Words("judged", old["judged"], _("Left to the GM (optional)"), long=True)
 
 
 VARIANT = "variant"

@@ -113,6 +113,26 @@ def one_of(name: str, label: str, old: object, names: Mapping[Any, object], **mo
     return Piece(name, field)
 
 
+def ticks(name: str, label: str, old: Sequence[str] | None, names: Mapping[str, object]) -> Piece:
+    widget = forms.CheckboxSelectMultiple
+    return Piece(
+        name,
+        forms.MultipleChoiceField(
+            label=label, choices=options(names), initial=old, required=False, widget=widget
+        ),
+    )
+
+
+class Count(Piece):
+    """Empty for 0."""
+
+    def __init__(self, name: str, label: str, old: int | None) -> None:
+        super().__init__(name, whole(label, old or None, required=False))
+
+    def value(self, data: Data) -> int:
+        return data[self.name] or 0
+
+
 class Several(Piece):
     """A piece made of other pieces."""
 

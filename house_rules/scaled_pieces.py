@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from house_rules import pieces
 from house_rules.pieces import Data, Group, Misfit, Piece, Several, Words
 from rules.magic.effects import MAX_FIGURE, MAX_GRADE, EffectBonus, Rolled, Scaled
+from rules.terms import TAGS
 from rules.text import NO_TEXT, Text
 
 _AGAINST_EVIL = Text("against the especially evil", "mot särskilt onda")
@@ -133,6 +134,12 @@ class EffectBonuses(Several):
                     _("Count it against foes with an evil value"),
                     bonus and bonus.against_evil,
                 ),
+                pieces.one_of(
+                    f"bonus{row}_against",
+                    _("Or count it against"),
+                    bonus and bonus.against,
+                    {"": "–", **TAGS},
+                ),
             )
             for row, bonus in enumerate([*old, *[None] * self.SPARE_ROWS])
         ]
@@ -141,14 +148,22 @@ class EffectBonuses(Several):
 
     def value(self, data: Data) -> tuple[EffectBonus, ...]:
         found = []
-        for number, growing, only, evil in self._rows:
+        for number, growing, only, evil, tag in self._rows:
             if not data[number.name]:
                 continue  # The rest of the row is then hidden.
             if not (amount := growing.value(data)):
                 raise Misfit(f"{growing.name}_base", _("Give an amount, or choose no number."))
             against_evil = data[evil.name]
-            when = only.value(data) or (_AGAINST_EVIL if against_evil else NO_TEXT)
+            against = None if against_evil else data[tag.name]
+            implied = Text("against {tag}", "mot {tag}").format(tag=TAGS[against]) if against else NO_TEXT
+            when = only.value(data) or (_AGAINST_EVIL if against_evil else implied)
             found.append(
-                EffectBonus(number=data[number.name], amount=amount, only=when, against_evil=against_evil)
+                EffectBonus(
+                    number=data[number.name],
+                    amount=amount,
+                    only=when,
+                    against_evil=against_evil,
+                    against=against,
+                )
             )
         return tuple(found)

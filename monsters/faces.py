@@ -50,6 +50,7 @@ EMBLEMS = {
 BY_KIND = {
     "trollfolk": "troll",
     "beast": "paw-print",
+    "snake": "sea-serpent",
     "dragon": "dragon-head",
     "giant": "giant",
     "ooze": "slime",

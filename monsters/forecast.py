@@ -27,7 +27,11 @@ def foe_combatants(gm: Member, encounter: PreparedEncounter) -> list[Combatant]:
     """As at the table, those of one sort form a band, and an NPC acts alone."""
     individuals = individuals_of(gm).filter(prepared_encounters=encounter).order_by("id")
     return [
-        Combatant(_with_points(each), each.block.spells, "" if each.is_npc else each.ref)
+        Combatant(
+            replace(each.fighter, sheet=each.shared_sheet.having_received(each.points)),
+            each.block.spells,
+            "" if each.is_npc else each.ref,
+        )
         for each in individuals
         if not each.vitals.is_dead
     ]

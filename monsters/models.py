@@ -1,7 +1,10 @@
 import json
 from collections.abc import Hashable, Iterable
 from functools import cached_property
+from hashlib import sha256
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.db.models.fields.json import KT
@@ -27,6 +30,10 @@ PROSE = ("description", "motive", "treasure")
 """The fields of a stat block that search reads."""
 PROSE_COLUMNS = [KT(f"stored_block__{field}__{language}") for field in PROSE for language in ("sv", "en")]
 MAX_STORED_POINTS = 2**31 - 1
+
+
+def points_of(block: StatBlock, book: Rulebook) -> int:
+    return min(worth_of(fitted(block, book)[0], book).points, MAX_STORED_POINTS)
 
 
 class Named(models.Model):
@@ -95,7 +102,7 @@ class Monster(Named):
         self.stored_block = block.model_dump(mode="json")
         self.stored_remarks = stored_remarks(remarks)
         self.name_en, self.name_sv, self.kind = block.name.en, block.name.sv, block.kind
-        self.points = min(worth_of(block, book).points, MAX_STORED_POINTS)
+        self.points = points_of(block, book)
         return self
 
 
@@ -153,6 +160,11 @@ class Individual(Creature):
         return fitted(StatBlock.model_validate(self.stored_block), self.campaign.book)[0]
 
     @property
+    def points(self) -> int:
+        """As the bestiary counts them under today's rules."""
+        return _points(self)
+
+    @property
     def _likeness(self) -> Hashable:
         return super()._likeness, json.dumps(self.stored_block)
 
@@ -162,6 +174,19 @@ class Individual(Creature):
 
     def _work_out(self, build: Build) -> MonsterSheet:
         return MonsterSheet(self.block, self.campaign.book, build)
+
+
+@cached(
+    LRUCache(256),
+    key=lambda each: (
+        each.campaign_id,
+        each.campaign.house_rules_version,
+        sha256(json.dumps(each.stored_block).encode()).digest(),
+    ),
+    lock=Lock(),
+)
+def _points(individual: Individual) -> int:
+    return points_of(individual.block, individual.campaign.book)
 
 
 class PreparedEncounter(models.Model):

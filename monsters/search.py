@@ -2,17 +2,18 @@
 
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from django.db.models import Q, QuerySet
 
 from common.inflection import stem_of
-from monsters.models import MAX_STORED_POINTS, Monster
+from monsters.models import MAX_STORED_POINTS, Monster, points_of
 from rules.character.build import level_of
 from rules.gear.shopping import alphabetical
 from rules.monsters.bestiary import bestiary
 from rules.monsters.terms import KINDS
-from rules.monsters.worth import worth_of
+from rules.tables.book import BOOK, Rulebook
 from rules.terms import POINTS_PER_LEVEL
 from rules.text import Text, reader_language
 
@@ -50,10 +51,11 @@ class ListedMonster:
         return KINDS[self.kind]
 
 
-@cache
-def _included() -> list[ListedMonster]:
-    return [
-        ListedMonster(key, entry.block.name, entry.block.kind, worth_of(entry.block).points, entry.from_book)
+@cached(LRUCache(16), key=lambda book: id(book), lock=Lock())
+def _included(book: Rulebook) -> tuple[Rulebook, list[ListedMonster]]:
+    """With the book, so that no other gets its id meanwhile."""
+    return book, [
+        ListedMonster(key, entry.block.name, entry.block.kind, points_of(entry.block, book), entry.from_book)
         for key, entry in bestiary().items()
     ]
 
@@ -90,21 +92,21 @@ class Search:
         name = "name_sv" if reader_language.get().startswith("sv") else "name_en"
         return self.narrow(rows).order_by(*["points"] * self.by_strength, name, "id")
 
-    def included(self) -> list[ListedMonster]:
+    def included(self, book: Rulebook = BOOK) -> list[ListedMonster]:
         found = [
             line
-            for line in _included()
+            for line in _included(book)[1]
             if self.kind in ("", line.kind) and line.points in self._points
             if all(word in f"{line.name.sv} {line.name.en}".upper() for word in self._stems)
         ]
         found.sort(key=lambda line: alphabetical(line.name))
         return sorted(found, key=lambda line: line.points) if self.by_strength else found
 
-    def best(self, rows: QuerySet[Monster], count: int) -> list[ListedMonster]:
+    def best(self, rows: QuerySet[Monster], count: int, book: Rulebook) -> list[ListedMonster]:
         """A few to pick from: those whose name begins with the words first, and the campaign's own."""
         lines = [
             *map(ListedMonster.of, self.own(rows).defer("stored_block", "original")[:count]),
-            *self.included(),
+            *self.included(book),
         ]
         start = self.words.upper()
         return sorted(lines, key=lambda line: not str(line.name).upper().startswith(start))[:count]

@@ -38,6 +38,8 @@ class Article:
     entries: tuple["Article", ...] = ()
     terms: tuple[str, ...] = ()
     """Other keys that lead here."""
+    synonyms: Text = NO_TEXT
+    """What people search for in place of its name."""
 
     @property
     def anchor(self) -> str:
@@ -46,7 +48,7 @@ class Article:
     @property
     def texts(self) -> list[Text]:
         facts = (text for fact in self.facts for text in fact)
-        return [self.name, *self.tags, *facts, *(line.text for line in self.lines)]
+        return [self.name, self.synonyms, *self.tags, *facts, *(line.text for line in self.lines)]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 A section has its prose in `en` and `sv`, line for line, with `{names}` for the figures of `values`.
 A line may begin with `[=]` for a formula, `[-]` for a list item, `[R]` for our ruling or `[O field]`
 for a campaign option. `listing` and `grid` add a table of the engine's, and `terms` are the keys
-that lead to the section.
+that lead to the section. Search also reads its `synonyms`.
 """
 
 import re
@@ -15,7 +15,7 @@ from reference.articles import Article, ArticleInChapter, Chapter, Passage, Pass
 from reference.listings import LISTINGS
 from reference.values import GRIDS, values
 from rules.tables.book import read_table
-from rules.text import Text
+from rules.text import NO_TEXT, Text
 
 CHAPTER_KEYS = (
     "characters",
@@ -51,6 +51,7 @@ def _section(key: str, row: Mapping[str, Any], figures: Mapping[str, object]) ->
         grid=GRIDS[row["grid"]]() if "grid" in row else (),
         entries=tuple(LISTINGS[row["listing"]]()) if "listing" in row else (),
         terms=tuple(row.get("terms", ())),
+        synonyms=Text(**row["synonyms"]) if "synonyms" in row else NO_TEXT,
     )
 
 

@@ -11,7 +11,8 @@ from rules.character.sheet import Sheet
 from rules.dice import parse
 from rules.gear import money
 from rules.magic.effects import Effect, Variant
-from rules.magic.figures import figures, metres_text
+from rules.magic.figures import consequences, figures, metres_text
+from rules.magic.judging import left_of_trait, reminder
 from rules.monsters.bestiary import bestiary
 from rules.monsters.block import StatBlock
 from rules.monsters.creature import build_of, life_dice
@@ -80,6 +81,7 @@ def _weapons() -> Iterator[Article]:
             "weapons",
             weapon,
             weapon.dice.text,
+            terms.DAMAGE_KINDS.get(weapon.deals or ""),
             Text("martial", "stridsvapen") if weapon.martial else Text("light", "lätt vapen"),
             Text("two-handed", "tvåhands") if weapon.hands == 2 else None,
             Text.join(terms.WEAPON_USES[use] for use in weapon.uses),
@@ -92,7 +94,9 @@ def _items() -> Iterator[Article]:
 
 
 def _figures(way: Effect | Variant) -> tuple[Fact, ...]:
-    return tuple(Fact(figure.label, figure.value) for figure in figures(way, BOOK))
+    return tuple(
+        Fact(figure.label, figure.value) for figure in (*figures(way, BOOK), *consequences(way, BOOK))
+    )
 
 
 def _effects() -> Iterator[Article]:
@@ -149,7 +153,8 @@ def _monsters() -> Iterator[Article]:
         if entry.from_book:
             block = entry.block
             traits = (Text.join([trait.name, trait.description], ": ") for trait in block.traits)
-            lines = tuple(Passage("text", text) for text in (block.description, *traits))
+            judged = (reminder(trait.name, left) for trait in block.traits if (left := left_of_trait(trait)))
+            lines = tuple(Passage("text", text) for text in (block.description, *traits, *judged))
             yield Article(f"monsters.{entry.key}", block.name, lines, facts=tuple(_monster_facts(block)))
 
 

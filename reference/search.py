@@ -38,9 +38,10 @@ def _has(word: str, searchable: str) -> bool:
 
 def _rank(words: list[str], place: ArticleInChapter) -> int:
     name = place.article.name
-    title = _searchable(name)
+    title = _searchable(name, place.article.synonyms)
     tests = (
         words in (_words(name.en), _words(name.sv)),
+        words == [stem_of(word) for word in _words(name.sv)],
         all(f" {word} " in title for word in words),
         all(f" {word}" in title for word in words),
         all(_has(word, title) for word in words),
@@ -52,16 +53,21 @@ def _rank(words: list[str], place: ArticleInChapter) -> int:
 
 def _hit(words: list[str], place: ArticleInChapter) -> Hit:
     lines = list(place.article.lines)
-    if all(_has(word, _searchable(place.article.name)) for word in words):
+    if all(_has(word, _searchable(place.article.name, place.article.synonyms)) for word in words):
         return Hit(place, lines)
     matching = [line for line in lines if any(_has(word, _searchable(line.text)) for word in words)]
     return Hit(place, matching or lines[:1])
 
 
 def search(query: str) -> list[Hit]:
-    """The articles that have every word, those named by them first. Failing that, the words' stems."""
+    """The articles that have every word, those named by them first.
+
+    The words' stems serve instead, if those come nearer to a name.
+    """
     words = _words(query)
-    return _search(words) or _search([stem_of(word) for word in words])
+    forms = words, [stem_of(word) for word in words], [word.removesuffix("ing") for word in words]
+    found = [(_rank(each, hits[0].place), hits) for each in forms if (hits := _search(each))]
+    return min(found, key=lambda each: each[0])[1] if found else []
 
 
 def _search(words: list[str]) -> list[Hit]:

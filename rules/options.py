@@ -20,3 +20,4 @@ class Options(BaseModel):
     hero_points: bool = False
     open_sheets: bool = True
     real_dice: bool = True
+    fate_needs_nod: bool = False

@@ -86,3 +86,40 @@ NUMBERS: dict[str, Text] = {
     "turning": Text("Turning", "Ondskefördrivning"),
 }
 """What a bonus can be put on, besides `action.KEY`. A bonus on `save` also reaches `save.will`."""
+
+DamageKind = Literal["crush", "pierce", "cut", "fire", "cold", "acid", "poison"]
+Tag = Literal[
+    DamageKind,
+    "ordinary_fire",
+    "ordinary_cold",
+    "weapon",
+    "silver",
+    "enchanted",
+    "fear",
+    "charm",
+    "sleep",
+    "paralysis",
+]
+DAMAGE_KINDS: dict[str, Text] = {
+    "crush": Text("crushing", "kross"),
+    "pierce": Text("piercing", "stick"),
+    "cut": Text("cutting", "hugg"),
+    "fire": Text("fire", "eld"),
+    "cold": Text("cold", "kyla"),
+    "acid": Text("acid", "syra"),
+    "poison": Text("poison", "gift"),
+}
+DANGERS = DAMAGE_KINDS | {
+    "ordinary_fire": Text("ordinary heat and fire", "vanlig hetta och eld"),
+    "ordinary_cold": Text("ordinary cold", "vanlig kyla"),
+}
+TAGS = DANGERS | {
+    "weapon": Text("weapons", "vapen"),
+    "silver": Text("silver", "silver"),
+    "enchanted": Text("enchanted weapons", "förtrollade vapen"),
+    "fear": Text("fear", "skräck"),
+    "charm": Text("charms", "förhäxning"),
+    "sleep": Text("sleep", "sömn"),
+    "paralysis": Text("paralysis", "paralys"),
+}
+"""What a harm is, for the sake of what protects against it or ends it."""

@@ -118,7 +118,11 @@ class Table:
             case "attack":
                 self._attacks += 1
                 target = group.hero_uids[self._attacks % len(group.hero_uids)]
-                return f"{page}{group.foe_uid}/attack/", {"key": group.routine, "target_ids": target}
+                return f"{page}{group.foe_uid}/attack/", {
+                    "key": group.routine,
+                    "target_ids": target,
+                    "anyway": "1",
+                }
             case "next_turn":
                 return f"{page}next-turn/", {"turn": self.gm.turn}
             case "roll":

@@ -23,7 +23,7 @@ from common.json_rows import rows_in
 from rules.character.build import Build, Faith
 from rules.character.sheet import Sheet
 from rules.character.vitals import Vitals
-from rules.play.effect_states import SPENT, EffectState, build_under, in_force
+from rules.play.effect_states import EffectState, build_under, counted_name, in_force, shown
 from rules.play.fighters import Fighter
 from rules.play.questions import Who
 from rules.text import Text
@@ -142,11 +142,14 @@ class Creature(models.Model):
     def conditions(self) -> list[tuple[ActiveEffect, Text]]:
         """The effects and conditions to show, each with its time left."""
         now = self.campaign.rounds_passed
+        by_state = {id(row.lasting): row for row in self.affected}
+        rows = [by_state[id(each)] for each in shown(self.effects)]
         return [
-            (row, row.lasting.time_left(None if row.ends_at is None else row.ends_at - now))
-            for row in self.affected
-            if row.lasting.key != SPENT and any(row.lasting is each for each in self.effects)
+            (row, row.lasting.time_left(None if row.ends_at is None else row.ends_at - now)) for row in rows
         ]
+
+    def name_of(self, lasting: EffectState) -> Text:
+        return counted_name(lasting, self.effects)
 
     @cached_property
     def build(self) -> Build:
@@ -203,8 +206,8 @@ class Creature(models.Model):
 
     @property
     def fighter(self) -> Fighter:
-        """A value: equal to an earlier one as long as nothing but FP has changed."""
-        return Fighter(self.who, self.shared_sheet, self.vitals, tuple(self.effects))
+        """A value: equal to an earlier one as long as nothing but FP within its level has changed."""
+        return Fighter(self.who, self.shared_sheet, self.vitals, tuple(self.effects), self.build.level)
 
     def forget_rows(self) -> None:
         """For one that is kept long, and never saved: its sheet stays, but not what that was made of."""

@@ -69,6 +69,10 @@ class ActiveEffect(Consequence, OnTheClock):
     def lasting(self) -> EffectState:
         return EFFECT_STATE.validate_python(self.stored)
 
+    def is_spent_by(self, now: int) -> bool:
+        """Its rounds have passed on the clock. One that was laid in a fight still waits for its place."""
+        return self.ends_at is not None and self.lasting.rounds_left(self.ends_at - now) <= 0
+
     def undo(self) -> None:
         self.caused.update(void=True)
         super().undo()

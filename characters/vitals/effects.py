@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Q, Sum
 
 from campaign.change import CampaignChange
-from campaign.models import LogEntry
+from campaign.models import LogEntry, TimePassed
 from characters import loaders
 from characters.models import ActiveEffect, Creature, Ending
 from characters.models.effects import EFFECT_STATE
@@ -29,8 +29,8 @@ def add_effect(
         creature=creature,
         entry=entry,
         step=step,
-        stored=EFFECT_STATE.dump_python(lasting, mode="json"),
-        ends_at=None if lasting.rounds is None else start + lasting.rounds,
+        stored=EFFECT_STATE.dump_python(lasting, mode="json", exclude_defaults=True),
+        ends_at=None if lasting.rounds is None else start + lasting.rounds + bool(lasting.place),
     )
 
 
@@ -40,6 +40,15 @@ def end(changing: CampaignChange, entry: LogEntry, rows: Iterable[ActiveEffect],
     Ending.objects.bulk_create(Ending(ongoing=row, entry=entry, step=step) for row in rows)
     ActiveEffect.objects.note_endings(Q(pk__in=[row.pk for row in rows]))
     sheet_changed(changing, [row.creature for row in rows])
+
+
+def rounds_since(row: ActiveEffect) -> int:
+    """On the clock, since it was laid."""
+    passages = TimePassed.objects.filter(
+        entry__campaign=row.creature.campaign_id, entry__gt=row.entry_id, void=False
+    )
+    rounds: int = passages.aggregate(rounds=Sum("rounds", default=0))["rounds"]
+    return rounds
 
 
 def end_until(changing: CampaignChange, entry: LogEntry, creatures: Iterable[int], *moments: str) -> None:

@@ -5,6 +5,7 @@ from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.models import Character, Creature
 from characters.vitals.history import apply_vital_events, record
+from characters.vitals.signals import wounded
 from rules.character.vitals import NOT_DYING, NOTHING_TO_HEAL, Event, Kind, apply
 from rules.text import Refused, Text
 
@@ -45,7 +46,9 @@ def deal_damage(
 ) -> LogEntry:
     text = Text("{name} took {amount} damage", "{name} tog {amount} i skada")
     useless = Text("{name} is dead.", "{name} är död.")
-    return _bring_about(changing, creature, Event(Kind.DAMAGE, amount), text, useless, reason, undo)
+    entry = _bring_about(changing, creature, Event(Kind.DAMAGE, amount), text, useless, reason, undo)
+    wounded.send(Creature, changing=changing, entry=entry, creature=creature, amount=amount)
+    return entry
 
 
 def give_healing(changing: CampaignChange, creature: Creature, amount: int, reason: str = "") -> LogEntry:

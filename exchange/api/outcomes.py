@@ -10,6 +10,7 @@ from ninja import Router
 
 from campaign.access import member_of
 from campaign.change import locked
+from campaign.warnings import warnings_to
 from common.inputs import PathId
 from exchange.api.gate import Call
 from exchange.api.replies.table import Event, Fight, Outcome
@@ -53,7 +54,8 @@ def _operation(action: TableAction) -> Callable[..., Outcome]:
         with locked(campaign_id) as campaign:
             latest = campaign.log.unfiltered().values_list("pk", flat=True).first() or 0
             warnings = lives_at_stake(TableAccess(member).party) if action.is_an_ending else []
-            action.act(by=member, token=request.form_token, **arguments)
+            with warnings_to(lambda warning, _insist_with: warnings.append(warning)):
+                action.act(by=member, token=request.form_token, **arguments)
             table = TableAccess(member_of(request, campaign_id))
             changed = card_with(table, arguments["roll_id"]) if "roll_id" in arguments else []
             added = list(takewhile(lambda card: card.id > latest, cards(table)))

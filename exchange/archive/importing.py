@@ -22,8 +22,10 @@ from exchange.archive.tables import TABLES
 from exchange.archive.upgrades import upgraded
 from exchange.storage import stored_bytes
 from journal.mending import mend
+from monsters.actions.bestiary import reprice
 from rules.reading.problems import at, shortened
 from rules.text import Refused, Text
+from sessions.play.older_rules import close_to_fate
 
 _BYTES_AT_ONCE = 250_000
 _IDS_AT_ONCE = 100_000
@@ -53,6 +55,8 @@ def import_campaign(
             check_coherence(campaign)
             if work.manifest.version == 1:
                 mend(campaign.pages.all(), campaign.log.unfiltered())
+                close_to_fate(campaign)
+                reprice(campaign)
             CampaignChange(gm).log(
                 LogKind.IMPORTED, Text("Imported the campaign", "Importerade kampanjen"), secret=True
             )

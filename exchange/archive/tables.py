@@ -45,6 +45,7 @@ LEFT_OUT = {
     "exchange.ApiToken": "Part of an account.",
     "exchange.EarlierWhisper": "For its member alone, whose own copy has it.",
     "exchange.KeptReply": "Guards against repeated requests to the old server.",
+    "game_sessions.ActionTaken": "Only warns of a second action in this turn.",
     "game_sessions.CalendarFeed": "Its code is a password.",
     "game_sessions.Presence": "Who has the table open right now.",
 }
@@ -300,12 +301,14 @@ _SESSIONS = (
         "plays",
         sessions.Play,
         "entry__campaign",
-        "entry script audience title_en title_sv news at_round",
+        "entry script audience title_en title_sv news at_round at_place remarks",
         {
             "script": _as_long_as_a_row(checked(scripts.restored)),
             "news": replace(shaped(list[tuple[str, str]]), longest=4 * MAX_EVENT_TEXT),
+            "remarks": _as_long_as_a_row(shaped(list[tuple[str, str, bool]])),
         },
     ),
+    _consequence("follow_ups", sessions.FollowUp, "follower"),
     Table(
         "messages",
         sessions.Message,
@@ -320,7 +323,13 @@ _SESSIONS = (
         "fight__campaign",
         "fight uid roll next_roll dexterity lot had_round hidden turns_owed",
     ),
-    Table("combatants", sessions.Combatant, "creature__campaign", "slot creature fled"),
+    Table(
+        "combatants",
+        sessions.Combatant,
+        "creature__campaign",
+        "slot creature fled",
+        left_out=dict.fromkeys(("deeds", "acted_in"), "Only warns of a second action in this turn."),
+    ),
     _consequence("turns", sessions.TurnTaken, "fight before", before=shaped(_TurnState)),
 )
 

@@ -1,6 +1,6 @@
 """The way up from older versions of the archive."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from exchange.archive.format import VERSION, Manifest, Row, Rows
@@ -13,22 +13,44 @@ class Upgrade:
     new_tables: tuple[str, ...] = ()
     new_fields: Mapping[str, Row] = field(default_factory=dict)
     """By table, with the value that an older row gets."""
+    changes: Mapping[str, Callable[[Row], Row]] = field(default_factory=dict)
 
     def of(self, manifest: Manifest, older: Rows) -> tuple[Manifest, Rows]:
         def rows(table: str) -> Iterator[Row]:
             if table in manifest.rows:
                 added = self.new_fields.get(table, {})
-                yield from (added | row for row in older(table))
+                change = self.changes.get(table, dict)
+                yield from (change(added | row) for row in older(table))
 
         counts = dict.fromkeys(self.new_tables, 0) | manifest.rows
         return manifest.model_copy(update={"rows": counts}), rows
 
 
+def _with_the_nod(campaign: Row) -> Row:
+    """It was the rule before it was an option."""
+    options = campaign.get("options")
+    return (
+        campaign | {"options": {"fate_needs_nod": True} | options} if isinstance(options, dict) else campaign
+    )
+
+
 # By the version that each reads.
 UPGRADES = {
     1: Upgrade(
-        new_tables=("joints", "loan_endings", "picture_removals", "showings", "showing_readers"),
-        new_fields={"death_saves": {"told_in": None}, "characters": {"from_paper": False}},
+        new_tables=(
+            "follow_ups",
+            "joints",
+            "loan_endings",
+            "picture_removals",
+            "showings",
+            "showing_readers",
+        ),
+        new_fields={
+            "death_saves": {"told_in": None},
+            "characters": {"from_paper": False},
+            "plays": {"at_place": "", "remarks": []},
+        },
+        changes={"campaign": _with_the_nod},
     ),
 }
 

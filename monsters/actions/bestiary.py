@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from django.shortcuts import get_object_or_404
 
 from campaign.change import CampaignChange, FormToken, gm_change
-from campaign.models import LogEntry, LogKind, Member
+from campaign.models import Campaign, LogEntry, LogKind, Member
 from monsters.access import entry_of, monster_of, other_seats, saved_monsters
 from monsters.conversion import FIELDS
-from monsters.models import Monster, Revelation
+from monsters.models import Monster, Revelation, points_of
 from monsters.remarks import Remark
 from rules.monsters.block import StatBlock
 from rules.monsters.fit import check, fitted
@@ -34,6 +34,15 @@ def check_room(changing: CampaignChange, count: int) -> None:
             "En kampanj rymmer högst {limit} monster, oavslutade konverteringar inräknade.",
         )
         raise Refused(reason.format(limit=MAX_MONSTERS))
+
+
+def reprice(campaign: Campaign) -> None:
+    """Bring the stored FP totals up to date with the campaign's rules."""
+    changed = []
+    for row in campaign.monsters.only("stored_block", "points").iterator(chunk_size=100):
+        if (points := points_of(row.block, campaign.book)) != row.points:
+            changed.append(Monster(pk=row.pk, points=points))
+    Monster.objects.bulk_update(changed, ["points"], batch_size=500)
 
 
 def create_monster(

@@ -32,16 +32,18 @@ class MonsterForm(Form):
         book: Rulebook,
         remarks: Iterable[Remark] = (),
         version: int = 0,
+        *,
+        retired_too: bool = False,
     ) -> None:
         super().__init__(data, initial={"version": version})
         self._book = book
         self.nature = Nature(self, start, book)
         self.stated = Stated(self, start, book)
-        self.purchases = Purchases(self, start, book)
-        self.equipment = Equipment(self, start, book)
+        self.purchases = Purchases(self, start, book, retired_too=retired_too)
+        self.equipment = Equipment(self, start, book, retired_too=retired_too)
         self.attacks = Attacks(self, start, book)
         self.powers = Powers(self, start, book)
-        self.spells = Spells(self, start, book)
+        self.spells = Spells(self, start, book, retired_too=retired_too)
         self.traits = Traits(self, start, book)
         self.remarks: dict[str, list[Remark]] = {}
         """By the name of the field or fold that they stand beside; the empty name is the top of the page."""

@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from common.fields import LongText
 from monsters.forms.fields import Decimal, DiceField, name_field, number, reworded, select, ticks, written
 from monsters.forms.sections import Section
+from rules.magic.workings import NOTHING
+from rules.magic.workings_in_words import KNACKS
 from rules.monsters import terms
 from rules.monsters.block import (
     MAX_ATTACKS,
@@ -20,9 +22,10 @@ from rules.monsters.block import (
     StatedAttack,
     Trait,
 )
-from rules.terms import WEAPON_USES
+from rules.terms import DAMAGE_KINDS, TAGS, WEAPON_USES
 
 BLANK_ROWS = 4
+_TAGGED = ("immune", "halves", "unless", "doubles")
 
 
 def _given(data: Mapping[str, Any], prefix: str) -> dict[str, Any]:
@@ -50,12 +53,18 @@ class _Rows(Section):
                 row = self.rows[place] if place < len(self.rows) else None
                 group = f"{self.key}-{place}"
                 for name, field in self.row_fields().items():
-                    value = getattr(row, name, None)
+                    value = self.value_of(row, name)
                     self.add(group, f"{group}-{name}", field, self._shown(name, value))
                 if row:
                     self.add(
                         group, f"{group}-remove", forms.BooleanField(label=_("Remove"), required=False), False
                     )
+
+    def value_of(self, row: StatedAttack | Trait | None, name: str) -> Any:
+        return getattr(row, name, None)
+
+    def as_row(self, fields: dict[str, Any], before: StatedAttack | Trait | None) -> dict[str, Any]:
+        return fields
 
     @staticmethod
     def _shown(name: str, value: Any) -> object:
@@ -71,14 +80,15 @@ class _Rows(Section):
         rows = []
         for group in self.groups:
             given, place = _given(data, f"{group}-"), int(group.rpartition("-")[2])
-            if given.pop("remove", False) or not any(value for key, value in given.items() if key != "use"):
+            if given.pop("remove", False) or not any(
+                value for key, value in given.items() if key not in ("use", "moment")
+            ):
                 continue
             if "name" not in given:
                 self.form.add_error(f"{group}-name", _("Give it a name."))
             before = self.rows[place] if place < len(self.rows) else None
-            rows.append(
-                given | {key: reworded(given.get(key, ""), getattr(before, key, None)) for key in self.texts}
-            )
+            texts = {key: reworded(given.get(key, ""), getattr(before, key, None)) for key in self.texts}
+            rows.append(self.as_row(given | texts, before))
         return {self.key: rows}
 
 
@@ -91,6 +101,7 @@ class Attacks(_Rows):
             "use": select(_("Used for"), WEAPON_USES),
             "bonus": number(_("Attack bonus"), help_text=_("Empty: combat value and attribute.")),
             "damage": DiceField(_("Damage"), help_text=_("All of it, such as 1d6+2.")),
+            "deals": select(_("Kind of damage"), DAMAGE_KINDS, blank="–"),
             "count": number(_("Times"), 1, MAX_REPEATS),
             "routine": number(_("Routine"), 1, MAX_ATTACKS, help_text=_("The same number: one action.")),
             "increment": number(_("Increment, m"), 1, MAX_METRES),
@@ -101,14 +112,34 @@ class Attacks(_Rows):
 
 
 class Traits(_Rows):
-    key, limit, texts = "traits", MAX_TRAITS, ("name", "description")
+    key, limit, texts = "traits", MAX_TRAITS, ("name", "description", "judged")
 
     def row_fields(self) -> dict[str, forms.Field]:
         return {
             "name": name_field(_("Name")),
             "points": number(_("Worth in FP"), help_text=_("Negative for a weakness.")),
             "description": LongText(label=_("Description"), limit=MAX_PROSE, rows=3),
+            "judged": LongText(label=_("Left to the GM (optional)"), limit=MAX_PROSE, rows=1),
+            "moment": select(_("Remind the GM"), terms.MOMENTS),
+            "knacks": ticks(_("The monster"), KNACKS),
+            "immune": ticks(_("Proof against"), TAGS),
+            "halves": ticks(_("Half damage from"), TAGS),
+            "unless": ticks(_("But not if it is"), TAGS),
+            "doubles": ticks(_("Double damage from"), TAGS),
         }
+
+    def value_of(self, row: StatedAttack | Trait | None, name: str) -> Any:
+        does = row.does if isinstance(row, Trait) else NOTHING
+        if name == "knacks":
+            return [key for key in KNACKS if getattr(does, key)]
+        return getattr(does if name in _TAGGED else row, name, None)
+
+    def as_row(self, fields: dict[str, Any], before: StatedAttack | Trait | None) -> dict[str, Any]:
+        """What the builder has no field for stays."""
+        does, powers = (before.does, before.powers) if isinstance(before, Trait) else (NOTHING, ())
+        knacks = fields.pop("knacks", ())
+        ticked = {key: key in knacks for key in KNACKS} | {key: fields.pop(key, ()) for key in _TAGGED}
+        return fields | {"does": dict(does) | ticked, "powers": powers}
 
 
 class Powers(Section):
@@ -126,6 +157,7 @@ class Powers(Section):
             "breath": {
                 "name": name_field(_("Name")),
                 "damage": DiceField(_("Damage")),
+                "deals": select(_("Kind of damage"), DAMAGE_KINDS, blank="–"),
                 "shape": select(_("Shape"), terms.BREATH_SHAPES),
                 "metres": Decimal(_("Reach, m")),
                 "dc": number(_("Cover save DC"), 0),
@@ -147,6 +179,12 @@ class Powers(Section):
         }
         for key, label in self.labels.items():
             self.add("", key, number(label, 0), getattr(self.block, key) or None)
+        self.add(
+            "weapons",
+            "weapon-riders",
+            ticks(_("Its carried weapons bring"), terms.RIDERS),
+            list(self.block.weapon_riders),
+        )
 
     def count(self, *groups: str) -> int:
         names = {power: f"{power}-{name}" for power, name in self._LEADING.items()} | {
@@ -156,6 +194,7 @@ class Powers(Section):
 
     def read(self, data: Mapping[str, Any]) -> dict[str, Any]:
         found: dict[str, Any] = {key: data[key] or 0 for key in self.labels}
+        found["weapon_riders"] = data["weapon-riders"]
         carried = {rider for key, riders in data.items() if key.endswith("-riders") for rider in riders}
         for power, leading in self._LEADING.items():
             given = _given(data, f"{power}-")

@@ -28,8 +28,10 @@ from rules.text import Text
 
 
 class Section:
-    def __init__(self, form: forms.Form, block: StatBlock, book: Rulebook) -> None:
-        self.form, self.block, self.book = form, block, book
+    def __init__(
+        self, form: forms.Form, block: StatBlock, book: Rulebook, *, retired_too: bool = False
+    ) -> None:
+        self.form, self.block, self.book, self.retired_too = form, block, book, retired_too
         self.groups: dict[str, list[str]] = {}
         self.build()
 
@@ -45,6 +47,10 @@ class Section:
         self.form.fields[name] = field
         self.form.initial[name] = str(initial) if isinstance(initial, Text) else initial
         self.groups.setdefault(group, []).append(name)
+
+    def available(self, table: Mapping[str, Entry], held: Iterable[str]) -> dict[str, Text]:
+        kept = set(table if self.retired_too else held)
+        return {key: row.name for key, row in table.items() if not row.retired or key in kept}
 
     def fields(self, group: str = "") -> list[BoundField]:
         return [self.form[name] for name in self.groups.get(group, ())]
@@ -116,7 +122,7 @@ class Purchases(Section):
         self.counted: dict[str, str] = {}
         ticked: dict[tuple[str, str], dict[str, Text]] = {}
         for choice in choices.all_choices(book):
-            if choices.is_retired(choice, book) and choice.code not in held:
+            if choices.is_retired(choice, book) and choice.code not in held and not self.retired_too:
                 continue
             section, price = choices.section_of(choice, book), choices.list_price(choice, book)
             label = Text.same("{name} ({price}\u00a0FP)").format(
@@ -149,11 +155,6 @@ class Purchases(Section):
         return {"improvements": bought | {code: 1 for name in self.ticked for code in data[name]}}
 
 
-def _available(table: Mapping[str, Entry], held: Iterable[str]) -> dict[str, Text]:
-    kept = set(held)
-    return {key: row.name for key, row in table.items() if not row.retired or key in kept}
-
-
 class Equipment(Section):
     def build(self) -> None:
         block = self.block
@@ -164,7 +165,7 @@ class Equipment(Section):
             self._slot(f"weapon-{place}", label, "weapons", next(iter(block.weapons[place:]), None))
 
     def _slot(self, name: str, label: str, table: str, held: Carried | None) -> None:
-        names = _available(self.book.table(table), [held.key] if held else [])
+        names = self.available(self.book.table(table), [held.key] if held else [])
         self.add(name, name, select(label, names, blank="–"), held.key if held else "")
         self.add(name, f"{name}-plus", number(_("Magic +")), held.enchantment or None if held else None)
 
@@ -178,7 +179,7 @@ class Equipment(Section):
 
 class Spells(Section):
     def build(self) -> None:
-        names = _available(self.book.effects, self.block.spells)
+        names = self.available(self.book.effects, self.block.spells)
         effects = sorted((self.book.effects[key] for key in names), key=lambda effect: effect.grade)
         graded = Text("{name}, grade\u00a0{grade}", "{name}, grad\u00a0{grade}")
         labels = {effect.key: graded.format(name=effect.name, grade=effect.grade) for effect in effects}

@@ -44,7 +44,7 @@ def bestiary(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "form": form,
         "page": page,
         "own": [ListedMonster.of(row) for row in page],
-        "included": [] if shows_removed or page.has_previous() else form.search.included(),
+        "included": [] if shows_removed or page.has_previous() else form.search.included(gm.campaign.book),
         "shows_removed": shows_removed,
         "has_removed": removed.exists(),
         "revealed": set(gm.campaign.revelations.values_list("ref", flat=True)),

@@ -73,7 +73,7 @@ def tally(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
     data = request.POST.copy()
     data["name"] = data.get("name", "").strip() or "?"
-    form = MonsterForm(data, BLANK, gm.campaign.book)
+    form = MonsterForm(data, BLANK, gm.campaign.book, retired_too=True)
     if form.is_valid():
         return render(request, "monsters/parts/tally.html", _tally(gm, form.block))
     name, errors = next(iter(form.errors.items()))

@@ -31,7 +31,7 @@ SUGGESTIONS = 6
 @require_safe
 def encounters(request: HttpRequest, campaign_id: int) -> HttpResponse:
     gm = gm_of(request, campaign_id)
-    everyone = individuals_of(gm).prefetch_related(None).defer("stored_block")
+    everyone = individuals_of(gm).prefetch_related(None)
     prepared = gm.campaign.prepared_encounters.prefetch_related(Prefetch("individuals", everyone, "foes"))
     context = {
         "member": gm,
@@ -70,7 +70,7 @@ def encounter(request: HttpRequest, campaign_id: int, encounter_id: int) -> Http
         .order_by("-is_npc", "ref", "number", "id"),
         "party": party_of(gm),
         "search": search,
-        "suggestions": search.search.best(saved_monsters(gm), SUGGESTIONS),
+        "suggestions": search.search.best(saved_monsters(gm), SUGGESTIONS, gm.campaign.book),
         "npcs": npcs.exclude(prepared_encounters=prepared).defer("stored_block"),
         "form": _encounter_form(prepared),
         "most": actions.MAX_INDIVIDUALS,

@@ -46,6 +46,8 @@ def obstacle(choice: Choice, build: Build, book: Rulebook, options: Options, pri
         return Text("Already learnt.", "Redan inlärt.")
     if choices.is_retired(choice, book):
         return Text("No longer available in this campaign.", "Finns inte längre att få i den här kampanjen.")
+    if choices.is_pointless(choice, book):
+        return Text("Nobody saves against that effect.", "Ingen slår räddningsslag mot den effekten.")
     if reason := unmet(choice, build, book):
         return reason
     if (
@@ -135,7 +137,8 @@ def offers(sheet: Sheet, options: Options, *, gift: bool = False) -> dict[str, l
     sections: dict[str, list[Offer]] = {key: [] for key in choices.SECTIONS}
     for choice in choices.all_choices(book):
         learnt = choice.key in choices.ONCE_ONLY and build.count(*choice)
-        if learnt or choices.is_retired(choice, book) or (is_gift_only(choice, book) and not gift):
+        is_withheld = choices.is_retired(choice, book) or choices.is_pointless(choice, book)
+        if learnt or is_withheld or (is_gift_only(choice, book) and not gift):
             continue
         price = 0 if gift else choices.list_price(choice, book)
         offer = Offer(sheet, choice, price, obstacle(choice, build, book, options, price))

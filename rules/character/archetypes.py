@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from rules.character.advancement import purchase
+from rules.character.advancement import obstacle, purchase
 from rules.character.build import Build, Choice, Improvement
+from rules.character.choices import is_retired, list_price
 from rules.options import Options
-from rules.tables.book import Rulebook, read_table
+from rules.tables.book import BOOK, Rulebook, read_table
 from rules.tables.entries import Entry
 from rules.text import Refused, Text
 
@@ -40,7 +41,10 @@ def alternatives(pick: str, book: Rulebook) -> list[Choice]:
 def purchases(
     archetype: Archetype, picked: Mapping[str, str], build: Build, book: Rulebook, options: Options
 ) -> list[Improvement]:
-    """All of the archetype's improvements, still without dice. Raises `Refused`."""
+    """The archetype's improvements, still without dice. Raises `Refused`.
+
+    Where house rules have put some out of reach, it takes the rest, the most important first.
+    """
     if build.improvements:
         raise Refused(
             Text("An archetype must be the first thing bought.", "En arketyp måste vara det första som köps.")
@@ -54,8 +58,17 @@ def purchases(
             reason = Text("{pick}: choose one from the list.", "{pick}: välj något ur listan.")
             raise Refused(reason.format(pick=PICKS[pick]))
         wanted.append(choice)
+    price, usual = (sum(list_price(choice, each) for choice in wanted) for each in (book, BOOK))
+    if min(price, usual) > build.points_unspent:
+        reason = Text(
+            "{name} costs {price} FP, and there are {left}.",
+            "{name} kostar {price} FP, och det finns {left}.",
+        )
+        raise Refused(reason.format(name=archetype.name, price=price, left=build.points_unspent))
+    is_out_of_reach = price > build.points_unspent or any(is_retired(choice, book) for choice in wanted)
     for choice in wanted:
-        build = build.improved(purchase(choice, build, book, options))
+        if not (is_out_of_reach and obstacle(choice, build, book, options, list_price(choice, book))):
+            build = build.improved(purchase(choice, build, book, options))
     for code in archetype.free:
         build = build.improved(purchase(Choice.parse(code), build, book, options, gift=True))
     return list(build.improvements)

@@ -131,6 +131,13 @@ def is_retired(choice: Choice, book: Rulebook) -> bool:
     return any(row.retired for row in rows if row)
 
 
+def is_pointless(choice: Choice, book: Rulebook) -> bool:
+    """Spell focus, for an effect that nobody saves against."""
+    feat, _slash, effect = choice.target.partition("/")
+    is_focus = choice.key == "feat" and feat == "spell_focus"
+    return is_focus and not any(way.allows_a_save for way in book.effects[effect].ways.values())
+
+
 def section_of(choice: Choice, book: Rulebook) -> str:
     return "abilities" if choice.key == "ability" else book.improvements[choice.key].section
 

@@ -8,12 +8,12 @@ from typing import Self
 
 from rules import terms
 from rules.character.build import ATTRIBUTE_LOSS, Bonus, Build, Choice, Faith, Gear
-from rules.character.choices import all_choices, feat_of, is_retired
+from rules.character.choices import all_choices, feat_of, is_pointless, is_retired
 from rules.character.prerequisites import trained_in, unmet
 from rules.dice import Dice
 from rules.numbers import BASE, IMPROVEMENTS, Adder, Number, Part
 from rules.tables.book import BOOK, Rulebook
-from rules.tables.entries import Weapon
+from rules.tables.entries import Entry, Weapon
 from rules.text import Text, signed
 
 _AT_CREATION = Text("At creation", "Från början")
@@ -35,6 +35,10 @@ _SHIELD_NO_HAND = Text(
 )
 _ATTACK = Text("{weapon}, {use}", "{weapon}, {use}")
 _DAMAGE = Text("{attack}: damage", "{attack}: skada")
+_OF_ONE_SUBJECT: dict[str | None, tuple[str, ...]] = {
+    "weapon": ("attack", "damage"),
+    "effect": ("save_dc", "caster_level"),
+}
 
 
 @dataclass(frozen=True)
@@ -80,8 +84,16 @@ class Sheet:
         return [
             each
             for each in lacking
-            if not is_retired(each, self.book) and not unmet(each, self.build, self.book)
+            if not (
+                is_retired(each, self.book)
+                or is_pointless(each, self.book)
+                or unmet(each, self.build, self.book)
+            )
         ]
+
+    def of(self, build: Build) -> Self:
+        """The same sort of creature, built otherwise."""
+        return type(self)(build, self.book)
 
     def having_received(self, points: int) -> Self:
         """The same numbers, worked out once for all such copies."""
@@ -91,13 +103,31 @@ class Sheet:
         return other
 
     def _bonuses(self) -> Iterator[Bonus]:
+        """A feat counts once. If it is for a weapon, then while that is in hand."""
+        in_hand, counted = self.build.equipped("weapons"), {}
         for choice in self.feats:
-            feat, _ = feat_of(choice, self.book)
-            yield from (Bonus(number, amount, feat.name) for number, amount in feat.bonuses.items())
+            feat, subject = feat_of(choice, self.book)
+            if not isinstance(subject, Weapon) or (in_hand and in_hand.key == subject.key):
+                counted[feat.key] = feat
+        for feat in counted.values():
+            for number, amount in feat.bonuses.items():
+                if number.partition(".")[0] not in _OF_ONE_SUBJECT.get(feat.applies_to, ()):
+                    yield Bonus(number, amount, feat.name)
         for gear in self.build.gear:
             if gear.equipped:
                 yield from (Bonus(key, amount, gear.label(self.book)) for key, amount in gear.bonuses.items())
         yield from self.build.bonuses
+
+    def bonuses_for(self, subject: Entry, key: str) -> list[Part]:
+        """On one number, from the feats that were bought for this very weapon or effect."""
+        feats = (feat_of(choice, self.book) for choice in self.feats if "/" in choice.target)
+        return [
+            Part(feat.name, amount)
+            for feat, bought_for in feats
+            if bought_for is subject
+            for number, amount in feat.bonuses.items()
+            if number in (key, key.partition(".")[0])
+        ]
 
     def _bought(self, key: str, target: str = "") -> Part:
         return Part(IMPROVEMENTS, self.build.count(key, target))
@@ -236,10 +266,15 @@ class Sheet:
             enchantment,
             Part(_UNTRAINED_WEAPON, 0 if trained else terms.UNTRAINED_WEAPON_PENALTY),
             self.armour_penalty,
+            *self.bonuses_for(weapon, f"attack.{use}"),
             label=label,
         )
         strength = [] if use == "missile" else [self._part("strength")]
-        parts = [part for part in (*strength, enchantment) if part.amount]
+        parts = [
+            part
+            for part in (*strength, enchantment, *self.bonuses_for(weapon, f"damage.{use}"))
+            if part.amount
+        ]
         damage = self._add(f"damage.{use}", *parts, label=_DAMAGE.format(attack=label))
         keen = Choice("feat", f"improved_critical/{weapon.key}") in self.feats
         return Attack(gear, weapon, use, bonus, damage, trained, perfect_from=19 if keen else 20)

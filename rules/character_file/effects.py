@@ -20,9 +20,10 @@ def row_of(lasting: EffectState, rounds_left: int | None, book: Rulebook) -> Eff
         return tuple(each for each in bonuses if each.number in book.numbers)
 
     bonuses, against_evil = counting(lasting.bonuses), counting(lasting.against_evil)
-    fields = asdict(replace(lasting, rounds=rounds_left, bonuses=bonuses, against_evil=against_evil))
-    del fields["other"]
-    return EffectRow(**fields)
+    rounds = None if rounds_left is None else max(1, lasting.rounds_left(rounds_left))
+    save = lasting.save if lasting.save in book.numbers else ""
+    fields = asdict(replace(lasting, rounds=rounds, bonuses=bonuses, against_evil=against_evil, save=save))
+    return EffectRow(**{name: fields[name] for name in EffectRow.model_fields})
 
 
 def effect_state_of(row: EffectRow) -> EffectState:
@@ -34,6 +35,9 @@ def check_effect(row: EffectRow, book: Rulebook) -> None:
         for index, bonus in enumerate(bonuses):
             with within(name, index, "number"):
                 check_among(bonus.number, book.numbers)
+    if row.save:
+        with within("save"):
+            check_among(row.save, book.numbers)
     if row.feat:
         with within("feat"):
             check_known(Choice("feat", row.feat), book, dormant=True)

@@ -8,7 +8,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from rules.character.build import Faith
 from rules.character.losses import Cause
 from rules.character.vitals import Condition
+from rules.magic.workings import NOTHING, Tags, Workings
 from rules.tables.entries import MAX_BONUS, Amount, Copper, DiceNotation
+from rules.terms import Tag
 
 FORMAT = "dunkel-character"
 VERSION = 1
@@ -88,7 +90,7 @@ class EffectBonus(Shape):
 
 
 class EffectRow(Shape):
-    """A `EffectState` with the `rounds` that are left, and without the foe that it names."""
+    """A `EffectState` with the `rounds` that are left, and without other creatures and their numbers."""
 
     name: Words
     key: Code = ""
@@ -102,6 +104,15 @@ class EffectRow(Shape):
     feat: Code = ""
     stops: tuple[Code, ...] = Field(default=(), max_length=MAX_ROWS)
     strike: DiceNotation | None = None
+    does: Workings = NOTHING
+    tags: Tags = ()
+    against: tuple[tuple[Tag, EffectBonus], ...] = Field(default=(), max_length=MAX_ROWS)
+    sometimes: tuple[EffectBonus, ...] = Field(default=(), max_length=MAX_ROWS)
+    judged: Words = Words(en="", sv="")
+    save: Code = ""
+    serial: int = Field(default=0, ge=0, le=2**31)
+    is_image: bool = False
+    is_placed: bool = False
 
 
 class StudyRow(Shape):

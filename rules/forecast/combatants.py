@@ -2,14 +2,20 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 from rules.character.vitals import Event, Kind, Vitals, apply
 from rules.forecast.seeded_dice import SeededDice
-from rules.play.effect_states import DRIVEN_OFF
+from rules.play.effect_states import ATTACHED, LAST_ROUND, EffectState, in_force
 from rules.play.fighters import Fighter
+from rules.play.struggles import Struggle, escape, new_save
 
 FOR_GOOD = 10**9
 _STEPS_TO_APPLY = 25
+_STEPS_TO_WORK_OUT = 200
+_AWAKE_AND_HURT = Vitals(maximum_life=2, life=1)
+"""So that one script serves, whatever its wounds."""
 
 
 @dataclass(frozen=True)
@@ -43,35 +49,97 @@ class Health:
         return found
 
 
+class Guise:
+    """A combatant under one set of effects. Whatever follows from them is worked out once."""
+
+    def __init__(self, fighter: Fighter, spells: Collection[str]) -> None:
+        self.fighter, self.spells, effects = fighter, spells, fighter.effects
+        self.has_fled = fighter.has_fled
+        self.is_out = fighter.is_passed_over or any(each.does.charmed for each in effects)
+        self.fights_on = bool(fighter.lasting(LAST_ROUND))
+        self.drain = fighter.lasting(ATTACHED)
+        self.saves_at_its_turn = [new_save(fighter, each) for each in effects if each.does.new_save == "turn"]
+        self.is_stuck = bool(fighter.stuck_in)
+        self.keeps_others_held = any(each.holds for each in effects)
+        self.ended_by_acting = {kind: fighter.ended_by_acting(is_hostile=kind) for kind in (False, True)}
+
+    @cached_property
+    def best_escape(self) -> Struggle | None:
+        stuck = self.fighter.stuck_in
+        tries = [
+            escape(self.fighter, each.test)
+            for each in (stuck.does.stuck if stuck else ())
+            if each.test in self.fighter.tests
+        ]
+        return max(tries, key=lambda each: each.number.total - each.dc, default=None)
+
+
+class Laid(NamedTuple):
+    effect: EffectState
+    since: int
+    """The round."""
+    until: int
+    """In `Field.now`."""
+
+
 class CombatantState:
     """It is made once, and `reset` before each fight."""
 
     def __init__(self, combatant: Combatant, seeded: SeededDice, *, rested: bool = False) -> None:
-        self.combatant, self.fighter, self._seeded = combatant, combatant.fighter, seeded
+        self.combatant, self._seeded = combatant, seeded
+        fighter = combatant.fighter
+        sheet, vitals, effects = fighter.sheet, fighter.vitals, tuple(fighter.effects)
         if rested:
-            life, stamina = self.fighter.vitals.maximum_life, self.fighter.vitals.maximum_stamina
-            awake = [each for each in self.fighter.effects if not each.helpless]
-            self.fighter = replace(self.fighter, vitals=Vitals(life, stamina, life, stamina), effects=awake)
-        fighter, sheet = self.fighter, self.fighter.sheet
-        self.fortitude = sheet.saves["fortitude"].total
+            life, stamina = vitals.maximum_life, vitals.maximum_stamina
+            vitals = Vitals(life, stamina, life, stamina)
+            effects = tuple(
+                each for each in effects if not (each.helpless or each.does.flees or each.does.stuck)
+            )
+        self.fighter = replace(fighter, vitals=vitals, effects=effects)
         self.morale = fighter.block.morale if fighter.block else "fearless"
         self.evil_value = fighter.evil_value
+        self._guises: dict[tuple[EffectState, ...], Guise] = {}
         self._start = (
-            Health(fighter.vitals, {}),
-            fighter.vitals.effect_points_left(sheet.casting.effect_points.total) if sheet.casting else 0,
-            FOR_GOOD if fighter.breaths_left is None else fighter.breaths_left,
-            max((each.rounds or FOR_GOOD for each in fighter.effects if each.helpless), default=0),
-            bool(fighter.lasting(DRIVEN_OFF)),
+            Health(vitals, {}),
+            vitals.effect_points_left(sheet.casting.effect_points.total) if sheet.casting else 0,
+            FOR_GOOD if self.fighter.breaths_left is None else self.fighter.breaths_left,
+            self.under(effects),
         )
-        self.reset()
+        self.reset(1)
 
-    def reset(self) -> None:
-        self.health, self.effect_points, self.breaths, self.rounds_held, self.has_fled = self._start
-        self.has_fallen = False
+    def reset(self, places: int) -> None:
+        """`places` is how many the order has."""
+        self.health, self.effect_points, self.breaths, self.guise = self._start
+        self.has_fallen = self.has_fled = False
+        self.lasting = [
+            Laid(each, 1, FOR_GOOD if each.rounds is None else each.rounds * places + 1)
+            for each in self.fighter.effects
+        ]
+
+    def under(self, effects: tuple[EffectState, ...]) -> Guise:
+        if not (guise := self._guises.get(effects)):
+            self._seeded.spend(_STEPS_TO_WORK_OUT)
+            counted, own = in_force(list(effects)), self.combatant.fighter
+            before, now = (
+                [bonus for each in some for bonus in each.bonuses] for some in (own.effects, counted)
+            )
+            sheet = own.sheet
+            if now != before:
+                kept = (each for each in sheet.build.bonuses if each not in before)
+                sheet = sheet.of(replace(sheet.build, bonuses=(*kept, *now)))
+            fighter = replace(own, sheet=sheet, vitals=_AWAKE_AND_HURT, effects=tuple(counted))
+            guise = self._guises[effects] = Guise(fighter, self.combatant.spells)
+        return guise
+
+    def wear(self, lasting: list[Laid]) -> None:
+        self._seeded.spend(_STEPS_TO_APPLY * len(lasting))
+        self.lasting, self.guise = lasting, self.under(tuple(each.effect for each in lasting))
 
     @property
     def stands(self) -> bool:
-        return self.health.can_act and not self.rounds_held and not self.has_fled
+        guise, health = self.guise, self.health
+        is_up = health.can_act or (guise.fights_on and health.looks == "unconscious")
+        return is_up and not guise.is_out and not self.has_fled
 
     def apply(self, kind: Kind, amount: int = 0, face: int = 0) -> None:
         self.health = self.health.after((kind, amount, face), self._seeded)

@@ -7,11 +7,12 @@ from rules.character.choices import feat_of
 from rules.forecast.combatants import Combatant
 from rules.forecast.plans import is_played, routines_of
 from rules.magic.casts import repertoire
+from rules.magic.judging import left_of_trait
 from rules.monsters.terms import MOVEMENTS, RIDERS
 from rules.play.fighters import Fighter
 from rules.text import Text
 
-_PLAYED_FEATS = ("improved_critical", "spell_focus", "spell_penetration")
+_PLAYED_FEATS = ("improved_critical", "spell_focus", "spell_penetration", "blind_fight")
 """Besides those that only add to a number."""
 _MOST_EFFECTS_NAMED = 6
 
@@ -38,13 +39,9 @@ def unarmed(combatants: Sequence[Combatant]) -> list[Text]:
 
 
 def _effects(combatant: Combatant) -> Iterator[Text]:
-    """Those that could decide a fight come first."""
+    """Those that are left to the GM."""
     known = repertoire(combatant.fighter.sheet, combatant.spells)
-    for each in filter(is_played, known):
-        if each.condition or each.bonuses:
-            yield Text("what {name} leaves behind", "det som {name} lämnar efter sig").format(name=each.name)
-    effects = [each for each in known if not is_played(each)]
-    effects.sort(key=lambda each: (not (each.helpless or each.damage), not (each.condition or each.bonuses)))
+    effects = [each for each in known if not any(map(is_played, each.ways.values()))]
     rest = len(effects) - _MOST_EFFECTS_NAMED
     yield from (each.name for each in (effects[:_MOST_EFFECTS_NAMED] if rest > 1 else effects))
     if rest > 1:
@@ -61,10 +58,14 @@ def _feats(fighter: Fighter) -> Iterator[Text]:
 def _powers(fighter: Fighter) -> Iterator[Text]:
     if not (block := fighter.block):
         return
-    yield from (trait.name for trait in block.traits)
-    yield from (RIDERS[rider] for rider in ("blood_drain", "energy_drain") if getattr(block, rider))
-    if block.paralysis and not any("paralysis" in attack.riders for attack in block.attacks):
-        yield RIDERS["paralysis"]
+    for trait in filter(left_of_trait, block.traits):
+        yield (
+            Text("part of {name}", "en del av {name}").format(name=trait.name)
+            if trait.does.acts
+            else trait.name
+        )
+    if block.energy_drain:
+        yield RIDERS["energy_drain"]
     if "fly" in block.speeds:
         yield MOVEMENTS["fly"]
     for attack in block.attacks:

@@ -1,20 +1,23 @@
 """What a combatant can do, worked out once for each target that it meets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from rules.character.vitals import Vitals
 from rules.dice import MAX_DICE
-from rules.forecast.combatants import CombatantState
+from rules.forecast.combatants import Guise
 from rules.forecast.moves import Swing, breath_worth, spell_worth
 from rules.forecast.seeded_dice import SeededDice
 from rules.magic import turning
-from rules.magic.casts import Cast, repertoire
-from rules.magic.effects import Effect
+from rules.magic.casts import Cast, Manner, repertoire
+from rules.magic.effects import Figures
+from rules.magic.judging import has_workings
 from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.options import Options
-from rules.play.attacks import MAX_BLOWS, Tactics, blow
-from rules.play.casting import Casting, casting
-from rules.play.fighters import Fighter
+from rules.play.aiming import casting
+from rules.play.attacks import MAX_BLOWS, Tactics, blow, breath_at
+from rules.play.casting import Casting
+from rules.play.fighters import CONJURED, Fighter
+from rules.play.harm import Danger
 
 TURNING_FACE = 16
 """Turning is tried if this face would drive someone off: one chance in four."""
@@ -27,13 +30,7 @@ def routines_of(fighter: Fighter) -> list[tuple[Strike, ...]]:
     at_hand = [attack for attack in sheet.attacks if attack.gear.equipped] or sheet.attacks
     kept = [attack for attack in at_hand if attack.use != "thrown"] or at_hand
     stated = sheet.stated_routines if isinstance(sheet, MonsterSheet) else []
-    return [*stated, *((strike_with(attack, sheet.book),) for attack in kept)]
-
-
-def is_played(effect: Effect) -> bool:
-    """It either heals or harms, at once, whom the caster chooses."""
-    is_aimed = effect.range != "self" and effect.targets != "none" and not effect.strikes
-    return is_aimed and bool(effect.healing) != bool(effect.damage)
+    return [*stated, *((strike_with(attack, sheet),) for attack in kept)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +38,12 @@ class Routine:
     strikes: tuple[Strike, ...]
     blows: tuple[int, ...]
     """Each blow, as a place in `strikes`."""
+
+    @classmethod
+    def of(cls, strikes: tuple[Strike, ...]) -> "Routine":
+        return cls(
+            strikes, tuple(n for n, strike in enumerate(strikes) for _ in range(strike.count))[:MAX_BLOWS]
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,52 +56,85 @@ class Spell:
 class Aim:
     """One combatant against one foe."""
 
-    def __init__(self, plan: "Plan", target: Fighter, options: Options) -> None:
-        attacker = plan.state.fighter
+    def __init__(self, plan: "Plan", target: Fighter, tactics: Tactics, options: Options) -> None:
+        attacker = plan.guise.fighter
         self.swings = {
-            routine: [Swing(blow(attacker, each, target, Tactics(), options)) for each in routine.strikes]
-            for routine in plan.routines
+            routine: [Swing(blow(attacker, each, target, tactics, options)) for each in routine.strikes]
+            for routine in (*plan.routines, *plan.conjured)
         }
         worths = {key: sum(swings[place].worth for place in key.blows) for key, swings in self.swings.items()}
-        self.routine = max(worths, key=worths.__getitem__, default=None)
-        self.routine_worth = max(worths.values(), default=0.0)
-        self.scripts = {spell: casting(spell.cast, attacker, [target]) for spell in plan.harmful}
-        self.spell_worths = [(spell, spell_worth(script)) for spell, script in self.scripts.items()]
-        self.cover_save = target.number_against("cover_save", attacker).total
-        self.breath_worth = breath_worth(plan.breath, self.cover_save) if plan.breath else 0.0
+        self.routine = max(plan.routines, key=worths.__getitem__, default=None)
+        self.routine_worth = worths[self.routine] if self.routine else 0.0
+        self.scripts = {
+            spell: casting(spell.cast, attacker, [target], in_fight=True) for spell in plan.harmful
+        }
+        self.spell_worths = {spell: spell_worth(script) for spell, script in self.scripts.items()}
+        self.breath_worth = breath_worth(breath_at(attacker, plan.breath, [target])) if plan.breath else 0.0
+        best = max(self.routine_worth, self.breath_worth, *self.spell_worths.values())
+        self.threat = best + sum(worths[each] for each in plan.conjured)
+        """About the damage that it does in a round."""
 
 
 class Plan:
-    def __init__(self, state: CombatantState, options: Options, seeded: SeededDice) -> None:
-        self.state, self._options, self._seeded = state, options, seeded
-        fighter, sheet, known = state.fighter, state.fighter.sheet, state.combatant.spells
-        self.initiative, self.dexterity = sheet.initiative.total, sheet.attributes["dexterity"].total
-        self.first_aid = fighter.tests["action.heal"].total if "action.heal" in fighter.tests else 0
+    """What a combatant can do in one guise."""
+
+    def __init__(self, guise: Guise, options: Options, seeded: SeededDice) -> None:
+        self.guise, self._options, self._seeded = guise, options, seeded
+        fighter, sheet, known = guise.fighter, guise.fighter.sheet, guise.spells
         self.breath = fighter.block.breath if fighter.block else None
-        self.routines = [
-            Routine(each, tuple(n for n, strike in enumerate(each) for _ in range(strike.count))[:MAX_BLOWS])
-            for each in routines_of(fighter)
+        self.flanks = fighter.flanks
+        self.routines = [Routine.of(each) for each in routines_of(fighter)]
+        self.conjured = [
+            Routine.of(each) for key, each in fighter.routines.items() if key.startswith(CONJURED)
         ]
-        awake = Vitals()
+        awake, silence = Vitals(), fighter.obstacle_to_words()
         self.turning = sheet.turning.total if sheet.turning and not turning.obstacle(sheet, awake) else None
-        casts = [Cast(sheet, effect) for effect in repertoire(sheet, known) if is_played(effect)]
+        casts = (
+            Cast(sheet, effect, Manner(way)) for effect in repertoire(sheet, known) for way in effect.ways
+        )
         spells = [
             Spell(each, each.cost, each.way.targets == "several" and not each.way.missiles)
             for each in casts
-            if not each.obstacle(awake, known) and 0 < each.missiles <= MAX_DICE
+            if is_played(each.way) and not each.obstacle(awake, known) and 0 < each.missiles <= MAX_DICE
+            if not (silence and each.needs_words)
         ]
-        self.harmful = [spell for spell in spells if spell.cast.way.damage]
-        patient = replace(fighter, vitals=Vitals(maximum_life=1))
-        cures = [
-            (spell, casting(spell.cast, fighter, [patient])) for spell in spells if spell.cast.way.healing
-        ]
-        self.cures: list[tuple[Spell, Casting]] = sorted(cures, key=lambda cure: -spell_worth(cure[1]))
-        """The strongest first. The willing make no save, so one script serves for all."""
-        self._aims: dict[CombatantState, Aim] = {}
+        seeded.spend(_STEPS_TO_PLAN * (1 + len(spells)))
+        self.harmful = [each for each in spells if _is_aimed_at_foes(each.cast.way)]
+        others = [each for each in spells if each not in self.harmful]
+        self.helpful = [each for each in others if each.cast.way.leaves_a_state or each.cast.way.strikes]
+        self.freeing = [each for each in others if each.cast.way.ends or each.cast.way.dispels]
+        cures = (each for each in others if each.cast.way.healing and each.cast.way.range != "self")
+        self.cures = sorted(cures, key=lambda each: -spell_worth(casting(each.cast, fighter, [fighter])))
+        """The strongest first."""
+        self._aims: dict[tuple[Guise, bool], Aim] = {}
+        self._scripts: dict[tuple[Spell | None, tuple[Guise, ...]], Casting | Danger] = {}
 
-    def against(self, target: CombatantState) -> Aim:
-        if not (aim := self._aims.get(target)):
+    def against(self, target: Guise, from_behind: bool = False) -> Aim:
+        if not (aim := self._aims.get((target, from_behind))):
             ways = 1 + sum(len(each.strikes) for each in self.routines) + len(self.harmful)
             self._seeded.spend(_STEPS_TO_PLAN * ways)
-            aim = self._aims[target] = Aim(self, target.fighter, self._options)
+            tactics = Tactics("behind" if from_behind else "")
+            aim = self._aims[target, from_behind] = Aim(self, target.fighter, tactics, self._options)
         return aim
+
+    def script(self, spell: Spell | None, targets: tuple[Guise, ...]) -> Casting | Danger:
+        """With no `spell`, its breath."""
+        if not (script := self._scripts.get((spell, targets))):
+            self._seeded.spend(_STEPS_TO_PLAN * (2 + 2 * len(targets)))
+            own, others = self.guise.fighter, [each.fighter for each in targets]
+            if spell:
+                script = casting(spell.cast, own, others, in_fight=spell in self.harmful)
+            else:
+                assert self.breath
+                script = breath_at(own, self.breath, others)
+            self._scripts[spell, targets] = script
+        return script
+
+
+def is_played(way: Figures) -> bool:
+    """It does something that the table works out, to a creature."""
+    return has_workings(way) and (way.targets != "none" or way.range == "self")
+
+
+def _is_aimed_at_foes(way: Figures) -> bool:
+    return way.is_hostile and way.range != "self" and not (way.strikes or way.healing)

@@ -4,21 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from rules.character.vitals import ROUNDS_PER_MINUTE, Kind
-from rules.forecast import moves
+from rules.character.vitals import Kind
 from rules.forecast.combatants import Combatant, CombatantState
+from rules.forecast.field import Field
 from rules.forecast.plans import TURNING_FACE, Plan, Routine, Spell
 from rules.forecast.seeded_dice import SeededDice
+from rules.forecast.weighing import Scales
 from rules.magic import turning
 from rules.options import Options
+from rules.play.aiming import takes_hold, would_end
 from rules.play.checks import succeeds
-from rules.play.order import place_in_order, wavers
+from rules.play.order import loses_heart, place_in_order, wavers
 from rules.terms import BASE_DC
 
 MAX_ROUNDS = 50
 _LOTS = 10**6
 _STEPS_A_TURN = 3
-_LOOKS_THAT_FLEE = {"timid": ("wounded", "badly_wounded"), "steady": ("badly_wounded",)}
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,8 @@ class FightResult(StrEnum):
 
 
 class _Side:
-    def __init__(self, plans: list[Plan], *, gangs_up: bool) -> None:
-        self.plans, self.gangs_up = plans, gangs_up
-        self.states = [plan.state for plan in plans]
+    def __init__(self, states: list[CombatantState], *, gangs_up: bool) -> None:
+        self.states, self.gangs_up = states, gangs_up
         self.standing: list[CombatantState] = []
         self.quarry: CombatantState | None = None
         self.wavers = False
@@ -51,6 +51,9 @@ class _Side:
         stands = [state.stands for state in self.states]
         self.standing = [state for state, up in zip(self.states, stands, strict=True) if up]
         self.wavers = wavers(stands)
+
+
+_Band = list[tuple[CombatantState, _Side, _Side]]
 
 
 class SimulatedFight:
@@ -65,144 +68,201 @@ class SimulatedFight:
         seeded: SeededDice,
     ) -> None:
         self._seeded, self._assumptions = seeded, assumptions
-        self._save = Kind.DYING_SAVE if options.dying else Kind.DEATH_SAVE
         self.party = [CombatantState(each, seeded, rested=assumptions.rested) for each in party]
-        self._party = _Side([Plan(state, options, seeded) for state in self.party], gangs_up=True)
-        self._foes = _Side(
-            [Plan(CombatantState(each, seeded), options, seeded) for each in foes],
-            gangs_up=assumptions.gang_up,
-        )
-        self._everyone = [*self.party, *self._foes.states]
-        bands: dict[object, list[tuple[Plan, _Side, _Side]]] = {}
+        self._party = _Side(self.party, gangs_up=True)
+        self._foes = _Side([CombatantState(each, seeded) for each in foes], gangs_up=assumptions.gang_up)
+        bands: dict[object, _Band] = {}
         for own, other in (self._party, self._foes), (self._foes, self._party):
-            for plan in own.plans:
-                bands.setdefault(plan.state.combatant.band or plan, []).append((plan, own, other))
+            for state in own.states:
+                bands.setdefault(state.combatant.band or state, []).append((state, own, other))
         self._bands = list(bands.values())
+        self._field = Field([*self.party, *self._foes.states], len(bands), options, seeded)
+        self._scales = Scales(options, seeded)
+        self._flanked: set[CombatantState] = set()
+        """Those whose backs are turned to the next who flanks them in this round."""
 
     def play(self) -> tuple[FightResult, int]:
         """How it ended, and in which round."""
-        for side in self._party, self._foes:
-            for state in side.states:
-                state.reset()
-                self._make_saves(state)
-            side.quarry = None
-            self._muster(side)
-        rounds = self._fight([each for band in sorted(self._bands, key=self._initiative) for each in band])
+        self._field.reset()
+        self._party.quarry = self._foes.quarry = None
+        self._muster()
+        rounds = self._fight(sorted(self._bands, key=self._initiative))
+        if self._foes.standing:
+            self._field.leave_to_their_fate(self.party)
         self._give_first_aid()
         if not self._party.standing:
             return FightResult.LOST, rounds
         return FightResult.UNDECIDED if self._foes.standing else FightResult.WON, rounds
 
-    def _initiative(self, band: list[tuple[Plan, _Side, _Side]]) -> tuple[float, int, int]:
-        first = band[0][0]
-        return place_in_order(
-            self._seeded.roll() + first.initiative, first.dexterity, self._seeded.roll(_LOTS)
-        )
+    def _initiative(self, band: _Band) -> tuple[float, int, int]:
+        sheet = band[0][0].fighter.sheet
+        rolled = self._seeded.roll() + sheet.initiative.total
+        return place_in_order(rolled, sheet.attributes["dexterity"].total, self._seeded.roll(_LOTS))
 
-    def _fight(self, order: list[tuple[Plan, _Side, _Side]]) -> int:
+    def _fight(self, order: list[_Band]) -> int:
+        field = self._field
         for number in range(1, MAX_ROUNDS + 1):
-            self._seeded.spend(_STEPS_A_TURN * len(order))
-            for plan, own, other in order:
-                state = plan.state
-                if state.rounds_held:
-                    state.rounds_held -= 1
-                    if not state.rounds_held:
-                        self._muster(own)
-                elif state.stands and other.standing:
-                    self._take_turn(plan, own, other)
-                if not (own.standing and other.standing):
-                    return number
-            if number % ROUNDS_PER_MINUTE == 0:
-                for state in self._everyone:
-                    state.apply(Kind.MINUTES, 1)
+            self._seeded.spend(_STEPS_A_TURN * len(field.states))
+            self._flanked.clear()
+            for band in order:
+                field.reach_next_place()
+                for state, own, other in band:
+                    self._muster()
+                    if own.standing and other.standing:
+                        self._take_turn(state, own, other)
+                        self._muster()
+                    if not (own.standing and other.standing):
+                        return number
+            field.end_round()
+        self._muster()
         return MAX_ROUNDS
 
-    def _take_turn(self, plan: Plan, own: _Side, other: _Side) -> None:
-        state = plan.state
-        if self._loses_heart(state, own):
-            state.has_fled = True
-            self._muster(own)
-        elif not (plan.cures and self._heal(plan, own)) and not self._turn_evil(plan, other):
-            self._attack(plan, own, other)
-
-    def _loses_heart(self, state: CombatantState, own: _Side) -> bool:
-        if self._assumptions.to_the_death:
-            return False
-        return (
-            own.wavers
-            if state.morale == "band"
-            else state.health.looks in _LOOKS_THAT_FLEE.get(state.morale, ())
+    def _take_turn(self, state: CombatantState, own: _Side, other: _Side) -> None:
+        guise = state.guise
+        if not state.stands:
+            self._field.save_at_its_turn(state)
+            return
+        if guise.is_stuck:
+            if guise.best_escape:
+                self._field.run(guise.best_escape)
+            return
+        if not self._assumptions.to_the_death and loses_heart(
+            state.morale, state.health.looks, band_wavers=own.wavers
+        ):
+            state.has_fled = self._field.has_changed = True
+            return
+        plan = self._scales.plan(guise)
+        is_busy = (
+            guise.keeps_others_held
+            or (plan.cures and self._heal(state, plan, own))
+            or (plan.freeing and self._free(state, plan, own))
+            or self._turn_evil(state, plan, other)
         )
+        if not is_busy:
+            self._attack(state, plan, own, other)
+        plan = self._scales.plan(state.guise)
+        for routine in plan.conjured:
+            self._strike(plan, routine, None, own, other)
 
-    def _heal(self, plan: Plan, own: _Side) -> bool:
+    def _heal(self, state: CombatantState, plan: Plan, own: _Side) -> bool:
         self._seeded.spend(len(plan.cures))
-        cure = next((each for each in plan.cures if each[0].cost <= plan.state.effect_points), None)
+        cure = next((each for each in plan.cures if each.cost <= state.effect_points), None)
         if not cure:
             return False
         self._seeded.spend(len(own.states))
         in_need = [
-            state
-            for state in own.states
-            if (state.health.life < 1 or state.health.looks == "badly_wounded")
-            and not (state.health.is_dead or state.has_fled)
+            each
+            for each in own.states
+            if (each.health.life < 1 or each.health.looks == "badly_wounded")
+            and not (each.health.is_dead or each.has_fled or each.guise.has_fled)
         ]
-        if not in_need:
-            return False
-        spell, script = cure
-        plan.state.effect_points -= spell.cost
-        moves.cast([(min(in_need, key=lambda state: state.health.life), script)], self._seeded)
-        self._muster(own)
-        return True
+        if in_need:
+            self._cast(state, plan, cure, [min(in_need, key=lambda each: each.health.life)])
+        return bool(in_need)
 
-    def _turn_evil(self, plan: Plan, other: _Side) -> bool:
+    def _free(self, state: CombatantState, plan: Plan, own: _Side) -> bool:
+        self._seeded.spend(len(own.states))
+        for friend in (each for each in own.states if each.guise.is_out and each.health.can_act):
+            fighter = friend.guise.fighter
+            for spell in (each for each in plan.freeing if each.cost <= state.effect_points):
+                self._seeded.spend(_STEPS_A_TURN)
+                way = spell.cast.way
+                holding = (
+                    each for each in fighter.effects if each.helpless or each.does.flees or each.does.charmed
+                )
+                if takes_hold(way.affects, fighter, is_foe=False) and all(
+                    would_end(way, each) for each in holding
+                ):
+                    self._cast(state, plan, spell, [friend])
+                    return True
+        return False
+
+    def _turn_evil(self, state: CombatantState, plan: Plan, other: _Side) -> bool:
         if plan.turning is None:
             return False
         self._seeded.spend(len(other.standing))
-        values = [state.evil_value for state in other.standing]
+        values = [each.evil_value for each in other.standing]
         if not turning.driven_off(turning.pool(TURNING_FACE + plan.turning), values):
             return False
+        self._field.act(state, is_hostile=False)
         for place in turning.driven_off(turning.pool(self._seeded.roll() + plan.turning), values):
-            other.standing[place].has_fled = True
-        self._muster(other)
+            other.standing[place].has_fled = self._field.has_changed = True
         return True
 
-    def _attack(self, plan: Plan, own: _Side, other: _Side) -> None:
-        """With whatever would do the most damage."""
-        state, target = plan.state, self._target(own, other)
-        aim = plan.against(target)
+    def _attack(self, state: CombatantState, plan: Plan, own: _Side, other: _Side) -> None:
+        """With whatever would do, or spare, the most damage."""
+        target = self._target(own, other)
+        aim = plan.against(target.guise)
         half = (len(other.standing) + 1) // 2
         best, spell = aim.routine_worth, None
-        for each, worth_against_one in aim.spell_worths:
-            self._seeded.spend(1)
-            worth = worth_against_one * (half if each.covers_area else 1)
-            if worth > best and each.cost <= state.effect_points:
+        for each in (*plan.harmful, *plan.helpful) if state.effect_points else ():
+            if (
+                each.cost <= state.effect_points
+                and (worth := self._worth(state, plan, each, target, own, other)) > best
+            ):
                 best, spell = worth, each
-        breath = plan.breath
-        reach = 1 if breath and breath.shape == "ray" else half
-        if breath and state.breaths and aim.breath_worth * reach > best:
+        reach = 1 if plan.breath and plan.breath.shape == "ray" else half
+        if plan.breath and state.breaths and aim.breath_worth * reach > best:
             state.breaths -= 1
-            caught = self._around(target, other, reach)
-            moves.breathe(breath, [(each, plan.against(each).cover_save) for each in caught], self._seeded)
-            self._settle(caught, other)
+            self._cast(state, plan, None, self._around(target, other, reach))
+        elif spell in plan.harmful:
+            self._cast(
+                state, plan, spell, self._around(target, other, half if spell and spell.covers_area else 1)
+            )
         elif spell:
-            self._cast(plan, spell, self._around(target, other, half if spell.covers_area else 1), other)
+            self._cast(state, plan, spell, own.standing if spell.covers_area else [state])
         elif aim.routine:
+            self._field.act(state, is_hostile=True)
             self._strike(plan, aim.routine, target, own, other)
 
-    def _cast(self, plan: Plan, spell: Spell, caught: list[CombatantState], other: _Side) -> None:
-        plan.state.effect_points -= spell.cost
-        moves.cast([(each, plan.against(each).scripts[spell]) for each in caught], self._seeded)
-        self._settle(caught, other)
+    def _worth(
+        self,
+        state: CombatantState,
+        plan: Plan,
+        spell: Spell,
+        target: CombatantState,
+        own: _Side,
+        other: _Side,
+    ) -> float:
+        self._seeded.spend(_STEPS_A_TURN)
+        if spell in plan.helpful:
+            foes_each, friends = (
+                len(other.standing) / len(own.standing),
+                own.standing if spell.covers_area else [state],
+            )
+            self._seeded.spend(_STEPS_A_TURN * len(friends))
+            return sum(self._scales.of_help(plan, spell, each, target.guise, foes_each) for each in friends)
+        count = (len(other.standing) + 1) // 2 if spell.covers_area else 1
+        if hit_dice := spell.cast.way.affects.hit_dice:
+            count = min(count, hit_dice // plan.against(target.guise).scripts[spell].targets[0].hit_dice)
+        return count * self._scales.of_harm(plan, spell, target)
 
-    def _strike(self, plan: Plan, routine: Routine, target: CombatantState, own: _Side, other: _Side) -> None:
+    def _cast(
+        self, state: CombatantState, plan: Plan, spell: Spell | None, targets: list[CombatantState]
+    ) -> None:
+        """With no `spell`, it breathes."""
+        script = plan.script(spell, tuple(each.guise for each in targets))
+        state.effect_points -= spell.cost if spell else 0
+        self._field.act(state, is_hostile=not spell or spell.cast.way.is_hostile)
+        self._field.run(script)
+
+    def _strike(
+        self, plan: Plan, routine: Routine, target: CombatantState | None, own: _Side, other: _Side
+    ) -> None:
         self._seeded.spend(2 * len(routine.blows))
+        flanks: dict[CombatantState, bool] = {}
         for place in routine.blows:
-            if not target.stands:
+            if not (target and target.stands):
+                self._muster()
                 if not other.standing:
                     return
                 target = self._target(own, other)
-            if plan.against(target).swings[routine][place].at(target, self._seeded) and not target.stands:
-                self._settle([target], other)
+            if plan.flanks and target not in flanks:
+                flanks[target] = target in self._flanked
+                self._flanked ^= {target}
+            plan.against(target.guise, flanks.get(target, False)).swings[routine][place].at(
+                target, self._field
+            )
 
     def _target(self, own: _Side, other: _Side) -> CombatantState:
         if not (own.gangs_up and own.quarry and own.quarry.stands):
@@ -210,32 +270,26 @@ class SimulatedFight:
         return own.quarry
 
     def _around(self, target: CombatantState, side: _Side, count: int) -> list[CombatantState]:
-        """The target, and others by lot."""
+        """The target, and others by lot, in the side's order."""
         self._seeded.spend(len(side.standing) + 2 * count)
         rest = [state for state in side.standing if state is not target]
-        return [target, *(rest.pop(self._seeded.roll(len(rest)) - 1) for _ in range(count - 1))]
+        caught = {target, *(rest.pop(self._seeded.roll(len(rest)) - 1) for _ in range(count - 1))}
+        return [state for state in side.standing if state in caught]
 
-    def _settle(self, struck: list[CombatantState], side: _Side) -> None:
-        for state in struck:
-            self._make_saves(state)
-        self._muster(side)
-
-    def _make_saves(self, state: CombatantState) -> None:
-        while state.health.vitals.saves_due:
-            state.apply(self._save, state.fortitude, self._seeded.roll())
-        state.has_fallen |= not state.stands
-
-    def _muster(self, side: _Side) -> None:
-        self._seeded.spend(len(side.states))
-        side.muster()
+    def _muster(self) -> None:
+        if self._field.has_changed:
+            self._field.has_changed = False
+            self._seeded.spend(len(self._field.states))
+            self._party.muster()
+            self._foes.muster()
 
     def _give_first_aid(self) -> None:
         """Each character still standing makes one try a minute, the best healer first, on the worst off."""
-        helpers = sorted((plan.first_aid for plan in self._party.plans if plan.state.stands), reverse=True)
         while dying := [state for state in self.party if state.health.vitals.is_dying]:
             self._seeded.spend(_STEPS_A_TURN * len(self.party))
+            skills = (state.guise.fighter.tests.get("action.heal") for state in self._party.standing)
             dying.sort(key=lambda state: -state.health.life)
-            for modifier in helpers:
+            for modifier in sorted((each.total if each else 0 for each in skills), reverse=True):
                 if dying and succeeds(self._seeded.roll(), modifier, BASE_DC):
                     dying.pop().apply(Kind.STABILISE)
             for state in dying:

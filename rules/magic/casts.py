@@ -4,13 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rules.character.build import Bonus, Choice
+from rules.character.build import Choice
 from rules.character.prerequisites import lacks
 from rules.character.sheet import Casting, Sheet
 from rules.character.vitals import Vitals, helpless
 from rules.dice import Dice
 from rules.magic.effects import Effect, Rolled, Scaled, Variant
-from rules.magic.figures import Figure, duration_text, figures
+from rules.magic.figures import Figure, consequences, duration_text, figures
+from rules.magic.uses import Amount, Use
 from rules.numbers import Number, Part
 from rules.text import Refused, Text
 
@@ -102,7 +103,8 @@ class Cast:
 
     @property
     def caster_level(self) -> int:
-        return self._casting.caster_level.total + self._boosted_levels
+        own = sum(part.amount for part in self.sheet.bonuses_for(self.effect, "caster_level"))
+        return self._casting.caster_level.total + self._boosted_levels + own
 
     @property
     def _boosted_levels(self) -> int:
@@ -119,14 +121,26 @@ class Cast:
 
     @cached_property
     def save_dc(self) -> Number:
-        return self._with_feat(self._casting.save_dc, "spell_focus", FOCUS_BONUS)
+        grades = self.grade - self._grade_before_heightening
+        heightened = Part(self.sheet.book.feats["heighten"].name, grades)
+        levels = self.sheet.bonuses_for(self.effect, "caster_level")
+        own = self.sheet.bonuses_for(self.effect, "save_dc")
+        return self._with_feat(self._casting.save_dc, "spell_focus", FOCUS_BONUS).plus(
+            heightened, *levels, *own
+        )
+
+    @property
+    def _grade_before_heightening(self) -> int:
+        return self.effect.grade + sum(METAMAGIC[key] for key in self.metamagic if key != self.manner.boost)
 
     @cached_property
     def penetration(self) -> Number:
         """What is added to 1t20 against spell resistance."""
         level = self._casting.caster_level
         label = Text("Against spell resistance", "Mot magimotstånd")
-        bare = Number.of("penetration", label, level.part)
+        bare = Number.of(
+            "penetration", label, level.part, *self.sheet.bonuses_for(self.effect, "caster_level")
+        )
         return self._with_feat(bare, "spell_penetration", PENETRATION_BONUS)
 
     @property
@@ -141,7 +155,7 @@ class Cast:
 
     @property
     def missiles(self) -> int:
-        return self.way.missiles.whole(self.caster_level) if self.way.missiles else 1
+        return self.way.missiles_at(self.caster_level)
 
     def dice(self, rolled: Rolled) -> Dice:
         """What to roll for the way's `healing`, `damage` or `count`. Pass the total to `outcome`."""
@@ -154,37 +168,31 @@ class Cast:
     @property
     def most_targets(self) -> int | None:
         """How many targets the caster may choose. None: any number."""
-        if self.way.range == "self" or self.way.strikes:
-            return 0
-        return self.missiles if self.way.missiles else {"none": 0, "one": 1}.get(self.way.targets)
-
-    @property
-    def is_hostile(self) -> bool:
-        return not self.way.harmless and bool(
-            self.way.damage or self.way.condition or self.way.save != "none"
-        )
-
-    @property
-    def only_heals(self) -> bool:
-        way = self.way
-        return bool(way.healing) and not (way.damage or way.bonuses or way.condition)
+        return self.way.most_targets(self.missiles)
 
     @property
     def strike_bonus(self) -> int:
         """The attack bonus of an effect that `strikes`."""
         return self.sheet.combat_value.total + self.sheet.attributes["wisdom"].total
 
-    def bonuses(self, *, conditional: bool = False) -> list[Bonus]:
-        """What it leaves on its target: the bonuses that always count, or those that sometimes do."""
-        return [
-            Bonus(
-                bonus.number,
-                bonus.amount.whole(self.caster_level),
-                Text.join(filter(None, [self.name, bonus.only])),
-            )
-            for bonus in self.way.bonuses
-            if bool(bonus.only) == conditional
-        ]
+    @cached_property
+    def use(self) -> Use:
+        return Use(
+            ".".join(filter(None, [self.effect.key, self.manner.variant])),
+            self.way,
+            self.save_dc.total,
+            self.rounds,
+            {what: Amount(self.dice(rolled), rolled.at_most) for what, rolled in self.rolls.items()},
+            max(1, self.caster_level),
+            self.penetration,
+            self.missiles,
+            "empower" in self.metamagic,
+            self.strike_bonus,
+        )
+
+    @property
+    def needs_words(self) -> bool:
+        return self.performance in ("both", "prayer")
 
     @property
     def performance(self) -> str:
@@ -201,6 +209,10 @@ class Cast:
         shown = figures(self.way, self.sheet.book, self.caster_level, self.save_dc.total)
         return [figure._replace(value=self._after_metamagic(figure)) for figure in shown]
 
+    @property
+    def consequences(self) -> list[Figure]:
+        return consequences(self.way, self.sheet.book)
+
     def _after_metamagic(self, figure: Figure) -> Text:
         if figure.key == "duration" and self.rounds is not None:
             return duration_text(self.rounds)
@@ -213,12 +225,11 @@ class Cast:
 
     @property
     def rolls(self) -> dict[str, Rolled]:
-        found = {"healing": self.way.healing, "damage": self.way.damage, "count": self.way.count}
-        return {key: rolled for key, rolled in found.items() if rolled}
+        return self.way.rolls
 
     def _suits(self, feat: str) -> bool:
-        if feat == "spell_focus":
-            return self.way.save != "none"
+        if feat in ("spell_focus", "heighten"):
+            return self.way.allows_a_save
         if feat == "extend":
             return self.rounds is not None
         return bool(self.rolls) or feat not in ("empower", "maximise")
@@ -268,7 +279,7 @@ class Cast:
             if self.effect.key in known:
                 return None
             return Text("The spell must be learnt first.", "Formeln måste läras in först.")
-        if not self.effect.miracle or self.effect.retired:
+        if not self.effect.miracle or (self.effect.retired and self.effect.key not in known):
             return Text("It is not among the known miracles.", "Det hör inte till de kända miraklerna.")
         return SUSPENDED if self.sheet.powers_suspended else None
 
@@ -296,12 +307,16 @@ def amount_of(total: int, at_most: int | None, *, empowered: bool, halved: bool)
 
 
 def repertoire(sheet: Sheet, known: Collection[str]) -> list[Effect]:
-    """A mage's known spells, or the miracles within a believer's grade; the lowest grade first."""
+    """A mage's known spells, or the miracles within a believer's grade; the lowest grade first.
+
+    A believer knows only the miracles that were retired after they got them.
+    """
     effects: Sequence[Effect] = sorted(sheet.book.effects.values(), key=lambda effect: effect.grade)
     if sheet.spells:
         return [effect for effect in effects if effect.key in known]
     highest = sheet.miracles.grade.total if sheet.miracles else 0
-    return [effect for effect in effects if effect.miracle and effect.grade <= highest and not effect.retired]
+    within = (effect for effect in effects if effect.miracle and effect.grade <= highest)
+    return [effect for effect in within if not effect.retired or effect.key in known]
 
 
 def unlisted_miracle(wish: str, grade: int) -> Effect:

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, model_validator
 
 from rules.dice import Dice, parse
-from rules.tables.entries import Count, DiceNotation, Entry, Key, Row
-from rules.terms import Save
+from rules.magic.workings import ANYONE, NOTHING, NumberKey, Tags, Whom, Workings
+from rules.tables.entries import Amount, Count, DiceNotation, Entry, Key, Row
+from rules.terms import BASE_DC, Save, Tag
 from rules.text import NO_TEXT, Text
 
 MAX_GRADE = 99
@@ -58,6 +59,13 @@ class EffectBonus(Row):
     """When it counts, such as "against the especially evil". Empty: always."""
     against_evil: bool = False
     """The condition is that the foe has an evil value, which the table can tell by itself."""
+    against: Tag | None = None
+    """Or that the harm is of this kind."""
+
+    @property
+    def when(self) -> str:
+        """One of "always", "evil", a tag, and "judged" by the GM."""
+        return "evil" if self.against_evil else self.against or ("judged" if self.only else "always")
 
 
 class Figures(Row):
@@ -84,6 +92,8 @@ class Figures(Row):
     count: Rolled | None = None
     counted: Text = NO_TEXT
     """What `count` is the number of."""
+    counts: Literal["", "images", "hit_dice", "rounds"] = ""
+    """The same for the table: copies of the target, what it has for its targets, or how long it lasts."""
     bonuses: tuple[EffectBonus, ...] = ()
     condition: Text = NO_TEXT
     """The state that it leaves its target in while it lasts."""
@@ -91,6 +101,63 @@ class Figures(Row):
     """In that state it cannot act."""
     stops: tuple[Key, ...] = ()
     """Effects that cannot harm its target."""
+    tags: Tags = ()
+    affects: Whom = ANYONE
+    threat_bonus: Count = 0
+    """On the save of a target that the caster's side is fighting."""
+    does: Workings = NOTHING
+    ends: tuple[NumberKey, ...] = Field((), max_length=100)
+    """Tags, and keys of effects with any variant after a dot."""
+    ends_by_save: Amount | None = None
+    """What was laid against a DC only gets a new save, with this bonus."""
+    dispels: bool = False
+    """It ends any magic, by a test of caster level."""
+    cancels: tuple[NumberKey, ...] = Field((), max_length=100)
+    """A target that has one of these loses it, and gains nothing."""
+    judged: Text = NO_TEXT
+    """What is left to the GM."""
+
+    @property
+    def rolls(self) -> dict[str, Rolled]:
+        found = {"healing": self.healing, "damage": self.damage, "count": self.count}
+        return {key: rolled for key, rolled in found.items() if rolled}
+
+    @property
+    def workings(self) -> Workings:
+        """With what its duration implies."""
+        if self.duration != "concentration" or "concentration" in self.does.ends_on:
+            return self.does
+        return self.does.model_copy(update={"ends_on": (*self.does.ends_on, "concentration")})
+
+    @property
+    def leaves_a_state(self) -> bool:
+        return bool(
+            self.bonuses or self.condition or self.helpless or self.does.acts or self.counts == "images"
+        )
+
+    @property
+    def is_hostile(self) -> bool:
+        hinders = self.helpless or self.does.flees or self.does.stuck or self.does.charmed
+        return not self.harmless and bool(self.damage or self.condition or hinders or self.save != "none")
+
+    @property
+    def only_heals(self) -> bool:
+        return bool(self.healing) and not (self.damage or self.leaves_a_state or self.ends)
+
+    @property
+    def allows_a_save(self) -> bool:
+        return self.save != "none" and not self.harmless and self.range != "self"
+
+    def missiles_at(self, caster_level: int) -> int:
+        return self.missiles.whole(caster_level) if self.missiles else 1
+
+    def most_targets(self, missiles: int) -> int | None:
+        """How many the caster may choose. None: any number."""
+        if self.range == "self":
+            return 0
+        if self.strikes:
+            return 1
+        return missiles if self.missiles else {"none": 0, "one": 1}.get(self.targets)
 
 
 class Variant(Figures):
@@ -99,6 +166,16 @@ class Variant(Figures):
     name: Text
     description: Text = NO_TEXT
     is_reverse: bool = False
+
+
+class Power(Variant):
+    """What the GM sets off for a monster's trait. It costs nothing, and is no magic."""
+
+    dc: Count = BASE_DC
+    test: NumberKey | None = None
+    """What its target rolls in place of a save."""
+    on_success: bool = False
+    """It takes hold of one who succeeds."""
 
 
 class Effect(Entry, Figures):

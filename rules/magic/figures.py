@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from rules.character.vitals import MINUTES_PER_DAY, ROUNDS_PER_MINUTE
 from rules.magic.effects import EffectBonus, Figures, Rolled, Scaled
+from rules.magic.judging import LEFT_TO_THE_GM, left_to_the_gm
+from rules.magic.workings_in_words import endings_text, ends_text, whom_text, workings_text
 from rules.tables.book import Rulebook
-from rules.terms import SAVES
+from rules.terms import SAVES, TAGS
 from rules.text import Text, signed
 
 _WORDS = {
@@ -98,6 +100,10 @@ def _save_text(way: Figures, dc: int | None) -> Text:
         parts.append(Text("DC {dc}", "SG {dc}").format(dc=dc))
     if way.harmless:
         parts.append(Text("if unwilling", "om mottagaren är ovillig"))
+    if way.threat_bonus:
+        parts.append(
+            Text("{bonus} if threatened", "{bonus} om den hotas").format(bonus=signed(way.threat_bonus))
+        )
     return Text.join(parts)
 
 
@@ -124,5 +130,18 @@ def figures(way: Figures, book: Rulebook, level: int | None = None, dc: int | No
         ("count", way.counted or Text("Number", "Antal"), way.count and rolled_text(way.count, level)),
         *(_bonus_figure(bonus, book, level) for bonus in way.bonuses),
         ("save", Text("Save", "Räddningsslag"), way.save != "none" and _save_text(way, dc)),
+    ]
+    return [Figure(key, label, value) for key, label, value in found if value]
+
+
+def consequences(way: Figures, book: Rulebook) -> list[Figure]:
+    """What the table makes of it besides its `figures`, and what it leaves to the GM."""
+    found = [
+        ("tags", Text("Counts as", "Räknas som"), Text.join(TAGS[tag] for tag in way.tags)),
+        ("affects", Text("Affects", "Biter på"), whom_text(way.affects)),
+        ("does", Text("Its target", "Mottagaren"), workings_text(way.does, book)),
+        ("ends", Text("Ends", "Bryter"), ends_text(way, book)),
+        ("ended_by", Text("Ended by", "Bryts av"), endings_text(way.workings)),
+        ("judged", LEFT_TO_THE_GM, Text.join(left_to_the_gm(way), " ")),
     ]
     return [Figure(key, label, value) for key, label, value in found if value]

@@ -6,10 +6,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rules import dice
 from rules.dice import Dice
+from rules.magic.effects import Power
+from rules.magic.workings import NOTHING, Workings
 from rules.monsters import terms
 from rules.reading.decoding import is_storable
 from rules.tables.entries import Amount, Count, DiceNotation, Key, Row
-from rules.terms import BASE_DC, BASE_SPEED, Attribute, WeaponUse
+from rules.terms import BASE_DC, BASE_SPEED, Attribute, DamageKind, WeaponUse
 from rules.text import NO_TEXT, Refused, Text
 
 MAX_NAME = 100
@@ -20,6 +22,7 @@ MAX_ATTACKS = 30
 MAX_REPEATS = 20
 MAX_WEAPONS = 6
 MAX_TRAITS = 60
+MAX_POWERS = 6
 MAX_SPELLS = 60
 MAX_KEYS = 2000
 
@@ -57,6 +60,7 @@ Code = Annotated[str, Field(pattern=r"^[a-z0-9_.:/]{1,200}$")]
 Metres = Annotated[float, Field(ge=0, le=MAX_METRES)]
 # TOML has no null.
 Score = Annotated[Amount | None, BeforeValidator(lambda value: None if value == "none" else value)]
+Riders = Annotated[tuple[terms.Rider, ...], Field(max_length=len(terms.RIDERS))]
 HitDice = Annotated[str, BeforeValidator(_hit_dice)]
 
 
@@ -84,7 +88,8 @@ class StatedAttack(Row):
     """Attacks with the same number are made together, as one action."""
     touch: bool = False
     increment: int | None = Field(None, ge=1, le=MAX_METRES)
-    riders: tuple[terms.Rider, ...] = Field((), max_length=len(terms.RIDERS))
+    riders: Riders = ()
+    deals: DamageKind | None = None
     note: Prose = NO_TEXT
 
 
@@ -96,6 +101,7 @@ class Breath(Row):
     dc: Count = BASE_DC
     half_on_save: bool = False
     uses_per_day: int | None = Field(None, ge=1, le=99)
+    deals: DamageKind | None = None
 
 
 class Paralysis(Row):
@@ -112,12 +118,18 @@ class EnergyDrain(Row):
 
 
 class Trait(Row):
-    """An ability in words, for the GM to apply."""
+    """An ability in words. Without workings or powers, all of it is left to the GM."""
 
     name: Name
     description: Prose = NO_TEXT
     points: Amount = 0
     """What its author judges it worth in FP. A weakness is negative."""
+    does: Workings = NOTHING
+    powers: tuple[Power, ...] = Field((), max_length=MAX_POWERS)
+    judged: Prose = NO_TEXT
+    """What is left to the GM even so."""
+    moment: terms.Moment = "turn"
+    """When the GM is reminded of that."""
 
 
 class StatBlock(Row):
@@ -133,6 +145,7 @@ class StatBlock(Row):
     shield: Carried | None = None
     weapons: tuple[Carried, ...] = Field((), max_length=MAX_WEAPONS)
     """The first is in hand."""
+    weapon_riders: Riders = ()
     stated: dict[Code, Annotated[int, Field(ge=-99, le=MAX_STATED)]] = Field({}, max_length=MAX_KEYS)
     """By the keys of `statable`. Beside hit dice, a stated life is that of a typical individual."""
     hit_dice: HitDice | None = None
@@ -157,7 +170,15 @@ class StatBlock(Row):
             for rider in attack.riders:
                 if getattr(self, rider) is None:
                     raise ValueError(f"the attack “{attack.name}” has {rider}, but the monster has not")
+        if lacking := [rider for rider in self.weapon_riders if getattr(self, rider) is None]:
+            raise ValueError(f"the weapons have {lacking[0]}, but the monster has not")
         return self
+
+    def riders_of(self, stated: tuple[str, ...]) -> tuple[str, ...]:
+        """`stated` are an attack's own. A power that no attack is said to bring comes with all of them."""
+        carried = {rider for each in self.attacks for rider in each.riders}
+        carried.update(self.weapon_riders if self.weapons else ())
+        return (*stated, *(rider for rider in terms.RIDERS if getattr(self, rider) and rider not in carried))
 
     def changed(self, **fields: object) -> "StatBlock":
         return StatBlock.model_validate({**dict(self), **fields})

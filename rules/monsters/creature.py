@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import cycle
+from typing import Self
 
 from rules import dice
 from rules.character.build import Bonus, Build, Choice, Gear, Improvement
@@ -115,11 +116,15 @@ class Strike:
     note: Text = NO_TEXT
     two_handed: bool = False
     trained: bool = True
+    tags: tuple[str, ...] = ("weapon",)
+    is_keen: bool = False
+    """Its perfect hits roll their damage twice."""
 
 
-def strike_with(attack: Attack, book: Rulebook) -> Strike:
+def strike_with(attack: Attack, sheet: Sheet) -> Strike:
+    block = sheet.block if isinstance(sheet, MonsterSheet) else None
     return Strike(
-        attack.gear.label(book),
+        attack.gear.label(sheet.book),
         attack.use,
         attack.bonus,
         attack.damage,
@@ -127,7 +132,16 @@ def strike_with(attack: Attack, book: Rulebook) -> Strike:
         perfect_from=attack.perfect_from,
         two_handed=attack.weapon.hands == 2,
         trained=attack.trained,
+        riders=block.riders_of(block.weapon_riders) if block else (),
+        tags=_tags(attack.weapon.deals, is_enchanted=attack.gear.enchantment > 0),
+        is_keen=attack.perfect_from < PERFECT,
     )
+
+
+def _tags(deals: str | None, *, is_enchanted: bool = False) -> tuple[str, ...]:
+    """Teeth and claws count as weapons, but a touch of fire does not."""
+    is_weapon = deals in (None, "crush", "pierce", "cut")
+    return (*["weapon"] * is_weapon, *([deals] if deals else []), *["enchanted"] * is_enchanted)
 
 
 class MonsterSheet(Sheet):
@@ -140,10 +154,13 @@ class MonsterSheet(Sheet):
         super().__init__(build or build_of(block, book), book)
         self.block = block
 
+    def of(self, build: Build) -> Self:
+        return type(self)(self.block, self.book, build)
+
     @cached_property
     def routines(self) -> list[tuple[Strike, ...]]:
         """All that it can do with one action: the stated attacks, then each use of each weapon."""
-        return [*self.stated_routines, *((strike_with(attack, self.book),) for attack in self.attacks)]
+        return [*self.stated_routines, *((strike_with(attack, self),) for attack in self.attacks)]
 
     @cached_property
     def stated_routines(self) -> list[tuple[Strike, ...]]:
@@ -170,6 +187,7 @@ class MonsterSheet(Sheet):
             count=attack.count,
             touch=attack.touch,
             increment=attack.increment,
-            riders=attack.riders,
+            riders=self.block.riders_of(attack.riders),
+            tags=_tags(attack.deals),
             note=attack.note,
         )

@@ -7,6 +7,7 @@ from rules.character.build import Choice
 from rules.character.prerequisites import unsupported
 from rules.monsters.block import Carried, StatBlock
 from rules.monsters.creature import CASTING_NUMBERS, build_of
+from rules.monsters.terms import RIDERS
 from rules.tables.book import Rulebook
 from rules.terms import DEFENCES, SAVES
 from rules.text import Refused, Text
@@ -58,6 +59,14 @@ def check(block: StatBlock, book: Rulebook) -> None:
     if missing := fitted(block, book)[1]:
         reason = Text("This campaign's rules have no {keys}.", "Kampanjens regler har inte {keys}.")
         raise Refused(reason.format(keys=", ".join(missing)))
+    if not (block.attacks or block.weapons) and (
+        idle := [name for key, name in RIDERS.items() if getattr(block, key)]
+    ):
+        reason = Text(
+            "{power} needs an attack or a weapon to bring it.",
+            "{power} behöver ett anfall eller ett vapen att följa med.",
+        )
+        raise Refused(reason.format(power=idle[0]))
     if not block.improvements:
         return
     problems = unsupported(build_of(block, book), book)

@@ -6,11 +6,22 @@ from rules.terms import ATTRIBUTES
 from rules.text import Text
 
 Kind = Literal[
-    "trollfolk", "human", "beast", "spirit", "undead", "dragon", "giant", "ooze", "construct", "other"
+    "trollfolk",
+    "human",
+    "beast",
+    "snake",
+    "spirit",
+    "undead",
+    "dragon",
+    "giant",
+    "ooze",
+    "construct",
+    "other",
 ]
 Morale = Literal["timid", "band", "steady", "fearless"]
 Movement = Literal["foot", "fly", "swim", "climb", "burrow"]
 Rider = Literal["paralysis", "blood_drain", "energy_drain"]
+Moment = Literal["turn", "appears", "attacks", "is_attacked", "falls"]
 BreathShape = Literal["cone", "mist", "ray"]
 Drained = Literal[
     "chosen",
@@ -33,6 +44,7 @@ KINDS: dict[str, Text] = {
     "trollfolk": Text("Trollfolk", "Trollfolk"),
     "human": Text("People", "Folk"),
     "beast": Text("Beast", "Djur"),
+    "snake": Text("Snake", "Orm"),
     "spirit": Text("Spirit", "Väsen"),
     "undead": Text("Undead", "Vandöd"),
     "dragon": Text("Dragon", "Drake"),
@@ -61,6 +73,14 @@ RIDERS: dict[str, Text] = {
     "paralysis": Text("Paralysis", "Paralys"),
     "blood_drain": Text("Blood drain", "Blodsug"),
     "energy_drain": Text("Energy drain", "Energisug"),
+}
+
+MOMENTS: dict[str, Text] = {
+    "turn": Text("On its turn", "I dess drag"),
+    "appears": Text("When it joins a fight", "När den kommer in i en strid"),
+    "attacks": Text("When it attacks or casts", "När den anfaller eller trollar"),
+    "is_attacked": Text("When it is attacked", "När den anfalls"),
+    "falls": Text("When it has fallen", "När den har fallit"),
 }
 
 BREATH_SHAPES: dict[str, Text] = {

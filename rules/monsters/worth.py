@@ -107,7 +107,10 @@ def _stated_numbers(sheet: Sheet, plain: Sheet) -> Estimate:
 
 
 def _attacks(sheet: MonsterSheet) -> Estimate:
-    """The dearest stated action. Weapons of the tables are bought with gold, and cost no FP."""
+    """The dearest stated action. Weapons of the tables are bought with gold, and cost no FP.
+
+    A poor one takes nothing off, since the monster need not use it.
+    """
     strength = sheet.attributes["strength"].total
 
     def price(routine: tuple[Strike, ...]) -> float:
@@ -118,7 +121,7 @@ def _attacks(sheet: MonsterSheet) -> Estimate:
         )
         return aim + max(0, damage - max(1, _FREE_WEAPON.mean + strength)) / _DAMAGE_PER_POINT
 
-    yield Text("Attacks", "Anfall"), max(map(price, sheet.stated_routines), default=0)
+    yield Text("Attacks", "Anfall"), max([0, *map(price, sheet.stated_routines)])
 
 
 def _powers(block: StatBlock) -> Estimate:
@@ -127,11 +130,12 @@ def _powers(block: StatBlock) -> Estimate:
     if breath := block.breath:
         at_will = 1 if breath.uses_per_day else 2
         yield breath.name, max(1, at_will * dice.parse(breath.damage).mean / _BREATH_DAMAGE_PER_POINT)
-    if block.paralysis:
+    can_strike = block.attacks or block.weapons
+    if block.paralysis and can_strike:
         yield terms.RIDERS["paralysis"], max(1, _PARALYSIS + (block.paralysis.dc - BASE_DC) / 2)
-    if block.blood_drain:
+    if block.blood_drain and can_strike:
         yield terms.RIDERS["blood_drain"], _BLOOD_DRAIN + block.blood_drain.life_per_minute / 2
-    if block.energy_drain:
+    if block.energy_drain and can_strike:
         yield terms.RIDERS["energy_drain"], _ENERGY_DRAIN
     if block.spell_resistance:
         yield terms.SPELL_RESISTANCE, max(1, (block.spell_resistance - BASE_DC) / 2)

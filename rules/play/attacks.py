@@ -1,17 +1,20 @@
 """Working out the numbers of an attack."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
+from types import MappingProxyType
 
 from rules.character.prerequisites import lacks
+from rules.monsters.block import Breath
 from rules.monsters.creature import Strike
 from rules.numbers import Part
 from rules.options import Options
 from rules.play.checks import PERFECT, range_penalty
-from rules.play.effect_states import ATTACHED, SHIELD_GUARD
+from rules.play.effect_states import ATTACHED, PARALYSIS, SHIELD_COVER, SHIELD_GUARD
 from rules.play.fighters import SITUATION, Fighter
-from rules.play.harm import Assault, Blow, DrainsBlood, Paralyses
+from rules.play.harm import Assault, Blow, Danger, DrainsBlood, Paralyses
+from rules.play.questions import Who
 from rules.text import Refused, Text
 
 MAX_BLOWS = 100
@@ -33,6 +36,7 @@ class Tactics:
     power: int = 0
     miss_chance: int = 0
     boost: str = ""
+    silver: bool = False
 
 
 def assault(
@@ -40,8 +44,9 @@ def assault(
     targets: Sequence[Fighter],
     tactics: Tactics,
     options: Options,
+    flankers: Mapping[Who, Sequence[Who]] = MappingProxyType({}),
 ) -> Assault:
-    """The blows are dealt round the targets in turn."""
+    """The blows are dealt round the targets in turn. `flankers` have already gone for them in this round."""
     strikes = [
         (attacker, strike)
         for attacker, routine in attackers
@@ -70,27 +75,60 @@ def assault(
             )
         )
     blows: list[Blow] = []
+    packs = {target: list(pack) for target, pack in flankers.items()}
     for (attacker, strike), target in zip(strikes, cycle(targets)):
         if any(each.meets_guard and each.target == target.who for each in blows):
             # An untrained shield stops only the first.
             target = replace(target, effects=[each for each in target.effects if each.key != SHIELD_GUARD])
-        blows.append(blow(attacker, strike, target, tactics, options))
+        blows.append(blow(attacker, strike, target, _flanking(attacker, target, packs, tactics), options))
         if tactics.boost == "blind_fight":
             tactics = replace(tactics, boost="")
     return Assault(tuple(blows))
+
+
+def _flanking(
+    attacker: Fighter, target: Fighter, flankers: dict[Who, list[Who]], tactics: Tactics
+) -> Tactics:
+    """Every second of those who flank gets behind the target. `flankers` are those so far, by target."""
+    if tactics.side or not attacker.flanks:
+        return tactics
+    pack = flankers.setdefault(target.who, [])
+    pack += [attacker.who] * (attacker.who not in pack)
+    return replace(tactics, side="behind") if pack.index(attacker.who) % 2 else tactics
 
 
 def side_of(strike: Strike, tactics: Tactics) -> str:
     return "touch" if strike.touch else tactics.side or "normal"
 
 
-def defence_against(attacker: Fighter, target: Fighter, side: str) -> int:
-    guard = target.lasting(SHIELD_GUARD) if side == "normal" else None
-    return target.number_against(f"defence.{side}", attacker).total + (guard.amount if guard else 0)
+def defence_against(attacker: Fighter, target: Fighter, side: str, use: str = "melee") -> int:
+    if side == "behind" and target.is_alert:
+        side = "normal"
+    shields = (SHIELD_GUARD, *[SHIELD_COVER] * (use != "melee")) if side == "normal" else ()
+    raised = sum(each.amount for each in target.effects if each.key in shields)
+    return target.number_against(f"defence.{side}", attacker).total + raised
+
+
+def is_plain_to_hit(attacker: Fighter, target: Fighter) -> bool:
+    """Its defence alone decides, whatever the weapon."""
+    is_covered = any(each.is_image or each.key == SHIELD_COVER for each in target.effects)
+    return not is_covered and not _unseen(attacker, target)
+
+
+def _unseen(attacker: Fighter, target: Fighter) -> int:
+    """The miss chance that the target's own state brings."""
+    chance = max((each.miss_chance for each in target.workings), default=0)
+    return 0 if chance and attacker.sees_invisible else chance
 
 
 def blow(attacker: Fighter, strike: Strike, target: Fighter, tactics: Tactics, options: Options) -> Blow:
+    tactics = (
+        replace(tactics, miss_chance=max(tactics.miss_chance, _unseen(attacker, target)))
+        if target.workings
+        else tactics
+    )
     _check(attacker, strike, tactics)
+    attacker.check_may_harm([target])
     power_attack = attacker.sheet.book.feats["power_attack"].name
     reach = range_penalty(tactics.metres, strike.increment) if strike.increment else 0
     bonus = strike.bonus.plus(
@@ -101,31 +139,51 @@ def blow(attacker: Fighter, strike: Strike, target: Fighter, tactics: Tactics, o
     power = tactics.power * (1 + strike.two_handed + (tactics.boost == "power_attack"))
     block = attacker.block
     paralysis = block.paralysis if block and "paralysis" in strike.riders else None
-    blood = block.blood_drain if block and "blood_drain" in strike.riders else None
+    is_attached = any(each.key == ATTACHED and each.other == target.who.uid for each in attacker.effects)
+    blood = block.blood_drain if block and "blood_drain" in strike.riders and not is_attached else None
     energy = block.energy_drain if block and "energy_drain" in strike.riders else None
     return Blow(
         attacker.who,
         target.who,
         bonus,
-        defence_against(attacker, target, side_of(strike, tactics)),
+        defence_against(attacker, target, side_of(strike, tactics), strike.use),
         damage=str(strike.damage) if strike.damage else None,
         damage_parts=(Part(power_attack, power),) if power else (),
         perfect_from=perfect_from(strike.perfect_from, tactics.boost == "improved_critical"),
-        perfect_doubles=options.perfect_doubles_damage,
+        perfect_doubles=options.perfect_doubles_damage or strike.is_keen,
         miss_chance=0 if tactics.boost == "blind_fight" else tactics.miss_chance,
         miss_chance_rolls=2 if attacker.has_feat("blind_fight") else 1,
         paralyses=Paralyses(
-            target.number_against("save.fortitude", attacker), paralysis.dc, paralysis.minutes
+            target.number_against("save.fortitude", attacker, [PARALYSIS]),
+            paralysis.dc,
+            paralysis.minutes,
+            any(each.digests for each in attacker.workings),
         )
-        if paralysis
+        if paralysis and not target.is_proof_against(PARALYSIS, [PARALYSIS], attacker)
         else None,
         drains_blood=DrainsBlood(target.number_against("save.reflex", attacker), blood.life_per_minute)
         if blood
         else None,
         drains_energy=energy.takes if energy else "",
-        will_to_hold_on=target.sheet.saves["will"] if target.lasting(ATTACHED) else None,
+        exposure=target.exposure((*strike.tags, *["silver"] * tactics.silver)),
+        images=tuple(target.end_of(each) for each in target.effects if each.is_image),
         meets_guard=side_of(strike, tactics) == "normal" and bool(target.lasting(SHIELD_GUARD)),
     )
+
+
+def danger(
+    damage: str, victims: Sequence[Fighter], dc: int | None, kind: str = "", source: Fighter | None = None
+) -> Danger:
+    tags = [kind] if kind else []
+    saves = tuple((each.who, each.number_against("cover_save", source, tags)) for each in victims)
+    exposures = tuple(each.exposure(tags) for each in victims)
+    return Danger(damage, saves, dc, source=source.who if source else None, exposures=exposures)
+
+
+def breath_at(source: Fighter, breath: Breath, victims: Sequence[Fighter]) -> Danger:
+    source.check_may_harm(victims)
+    script = danger(breath.damage, victims, breath.dc, breath.deals or "", source)
+    return replace(script, dc_secret=True, half_on_save=breath.half_on_save)
 
 
 def perfect_from(with_feat: int, boosted: bool) -> int:

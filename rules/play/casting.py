@@ -1,21 +1,22 @@
-"""The script for a spell or miracle cast on its targets."""
+"""The script for a spell, a miracle or a monster's power, used on its targets."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle, islice
 from typing import Literal
 
-from rules.character.vitals import NOTHING_TO_HEAL, Event, Kind
-from rules.dice import MAX_DICE, parse
-from rules.magic.casts import Cast, amount_of
-from rules.numbers import Number, Part
-from rules.play.effect_states import PENETRATION, EffectState
-from rules.play.fighters import Fighter
-from rules.play.harm import DAMAGE
+from rules.character.vitals import Event, Kind
+from rules.dice import parse
+from rules.magic.casts import amount_of
+from rules.numbers import Number
+from rules.play.effect_states import EffectState
 from rules.play.questions import Question, Who, a_test
-from rules.play.stage import Stage, VitalChange
+from rules.play.stage import AddEffect, Stage, VitalChange
+from rules.play.struggles import Struggle
+from rules.play.wounding import PLAIN, Exposure, Loss
 from rules.tables.entries import DiceNotation
-from rules.text import Refused, Text
+from rules.text import Text
+
+MOST_IMAGES = 20
+_NO_HOLD = Text("It has no hold on {name}", "Det biter inte på {name}")
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,14 @@ class Target:
     save: Number | None = None
     spell_resistance: int = 0
     is_immune: bool = False
+    hit_dice: int = 1
+    exposure: Exposure = PLAIN
+    lifted: tuple[Loss, ...] = ()
+    """What ends at once."""
+    struggles: tuple[Struggle, ...] = ()
+    """What a roll may end."""
+    is_cancelled: bool = False
+    """It had the opposite effect, and is left with neither."""
 
 
 @dataclass(frozen=True)
@@ -48,20 +57,47 @@ class Casting:
     rolls_for_each: bool = False
     lasting: EffectState | None = None
     missiles: int = 1
+    counts: str = ""
+    """What the count is of, if the table can use it: "images", "hit_dice" or "rounds"."""
+    hit_dice: int | None = None
+    """How many it has for its targets, in their order."""
+    on_success: bool = False
+    """It takes hold of those who succeed at their roll."""
+    kept_up: EffectState | None = None
+    """On a caster who must concentrate."""
     kind: Literal["casting"] = "casting"
 
     def run(self, stage: Stage) -> None:
+        count = None
         for each in self.yields:
             if each.what == "count" or not self.targets:
                 for place in range(self.missiles if each.what == "damage" else 1):
                     if (amount := self._roll(stage, each, place)) is not None:
                         stage.tell(Text.same("{what}: {amount}"), what=each.label, amount=amount)
+                    count = amount if each.what == "count" else count
+        if self.counts and count is None:
+            return
         saves: dict[Who, bool | None] = {}
-        for place, target in enumerate(self.targets):
+        for place, target in enumerate(
+            self._within(stage, count if self.counts == "hit_dice" else self.hit_dice)
+        ):
             if target.who not in saves:
                 saves[target.who] = self._saves(stage, target)
             if (saved := saves[target.who]) is not None:
-                self._take_effect(stage, place, target.who, saved)
+                self._take_effect(stage, place, target, saved, count or 0)
+        if self.kept_up:
+            stage.outcomes["kept_up"] = AddEffect(self.caster, self.kept_up)
+
+    def _within(self, stage: Stage, hit_dice: int | None) -> list[Target]:
+        """One who saves has used up its share all the same."""
+        if hit_dice is None:
+            return list(self.targets)
+        reached = []
+        for each in self.targets:
+            is_reached = not each.is_immune and each.hit_dice <= hit_dice
+            hit_dice -= each.hit_dice * is_reached
+            reached.append(replace(each, is_immune=not is_reached))
+        return sorted(reached, key=lambda each: each.is_immune)
 
     def _saves(self, stage: Stage, target: Target) -> bool | None:
         """None if nothing reaches the target, or not yet."""
@@ -75,30 +111,55 @@ class Casting:
                 return None
             target = replace(target, is_immune=not result.success)
         if target.is_immune:
-            stage.tell(Text("It has no hold on {name}", "Det biter inte på {name}"), who)
+            stage.tell(_NO_HOLD, who)
             return None
         if not target.save:
             return False
         question = a_test(f"{who.uid}/save", "save", who, target.save, self.dc, secret=self.caster.is_monster)
         result = stage.ask(replace(question, affects=(self.caster,)))
-        return bool(result.success) if result else None
+        return bool(result.success) != self.on_success if result else None
 
-    def _take_effect(self, stage: Stage, place: int, who: Who, saved: bool) -> None:
+    def _take_effect(self, stage: Stage, place: int, target: Target, saved: bool, count: int) -> None:
+        who = target.who
         if saved and not self.save_halves:
-            stage.tell(Text("{name} resists", "{name} står emot"), who)
+            resists = Text("{name} resists", "{name} står emot")
+            stage.tell(
+                Text("Nothing comes of it for {name}", "Det blir inget av det för {name}")
+                if self.on_success
+                else resists,
+                who,
+            )
             return
         for each in self.yields:
             if each.what == "count" or (amount := self._roll(stage, each, place, saved)) is None:
                 continue
             if each.what == "damage":
-                stage.harm(f"{who.uid}/{place}/wound", who, amount, place)
+                target.exposure.wound(stage, f"{who.uid}/{place}", who, amount, place, self.caster)
             else:
                 stage.outcomes[f"{who.uid}/{place}/healed"] = VitalChange(
                     who, Event(Kind.HEAL, amount), place
                 )
                 stage.tell(Text("{name} is healed", "{name} läks"), who)
-        if self.lasting and not saved:
-            stage.add_effect(f"{who.uid}/lasting", who, self.lasting)
+        if saved:
+            return
+        for loss in target.lifted:
+            stage.end(f"{who.uid}/{loss.name}", loss.ends, loss.told)
+        for number, struggle in enumerate(target.struggles):
+            struggle.run(stage, f"{who.uid}/lift{number}")
+        if self.lasting and not target.is_cancelled:
+            self._leave(stage, who, self.lasting, count)
+
+    def _leave(self, stage: Stage, who: Who, lasting: EffectState, count: int) -> None:
+        if self.counts == "images":
+            for serial in range(1, min(count, MOST_IMAGES) + 1):
+                stage.outcomes[f"{who.uid}/image{serial}"] = AddEffect(who, replace(lasting, serial=serial))
+        elif self.counts == "rounds":
+            # In the step's name, so that another count lays it anew.
+            stage.add_effect(f"{who.uid}/lasting{count}", who, replace(lasting, rounds=count))
+        elif lasting.is_placed:
+            stage.outcomes[f"{who.uid}/lasting"] = AddEffect(who, lasting)
+        else:
+            stage.add_effect(f"{who.uid}/lasting", who, lasting)
 
     def _roll(self, stage: Stage, what: RolledAmount, place: int, halved: bool = False) -> int | None:
         targets = self.targets[place : place + 1] if self.rolls_for_each else self.targets
@@ -110,74 +171,3 @@ class Casting:
         if not result:
             return None
         return amount_of(result.total, what.at_most, empowered=what.empowered, halved=halved)
-
-
-def casting(cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
-    """With no target chosen, the dice are rolled for the table to apply."""
-    way = cast.way
-    if way.range == "self" or way.strikes:
-        chosen = [caster]
-    elif (most := cast.most_targets) is not None and len(chosen) > most:
-        reason = Text("{name} takes at most {most} targets.", "{name} kan ha högst {most} mottagare.")
-        raise Refused(reason.format(name=cast.name, most=most))
-    if cast.only_heals and chosen and not any(each.vitals.can_be_healed for each in chosen):
-        raise Refused(NOTHING_TO_HEAL.format(name=Text.join(each.who.name for each in chosen)))
-    if way.targets == "none" and cast.rounds and not cast.rolls:
-        chosen = [caster]  # So that the clock keeps count of it.
-    if way.missiles:
-        chosen = list(islice(cycle(chosen), cast.missiles))
-    labels = {"healing": Text("Healing", "Läkning"), "damage": DAMAGE, "count": way.counted}
-    yields = tuple(
-        RolledAmount(what, labels[what], str(cast.dice(rolled)), rolled.at_most, "empower" in cast.metamagic)
-        for what, rolled in cast.rolls.items()
-        if not way.strikes
-    )
-    penetration = cast.penetration
-    if (boost := caster.lasting(PENETRATION)) and cast.manner.boost != PENETRATION:
-        penetration = penetration.plus(Part(boost.name, boost.amount))
-    return Casting(
-        caster.who,
-        tuple(_target(cast, caster, each) for each in chosen),
-        cast.save_dc.total,
-        penetration,
-        way.save_halves,
-        yields,
-        rolls_for_each=bool(way.missiles),
-        lasting=_effect_state(cast),
-        missiles=min(cast.missiles, MAX_DICE),
-    )
-
-
-def _target(cast: Cast, caster: Fighter, target: Fighter) -> Target:
-    way = cast.way
-    if not cast.is_hostile or target.who == caster.who:
-        return Target(target.who)
-    return Target(
-        target.who,
-        None if way.save == "none" else target.number_against(f"save.{way.save}", caster),
-        target.block.spell_resistance if target.block else 0,
-        is_immune=any(cast.effect.key in each.stops for each in target.effects),
-    )
-
-
-def _effect_state(cast: Cast) -> EffectState | None:
-    way = cast.way
-    if way.duration == "instant" or not (way.duration or way.bonuses or way.condition):
-        return None
-    sometimes = list(zip((b for b in way.bonuses if b.only), cast.bonuses(conditional=True), strict=True))
-    names = cast.sheet.book.numbers
-    notes = (
-        Text.join([names[b.number], Text.same(f"{b.amount:+d}"), stated.only], " ") for stated, b in sometimes
-    )
-    return EffectState(
-        name=way.condition or cast.name,
-        key=".".join(filter(None, [cast.effect.key, cast.manner.variant])),
-        rounds=cast.rounds,
-        bonuses=tuple(cast.bonuses()),
-        against_evil=tuple(bonus for stated, bonus in sometimes if stated.against_evil),
-        note=Text.join(notes),
-        helpless=way.helpless,
-        amount=cast.strike_bonus if way.strikes else 0,
-        stops=way.stops,
-        strike=str(cast.dice(way.damage)) if way.strikes and way.damage else None,
-    )

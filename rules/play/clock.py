@@ -3,6 +3,7 @@
 from rules.character.vitals import MINUTES_PER_DAY, ROUNDS_PER_MINUTE
 
 ROUNDS_PER_DAY = ROUNDS_PER_MINUTE * MINUTES_PER_DAY
+ROUNDS_PER_WEEK = 7 * ROUNDS_PER_DAY
 
 
 def day_of(rounds: int) -> int:
@@ -24,3 +25,8 @@ def minutes_passed(start: int, rounds: int) -> int:
 
 def days_passed(start: int, rounds: int) -> int:
     return day_of(start + rounds) - day_of(start)
+
+
+def weeks_passed(rounds_before: int, rounds: int) -> int:
+    """Of something that had lasted `rounds_before`."""
+    return (rounds_before + rounds) // ROUNDS_PER_WEEK - rounds_before // ROUNDS_PER_WEEK

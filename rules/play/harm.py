@@ -1,23 +1,24 @@
 """Scripts for attacks, area dangers and falls."""
 
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Literal
 
 from rules.character.build import Bonus
-from rules.character.vitals import ROUNDS_PER_MINUTE, Event, Kind
+from rules.character.vitals import ROUNDS_PER_MINUTE
 from rules.dice import D6, D20, Dice, Group, parse
 from rules.monsters.terms import ATTACHED_DEFENCE_PENALTY
 from rules.numbers import Number, Part
 from rules.play.checks import PERFECT
-from rules.play.effect_states import ATTACHED, EffectState
+from rules.play.effect_states import ATTACHED, PARALYSIS, EffectState
 from rules.play.questions import Question, Result, Who, a_test
 from rules.play.stage import Drain, End, Stage
+from rules.play.wounding import LEAST_DAMAGE, PLAIN, Exposure
 from rules.tables.entries import DiceNotation
 from rules.terms import BASE_DC, NUMBERS
 from rules.text import Text
 
 METRES_PER_FALL_DIE = 6
-LEAST_DAMAGE = 1
 BREATH = "breath"
 """The key under which a monster's breaths are counted among the day's abilities."""
 DAMAGE = Text("Damage", "Skada")
@@ -29,6 +30,7 @@ class Paralyses:
     fortitude: Number
     dc: int
     minutes: int
+    digests: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,8 @@ class Blow:
     paralyses: Paralyses | None = None
     drains_blood: DrainsBlood | None = None
     drains_energy: str = ""
-    will_to_hold_on: Number | None = None
-    """Set if the target is itself attached to a victim."""
+    exposure: Exposure = PLAIN
+    images: tuple[End, ...] = ()
     meets_guard: bool = False
     """It uses up the target's untrained shield."""
 
@@ -69,13 +71,20 @@ class Blow:
                 perfect_from=self.perfect_from,
             )
         )
-        if not attack or not attack.success or not self._finds_target(stage, place):
+        if (
+            not attack
+            or not attack.success
+            or not self._finds_target(stage, place)
+            or self._finds_an_image(stage, place)
+        ):
             return
         if self.damage:
             damage = stage.ask(self._damage_question(place, attack))
             if not damage:
                 return
-            stage.harm(f"{place}/wound", self.target, max(LEAST_DAMAGE, damage.total), place)
+            amount = max(LEAST_DAMAGE, damage.total)
+            if not self.exposure.wound(stage, str(place), self.target, amount, place, self.attacker):
+                return
         self._riders(stage, place, attack)
 
     def _finds_target(self, stage: Stage, place: int) -> bool:
@@ -89,6 +98,18 @@ class Blow:
                 return bool(result)
         return False
 
+    def _finds_an_image(self, stage: Stage, place: int) -> bool:
+        """Also while the die waits. Only its highest face is the real target."""
+        if not (left := [each for each in self.images if not stage.has_ended(each)]):
+            return False
+        label, faces = Text("Among the images", "Bland spegelbilderna"), len(left) + 1
+        question = Question(f"{place}/image", "miss_chance", label, Dice((Group(1, faces),)), self.attacker)
+        result = stage.ask(replace(question, affects=(self.target,), dc=faces))
+        if result and not result.success:
+            told = Text("One of the images of {name} bursts", "En av spegelbilderna av {name} spricker")
+            stage.end(f"{place}/image", left[-1:], told.format(name=self.target.name))
+        return not (result and result.success)
+
     def _damage_question(self, place: int, attack: Result) -> Question:
         dice = parse(self.damage or "0")
         if attack.perfect and self.perfect_doubles:
@@ -98,15 +119,24 @@ class Blow:
         )
 
     def _riders(self, stage: Stage, place: int, attack: Result) -> None:
-        def fails(step: str, number: Number, dc: int, *affects: Who) -> bool:
+        def fails(step: str, number: Number, dc: int) -> bool:
             secret = self.attacker.is_monster and not self.target.is_monster
             question = a_test(f"{place}/{step}", "save", self.target, number, dc, secret=secret)
-            result = stage.ask(replace(question, affects=affects))
+            result = stage.ask(question)
             return bool(result and not result.success)
 
         if (paralysis := self.paralyses) and fails("fortitude", paralysis.fortitude, paralysis.dc):
             rounds = paralysis.minutes * ROUNDS_PER_MINUTE
-            lasting = EffectState(Text("Paralysed", "Paralyserad"), "paralysis", rounds, helpless=True)
+            name = Text("Engulfed", "Slukad") if paralysis.digests else Text("Paralysed", "Paralyserad")
+            lasting = EffectState(
+                name,
+                PARALYSIS,
+                rounds,
+                helpless=True,
+                tags=(PARALYSIS,),
+                source=self.attacker,
+                is_fatal=paralysis.digests,
+            )
             stage.add_effect(f"{place}/paralysed", self.target, lasting)
         if (drain := self.drains_blood) and fails("reflex", drain.reflex, attack.total):
             name = Text("Sucks blood from {name}", "Suger blod av {name}").format(name=self.target.name)
@@ -123,9 +153,6 @@ class Blow:
         if self.drains_energy:
             stage.outcomes[f"{place}/drained"] = Drain(self.target, self.drains_energy)
             stage.tell(Text("{name} is drained of energy", "{name} drabbas av energisug"), self.target)
-        if self.will_to_hold_on and fails("will", self.will_to_hold_on, BASE_DC, self.attacker):
-            stage.outcomes[f"{place}/let_go"] = End(self.target, ATTACHED)
-            stage.tell(Text("{name} lets go", "{name} släpper taget"), self.target)
 
 
 @dataclass(frozen=True)
@@ -150,6 +177,8 @@ class Danger:
     dc_secret: bool = False
     half_on_save: bool = False
     source: Who | None = None
+    exposures: tuple[Exposure, ...] = ()
+    """Of each victim."""
     kind: Literal["danger"] = "danger"
 
     def run(self, stage: Stage) -> None:
@@ -157,13 +186,13 @@ class Danger:
         damage = stage.ask(
             Question("damage", "damage", DAMAGE, parse(self.damage), self.source, affects=victims)
         )
-        for who, cover_save in self.victims:
+        for (who, cover_save), exposure in zip_longest(self.victims, self.exposures[: len(victims)]):
             save: Result | None = Result(0, False)
             if self.dc is not None:
                 save = stage.ask(a_test(who.uid, "save", who, cover_save, self.dc, secret=self.dc_secret))
             if damage and save:
                 amount = area_damage(damage.total, bool(save.success), self.half_on_save)
-                stage.harm(f"{who.uid}/wound", who, amount)
+                (exposure or PLAIN).wound(stage, who.uid, who, amount, by=self.source)
 
 
 def death_save(who: Who, fortitude: Number, life: int) -> Question:
@@ -185,6 +214,9 @@ def fall_dice(metres: int) -> Dice | None:
     return Dice((Group(count, D6.maximum),)) if count else None
 
 
-def blood_drained(attached: EffectState, minutes: int) -> Event:
-    """What an attached drainer does to its victim, past any stamina."""
-    return Event(Kind.LIFE_DAMAGE, attached.amount * minutes)
+def blood_drained(attached: EffectState, rounds_before: int, rounds: int) -> int:
+    """The life that a drainer takes, past any stamina, in `rounds` after having been attached so long."""
+    before, after = (
+        attached.amount * each // ROUNDS_PER_MINUTE for each in (rounds_before, rounds_before + rounds)
+    )
+    return after - before

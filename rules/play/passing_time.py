@@ -16,7 +16,9 @@ def befell(name: str, before: Vitals, drained: Vitals, after: Vitals) -> list[Te
     return news
 
 
-def ran_out(name: str, effect: EffectState) -> Text:
+def ran_out(name: str | Text, effect: EffectState) -> Text:
+    if "sleep" in effect.tags:
+        return Text("{name} wakes", "{name} vaknar").format(name=name)
     return Text("{effect} ends for {name}", "{effect} tar slut för {name}").format(
         effect=effect.name, name=name
     )

@@ -1,6 +1,6 @@
 """Where a script runs: it gets its rolls here, and leaves what follows from them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from rules.character.vitals import Event, Kind
@@ -29,6 +29,8 @@ class AddEffect:
 class End:
     who: Who
     key: str
+    serial: int = 0
+    """Of those with the key, only this one."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,13 @@ class Stage:
             self.news[place : place + 1] = [_HARMED.format(name=who.name, amount=before + amount)]
         else:
             self.tell(Text("{name} is unharmed", "{name} klarar sig"), who)
+
+    def end(self, step: str, ends: Sequence[End], told: Text) -> None:
+        self.outcomes.update({f"{step}/ends{place}": each for place, each in enumerate(ends)})
+        self.news += [told] if told else []
+
+    def has_ended(self, end: End) -> bool:
+        return end in self.outcomes.values()
 
     def add_effect(self, step: str, who: Who, lasting: EffectState) -> None:
         self.outcomes[step] = AddEffect(who, lasting)

@@ -4,7 +4,7 @@ from rules.character import choices
 from rules.character.build import Bonus, Choice
 from rules.character.prerequisites import lacks
 from rules.magic.casts import PENETRATION_BONUS
-from rules.play.effect_states import DODGE, PENETRATION, SHIELD_GUARD, EffectState
+from rules.play.effect_states import DODGE, PENETRATION, SHIELD_COVER, SHIELD_GUARD, EffectState
 from rules.play.fighters import Fighter
 from rules.text import Refused, Text
 
@@ -60,7 +60,7 @@ def untrained_shield(fighter: Fighter) -> EffectState | None:
             Text("Guards against one attack", "Parerar ett anfall"), SHIELD_GUARD, until="turn", amount=bonus
         )
     name = Text("In cover behind the shield", "I skydd bakom skölden")
-    return EffectState(name, "shield_cover", until="turn", bonuses=(Bonus("defence.normal", bonus, name),))
+    return EffectState(name, SHIELD_COVER, until="turn", amount=bonus)
 
 
 def borrowable_feats(fighter: Fighter) -> list[Choice]:

@@ -8,6 +8,7 @@ from rules.character.vitals import Event, Kind, decided
 from rules.dice import D20, parse
 from rules.gear import money
 from rules.magic import turning
+from rules.magic.workings import Workings
 from rules.numbers import Number
 from rules.play.effect_states import DRIVEN_OFF, EffectState
 from rules.play.questions import Question, Result, Who, a_test
@@ -181,7 +182,11 @@ class Turning:
         for place in turning.driven_off(pool, [evil for _foe, evil in self.foes]):
             foe = self.foes[place][0]
             stage.add_effect(
-                foe.uid, foe, EffectState(Text("Driven off", "Fördriven"), DRIVEN_OFF, until="fight")
+                foe.uid,
+                foe,
+                EffectState(
+                    Text("Driven off", "Fördriven"), DRIVEN_OFF, until="fight", does=Workings(flees=True)
+                ),
             )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from rules import dice
-from rules.terms import Attribute, WeaponUse
+from rules.terms import Attribute, DamageKind, WeaponUse
 from rules.text import NO_TEXT, Refused, Text
 
 MAX_BONUS = 99
@@ -98,6 +98,7 @@ class Weapon(Goods):
     damage: DiceNotation
     uses: tuple[WeaponUse, ...] = Field(min_length=1)
     increment: int | None = Field(None, ge=1, le=10_000)
+    deals: DamageKind | None = None
 
     @cached_property
     def dice(self) -> dice.Dice:

@@ -8,7 +8,9 @@ from rules.character.changes import Change
 from rules.character.prerequisites import feat_requirements
 from rules.gear import money
 from rules.magic.effects import Effect, Figures
-from rules.magic.figures import Figure, figures, metres_text
+from rules.magic.figures import Figure, consequences, figures, metres_text
+from rules.magic.judging import ALL_OF_IT, LEFT_TO_THE_GM, left_of_feat
+from rules.magic.workings_in_words import COUNTS
 from rules.tables.book import Rulebook
 from rules.tables.entries import Ability, Action, Armour, Entry, Feat, Goods, ImprovementKind, Shield, Weapon
 from rules.text import NO_TEXT, Text, signed
@@ -51,6 +53,7 @@ def _goods(entry: Goods) -> _Facts:
         yield terms.DEFENCES["normal"], Text.same(signed(entry.bonus))
     if isinstance(entry, Weapon):
         yield Text("Damage", "Skada"), entry.dice.text
+        yield Text("Kind of damage", "Sorts skada"), terms.DAMAGE_KINDS.get(entry.deals or "", NO_TEXT)
         yield _KIND, Text("martial", "stridsvapen") if entry.martial else Text("light", "lätt vapen")
         yield Text("Hands", "Händer"), Text.same(str(entry.hands))
         yield Text("Use", "Används till"), Text.join(terms.WEAPON_USES[use] for use in entry.uses)
@@ -64,6 +67,7 @@ def _feat(feat: Feat, book: Rulebook) -> _Facts:
     yield Text("Requires", "Kräver"), needs(feat)
     yield from ((book.numbers[key], Text.same(signed(amount))) for key, amount in feat.bonuses.items())
     yield Text("Hero point", "Hjältepoäng"), feat.boost
+    yield LEFT_TO_THE_GM, left_of_feat(feat) or NO_TEXT
 
 
 def _effect(way: Figures, book: Rulebook) -> _Facts:
@@ -78,6 +82,8 @@ def _effect(way: Figures, book: Rulebook) -> _Facts:
     yield Text("Unable to act", "Kan inte agera"), _YES if way.helpless else NO_TEXT
     stopped = (book.effects[key].name for key in way.stops if key in book.effects)
     yield Text("Stops", "Stoppar"), Text.join(stopped)
+    yield Text("The number is", "Antalet är"), COUNTS.get(way.counts, NO_TEXT)
+    yield from ((figure.label, figure.value) for figure in consequences(way, book))
 
 
 def _facts(entry: Entry | Figures, book: Rulebook) -> _Facts:
@@ -99,6 +105,7 @@ def _facts(entry: Entry | Figures, book: Rulebook) -> _Facts:
             uses = entry.uses_per_day
             at_will = Text("at will", "obegränsat")
             yield Text("Uses a day", "Gånger per dygn"), at_will if uses is None else Text.same(str(uses))
+            yield LEFT_TO_THE_GM, ALL_OF_IT
 
 
 def facts(entry: Entry | Figures, book: Rulebook) -> list[Figure]:

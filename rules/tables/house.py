@@ -74,9 +74,13 @@ def checked(book: Rulebook, table: str, key: str, fields: Mapping[str, Any]) -> 
 
 
 def numbers_named(entry: Entry) -> list[str]:
-    """The keys of `Rulebook.numbers` that the entry puts a bonus on."""
+    """The keys of `Rulebook.numbers` that the entry puts a bonus on, or has tested."""
     if isinstance(entry, Effect):
-        return [bonus.number for way in entry.ways.values() for bonus in way.bonuses]
+        ways = entry.ways.values()
+        return [
+            *(each.number for way in ways for each in way.bonuses),
+            *(each.test for way in ways for each in way.does.stuck),
+        ]
     return list(entry.bonuses) if isinstance(entry, Feat) else []
 
 

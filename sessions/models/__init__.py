@@ -1,13 +1,15 @@
-from sessions.models.fights import Combatant, Fight, Slot, TurnTaken
+from sessions.models.fights import ActionTaken, Combatant, Fight, Slot, TurnTaken
 from sessions.models.planning import Answer, CalendarFeed, Reply
-from sessions.models.table import GameSession, Message, Play, Presence
+from sessions.models.table import FollowUp, GameSession, Message, Play, Presence
 from sessions.models.wrap_up import Share, Stash, WrapUp
 
 __all__ = [
+    "ActionTaken",
     "Answer",
     "CalendarFeed",
     "Combatant",
     "Fight",
+    "FollowUp",
     "GameSession",
     "Message",
     "Play",

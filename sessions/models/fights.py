@@ -1,4 +1,5 @@
 import secrets
+from collections import Counter
 from uuid import uuid4
 
 from django.db import models
@@ -8,6 +9,7 @@ from campaign.models import Campaign, Consequence, Member
 from characters.models import Creature
 from common.json_rows import rows_in
 from rolls.models import Attempt, Roll
+from rules.play.effect_states import keeps_from_its_turn
 from rules.play.order import place_in_order
 from rules.text import Refused, Text
 
@@ -33,6 +35,8 @@ class Fight(models.Model):
             slot.fight = self
             slot.roll.frozen_with(rows_in(Attempt, slot.__dict__["_attempts"]))
             slot.members = [each for each in combatants if each.slot_id == slot.pk]
+        for each in combatants:
+            each.creature._affected = each.__dict__["_affected"]
         return sorted(slots, key=lambda slot: slot.place)
 
     def reload_order(self) -> None:
@@ -47,6 +51,15 @@ class Fight(models.Model):
         seen = [slot for slot in self.order if not slot.hidden or (viewer and viewer.is_gm)]
         owed = (slot for slot in seen if slot.turns_owed)
         return next(owed, None) or next((slot for slot in seen if slot.pk == self.acting_id), None)
+
+    @property
+    def place(self) -> str:
+        """Where in the order it stands, for what is laid now to end there."""
+        return next((str(slot.uid) for slot in self.order if slot.pk == self.acting_id), "")
+
+    @property
+    def combatants(self) -> list["Combatant"]:
+        return [member for slot in self.order for member in slot.members]
 
     def turn_mark(self, viewer: Member) -> str:
         """Names the turn that the viewer sees, so that two taps on "next" end only that one."""
@@ -77,7 +90,19 @@ class Slot(models.Model):
 
     @cached_property
     def members(self) -> list["Combatant"]:
-        return list(self.combatants.all())
+        return next(slot.members for slot in self.fight.order if slot == self)
+
+    @property
+    def turn(self) -> int:
+        """The round of the turn that it is having, or had last."""
+        return self.had_round - max(0, self.turns_owed - 1)
+
+    def deeds_of(self, creature_id: int) -> list[str]:
+        """Since that turn began."""
+        own = (
+            each for each in self.members if each.creature_id == creature_id and each.acted_in == self.turn
+        )
+        return next((each.deeds for each in own), [])
 
     @property
     def creature_ids(self) -> list[int]:
@@ -110,6 +135,9 @@ class Combatant(models.Model):
     slot = models.ForeignKey(Slot, models.CASCADE, related_name="combatants")
     creature = models.OneToOneField(Creature, models.CASCADE, related_name="combatant")
     fled = models.BooleanField(default=False)
+    # Its `rules.play.deeds`, and the `Slot.turn` that they belong to.
+    deeds = models.JSONField(default=list, db_default=[])
+    acted_in = models.IntegerField(null=True)
 
     class Meta:
         ordering = ["id"]
@@ -119,7 +147,30 @@ class Combatant(models.Model):
 
     @property
     def is_standing(self) -> bool:
-        return not self.fled and self.creature.vitals.can_act
+        """It gets its turn."""
+        return not (self.fled or keeps_from_its_turn(self.creature.vitals, self.creature.effects))
+
+    @property
+    def has_fled(self) -> bool:
+        return self.fled or any(each.does.flees for each in self.creature.effects)
+
+
+class ActionTaken(Consequence):
+    """The deeds that an entry added to some combatants' turn."""
+
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="+")
+    turn = models.IntegerField()
+    combatant_ids = models.JSONField()
+    deeds = models.JSONField()
+
+    def __str__(self) -> str:
+        return ", ".join(self.deeds)
+
+    def undo(self) -> None:
+        for each in Combatant.objects.filter(pk__in=self.combatant_ids, acted_in=self.turn):
+            each.deeds = list((Counter(each.deeds) - Counter(self.deeds)).elements())
+            each.save(update_fields=["deeds"])
+        super().undo()
 
 
 class TurnTaken(Consequence):

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from uuid import uuid4
 
@@ -8,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.fulltext import stored_words
-from campaign.models import Campaign, LogEntry, Member
+from campaign.models import Campaign, Consequence, LogEntry, Member
 from characters.models.effects import OnTheClock
 from common.fields import MAX_ID
 from rolls.models import Audience
@@ -117,6 +118,10 @@ class Play(OnTheClock):
     title_sv = models.TextField()
     news = models.JSONField(default=list)
     at_round = models.BigIntegerField()
+    # The uid of the slot whose turn it was.
+    at_place = models.CharField(max_length=36, blank=True, db_default="")
+    # Each is a text in both languages, and whether it is for the GM alone.
+    remarks = models.JSONField(default=list, db_default=[])
 
     clock_field = "at_round"
 
@@ -130,6 +135,21 @@ class Play(OnTheClock):
     @property
     def told(self) -> list[Text]:
         return [Text(*pair) for pair in self.news]
+
+    def remarks_for(self, viewer: Member) -> list[Text]:
+        return [Text(en, sv) for en, sv, is_for_gm in self.remarks if viewer.is_gm or not is_for_gm]
+
+
+class FollowUp(Consequence):
+    """A later entry that this one set off, and that is undone with it."""
+
+    follower = models.ForeignKey(LogEntry, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.follower_id} follows {self.entry_id}"
+
+    def resting_entries(self) -> Sequence[LogEntry]:
+        return () if self.follower.is_reversed else [self.follower]
 
 
 class Message(models.Model):

@@ -11,8 +11,11 @@ from campaign.models import LogEntry, LogKind, Member
 from characters.models import Creature, DeathSave
 from characters.vitals.history import record
 from rolls.actions import attempt, throw
-from rolls.models import Audience, State
+from rolls.models import Audience, Roll, State
 from rules.character import hero
+from rules.numbers import Part
+from rules.play.fighters import SITUATION
+from rules.play.scripts import is_outdated
 from rules.play.stances import BOOSTED_INITIATIVE
 from rules.text import NO_TEXT, Refused, Text
 from sessions.play.deciding import auto_roll_after, decide
@@ -24,6 +27,11 @@ from sessions.play.turns import begin_when_ready
 
 BY_SERVER = Text("A hidden roll is made by the server.", "Ett dolt slag slås av servern.")
 _STALE = Text("That roll has already moved on.", "Det slaget är redan avgjort.")
+
+_OUTDATED = Text(
+    "That roll was made under older rules. Undo it, or set the values by hand.",
+    "Det slaget gjordes med äldre regler. Ångra det, eller ändra värdena för hand.",
+)
 
 
 def sight_of(changing: CampaignChange, roll_id: int) -> RollVisibility:
@@ -66,7 +74,9 @@ def note(
     )
 
 
-def answer(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormToken = None) -> None:
+def answer(
+    actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormToken = None, *, modifier: int = 0
+) -> None:
     """Roll what waits, or say what real dice showed. The GM may for anyone."""
     with change(actor, token) as changing:
         visibility = _own(changing, roll_id)
@@ -74,8 +84,19 @@ def answer(actor: Member, roll_id: int, faces: Sequence[int] = (), token: FormTo
             raise Refused(_STALE)
         if faces and not visibility.is_seen:
             raise Refused(BY_SERVER)
+        if modifier:
+            _modify(visibility.roll, modifier)
         roll_now(changing, visibility, faces)
         begin_when_ready(changing)
+
+
+def _modify(roll: Roll, modifier: int) -> None:
+    if not roll.is_test:
+        raise Refused(
+            Text("Only a test or a save takes a modifier.", "Bara test och räddningsslag kan justeras.")
+        )
+    roll.set_parts([Part(SITUATION, modifier), *roll.parts])  # A death save's last part is its life.
+    roll.save(update_fields=["stored_parts", "modifier"])
 
 
 def roll_now(changing: CampaignChange, visibility: RollVisibility, faces: Sequence[int] = ()) -> None:
@@ -129,6 +150,12 @@ def overrule(
         roll = visibility.roll
         if roll.void:
             raise Refused(_STALE)
+        if (
+            roll.step
+            and roll.scene not in (None, changing.campaign.scene)
+            and is_outdated(roll.entry.play.script)
+        ):
+            raise Refused(_OUTDATED)
         if success is not None and roll.dc is None:
             raise Refused(
                 Text("That roll has no DC. Give a total.", "Det slaget har ingen SG. Ange en summa.")

@@ -1,22 +1,26 @@
-"""Attacks, breath, area dangers and falls."""
+"""Attacks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from campaign.change import CampaignChange, FormToken, change, gm_change
+from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member
+from characters.gear.stacks import set_equipped
 from characters.models import Creature
-from characters.vitals.effects import end
-from characters.vitals.history import apply_vital_events
+from characters.vitals.effects import add_effect, end
+from characters.vitals.history import sheet_changed
 from common import statements
 from monsters.models import Individual
-from rules.character.vitals import Event, Kind
-from rules.dice import Dice
 from rules.monsters.creature import Strike
-from rules.play import harm
+from rules.play import deeds, reminders
 from rules.play.attacks import Tactics, assault
 from rules.play.effect_states import SHIELD_GUARD
+from rules.play.fighters import CONJURED, Fighter
+from rules.play.questions import Who
 from rules.text import NO_TEXT, Refused, Text
+from sessions.play.acting import take_action
 from sessions.play.fights import reveal
+from sessions.play.follow_ups import save_when_threatened
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.plays import AutoRoll, open_play, run
 from sessions.play.table_access import TableAccess, Uid
@@ -59,23 +63,72 @@ def attack(
             raise Refused(Text("Nobody attacks themselves.", "Ingen anfaller sig själv."))
         if any(map(table.is_in_sight, victims)):
             reveal(changing, table, leader)
-        routines = [(each.fighter, _routine(each, routine)) for each in attackers]
-        script = assault(routines, [each.fighter for each in victims], tactics, changing.campaign.options)
+        routines = [_armed(each, routine) for each in attackers]
+        aimed_at = [each.fighter for each in victims]
+        flankers = _flankers(table, victims) if leader.fighter.flanks else {}
+        script = assault(routines, aimed_at, tactics, changing.campaign.options, flankers)
         title = Text("{attackers} attacks {targets}", "{attackers} anfaller {targets}")
         if len(attackers) > 1:
             title = Text("{attackers} attack {targets}", "{attackers} anfaller {targets}")
         title = title.format(attackers=_band(attackers), targets=listed(victims))
-        play = open_play(changing, table, script, title, [*attackers, *victims])
-        switching = [each for each in attackers if each.last_attack != routine]
-        for each in switching:
-            each.last_attack = routine
-        statements.update_all(switching, "last_attack")
+        play = open_play(
+            changing, table, script, title, [*attackers, *victims], reminders=reminders_of(leader, victims)
+        )
+        done = deeds.of_attack(routine, routines[0][1], [each.who.uid for each in aimed_at])
+        take_action(changing, table, play, attackers, done, is_hostile=True)
+        if routine.startswith(CONJURED):
+            send_conjured(changing, play.entry, leader, routine.removeprefix(CONJURED), victims[0])
+        else:
+            _take_in_hand(changing, play.entry, attackers, routine)
         if tactics.boost:
             spend_hero_point(changing, leader, play.entry)
         parried = table.load(blow.target.uid for blow in script.blows if blow.meets_guard)
         guards = [row for each in parried for row in each.affected if row.lasting.key == SHIELD_GUARD]
         end(changing, play.entry, guards)
-        return run(changing, play, AutoRoll.of(attackers, faces))
+        entry = run(changing, play, AutoRoll.of(attackers, faces))
+        save_when_threatened(changing, table, entry, leader, victims)
+        return entry
+
+
+def reminders_of(attacker: Creature, victims: Sequence[Creature]) -> list[Text]:
+    of_victims = (text for each in victims for text in reminders.at(each.fighter, "is_attacked"))
+    return [*reminders.at(attacker.fighter, "attacks"), *of_victims]
+
+
+def _flankers(table: TableAccess, victims: Sequence[Creature]) -> dict[Who, list[Who]]:
+    """Those who have gone for each victim in this round."""
+    fight = table.fight
+    acted = [each for each in fight.combatants if each.acted_in == fight.round] if fight else []
+    pack = zip(acted, table.state.creatures(each.creature_id for each in acted), strict=True)
+    flanking = [(member.deeds, creature.who) for member, creature in pack if creature.fighter.flanks]
+    return {
+        each.who: [who for done, who in flanking if deeds.went_for(each.who.uid) in done] for each in victims
+    }
+
+
+def _take_in_hand(
+    changing: CampaignChange, entry: LogEntry, attackers: Sequence[Creature], routine: str
+) -> None:
+    switching = [each for each in attackers if each.last_attack != routine]
+    for each in switching:
+        each.last_attack = routine
+    statements.update_all(switching, "last_attack")
+    for each in attackers:
+        if (gear := each.fighter.weapon_for(routine)) and not gear.equipped:
+            set_equipped(next(item for item in each.carried if item.as_rule() == gear), entry, True)
+            sheet_changed(changing, [each])
+
+
+def send_conjured(
+    changing: CampaignChange, entry: LogEntry, caster: Creature, key: str, victim: Creature
+) -> None:
+    """From now on it strikes at this victim."""
+    row = next(row for row in reversed(caster.affected) if row.lasting.key == key)
+    if row.lasting.other != victim.who.uid:
+        now = changing.campaign.rounds_passed
+        left = None if row.ends_at is None else row.lasting.rounds_left(row.ends_at - now)
+        end(changing, entry, [row])
+        add_effect(changing, caster, entry, replace(row.lasting, other=victim.who.uid, rounds=left))
 
 
 def able_band(table: TableAccess, leader: Creature) -> list[Creature]:
@@ -83,99 +136,18 @@ def able_band(table: TableAccess, leader: Creature) -> list[Creature]:
     members = (
         table.state.creatures(each.creature_id for each in slot.members if each.is_standing) if slot else []
     )
-    return [each for each in members if not table.fighter(each).hindrance] or [leader]
+    able = [each for each in members if not table.fighter(each).hindrance]
+    fresh = [each for each in able if slot and deeds.ACTION not in slot.deeds_of(each.pk)]
+    return fresh or able or [leader]
 
 
-def _routine(attacker: Creature, key: str) -> tuple[Strike, ...]:
-    attacker.fighter.check_can_act()
-    if routine := attacker.fighter.routines.get(key):
-        return routine
+def _armed(attacker: Creature, key: str) -> tuple[Fighter, tuple[Strike, ...]]:
+    fighter = attacker.fighter
+    fighter.check_can_act()
+    if (gear := fighter.weapon_for(key)) and not gear.equipped:
+        fighter = fighter.holding(gear)
+    if routine := fighter.routines.get(key):
+        return fighter, routine
     raise Refused(
         Text("{name} has no such attack.", "{name} har inget sådant anfall.").format(name=attacker.name)
     )
-
-
-def endanger(
-    actor: Member,
-    targets: Sequence[Uid],
-    what: str,
-    damage: Dice,
-    token: FormToken = None,
-    *,
-    dc: int | None,
-    dc_secret: bool = False,
-    half_on_save: bool = False,
-    faces: Sequence[int] = (),
-) -> LogEntry:
-    """With no `dc` there is no save."""
-    with gm_change(actor, token) as changing:
-        table = TableAccess(changing.actor)
-        victims = _victims(table, targets)
-        saves = tuple((each.who, each.sheet.cover_save) for each in victims)
-        script = harm.Danger(str(damage), saves, dc, dc_secret, half_on_save)
-        return _endanger_all(changing, table, script, Text.same(what), victims, faces)
-
-
-def fall(
-    actor: Member, targets: Sequence[Uid], metres: int, token: FormToken = None, *, faces: Sequence[int] = ()
-) -> LogEntry:
-    with gm_change(actor, token) as changing:
-        table = TableAccess(changing.actor)
-        victims = _victims(table, targets)
-        if not (dice := harm.fall_dice(metres)):
-            reason = Text(
-                "A fall of less than {metres} m does no harm.", "Ett fall under {metres} m gör ingen skada."
-            )
-            raise Refused(reason.format(metres=harm.METRES_PER_FALL_DIE))
-        script = harm.Danger(str(dice), tuple((each.who, each.sheet.cover_save) for each in victims), dc=None)
-        what = Text("A fall of {metres} m", "Ett fall på {metres} m").format(metres=metres)
-        return _endanger_all(changing, table, script, what, victims, faces)
-
-
-def _endanger_all(
-    changing: CampaignChange,
-    table: TableAccess,
-    script: harm.Danger,
-    what: Text,
-    victims: list[Creature],
-    faces: Sequence[int],
-) -> LogEntry:
-    title = Text.join([what, listed(victims)], ": ")
-    return run(changing, open_play(changing, table, script, title, victims), AutoRoll.of([], faces))
-
-
-def breathe(
-    actor: Member,
-    creature: Uid,
-    targets: Sequence[Uid],
-    token: FormToken = None,
-    *,
-    faces: Sequence[int] = (),
-) -> LogEntry:
-    with gm_change(actor, token) as changing:
-        table = TableAccess(changing.actor)
-        monster, victims = table.commanded(creature), _victims(table, targets)
-        if any(map(table.is_in_sight, victims)):
-            reveal(changing, table, monster)
-        source = monster.fighter
-        source.check_can_act()
-        breath = source.block.breath if source.block else None
-        if not breath or source.breaths_left == 0:
-            raise Refused(
-                Text("{name} has no breath to use.", "{name} har ingen andedräkt att använda.").format(
-                    name=monster.name
-                )
-            )
-        saves = tuple((each.who, each.fighter.number_against("cover_save", source)) for each in victims)
-        script = harm.Danger(breath.damage, saves, breath.dc, True, breath.half_on_save, source.who)
-        title = Text("{name}: {what} at {targets}", "{name}: {what} mot {targets}")
-        title = title.format(name=monster.name, what=breath.name, targets=listed(victims))
-        play = open_play(changing, table, script, title, [monster, *victims])
-        apply_vital_events(monster, play.entry, Event(Kind.USE_ABILITY, 1, key=harm.BREATH))
-        return run(changing, play, AutoRoll.of([monster], faces))
-
-
-def _victims(table: TableAccess, targets: Sequence[Uid]) -> list[Creature]:
-    if victims := table.load(targets):
-        return victims
-    raise Refused(Text("Choose who is in harm's way.", "Välj vilka som är i farozonen."))

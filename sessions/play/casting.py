@@ -3,20 +3,27 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from campaign.change import FormToken, change
+from django.http import Http404
+
+from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, Member, Undo
 from characters.magic.spells import effect_named, known_spells
-from characters.models import Creature
+from characters.models import ActiveEffect, Creature
 from characters.vitals.effects import add_effect
 from characters.vitals.history import apply_vital_events
 from rules.character.vitals import Event, Kind
 from rules.magic.casts import Cast, Manner
-from rules.play import stances
-from rules.play.casting import casting
-from rules.play.effect_states import PENETRATION
-from rules.text import Text
-from sessions.play.attacks import listed
+from rules.magic.effects import Effect, Variant
+from rules.magic.judging import ALL_OF_IT, left_to_the_gm, reminder
+from rules.magic.uses import Use
+from rules.play import deeds, stances
+from rules.play.aiming import casting, using, would_end
+from rules.play.effect_states import PENETRATION, EffectState
+from rules.text import Refused, Text
+from sessions.play.acting import count_deeds, take_action
+from sessions.play.attacks import listed, reminders_of, send_conjured
 from sessions.play.fights import reveal
+from sessions.play.follow_ups import save_when_threatened, strike_unbidden
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.plays import AutoRoll, open_play, run
 from sessions.play.table_access import TableAccess, Uid
@@ -28,7 +35,7 @@ def spells_of(creature: Creature) -> Collection[str]:
     block = creature.fighter.block
     if block:
         return block.spells
-    return known_spells(creature) if creature.sheet.spells else ()
+    return known_spells(creature) if creature.sheet.casting else ()
 
 
 def cast_effect(
@@ -40,7 +47,9 @@ def cast_effect(
     token: FormToken = None,
     *,
     faces: Sequence[int] = (),
+    condition_id: int | None = None,
 ) -> LogEntry:
+    """`condition_id` names an effect on a thing or a place, for one that ends such."""
     with change(actor, token) as changing:
         table = TableAccess(changing.actor)
         chosen = table.known(targets)
@@ -48,15 +57,28 @@ def cast_effect(
         cast = Cast(caster.sheet, effect_named(changing, key), manner)
         cast.check(caster.vitals, spells_of(caster))
         caster.fighter.check_can_act()
-        script = casting(cast, caster.fighter, [each.fighter for each in chosen])
-        others = [each for each in table.load(target.who.uid for target in script.targets) if each != caster]
-        if table.is_hidden(caster) and any(map(table.is_in_sight, others)):
+        if reason := cast.needs_words and caster.fighter.obstacle_to_words():
+            raise Refused(Text.join([cast.name, reason], ": "))
+        placed = None
+        if condition_id:
+            bearer, placed = _placed_effect(table, cast, condition_id)
+            chosen = [bearer]
+        if table.is_hidden(caster) and any(
+            table.is_in_sight(each) for each in chosen if cast.most_targets != 0 or placed
+        ):
             reveal(changing, table, caster)
-            script = casting(cast, caster.fighter, [each.fighter for each in chosen])  # By its name now.
+        in_fight = bool(table.slot_of(caster))
+        script = casting(
+            cast, caster.fighter, [each.fighter for each in chosen], in_fight=in_fight, only=placed
+        )
+        aimed_at = chosen if cast.way.strikes else table.load(target.who.uid for target in script.targets)
+        others = [each for each in aimed_at if each != caster]
         title = Text("{name} casts {effect}", "{name} utför {effect}")
-        if others:
+        if others or placed:
             title = Text("{name} casts {effect} on {targets}", "{name} utför {effect} på {targets}")
-        title = title.format(name=caster.name, effect=cast.name, targets=listed(chosen))
+        title = title.format(
+            name=caster.name, effect=cast.name, targets=placed.name if placed else listed(chosen)
+        )
         # Undoing must never be a way to roll again.
         is_harmless_slip = not (script.yields or others or manner.boost or changing.actor.is_gm)
         play = open_play(
@@ -66,11 +88,67 @@ def cast_effect(
             title,
             [caster, *others],
             undo=Undo.AUTHOR if is_harmless_slip else Undo.GM,
+            reminders=[*_left_of(cast.way), *(reminders_of(caster, others) if cast.way.is_hostile else ())],
         )
+        take_action(changing, table, play, [caster], is_hostile=cast.way.is_hostile)
         if manner.boost:
             spend_hero_point(changing, caster, play.entry)
         if manner.boost == PENETRATION and table.slot_of(caster):
             add_effect(changing, caster, play.entry, stances.keener_penetration(caster.fighter))
         apply_vital_events(caster, play.entry, Event(Kind.SPEND_EFFECT_POINTS, cast.cost))
         typed_purpose = script.yields[0].what if script.yields else ""
-        return run(changing, play, replace(AutoRoll.of([caster], faces), typed_purpose=typed_purpose))
+        entry = run(changing, play, replace(AutoRoll.of([caster], faces), typed_purpose=typed_purpose))
+        if cast.way.is_hostile:
+            save_when_threatened(changing, table, entry, caster, others)
+        if cast.way.strikes and others:
+            _strike_at_once(changing, entry, caster, cast.use.key, others[0])
+        return entry
+
+
+def _left_of(way: Variant | Effect) -> list[Text]:
+    left = Text.join(left_to_the_gm(way), " ")
+    return [reminder(way.name, way.description or left if left == ALL_OF_IT else left)] if left else []
+
+
+def _placed_effect(table: TableAccess, cast: Cast, condition_id: int) -> tuple[Creature, EffectState]:
+    for bearer, row in placed_effects(table):
+        if row.pk == condition_id and would_end(cast.way, row.lasting):
+            return bearer, row.lasting
+    raise Refused(Text("{name} cannot end that.", "{name} kan inte bryta det.").format(name=cast.name))
+
+
+def placed_effects(table: TableAccess) -> list[tuple[Creature, ActiveEffect]]:
+    """What those in sight have laid on things and places."""
+    present = dict.fromkeys([*table.party, *filter(table.is_in_sight, table.in_fight())])
+    return [(each, row) for each in present for row in each.affected if row.lasting.is_placed]
+
+
+def _strike_at_once(
+    changing: CampaignChange, entry: LogEntry, caster: Creature, key: str, victim: Creature
+) -> None:
+    table = TableAccess(changing.actor)
+    [caster] = table.state.creatures([caster.pk])
+    if caster.fighter.lasting(key):
+        send_conjured(changing, entry, caster, key, victim)
+        strike_unbidden(changing, entry, [caster.pk])
+        count_deeds(table, entry, [caster], [deeds.FREE_STRIKE])
+
+
+def use_power(
+    actor: Member, creature: Uid, number: int, targets: Sequence[Uid] = (), token: FormToken = None
+) -> LogEntry:
+    """`number` is its place among the monster's `Fighter.powers`, from 1."""
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        monster, chosen = table.commanded(creature), table.load(targets)
+        if not 0 < number <= len(monster.fighter.powers):
+            raise Http404
+        power = monster.fighter.powers[number - 1]
+        if power.range != "self" and not chosen:
+            raise Refused(Text("Choose a target.", "Välj ett mål."))
+        if power.range != "self" and any(map(table.is_in_sight, chosen)):
+            reveal(changing, table, monster)
+        script = using(Use.of_power(power), monster.fighter, [each.fighter for each in chosen])
+        about = [monster, *table.load(target.who.uid for target in script.targets)]
+        title = Text.join([monster.called, power.name], ": ")
+        return run(changing, open_play(changing, table, script, title, about), AutoRoll.of([monster]))

@@ -31,7 +31,7 @@ def reroll(
     faces: Sequence[int] = (),
     token: FormToken = None,
 ) -> None:
-    """If the roll also affects another player's character this only asks; the GM's own call is the nod."""
+    """Where it `needs_nod` this only asks, and the GM's own call is the nod."""
     with change(actor, token) as changing:
         visibility = sight_of(changing, roll_id)
         roll, character = visibility.roll, visibility.table.commanded(creature)

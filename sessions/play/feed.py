@@ -125,6 +125,7 @@ class Card:
     reason: str = ""
     link: str = ""
     news: Sequence[Text] = ()
+    remarks: Sequence[Text] = ()
     whispered_to: str = ""
     is_secret: bool = False
     is_reversed: bool = False
@@ -231,6 +232,7 @@ def _card(table: TableAccess, entry: LogEntry, lines: tuple[RollLine, ...]) -> C
     card.may_undo = table.member.is_gm and entry.can_be_undone
     if play := getattr(entry, "play", None):
         card.text, card.news = play.title, tuple(play.told)
+        card.remarks = tuple(play.remarks_for(table.member))
     elif message := getattr(entry, "message", None):
         card.is_removed, card.may_remove = bool(message.removed_by_id), may_remove(table.member, entry)
         card.text = _REMOVED if card.is_removed else Text.same(message.text)

@@ -7,14 +7,17 @@ from django.db.models import Max
 
 from campaign.change import CampaignChange, FormToken, change, gm_change
 from campaign.models import LogEntry, LogKind, Member, Undo
+from campaign.warnings import warn
 from characters.models import Creature
-from characters.vitals.effects import end_until
+from characters.vitals.effects import end, end_until
 from characters.vitals.history import record
 from monsters.access import encounter_of, entry_of
 from monsters.actions.spawning import spawn
 from monsters.models import Individual
 from rolls.models import Audience, Roll, State
 from rules.numbers import Part
+from rules.play import deeds, reminders
+from rules.play.effect_states import ATTACHED
 from rules.play.stances import DELAYED_INITIATIVE
 from rules.play.trials import Initiative, Try
 from rules.terms import NUMBERS
@@ -23,7 +26,7 @@ from sessions.models import Combatant, Fight, Slot
 from sessions.play.numbering import number_in_order_of_sight
 from sessions.play.plays import AutoRoll, open_play, run
 from sessions.play.table_access import TableAccess, Uid, player_of
-from sessions.play.turns import advance, begin_when_ready
+from sessions.play.turns import advance, begin_when_ready, hand_on_place
 
 MAX_COMBATANTS = 100
 
@@ -56,8 +59,11 @@ def start_fight(
         entry = changing.log(LogKind.FIGHT, Text("A fight breaks out", "Strid bryter ut"), at_table=True)
         slots = _add_slots(changing, fight, arrivals, players_roll)
         if surprised:
+            leaders = TableAccess(changing.actor).state.creatures(each.creature_ids[0] for each in slots)
             caught = [
-                each for each in slots if each.members[0].creature.is_monster == (surprised == "monsters")
+                slot
+                for slot, leader in zip(slots, leaders, strict=True)
+                if leader.is_monster == (surprised == "monsters") and not leader.fighter.is_alert
             ]
             _count_round_as_had(fight, caught)
         begin_when_ready(changing)
@@ -125,6 +131,9 @@ def _add_slots(changing: CampaignChange, fight: Fight, arrivals: Arrivals, playe
         for each in band
     )
     fight.reload_order()
+    leaders = (band[0].fighter for band in bands.values() if band[0].is_monster)
+    for text in dict.fromkeys(text for each in leaders for text in reminders.at(each, "appears")):
+        changing.log(LogKind.FIGHT, text, at_table=True, secret=True)
     return sorted((slot for slot in fight.order if slot in slots), key=lambda slot: slot.pk)
 
 
@@ -171,6 +180,8 @@ def delay(actor: Member, creature: Uid, token: FormToken = None, *, faces: Seque
         slot = table.require_slot(waiter)
         if slot != fight.acting_for(changing.actor) or slot.next_roll_id:
             raise Refused(Text("That is done on one's own turn.", "Det gör man i sitt eget drag."))
+        if deeds.ACTION in slot.deeds_of(waiter.pk):
+            warn(deeds.HAS_ACTED.format(name=waiter.name))
         bonus = Part(Text("Gave up the action", "Avstod från handlingen"), DELAYED_INITIATIVE)
         slot.next_roll = _roll_initiative(changing, [waiter], False, bonus, faces=faces)[str(waiter.uid)]
         was_owed, slot.turns_owed = slot.turns_owed, max(0, slot.turns_owed - 1)
@@ -196,6 +207,7 @@ def take_out(changing: CampaignChange, table: TableAccess, leaver: Creature) -> 
     if len(slot.members) == 1:
         was_acting = fight.acting_id == slot.pk
         Roll.objects.filter(pk=slot.roll_id, state=State.UNROLLED).update(void=True)
+        hand_on_place(fight, slot)
         slot.delete()
         fight.reload_order()
         if was_acting:
@@ -212,7 +224,7 @@ def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormTok
         )
         for each in table.load(creatures):
             secret = table.require_slot(each).hidden
-            record(
+            entry = record(
                 changing,
                 each,
                 LogKind.FIGHT,
@@ -222,6 +234,16 @@ def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormTok
                 same_sheet=True,
             )
             Combatant.objects.filter(creature=each).update(fled=fled)
+            # One who flees lets go, and one who returns is no longer driven.
+            end(
+                changing,
+                entry,
+                (
+                    row
+                    for row in each.affected
+                    if (row.lasting.key == ATTACHED if fled else row.lasting.does.flees)
+                ),
+            )
 
 
 def set_hidden(actor: Member, creature: Uid, hidden: bool, token: FormToken = None) -> None:

@@ -14,8 +14,11 @@ from characters.vitals.history import apply_vital_events, record, tie_together
 from characters.vitals.wounds import deal_damage, give_healing
 from rules.character.vitals import STATES, Event, Kind
 from rules.play.effect_states import EffectState
+from rules.play.stage import End
 from rules.terms import NUMBERS
 from rules.text import Refused, Text, unsigned
+from sessions.play.last_round import settle_last_round
+from sessions.play.outcomes import bring_to_an_end
 from sessions.play.plays import save_if_monster
 from sessions.play.table_access import TableAccess, Uid
 
@@ -92,8 +95,10 @@ def hurt_or_heal(
         table = TableAccess(changing.actor)
         [subject] = table.load([creature])
         _show_state(changing, table, subject)
+        before = subject.vitals
         entry = (give_healing if heal else deal_damage)(changing, subject, amount)
         save_if_monster(changing, subject)
+        settle_last_round(changing, entry, subject, before)
         return entry
 
 
@@ -121,7 +126,9 @@ def add_condition(
                 at_table=True,
                 secret=secret,
             )
-            effects.add_effect(changing, each, entry, lasting)
+            effects.add_effect(
+                changing, each, entry, lasting.laid_at(table.fight.place if table.fight else "")
+            )
             entries.append(entry)
         tie_together(entries)
 
@@ -150,18 +157,21 @@ def end_condition(actor: Member, creature: Uid, ongoing_id: int, token: FormToke
             at_table=True,
             secret=secret,
         )
-        key = row.lasting.key
-        effects.end(
-            changing,
-            entry,
-            [each for each in subject.affected if each == row or (key and each.lasting.key == key)],
-        )
+        lasting = row.lasting
+        if lasting.key:
+            bring_to_an_end(
+                changing, entry, End(subject.who, lasting.key, lasting.serial * lasting.is_placed)
+            )
+        else:
+            effects.end(changing, entry, [row])
+        for held in lasting.holds:
+            bring_to_an_end(changing, entry, End(held, lasting.key))
         return entry
 
 
 def may_end(member: Member, lasting: EffectState, author_id: int) -> bool:
     """A stance runs its course: ending it early would keep its gain and drop its price."""
-    is_own_effect = author_id == member.pk and not (lasting.until or lasting.helpless)
+    is_own_effect = author_id == member.pk and not (lasting.until or lasting.helpless or lasting.dc)
     return member.is_gm or is_own_effect
 
 

@@ -22,8 +22,8 @@ def hero_obstacle(campaign: Campaign, creature: Creature) -> Text | None:
         return Text("{name} has no hero points.", "{name} har inga hjältepoäng.").format(name=creature.name)
     if any(lasting.key == SPENT for lasting in creature.effects):
         reason = Text(
-            "One hero point a turn: {name} can spend the next on their own turn.",
-            "Ett hjältepoäng per drag: {name} kan använda nästa i sitt eget drag.",
+            "One hero point a turn: {name} can spend the next when this turn is over.",
+            "Ett hjältepoäng per drag: {name} kan använda nästa när det här draget är slut.",
         )
         return reason.format(name=creature.name)
     return None

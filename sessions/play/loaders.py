@@ -9,7 +9,7 @@ from django.db.models import BigIntegerField, Exists, Func, OuterRef, Q, QuerySe
 from accounts.models import User
 from campaign.models import LogEntry, LogKind, Member
 from characters.loaders import characters_of, with_sheet_data
-from characters.models import Character, Creature, RollParticipant, VitalEvent
+from characters.models import ActiveEffect, Character, Creature, RollParticipant, VitalEvent
 from characters.vitals.history import latest_play
 from common import statements
 from common.json_rows import RowsOf
@@ -167,7 +167,8 @@ def slots(fight_id: Argument) -> models.QuerySet[Slot]:
 def combatants(fight_id: Argument) -> models.QuerySet[Combatant]:
     combatants = Combatant.objects.filter(slot__fight=fight_id).select_related("creature__individual")
     unused = ("attributes", "stated", "checkpoint", "individual__stored_block", "individual__notes")
-    return combatants.defer(*(f"creature__{each}" for each in unused))
+    affected = RowsOf(ActiveEffect.objects.active(), "creature", to="creature")
+    return combatants.defer(*(f"creature__{each}" for each in unused)).annotate(_affected=affected)
 
 
 _FIGHT_STAMP = """

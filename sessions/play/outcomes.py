@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from campaign.change import CampaignChange
-from campaign.models import Consequence
+from campaign.models import Consequence, LogEntry
 from characters.loaders import characters_of
 from characters.losses import actions as loss_actions
 from characters.models import ActiveEffect, Creature, Ending, VitalEvent
@@ -91,8 +91,23 @@ def reconcile(
                     amount=outcome.event.amount, face=outcome.event.face
                 )
     for step, outcome in outcomes.items():
-        if step not in stored:
+        if step in stored:
+            continue
+        if isinstance(outcome, End):
+            bring_to_an_end(changing, play.entry, outcome, step)
+        else:
             _bring_about(changing, play, step, outcome, creatures[outcome.who.uid])
+
+
+def bring_to_an_end(changing: CampaignChange, entry: LogEntry, what: End, step: str = "") -> None:
+    """Its bearer need not be among those whom the entry is about."""
+    rows = ActiveEffect.objects.active().filter(
+        creature__campaign=changing.campaign,
+        creature__uid=what.who.uid,
+        stored__key=what.key,
+        entry__lt=entry,
+    )
+    end(changing, entry, (row for row in rows if what.serial in (0, row.lasting.serial)), step=step)
 
 
 def _take_back(changing: CampaignChange, row: Consequence) -> None:
@@ -111,12 +126,8 @@ def _bring_about(
         case VitalChange():
             VitalEvent.of(creature, entry, outcome.event, step=step, position=outcome.position).save()
         case AddEffect():
-            add_effect(changing, creature, entry, outcome.lasting, step=step, start=play.at_round)
-        case End():
-            rows = ActiveEffect.objects.active().filter(
-                creature=creature, stored__key=outcome.key, entry__lt=entry
-            )
-            end(changing, entry, rows, step=step)
+            lasting = outcome.lasting.laid_at(play.at_place)
+            add_effect(changing, creature, entry, lasting, step=step, start=play.at_round)
         case Drain():
             _drain(changing, play, step, creature, outcome.takes)
         case Learn(success=False):

@@ -16,9 +16,10 @@ from rules.play.questions import Question, Result
 from rules.play.stage import Stage
 from rules.play.trials import Check, FreeRoll, Initiative
 from rules.text import Refused, Text, unsigned
-from sessions.models import Play
+from sessions.models import FollowUp, Play
 from sessions.play import loaders
 from sessions.play.hero_points import waits_for_boost
+from sessions.play.last_round import settle_last_round
 from sessions.play.outcomes import branch_of, fold_new_wounds, reconcile
 from sessions.play.table_access import TableAccess, player_of
 
@@ -52,8 +53,10 @@ def open_play(
     audience: str = Audience.ALL,
     reason: str = "",
     undo: Undo = Undo.GM,
+    reminders: Iterable[Text] = (),
+    follows: LogEntry | None = None,
 ) -> Play:
-    """Log the play. Add whatever it costs to its entry, and then `run` it."""
+    """Log the play. Add whatever it costs to its entry, and then `run` it. `reminders` are for the GM."""
     about = list({creature.pk: creature for creature in creatures}.values())
     if about and not any(map(table.is_in_sight, about)):
         audience = Audience.GM
@@ -88,7 +91,11 @@ def open_play(
         title_en=title.en,
         title_sv=title.sv,
         at_round=changing.campaign.rounds_passed,
+        at_place=table.fight.place if table.fight else "",
+        remarks=[[text.en, text.sv, True] for text in dict.fromkeys(reminders)],
     )
+    if follows:
+        statements.insert([FollowUp(entry=follows, follower=entry)])
     return statements.insert([play])[0]
 
 
@@ -144,10 +151,12 @@ def _refold(
     changing: CampaignChange, entry: LogEntry, creatures: Iterable[Creature], auto_roll: AutoRoll
 ) -> None:
     for creature in creatures:
+        before = creature.vitals
         replay(creature, entry)
         notify(changing, creature)
         if auto_roll.monsters:
             save_if_monster(changing, creature)
+        settle_last_round(changing, entry, creature, before)
 
 
 def save_if_monster(changing: CampaignChange, creature: Creature) -> None:

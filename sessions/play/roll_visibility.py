@@ -155,4 +155,4 @@ class RollVisibility:
     @property
     def needs_nod(self) -> bool:
         others = [each for each in self.concerned if player_of(each) not in (None, self.viewer)]
-        return bool(others) and not self.viewer.is_gm
+        return bool(others) and not self.viewer.is_gm and self.viewer.campaign.options.fate_needs_nod

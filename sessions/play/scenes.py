@@ -14,6 +14,7 @@ from rules.text import Refused, Text
 from sessions.models import Fight, GameSession
 from sessions.play.deciding import keep_all_undecided
 from sessions.play.table_access import TableAccess
+from sessions.play.turns import end_what_is_spent
 from sessions.schedule.actions import next_number
 
 
@@ -74,6 +75,7 @@ def end_fight(actor: Member, token: FormToken = None) -> LogEntry:
         Fight.objects.filter(pk=fight.pk).delete()
         entry = _close(changing, LogKind.FIGHT, Text("The fight is over", "Striden är över"))
         end_until(changing, entry, combatants, "turn", "fight")
+        end_what_is_spent(changing, fight, entry)
         return entry
 
 

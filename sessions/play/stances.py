@@ -7,13 +7,15 @@ from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.models import Creature
 from characters.vitals.effects import add_effect
 from characters.vitals.history import apply_vital_events, record
+from characters.vitals.replay import reword
 from rules.character import abilities
 from rules.character.vitals import NOT_DYING, Event, Kind
-from rules.play import stances
+from rules.play import deeds, stances
 from rules.play.effect_states import EffectState
 from rules.play.fighters import Fighter
 from rules.text import Refused, Text
 from sessions.play import loaders
+from sessions.play.acting import act
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.table_access import TableAccess, Uid
 
@@ -49,14 +51,21 @@ def _take(
     stance: Callable[[Fighter, TableAccess], EffectState],
     boosted: bool,
     token: FormToken,
+    *,
+    before_attack: bool = False,
+    takes_action: bool = False,
 ) -> LogEntry:
     with change(actor, token) as changing:
         table = TableAccess(changing.actor)
         taker = table.commanded(creature)
-        table.require_slot(taker)
+        slot = table.require_slot(taker)
         taker.fighter.check_can_act()
+        if before_attack:
+            deeds.check_may_take_stance(slot.deeds_of(taker.pk))
         lasting = stance(taker.fighter, table)
         entry = announce(changing, table, taker, LogKind.STANCE, lasting.name, boosted=boosted)
+        if takes_action and (remarks := act(changing, table, entry, [taker])):
+            reword(entry, Text.join([entry.text, *remarks], ". "))
         add_effect(changing, taker, entry, lasting)
         return entry
 
@@ -64,13 +73,22 @@ def _take(
 def fight_defensively(
     actor: Member, creature: Uid, token: FormToken = None, *, boosted: bool = False
 ) -> LogEntry:
-    return _take(actor, creature, lambda own, table: stances.defensively(boosted), boosted, token)
+    return _take(
+        actor, creature, lambda own, table: stances.defensively(boosted), boosted, token, before_attack=True
+    )
 
 
 def use_expertise(
     actor: Member, creature: Uid, amount: int, token: FormToken = None, *, boosted: bool = False
 ) -> LogEntry:
-    return _take(actor, creature, lambda own, table: stances.expertise(own, amount, boosted), boosted, token)
+    return _take(
+        actor,
+        creature,
+        lambda own, table: stances.expertise(own, amount, boosted),
+        boosted,
+        token,
+        before_attack=True,
+    )
 
 
 def dodge(
@@ -95,7 +113,7 @@ def raise_shield(actor: Member, creature: Uid, token: FormToken = None) -> LogEn
             Text("There is no untrained shield to raise.", "Det finns ingen otränad sköld att lyfta.")
         )
 
-    return _take(actor, creature, stance, False, token)
+    return _take(actor, creature, stance, False, token, takes_action=True)
 
 
 def borrow_feat(actor: Member, creature: Uid, feat: str, token: FormToken = None) -> LogEntry:

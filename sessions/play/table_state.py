@@ -16,6 +16,7 @@ from characters.models import Character, Creature, RollParticipant
 from characters.models.creatures import IN_PLAY
 from common.json_rows import rows_in
 from rolls.models import Attempt, Roll
+from rules.character.build import level_of
 from sessions.models import Fight, GameSession
 from sessions.play import loaders
 
@@ -55,7 +56,13 @@ def _as_turns_see(creature: Creature) -> tuple[Any, ...]:
         creature.archetype,
         creature.portrait_version,
     )
-    return _as_rolls_see(creature), creature.vitals, as_character
+    return (
+        _as_rolls_see(creature),
+        creature.vitals,
+        as_character,
+        level_of(creature.points_received),
+        [row.pk for row in creature.affected],
+    )
 
 
 def _recall(known: dict[Hashable, Any], key: Hashable, work_out: Callable[[], Value]) -> Value:

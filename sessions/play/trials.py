@@ -11,12 +11,14 @@ from rolls.models import Audience
 from rules.character.vitals import NOT_DYING
 from rules.magic import learning, turning
 from rules.numbers import Number, Part
-from rules.play import trials
+from rules.play import reminders, struggles, trials
 from rules.play.fighters import SITUATION
 from rules.play.questions import Who
 from rules.play.trials import Try
 from rules.text import Refused, Text
+from sessions.play.acting import take_action
 from sessions.play.answers import BY_SERVER
+from sessions.play.follow_ups import struggle
 from sessions.play.plays import AutoRoll, open_play, run
 from sessions.play.table_access import TableAccess, Uid, player_of
 
@@ -24,6 +26,7 @@ _NAMED = Text.same("{name}: {what}")
 
 
 def _try(creature: Creature, number: str, modifier: int = 0) -> Try:
+    creature.fighter.check_can_test(number)
     return Try(creature.who, creature.fighter.test(number, modifier))
 
 
@@ -51,7 +54,15 @@ def roll_test(
             if number == "initiative"
             else trials.Check((attempt,), dc, unasked=True)
         )
-        play = open_play(changing, table, script, title, [roller], audience=audience)
+        play = open_play(
+            changing,
+            table,
+            script,
+            title,
+            [roller],
+            audience=audience,
+            reminders=reminders.on_test(roller.fighter, number),
+        )
         return run(changing, play, AutoRoll.of([roller], faces))
 
 
@@ -73,13 +84,23 @@ def request_test(
         asked = table.load(creatures)
         if not asked:
             raise Refused(Text("Choose who is to roll.", "Välj vilka som ska slå."))
+        asked = [each for each in asked if each.fighter.can_test(number)] or asked
         is_private = audience in (Audience.ROLLER, Audience.BLIND)
         entries = []
         for group in [[each] for each in asked] if is_private else [asked]:
             tries = tuple(_try(each, number, modifier) for each in group)
             title = Text("The GM asks for {what}", "SL ber om {what}").format(what=tries[0].number.label)
             script = trials.Check(tries, dc, dc_secret and dc is not None)
-            play = open_play(changing, table, script, title, group, audience=audience, reason=reason)
+            play = open_play(
+                changing,
+                table,
+                script,
+                title,
+                group,
+                audience=audience,
+                reason=reason,
+                reminders=(text for each in group for text in reminders.on_test(each.fighter, number)),
+            )
             entries.append(
                 run(changing, play, AutoRoll.of(each for each in group if _is_gms(each, play.audience)))
             )
@@ -165,7 +186,32 @@ def give_first_aid(
         play = open_play(
             changing, table, script, title.format(name=healer.name, patient=dying.name), [healer, dying]
         )
+        take_action(changing, table, play, [healer])
         return run(changing, play, AutoRoll.of([healer], faces))
+
+
+def break_free(
+    actor: Member, creature: Uid, number: str, token: FormToken = None, *, faces: Sequence[int] = ()
+) -> LogEntry:
+    with change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        stuck = table.commanded(creature)
+        script = struggles.escape(stuck.fighter, number)
+        title = Text("{name} tries to break free", "{name} försöker ta sig loss").format(name=stuck.name)
+        play = open_play(changing, table, script, title, [stuck])
+        take_action(changing, table, play, [stuck])
+        return run(changing, play, AutoRoll.of([stuck], faces))
+
+
+def grant_new_save(actor: Member, creature: Uid, condition_id: int, token: FormToken = None) -> LogEntry:
+    """To one who is charmed, and has been threatened or asked something lethal."""
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        bearer = table.commanded(creature)
+        effect = next((row.lasting for row in bearer.affected if row.pk == condition_id), None)
+        if not (effect and effect.yields_to_threats):
+            raise Refused(Text("No save is needed now.", "Det behövs inget räddningsslag nu."))
+        return struggle(changing, table, bearer, effect, struggles.threatened_save(bearer.fighter, effect))
 
 
 def try_waking(
@@ -193,16 +239,16 @@ def turn_evil(
             raise Refused(reason)
         believer.fighter.check_can_act()
         assert believer.sheet.turning
-        foes = [each for each in table.in_fight() if table.is_in_sight(each) and each.fighter.can_be_turned]
+        gone = {each.creature_id for each in table.fight.combatants if each.fled} if table.fight else ()
+        in_sight = (each for each in table.in_fight() if table.is_in_sight(each) and each.pk not in gone)
+        foes = [each for each in in_sight if each.fighter.can_be_turned]
         foes.sort(key=lambda foe: foe.fighter.evil_value)
         number = believer.sheet.turning.plus(Part(SITUATION, modifier))
         script = trials.Turning(Try(believer.who, number), tuple((f.who, f.fighter.evil_value) for f in foes))
         title = _NAMED.format(name=believer.name, what=number.label)
-        return run(
-            changing,
-            open_play(changing, table, script, title, [believer, *foes]),
-            AutoRoll.of([believer], faces),
-        )
+        play = open_play(changing, table, script, title, [believer, *foes])
+        take_action(changing, table, play, [believer])
+        return run(changing, play, AutoRoll.of([believer], faces))
 
 
 def study_spell(

@@ -5,13 +5,16 @@ from django.utils.translation import gettext as _
 
 from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, LogKind, Member, Undo
-from characters.vitals.effects import end_until
-from characters.vitals.rests import TimePreview
+from characters.models import ActiveEffect
+from characters.vitals.effects import end
+from characters.vitals.passing import TimePreview, ran_out
 from common import statements
 from rolls.actions import attempt
 from rolls.models import State
+from rules.play.effect_states import LAST_ROUND, SPENT
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot, TurnTaken
+from sessions.play import follow_ups
 from sessions.play.deciding import keep_all_undecided
 from sessions.play.table_access import TableAccess, commands
 
@@ -56,14 +59,28 @@ def advance(
     if not is_first and keep_all_undecided(changing):
         fight.reload_order()  # A blow may have felled the next in turn.
     entry = _log_turn(changing, fight, undo)
-    round_before, news = fight.round, []
-    fight.acting = _next_in_round(changing, fight, entry)
+    _end_turn(changing, fight, entry)
+    round_before, news = fight.round, list[Text]()
+    fight.acting = _next_in_round(changing, fight, entry, news)
     if not fight.acting:
-        news = _new_round(changing, fight, entry)
-        fight.acting = _next_in_round(changing, fight, entry)
+        news += _new_round(changing, fight, entry)
+        fight.acting = _next_in_round(changing, fight, entry, news)
     statements.update(fight, "round", "has_begun", "acting_id")
-    entry.at_table = is_first or fight.round != round_before
+    entry.at_table = is_first or fight.round != round_before or bool(news)
     _name_turn(entry, Text.join([round_name(fight), *news], ". "), fight.acting)
+
+
+def _end_turn(changing: CampaignChange, fight: Fight, entry: LogEntry) -> None:
+    acting = [each.creature for each in fight.combatants if each.slot_id == fight.acting_id]
+    conjurers = [each.pk for each in acting if any(effect.strike for effect in each.effects)]
+    if conjurers and follow_ups.strike_unbidden(changing, entry, conjurers):
+        keep_all_undecided(changing)
+        fight.reload_order()
+    end(changing, entry, (row for row in _effects_in(fight) if row.lasting.key == SPENT))
+
+
+def _effects_in(fight: Fight) -> list[ActiveEffect]:
+    return [row for each in fight.combatants for row in each.creature.affected]
 
 
 def _log_turn(changing: CampaignChange, fight: Fight, undo: Undo, secret: bool = False) -> LogEntry:
@@ -75,7 +92,7 @@ def _log_turn(changing: CampaignChange, fight: Fight, undo: Undo, secret: bool =
 
 def round_name(fight: Fight, acting: Slot | None = None) -> Text:
     """A turn that is owed may be from an earlier round than the fight has come to."""
-    number = acting.had_round - acting.turns_owed + 1 if acting and acting.turns_owed else fight.round
+    number = acting.turn if acting and acting.turns_owed else fight.round
     wording = (
         Text("Round {number}", "Runda {number}") if number else Text("Surprise round", "Överraskningsrunda")
     )
@@ -89,23 +106,61 @@ def _name_turn(entry: LogEntry, of_round: Text, acting: Slot | None) -> None:
     statements.update(entry, "text_en", "text_sv", "at_table")
 
 
-def _next_in_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> Slot | None:
+def _next_in_round(changing: CampaignChange, fight: Fight, entry: LogEntry, news: list[Text]) -> Slot | None:
+    """What ends on the way there is added to `news`."""
     reached, found = [], None
     for slot in fight.order:
         if slot.had_round < fight.round and not found:
+            news += _reach(changing, fight, entry, slot)
             slot.had_round = fight.round
             slot.turns_owed += slot.hidden and slot.takes_turns
             reached.append(slot)
             found = slot if slot.takes_turns and not slot.hidden else None
     if reached:
         statements.update_all(reached, "had_round", "turns_owed")
-        end_until(changing, entry, [pk for slot in reached for pk in slot.creature_ids], "turn")
     return found
+
+
+def _reach(changing: CampaignChange, fight: Fight, entry: LogEntry, slot: Slot) -> list[Text]:
+    now, place, own = changing.campaign.rounds_passed, str(slot.uid), slot.creature_ids
+    rows = _effects_in(fight)
+    spent = [row for row in rows if row.lasting.place == place and row.is_spent_by(now)]
+    stances = [
+        row
+        for row in rows
+        if row.creature_id in own and row.lasting.until == "turn" and row.lasting.key != SPENT
+    ]
+    end(changing, entry, [*spent, *stances])
+    for row in (*spent, *stances):
+        row.creature.affected.remove(row)
+        row.creature.__dict__.pop("effects", None)
+    # Its turn goes to the save, so it is passed over even if that frees it.
+    follow_ups.save_at_their_turn(changing, entry, (each.creature for each in slot.members))
+    return ran_out(spent)
+
+
+def hand_on_place(fight: Fight, leaving: Slot) -> None:
+    """What would have ended at its place ends at the next."""
+    later = fight.order[fight.order.index(leaving) + 1 :]
+    for row in _effects_in(fight) if later else ():
+        if row.lasting.place == str(leaving.uid):
+            row.stored["place"] = str(later[0].uid)
+            row.save(update_fields=["stored"])
+
+
+def end_what_is_spent(changing: CampaignChange, fight: Fight, entry: LogEntry) -> None:
+    """When the fight is over, and its places with it."""
+    now = changing.campaign.rounds_passed
+    end(
+        changing,
+        entry,
+        (row for row in _effects_in(fight) if row.is_spent_by(now) or row.lasting.key == LAST_ROUND),
+    )
 
 
 def _new_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> list[Text]:
     fight.round += 1
-    news = TimePreview(changing, 1).happen(entry)
+    news = TimePreview(changing, 1).happen(entry, in_turns=True)
     for slot in fight.slots.filter(next_roll__state=State.DONE):
         assert slot.next_roll_id
         slot.roll_id, slot.next_roll = slot.next_roll_id, None

@@ -140,6 +140,10 @@
   function showProblems(form, problems) {
     const button = lastSent.get(form).button ?? form.querySelector("button:not([type=button])");
     const row = button?.closest("li");
+    if (problems[0]?.matches(".toast")) {
+      for (const panel of lastSent.get(form).panels) panel.hidePopover();
+      return showToast(problems[0]);
+    }
     if (!hasRoom(form)) return problems.forEach((each) => showToast(each.textContent));
     for (const problem of problems) {
       problem.id = problem.dataset.problem = `problem-${++problemCount}`;

@@ -32,14 +32,12 @@
     }
     if (die() && die() !== heard) play("triangle", 900, 640, 1100, 760);
     [turn, heard] = [mark(), die()];
-    document.body.classList.toggle("acted", sessionStorage.acted === turn);
     const place = find("#turn-order [aria-current]");
     if (place && place !== acting) place.parentElement.scrollTop = (place.previousElementSibling ?? place).offsetTop;
     acting = place;
   }
 
   document.addEventListener("page:saved", ({ target }) => {
-    if (target.matches(".attack, #hand-magic *")) sessionStorage.acted = mark();
     if (!target.closest("#feed")) find("#feed").scrollTop = 0;
     refresh();
   });

@@ -3,13 +3,14 @@
 from typing import Annotated, ClassVar
 from uuid import UUID
 
+from django.http import Http404
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
 from campaign.change import FormToken
 from campaign.models import LogEntry, Member
 from characters.vitals.forms import MAX_DAMAGE
-from common.inputs import Ask, Flag, Given, Key, PathId, one_of, text, whole
+from common.inputs import Ask, Flag, Given, Id, Key, PathId, one_of, text, whole
 from rules import dice
 from rules.character.vitals import STATES, Condition
 from rules.magic import casts
@@ -18,8 +19,9 @@ from rules.play.attacks import BOOSTS, Tactics
 from rules.tables.entries import MAX_BONUS
 from rules.terms import DEFENCES
 from rules.text import Text
-from sessions.play import attacks, casting, chat, fights, gm_overrides, stances, trials
+from sessions.play import attacks, casting, chat, dangers, fights, gm_overrides, stances, trials
 from sessions.play.table_access import TableAccess
+from table.actions import fields
 from table.actions.declaring import CREATURE, Actions, OwnPage
 from table.actions.fields import Audience, Creatures, Dc, Dice, Modifier, SomeCreatures, WithFaces, WithReason
 
@@ -65,10 +67,11 @@ class NewAttack(Aim):
     )
     boost: Annotated[str, one_of(BOOSTS)] | None = None
     whole_band: Flag = False
+    silver: Flag = Field(False, description="The weapon is of silver.")
 
     def tactics(self) -> Tactics:
         figures = self.metres, self.modifier, self.power_attack, self.miss_chance
-        return Tactics(self.defence or "", *figures, self.boost or "")
+        return Tactics(self.defence or "", *figures, self.boost or "", self.silver)
 
 
 @actions.add(CREATURE + "attack/", _API + "/attack")
@@ -85,6 +88,7 @@ class NewCast(WithFaces):
     metamagic: list[Annotated[str, one_of(casts.METAMAGIC)]] = []
     heighten_by: Annotated[int, whole(0, MAX_GRADE)] = 0
     boost: Annotated[str, one_of(casts.BOOSTS)] | None = None
+    condition_id: Id | None = Field(None, description="To end an effect that lies on a thing or a place.")
 
     def manner(self) -> casts.Manner:
         metamagic = frozenset([*self.metamagic, *(["heighten"] if self.heighten_by else [])])
@@ -95,14 +99,21 @@ class NewCast(WithFaces):
 def cast(by: Member, token: FormToken, creature_id: UUID, given: NewCast) -> LogEntry:
     """A spell or a miracle."""
     return casting.cast_effect(
-        by, creature_id, given.key, given.target_ids, given.manner(), token, faces=given.faces
+        by,
+        creature_id,
+        given.key,
+        given.target_ids,
+        given.manner(),
+        token,
+        faces=given.faces,
+        condition_id=given.condition_id,
     )
 
 
 @actions.add(CREATURE + "breathe/", _API + "/breathe", for_gm=True)
 def breathe(by: Member, token: FormToken, creature_id: UUID, given: Aim) -> None:
     """For a GM: a monster's breath."""
-    attacks.breathe(by, creature_id, given.target_ids, token, faces=given.faces)
+    dangers.breathe(by, creature_id, given.target_ids, token, faces=given.faces)
 
 
 @actions.add(CREATURE + "turn-evil/", _API + "/turn-evil", has_receipt=True)
@@ -201,6 +212,72 @@ class FirstAid(WithFaces):
 @actions.add(CREATURE + "first-aid/", _API + "/first-aid")
 def give_first_aid(by: Member, token: FormToken, creature_id: UUID, given: FirstAid) -> None:
     trials.give_first_aid(by, creature_id, given.target_id, token, faces=given.faces)
+
+
+class Rescue(Given):
+    creature_id: Annotated[
+        UUID,
+        Ask(
+            _("Who"),
+            choices=lambda table: fields.named(
+                each for each in fields.everyone(table) if not each.vitals.is_dying
+            ),
+        ),
+    ]
+    target_id: Annotated[
+        UUID,
+        Ask(
+            _("Helps"),
+            choices=lambda table: (
+                fields.named(each for each in fields.everyone(table) if each.vitals.is_dying)
+                or [("", _("Nobody is dying"))]
+            ),
+        ),
+    ]
+
+
+@actions.add("first-aid/", for_gm=True, own_page=OwnPage(_("First aid"), _("Roll"), remembers="creature_id"))
+def arrange_first_aid(by: Member, token: FormToken, given: Rescue) -> None:
+    trials.give_first_aid(by, given.creature_id, given.target_id, token)
+
+
+class Escape(WithFaces):
+    key: Key = Field(description="One of the creature's `escapes`.", examples=["action.escape"])
+
+
+@actions.add(CREATURE + "break-free/", _API + "/break-free")
+def break_free(by: Member, token: FormToken, creature_id: UUID, given: Escape) -> None:
+    """For one who is stuck."""
+    trials.break_free(by, creature_id, given.key, token, faces=given.faces)
+
+
+@actions.add(
+    CREATURE + "conditions/<int:condition_id>/save/", _API + "/conditions/{condition_id}/save", for_gm=True
+)
+def grant_new_save(by: Member, token: FormToken, creature_id: UUID, condition_id: PathId) -> None:
+    """For a GM: one who is charmed has been threatened, or asked something lethal."""
+    trials.grant_new_save(by, creature_id, condition_id, token)
+
+
+class PowerUse(Given):
+    target_ids: Annotated[Creatures, Ask(_("On whom?"), choices=fields.at_the_table)] = []
+
+
+def _power_name(table: TableAccess, creature_id: UUID, number: int) -> Text:
+    if power := table.known([creature_id])[0].fighter.powers[number - 1 : number]:
+        return power[0].name
+    raise Http404
+
+
+@actions.add(
+    CREATURE + "powers/<int:number>/",
+    _API + "/powers/{number}",
+    for_gm=True,
+    own_page=OwnPage(_("Trait"), _("Use"), _power_name),
+)
+def use_power(by: Member, token: FormToken, creature_id: UUID, number: PathId, given: PowerUse) -> None:
+    """For a GM: one of a monster's `powers`, counted from 1."""
+    casting.use_power(by, creature_id, number, given.target_ids, token)
 
 
 class Amount(Given):

@@ -47,6 +47,10 @@ def npcs(table: TableAccess) -> Iterable[Creature]:
     return Individual.objects.filter(campaign=table.campaign, is_npc=True, removed=False)
 
 
+def everyone(table: TableAccess) -> list[Creature]:
+    return [*table.party, *table.in_fight(), *npcs(table)]
+
+
 def living_party(table: TableAccess) -> list[UUID]:
     return [each.uid for each in table.party if not each.vitals.is_dead]
 

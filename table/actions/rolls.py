@@ -11,12 +11,12 @@ from campaign.change import FormToken
 from campaign.models import Member
 from characters.gear.forms import Money
 from characters.vitals.forms import MAX_DAMAGE
-from common.inputs import MAX_JSON_ID, Ask, Flag, Given, PathId, whole
+from common.inputs import MAX_JSON_ID, Ask, Flag, Given, PathId, one_of, whole
 from rolls.models import Roll
 from rules import dice
-from rules.terms import BASE_DC
+from rules.terms import BASE_DC, DANGERS
 from rules.text import Refused, Text
-from sessions.play import answers, attacks, chat, fate, trials
+from sessions.play import answers, chat, dangers, fate, trials
 from sessions.play.roll_visibility import RollVisibility
 from sessions.play.table_access import TableAccess
 from table.actions import fields
@@ -86,7 +86,7 @@ def request_test(by: Member, token: FormToken, given: TestRequest) -> None:
 
 
 def _with_npcs(table: TableAccess) -> fields.Choices:
-    return fields.named([*table.party, *table.in_fight(), *fields.npcs(table)])
+    return fields.named(fields.everyone(table))
 
 
 class Side(Given):
@@ -150,12 +150,16 @@ def appraise(by: Member, token: FormToken, given: Appraisal) -> None:
 
 
 class Danger(WithFaces):
-    asked_first: ClassVar = "target_ids", "name", "damage", "dc", "dc_secret", "half_on_save"
+    asked_first: ClassVar = "target_ids", "name", "damage", "kind", "dc", "dc_secret", "half_on_save"
     asks: ClassVar = {"dc": Ask(_("DC of the cover save"), _("Leave it empty if there is no save."), BASE_DC)}
 
     target_ids: TickedCreatures
     name: Annotated[Description, Ask(_("What happens"))]
     damage: Annotated[Dice, Ask(_("Damage"), initial="1t6")]
+    kind: Annotated[
+        Annotated[str, one_of(DANGERS)] | None,
+        Ask(_("Kind of damage"), choices=[(None, "–"), *DANGERS.items()]),
+    ] = None
     dc: Dc | None = Field(None, description="Of the cover save. Leave it out if there is none.")
     dc_secret: SecretDc = False
     half_on_save: Annotated[Flag, Ask(_("A save only halves the damage"))] = False
@@ -166,13 +170,15 @@ class Danger(WithFaces):
     "/dangers",
     for_gm=True,
     own_page=OwnPage(
-        _("Area danger"), _("Roll"), remembers="target_ids name damage dc dc_secret half_on_save"
+        _("Area danger"), _("Roll"), remembers="target_ids name damage kind dc dc_secret half_on_save"
     ),
 )
 def endanger(by: Member, token: FormToken, given: Danger) -> None:
     """For a GM: a trap, a fire or a rockfall."""
     options = given.model_dump(include={"dc", "dc_secret", "half_on_save", "faces"})
-    attacks.endanger(by, given.target_ids, given.name, dice.parse(given.damage), token, **options)
+    dangers.endanger(
+        by, given.target_ids, given.name, dice.parse(given.damage), token, kind=given.kind or "", **options
+    )
 
 
 class Fall(WithFaces):
@@ -184,13 +190,17 @@ class Fall(WithFaces):
 
 @actions.add("fall/", for_gm=True, own_page=OwnPage(_("Fall"), _("Roll"), remembers="target_ids metres"))
 def fall(by: Member, token: FormToken, given: Fall) -> None:
-    attacks.fall(by, given.target_ids, given.metres, token, faces=given.faces)
+    dangers.fall(by, given.target_ids, given.metres, token, faces=given.faces)
+
+
+class RollAnswer(WithFaces):
+    modifier: Modifier = 0
 
 
 @actions.add(ROLL + "answer/", _API + "/answer")
-def answer_roll(by: Member, token: FormToken, roll_id: PathId, given: WithFaces) -> None:
+def answer_roll(by: Member, token: FormToken, roll_id: PathId, given: RollAnswer) -> None:
     """Roll what is `unrolled`. A GM may for anyone."""
-    answers.answer(by, roll_id, given.faces, token)
+    answers.answer(by, roll_id, given.faces, token, modifier=given.modifier)
 
 
 @actions.add(ROLL + "keep/", _API + "/keep")
@@ -214,7 +224,7 @@ class Reroll(WithFaces):
 
 @actions.add(ROLL + "reroll/", _API + "/reroll")
 def reroll(by: Member, token: FormToken, roll_id: PathId, given: Reroll) -> None:
-    """Spend a fate point. If it also affects another player, this asks, and a GM's own call allows it."""
+    """Spend a fate point. Where the campaign wants the GM's nod this asks, and a GM's own call allows it."""
     fate.reroll(by, roll_id, given.creature_id, given.attempts, given.faces, token)
 
 

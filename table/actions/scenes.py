@@ -10,8 +10,7 @@ from campaign.change import FormToken
 from campaign.models import Member
 from characters.vitals import rests
 from common.inputs import Ask, Flag, Given, Id, text
-from rules.character.build import Bonus
-from rules.play.effect_states import EffectState
+from rules.play.conditions import condition, known_conditions
 from rules.text import Refused, Text
 from sessions.models import GameSession
 from sessions.models.table import MAX_TITLE
@@ -89,9 +88,13 @@ def _numbers(table: TableAccess) -> Choices:
     return [(None, "–"), *table.campaign.book.numbers.items()]
 
 
+_CONDITIONS = [(None, _("One of your own")), *((key, each.name) for key, each in known_conditions().items())]
+
+
 class NewCondition(Given):
     creature_ids: TickedCreatures
-    name: Annotated[str, text(60, 1), Ask(_("Condition"))]
+    key: Annotated[str, Ask(_("Condition"), choices=_CONDITIONS)] = ""
+    name: Annotated[str, text(60), Ask(_("Name"), _("Needed only for one of your own."))] = ""
     rounds: Annotated[Rounds | None, Ask(_("How long (optional)"))] = None
     number: Annotated[str, Ask(_("Changes (optional)"), choices=_numbers)] = ""
     modifier: Modifier = 0
@@ -99,6 +102,10 @@ class NewCondition(Given):
 
     @model_validator(mode="after")
     def _has_both_or_neither(self) -> Self:
+        if not (self.key or self.name):
+            raise ValueError from Refused(
+                Text("Choose a condition, or give it a name.", "Välj ett tillstånd, eller ge det ett namn.")
+            )
         if bool(self.number) != bool(self.modifier):
             raise ValueError from Refused(_BOTH_OR_NEITHER)
         return self
@@ -107,10 +114,11 @@ class NewCondition(Given):
 @actions.add(
     "condition/",
     for_gm=True,
-    own_page=OwnPage(_("Condition"), _("Save"), remembers="name rounds_0 rounds_1 number modifier helpless"),
+    own_page=OwnPage(
+        _("Condition"), _("Save"), remembers="key name rounds_0 rounds_1 number modifier helpless"
+    ),
 )
 def add_condition(by: Member, token: FormToken, given: NewCondition) -> None:
-    name = Text.same(given.name)
-    bonuses = (Bonus(given.number, given.modifier, name),) if given.number else ()
-    lasting = EffectState(name, rounds=given.rounds, bonuses=bonuses, helpless=given.helpless)
+    bonus = (given.number, given.modifier) if given.number else None
+    lasting = condition(given.key, Text.same(given.name), given.rounds, bonus, helpless=given.helpless)
     gm_overrides.add_condition(by, given.creature_ids, lasting, token)

@@ -7,8 +7,9 @@ from characters.models import Creature
 from rules import terms
 from rules.character import choices
 from rules.monsters.creature import Strike
+from rules.numbers import Number
 from rules.play import stances
-from rules.play.attacks import BOOSTS, defence_against
+from rules.play.attacks import BOOSTS, defence_against, is_plain_to_hit
 from rules.play.fighters import Fighter
 from rules.text import Text
 from sessions.play.attacks import able_band
@@ -95,6 +96,13 @@ class ActionPanel:
         return stances.most_expertise(self.fighter)
 
     @property
+    def escapes(self) -> list[tuple[Number, int]]:
+        """The tests that can free it, with their DCs."""
+        fighter = self.fighter
+        ways = fighter.stuck_in.does.stuck if fighter.stuck_in and not fighter.is_passed_over else ()
+        return [(fighter.tests[each.test], each.dc) for each in ways if each.test in fighter.tests]
+
+    @property
     def shield_use(self) -> Text | None:
         lasting = stances.untrained_shield(self.fighter)
         return lasting.name if lasting else None
@@ -112,27 +120,38 @@ def _part_in_fight(table: TableAccess, creature: Creature) -> PartInFight | None
         band_size=len(able_band(table, creature)),
         is_acting=slot == table.fight.acting_for(table.member),
         is_hidden=slot.hidden,
-        has_fled=any(each.fled for each in slot.members if each.creature_id == creature.pk),
+        has_fled=any(each.has_fled for each in slot.members if each.creature_id == creature.pk),
     )
 
 
 def _targets(table: TableAccess, creature: Creature) -> tuple[AttackTarget, ...]:
     slots, attacker = table.fight.order if table.fight else (), table.fighter(creature)
-    gone = {each.creature_id for slot in slots for each in slot.members if each.fled}
+    gone = {each.creature_id for slot in slots for each in slot.members if each.has_fled}
     others = [
         each
         for each in table.in_fight() or table.party
-        if each.pk not in gone and each.pk != creature.pk and not each.vitals.is_dead
+        if each.pk not in gone
+        and each.pk != creature.pk
+        and not each.vitals.is_dead
+        and not attacker.spares(each.who)
     ]
     others.sort(key=lambda each: (each.is_monster == creature.is_monster, not each.vitals.can_act))
 
     def target(other: Creature) -> AttackTarget:
         sides = terms.DEFENCES if table.may_read(other) else ()
+        sides = sides if is_plain_to_hit(attacker, table.fighter(other)) else ()
         defences = tuple((side, defence_against(attacker, table.fighter(other), side)) for side in sides)
         # Without its numbers, or every wound would have each viewer's attack drawn anew.
         return AttackTarget(replace(view_of(table, other), vitals=None), defences)
 
-    key = "target", table.member.pk, table.member.role, attacker.who.uid, attacker.evil_value
+    key = (
+        "target",
+        table.member.pk,
+        table.member.role,
+        attacker.who.uid,
+        attacker.evil_value,
+        attacker.sees_invisible,
+    )
     return tuple(table.state.remembered(each, key, partial(target, each)) for each in others)
 
 
@@ -143,11 +162,8 @@ def in_hand(table: TableAccess, turns: TurnOrder | None, chosen: Uid | None) -> 
     has_gone = not is_known and any(str(each.uid) == str(chosen) for each in table.state.out_of_play.values())
     uids = [chosen] if chosen and not has_gone else []
     if turns and turns.acting:
-        uids += [
-            each.uid
-            for each in turns.acting.creatures
-            if each.vitals and each.vitals.can_act and each.state != "fled"
-        ]
+        able = [each.uid for each in turns.acting.creatures if each.vitals and not each.is_passed_over]
+        uids += sorted(able, key=turns.acting.have_acted.__contains__)
     if not viewer.is_gm:
         uids += [each.uid for each in sorted(table.party, key=lambda each: each.vitals.is_dead)]
     mine = (each for each in table.known(uids) if commands(viewer, each))

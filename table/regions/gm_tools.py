@@ -11,7 +11,9 @@ from characters.models import Character
 from common.regions import Drawing, macro
 from journal.stage import pinned_for
 from rules.magic.effects import MAX_GRADE
-from rules.play.fighters import is_test
+from rules.monsters.block import Trait
+from rules.play import reminders
+from rules.play.fighters import Fighter, is_test
 from rules.text import Text
 from sessions.play.table_access import TableAccess
 from sessions.play.warnings import lives_at_stake
@@ -19,6 +21,8 @@ from table.regions.turn_order import TurnOrder, last_turn, view_of
 from table.regions.viewer import Viewer
 
 _PLANNED_SOON = timedelta(hours=24)
+_MOST_REMINDERS = 2
+"""A converted monster can have dozens of traits. Its card has them all."""
 
 
 def _region(page: Drawing, template: str, name: str, key: object, *values: Any) -> Markup:
@@ -38,7 +42,16 @@ def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None) ->
     ]
     has_hero_points = table.campaign.options.hero_points
     return parts | {
-        "tools": region("tools", None, viewer, in_session, bool(turns), previous, lives_at_stake(party)),
+        "tools": region(
+            "tools",
+            None,
+            viewer,
+            in_session,
+            bool(turns),
+            previous,
+            lives_at_stake(party),
+            table.campaign.options.dying,
+        ),
         "ask": region(
             "ask_bar", None, viewer, living, table.remembered("tests", partial(askable_tests, table))
         ),
@@ -58,12 +71,31 @@ def draw_gm_notices(page: Drawing, table: TableAccess, turns: TurnOrder | None) 
         soon = planned.filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON)).first()
         notices.append(notice("no_session", None, viewer, soon and soon.pk, soon and soon.name))
     notices += [notice("wavering", band[0].uid, viewer, band) for band in (turns.wavering if turns else ())]
+    for creature, place, trait in _traits_due(table, turns) if turns else ():
+        uid, words = creature.who.uid, reminders.of_trait(trait)
+        notices.append(notice("trait_due", (uid, place), viewer, uid, place, trait, words, creature.powers))
+    if not turns and (dying := [each.name for each in table.party if each.vitals.is_dying]):
+        notices.append(notice("someone_dying", None, viewer, dying))
     for each in table.party:
         if each.shared_sheet.miracles and (
             prayer := table.state.remembered_rows(each, "prayer", partial(_open_prayer, each))
         ):
             notices.append(notice("prayer", each.uid, each.pk, each.name, *prayer, MAX_GRADE))
     return notices
+
+
+def _traits_due(table: TableAccess, turns: TurnOrder) -> list[tuple[Fighter, int, Trait]]:
+    """Those of the monsters whose turn it is, and of the fallen. Of a sort, the first stands for all."""
+    found: dict[Text, tuple[Fighter, int, Trait]] = {}
+    for slot in turns.slots:
+        for view in (each for each in slot.creatures if each.is_monster and each.state != "fled"):
+            if view.is_down or (slot.is_acting and view.can_act):
+                fighter = table.fighter(table.load([view.uid])[0])
+                for place, trait in enumerate(
+                    reminders.traits_at(fighter, "falls" if view.is_down else "turn")
+                ):
+                    found.setdefault(trait.name, (fighter, place, trait))
+    return list(found.values())[:_MOST_REMINDERS]
 
 
 def _open_prayer(character: Character) -> tuple[int, str] | None:

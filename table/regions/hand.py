@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from characters.models import Creature
 from common.regions import Drawing, macro
-from rules.play.effect_states import EffectState
+from monsters.models import Individual
 from rules.play.fighters import Fighter
 from rules.text import Text
 from sessions.play.gm_overrides import may_end
@@ -32,7 +32,10 @@ class Hand(NamedTuple):
 
 class Effect(NamedTuple):
     id: int
-    state: EffectState
+    name: Text
+    is_helpless: bool
+    judged: Text
+    yields_to_threats: bool
     time_left: Text
     may_end: bool
 
@@ -56,8 +59,17 @@ def draw_hand(page: Drawing, table: TableAccess, creature: Creature) -> dict[str
         is_one_of_several=member.is_gm or bool(others),
     )
     effects = [
-        Effect(row.pk, row.lasting, left, member.is_gm or may_end(member, row.lasting, row.entry.actor_id))
+        Effect(
+            row.pk,
+            creature.name_of(state),
+            state.helpless,
+            state.judged,
+            state.yields_to_threats,
+            left,
+            member.is_gm or may_end(member, state, row.entry.actor_id),
+        )
         for row, left in creature.conditions
+        for state in [row.lasting]
     ]
     moving = replace(panel, fighter=unhurt, targets=tuple(panel.foes) if unhurt.has_feat("dodge") else ())
     powers = replace(Powers.of(table, creature), fighter=unhurt)
@@ -74,10 +86,17 @@ def draw_hand(page: Drawing, table: TableAccess, creature: Creature) -> dict[str
 
 def draw_first_aid(page: Drawing, table: TableAccess, creature: Creature) -> list[Markup]:
     panel, notice = ActionPanel.of(table, creature), macro("table/hand.html", "first_aid")
-    patients: list[tuple[UUID, str]] = [(each.uid, each.name) for each in panel.dying if not each.is_monster]
+    patients: list[tuple[UUID, str]] = [
+        (each.uid, each.name) for each in panel.dying if not each.is_monster or _is_npc(table, each.uid)
+    ]
     if panel.fighter.hindrance or creature.is_monster or not patients:
         return []
     return [page.region("first aid", notice, Viewer.of(table.member), creature.uid, patients)]
+
+
+def _is_npc(table: TableAccess, uid: UUID) -> bool:
+    [creature] = table.load([uid])
+    return isinstance(creature, Individual) and creature.is_npc
 
 
 def _attack(page: Drawing, viewer: Viewer, panel: ActionPanel, last_attack: str) -> Markup:

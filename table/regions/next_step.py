@@ -39,6 +39,7 @@ class NextStep(NamedTuple):
     hindrance: Text | None = None
     turns_before: int = 0
     tests: tuple[Number, ...] = ()
+    escapes: tuple[tuple[Number, int], ...] = ()
 
 
 def draw_next_step(
@@ -53,7 +54,12 @@ def draw_next_step(
         step = _for_a_player(table, turns, creature) if creature else NextStep("lacks_character")
     mark = turns.turn_mark if turns and (member.is_gm or turns.is_mine) else ""
     template = macro("table/next_step.html", "next_step")
-    return page.region("next", template, Viewer.of(member), step, mark, bool(turns and turns.has_begun))
+    has_acted = bool(turns and turns.acting and creature and creature.uid in turns.acting.have_acted)
+    if has_acted and step.escapes:
+        step = step._replace(escapes=())
+    return page.region(
+        "next", template, Viewer.of(member), step, mark, bool(turns and turns.has_begun), has_acted
+    )
 
 
 def _waiting_roll(feed: Feed, *, is_gm: bool, in_fight: bool) -> WaitingRoll | None:
@@ -116,6 +122,7 @@ def _in_peril(table: TableAccess, creature: Creature) -> NextStep | None:
         may_wake=fighter.vitals.may_try_waking,
         may_stabilise=fighter.vitals.is_dying and panel.has_hero_point,
         hindrance=fighter.hindrance,
+        escapes=tuple(panel.escapes) if not panel.part_in_fight or panel.part_in_fight.is_acting else (),
     )
 
 

@@ -8,10 +8,11 @@ from rules.character import abilities
 from rules.character.sheet import Sheet
 from rules.magic import turning
 from rules.magic.casts import METAMAGIC, PERFORMANCES, Cast, Manner, repertoire
+from rules.play.aiming import would_end
 from rules.play.fighters import Fighter
 from rules.tables.entries import Ability
 from rules.text import Text
-from sessions.play.casting import spells_of
+from sessions.play.casting import placed_effects, spells_of
 from sessions.play.hero_points import hero_obstacle
 from sessions.play.stances import cost_just_paid
 from sessions.play.table_access import TableAccess, commands
@@ -26,6 +27,14 @@ class CreatureInReach(NamedTuple):
     is_foe: bool
     is_hidden: bool
     can_be_healed: bool
+
+
+class PlacedEffect(NamedTuple):
+    id: int
+    name: Text
+    caster: str
+    ended_by: frozenset[str]
+    """The keys of effects."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +55,7 @@ class Powers:
     regainable: int
     """The effect points that a hero point would bring back."""
     in_reach: tuple[CreatureInReach, ...]
+    placed: tuple[PlacedEffect, ...]
 
     @classmethod
     def of(cls, table: TableAccess, creature: Creature) -> "Powers":
@@ -64,6 +74,7 @@ class Powers:
             in_reach=table.remembered(("reach", creature.pk), lambda: _in_reach(table, creature))
             if casts
             else (),
+            placed=table.remembered("placed", lambda: _placed(table)) if casts else (),
         )
 
     @property
@@ -81,8 +92,18 @@ class Powers:
             return []
         effects, vitals = repertoire(self.sheet, self.known), self.fighter.vitals
         casts = [Cast(self.sheet, effect, Manner(way)) for effect in effects for way in effect.ways]
-        hindrance = self.fighter.hindrance
-        return [(cast, hindrance or cast.obstacle(vitals, self.known)) for cast in casts]
+        hindrance, silence = self.fighter.hindrance, self.fighter.obstacle_to_words()
+        return [
+            (cast, hindrance or cast.obstacle(vitals, self.known) or (silence if cast.needs_words else None))
+            for cast in casts
+        ]
+
+    def endable(self, cast: Cast) -> list[PlacedEffect]:
+        return [
+            each
+            for each in self.placed
+            if cast.effect.key in each.ended_by and (cast.way.ends or cast.way.dispels)
+        ]
 
     @property
     def turning_obstacle(self) -> Text | None:
@@ -99,10 +120,25 @@ class Powers:
 
     def targets(self, cast: Cast) -> list[CreatureInReach]:
         """The likeliest first: foes for what harms, else the caster and its friends."""
-        found = [each for each in self.in_reach if each.can_be_healed or not cast.only_heals]
-        if cast.is_hostile:
+        found = [each for each in self.in_reach if each.can_be_healed or not cast.way.only_heals]
+        if cast.way.is_hostile or cast.way.dispels:
             return sorted(found, key=lambda each: (not each.is_foe, each.uid == self.uid))
         return sorted(found, key=lambda each: each.is_foe)
+
+
+def _placed(table: TableAccess) -> tuple[PlacedEffect, ...]:
+    effects = table.campaign.book.effects.values()
+    return tuple(
+        PlacedEffect(
+            row.pk,
+            caster.name_of(row.lasting),
+            caster.name,
+            frozenset(
+                each.key for each in effects if any(would_end(way, row.lasting) for way in each.ways.values())
+            ),
+        )
+        for caster, row in placed_effects(table)
+    )
 
 
 def _in_reach(table: TableAccess, caster: Creature) -> tuple[CreatureInReach, ...]:

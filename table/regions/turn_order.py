@@ -11,8 +11,9 @@ from characters.models import Character, Creature
 from monsters import faces as monster_faces
 from monsters.models import Individual
 from rules.character.vitals import Vitals
-from rules.play.effect_states import SPENT
-from rules.play.order import wavers
+from rules.play.deeds import ACTION
+from rules.play.effect_states import shown
+from rules.play.order import loses_heart, wavers
 from rules.text import Text
 from sessions.models import Slot
 from sessions.play.table_access import TableAccess, commands
@@ -36,10 +37,10 @@ class CreatureView:
     face: Face
     number: int | None
     """Of a monster that goes by one."""
-
-    @property
-    def is_down(self) -> bool:
-        return self.state in ("fled", "fallen", "unconscious", "dying", "dying_awake", "dead")
+    can_act: bool
+    is_passed_over: bool
+    is_down: bool
+    """By its wounds, or fled."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,11 @@ class TurnSlot:
     initiative: int | None
     is_acting: bool
     is_hidden: bool
+    have_acted: tuple[UUID, ...]
+
+    @property
+    def is_passed_over(self) -> bool:
+        return all(each.is_passed_over for each in self.creatures)
 
     @property
     def is_down(self) -> bool:
@@ -71,7 +77,7 @@ class TurnOrder:
     turn_mark: str
     slots: tuple[TurnSlot, ...]
     wavering: list[list[CreatureView]]
-    """For the GM: the rest of each band that has lost half its number."""
+    """For the GM: of each sort, those whose morale says that they flee."""
     fight_id: int
 
     @property
@@ -91,13 +97,15 @@ class TurnOrder:
         others = takewhile(
             lambda slot: uid not in [each.uid for each in slot.creatures], self._from_the_turn()
         )
-        return sum(slot.is_acting or not slot.is_down for slot in others) if self.acting else 0
+        return sum(slot.is_acting or not slot.is_passed_over for slot in others) if self.acting else 0
 
     def strip(self, most: int) -> tuple[list[InTheStrip], int]:
         """And how many are left out. A long order is shown from the one before the turn, and round again."""
         slots = self.slots if len(self.slots) <= most else self._from_the_turn(back=1)[: most - 1]
         shown = [
-            InTheStrip(slot.name, first.face, None if others else first.number, slot.is_acting, slot.is_down)
+            InTheStrip(
+                slot.name, first.face, None if others else first.number, slot.is_acting, slot.is_passed_over
+            )
             for slot in slots
             for first, *others in [slot.creatures]
         ]
@@ -111,9 +119,10 @@ def view_of(table: TableAccess, creature: Creature, fled: bool = False) -> Creat
 
 
 def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
-    vitals, number = creature.vitals, None
+    vitals, number, fighter = creature.vitals, None, table.fighter(creature)
+    fled = fled or (fighter.has_fled and vitals.can_act)
     if isinstance(creature, Individual):
-        block = table.fighter(creature).block
+        block = fighter.block
         face = monster_faces.face_of(creature, block.kind if block else "")
         number = creature.number if creature.is_numbered else None
     else:
@@ -124,11 +133,14 @@ def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
         creature.is_monster,
         "fled" if fled else vitals.state,
         _FLED if fled else vitals.in_words,
-        tuple(lasting.name for lasting in creature.effects if lasting.key != SPENT),
+        tuple(map(creature.name_of, shown(creature.effects))),
         commands(table.member, creature),
         vitals if table.may_read(creature) else None,
         face,
         number,
+        can_act=not (fled or fighter.hindrance),
+        is_passed_over=fled or fighter.is_passed_over,
+        is_down=fled or (fighter.is_passed_over and not vitals.can_act),
     )
 
 
@@ -152,9 +164,14 @@ def _turn_order(table: TableAccess) -> TurnOrder | None:
     def turn_slot(slot: Slot) -> TurnSlot:
         creatures = tuple(view_of(table, by_id[each.creature_id], each.fled) for each in slot.members)
         is_open = viewer.is_gm or not creatures[0].is_monster
-        return TurnSlot(
-            slot.uid, slot.name, creatures, slot.initiative if is_open else None, slot == acting, slot.hidden
+        acted = (
+            each for each in slot.members if slot == acting and ACTION in slot.deeds_of(each.creature_id)
         )
+        initiative, have_acted = (
+            slot.initiative if is_open else None,
+            tuple(each.creature.uid for each in acted),
+        )
+        return TurnSlot(slot.uid, slot.name, creatures, initiative, slot == acting, slot.hidden, have_acted)
 
     slots = tuple(turn_slot(slot) for slot in fight.order if viewer.is_gm or not slot.hidden)
     wavering = _wavering(table, slots) if viewer.is_gm else []
@@ -164,16 +181,17 @@ def _turn_order(table: TableAccess) -> TurnOrder | None:
 
 
 def _wavering(table: TableAccess, slots: tuple[TurnSlot, ...]) -> list[list[CreatureView]]:
-    """A band is those of one sort, whether or not they share a place in the order."""
-    bands: dict[Text, list[CreatureView]] = {}
-    for view in (view for turn_slot in slots for view in turn_slot.creatures):
-        block = table.fighter(table.load([view.uid])[0]).block
-        if block and block.morale != "fearless":
-            bands.setdefault(block.name, []).append(view)
-    return [
-        [each for each in band if _stands(each)] for band in bands.values() if wavers([*map(_stands, band)])
-    ]
+    """A band is those of one sort, or all the monsters together."""
+    monsters = [view for turn_slot in slots for view in turn_slot.creatures if view.is_monster]
+    sorts: dict[tuple[Text, str], list[CreatureView]] = {}
+    for view in monsters:
+        if block := table.fighter(table.load([view.uid])[0]).block:
+            sorts.setdefault((block.name, block.morale), []).append(view)
 
-
-def _stands(view: CreatureView) -> bool:
-    return view.state != "fled" and bool(view.vitals and view.vitals.can_act)
+    found = []
+    for (_name, morale), band in sorts.items():
+        is_halved = any(wavers([not each.is_passed_over for each in group]) for group in (band, monsters))
+        found.append(
+            [each for each in band if each.can_act and loses_heart(morale, each.state, band_wavers=is_halved)]
+        )
+    return [band for band in found if band]

@@ -10,6 +10,7 @@ from characters.files.uploads import approve_upload, upload_character
 from exchange.archive.format import VERSION
 from tests.cast import client_of, make_user
 from tests.exchange.archives import essence, exported, file_sheet, gm_in, imported, sheets_of
+from tests.formats.survey import assert_keeps_its_older_rules
 
 FORMATS = Path(__file__).parents[1] / "formats"
 
@@ -33,6 +34,8 @@ def test_an_archive_of_any_version_opens_whole(db, file):
     assert sheets_of(campaign) == expected_of(file)
     for route in ("home:party", "table:table", "journal:chronicle", "home:log", "archive:own"):
         assert client_of(gm).get(reverse(route, args=[campaign.pk])).status_code == 200
+    if file.parent.name == "v1":
+        assert_keeps_its_older_rules(campaign)
     if file.parent.name == f"v{VERSION}":
         assert essence(exported(gm)) == essence(file.read_bytes()), (
             "The format has changed: raise its version."

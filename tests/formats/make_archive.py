@@ -31,6 +31,7 @@ from monsters.actions.bestiary import create_monster, reveal
 from monsters.actions.conversions import start_conversion
 from monsters.conversion import convert
 from rules import character_file
+from rules.play.conditions import condition
 from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import chat, fights, gm_overrides, turns
@@ -59,6 +60,10 @@ def play_on(gm):
         mage.failed_studies.create(entry=entry, key="web", day=1)
     gm_overrides.add_condition(gm, [scout.uid], EffectState(Text("Dazzled", "Bländad")))
     gm_overrides.end_condition(gm, scout.uid, scout.ongoing.last().pk)
+    gm_overrides.add_condition(
+        gm, [warrior.uid], condition("asleep", Text.same(""), None, None, helpless=False)
+    )
+    gm_overrides.hurt_or_heal(gm, warrior.uid, 1)
     chat.say(gm, "Du hör ditt namn.", to_id=scout.owner_id)
 
     start_conversion(gm, "anteckningar.txt", convert(MOSS_BRUTE))

@@ -16,6 +16,7 @@ from characters.models import Creature
 from dunkel.backup.dump import PORTABLE
 from dunkel.database.direct import clients, run_connected, server_major
 from dunkel.database.state import data_tables
+from rolls.models import Roll
 from tests.setup.databases import command, sql
 
 # Lines that only some versions of PostgreSQL accept, and comments that name the one at hand.
@@ -60,3 +61,12 @@ def freeze_demo(folder):
     folder.mkdir(exist_ok=True)
     (folder / "database.json").write_text(f"{expected}\n", encoding="utf-8")
     (folder / "database.sql.gz").write_bytes(gzip.compress(dump.encode(), mtime=0))
+
+
+def assert_keeps_its_older_rules(campaign):
+    """For one of version 1: it has the GM's nod, and fate reaches only the rolls whose rules still stand."""
+    rolls = Roll.objects.filter(campaign=campaign, scene=campaign.scene).exclude(step="")
+    kinds = set(rolls.values_list("entry__kind", flat=True))
+    assert campaign.options.fate_needs_nod
+    assert "check" in kinds
+    assert kinds.isdisjoint({"assault", "danger", "casting"})

@@ -14,7 +14,7 @@ from dunkel.database import state
 from dunkel.database.direct import clients, server_major
 from rolls.models import Roll
 from tests.cast import client_of
-from tests.formats.survey import survey
+from tests.formats.survey import assert_keeps_its_older_rules, survey
 from tests.setup.databases import built_in, command, new_database, using
 
 DUMPS = sorted(Path(__file__).parent.glob("v*/database.sql*"))
@@ -77,6 +77,7 @@ def test_a_stored_database_migrates_and_keeps_its_rows_sheets_and_pages(
         campaign = Campaign.objects.get()
         assert campaign.owner == campaign.members.get(role="gm").user
         assert set(Roll.objects.values_list("campaign", flat=True)) == {campaign.pk}
+        assert_keeps_its_older_rules(campaign)
         for member in campaign.members.all():
             client = client_of(member)
             assert [page for page in main_pages(member) if client.get(page).status_code != 200] == []

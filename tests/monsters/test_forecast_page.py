@@ -42,7 +42,7 @@ def test_the_page_gives_the_odds_beside_the_books_and_names_what_is_left_out(cas
     assert texts(response, ".risks tbody tr:last-child .figure") == ["<1% 0–1%"] * 2
     assert "The party: 12 FP, 2 characters" in texts(response, "#by-points")[0]
     assert texts(response, "#unarmed") == ["Has no weapon or attack: Aslaug, Ärla, <i>Råtta</i> 1."]
-    assert texts(response, "#left-out li")[0].startswith("Ärla: Sleep, Shield, ")
+    assert texts(response, "#left-out li")[0] == "Ärla: Light"
     assert "1000 fights were played" in texts(response, "#method")[0]
     assert "style=" not in text_of(response)
 

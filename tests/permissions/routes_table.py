@@ -4,6 +4,8 @@ from characters.gear.shop import buy_item
 from characters.vitals.wounds import record_damage
 from monsters.actions.encounters import create_npc
 from rolls.models import Audience, Roll
+from rules.magic.workings import Workings
+from rules.play.conditions import condition
 from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.models import Fight
@@ -85,6 +87,23 @@ def with_condition(cast):
     return [*aslaug(cast), cast.fresh().affected[0].pk]
 
 
+def stuck(cast):
+    gm_overrides.add_condition(
+        cast.gm, party(cast), condition("stuck", Text.same(""), None, None, helpless=False)
+    )
+    return aslaug(cast)
+
+
+def charmed(cast):
+    charm = EffectState(Text.same("Förhäxad"), "charm_person", does=Workings(charmed=True), dc=12)
+    gm_overrides.add_condition(cast.gm, party(cast), charm)
+    return [*aslaug(cast), cast.fresh().affected[0].pk]
+
+
+def with_a_power(cast):
+    return [*at_monster(cast, "nack"), 1]
+
+
 def page_and_post(name, args, post):
     return [Route(name, GM, args), Route(name, GM, args, post)]
 
@@ -127,7 +146,10 @@ ROUTES = [
         lambda cast: {"key": "melee/dagger/0/", "target_ids": monster(cast).uid},
     ),
     Route(
-        "table:breathe", GM, lambda cast: at_monster(cast, "drake"), lambda cast: {"target_ids": party(cast)}
+        "table:breathe",
+        GM,
+        lambda cast: at_monster(cast, "drake"),
+        lambda cast: {"target_ids": party(cast), "anyway": 1},
     ),
     Route("table:defend", EDITORS, in_fight, {}),
     Route(
@@ -147,6 +169,14 @@ ROUTES = [
     Route("table:stabilise", EDITORS, dying, {}),
     Route("table:try_waking", EDITORS, dying, {}),
     Route("table:give_first_aid", EDITORS, beside_the_dying, lambda cast: {"target_id": monster(cast).uid}),
+    *page_and_post(
+        "table:arrange_first_aid",
+        lambda cast: beside_the_dying(cast)[:1],
+        lambda cast: {"creature_id": cast.character.uid, "target_id": monster(cast).uid},
+    ),
+    Route("table:break_free", EDITORS, stuck, {"key": "action.escape"}),
+    Route("table:grant_new_save", GM, charmed, {}),
+    *page_and_post("table:use_power", with_a_power, lambda cast: {"target_ids": party(cast)}),
     Route("table:delay", EDITORS, in_fight, {}),
     Route("table:join", EDITORS, before_joining, {}),
     Route("table:end_condition", EDITORS, with_condition, {}, refused=frozenset({"owner"})),

@@ -108,7 +108,10 @@ def test_a_change_in_the_engine_shows_in_the_reference(monkeypatch):
         ("boost", "1–5 6–10 11–15 16+ Bästa av 1t6 2t6 3t6 4t6"),
         ("scores", "d20 2 4 6 8 10 12 14 16 18"),
         ("archetypes.priest", "Präst 6 FP"),
-        ("weapons.longbow", "Långbåge 75 gp 1t8 · stridsvapen · tvåhands · skott · avståndssteg 30 m"),
+        (
+            "weapons.longbow",
+            "Långbåge 75 gp 1t8 · stick · stridsvapen · tvåhands · skott · avståndssteg 30 m",
+        ),
         ("effects.hold_door", "30 m + 3 m per utförargrad"),
         ("feats.improved_critical", "Stridsvärde +8, träning i vapnet"),
         ("monsters.gelatinkub", "Livspoäng 4t8 Försvar 12"),
@@ -127,7 +130,7 @@ def test_every_ruling_in_the_tables_is_marked_and_listed():
                 assert ("ruling", entry.ruling, "") in look_up(f"{table}.{key}").article.lines
                 assert entry.ruling.en in listed
     assert "On a tie, both roll again." in listed
-    assert len(page("/rules/tests/").css("#opposed .ruling")) == 1
+    assert len(page("/rules/tests/").css("#opposed .ruling")) == 2
 
 
 def test_every_option_that_changes_the_game_is_marked_and_listed():
@@ -154,6 +157,20 @@ def test_every_option_that_changes_the_game_is_marked_and_listed():
 )
 def test_search_puts_the_named_article_first_however_it_is_typed(query, first):
     assert found(query)[0] == first
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("falling", "area"),
+        ("fallskada", "area"),
+        ("resting", "healing"),
+        ("saving throw", "saves"),
+        ("vättar", "monsters.vatte"),
+    ],
+)
+def test_search_knows_the_words_that_people_use(query, first):
+    assert first in found(query)[:1]
 
 
 def test_search_looks_inside_compounds_and_prose_and_wants_every_word():

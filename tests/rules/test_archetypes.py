@@ -58,7 +58,10 @@ def test_turning_is_free_only_inside_the_archetype():
 @pytest.mark.parametrize("key", ["warrior", "mage", "priest"])
 def test_an_archetype_costs_six_points_and_is_taken_whole_or_not_at_all(key):
     assert archetype(key).points_unspent == 0
-    assert "more needed" in refusal(purchases, ARCHETYPES[key], {}, build(points=5), BOOK, Options()).en
+    assert (
+        "costs 6 FP, and there are 5"
+        in refusal(purchases, ARCHETYPES[key], {}, build(points=5), BOOK, Options()).en
+    )
 
 
 def test_an_archetype_must_be_the_first_purchase():

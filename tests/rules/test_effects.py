@@ -47,9 +47,9 @@ def test_the_lists_are_the_books(kind, grade, names):
     assert listed == set(names.split(";"))
 
 
-def test_the_24_that_the_book_only_names_are_marked_as_rulings():
+def test_the_25_that_the_book_only_names_are_marked_as_rulings():
     ours = [each for each in BOOK.effects.values() if each.name.sv not in DESCRIBED_IN_THE_BOOK]
-    assert len(ours) == 24
+    assert len(ours) == 25
     assert all(each.ruling.en and each.ruling.sv for each in ours)
 
 
@@ -111,7 +111,9 @@ def test_range_duration_and_save_at_caster_level_4(key, reach, duration, save):
     key, _, variant = key.partition("/")
     found = shown(cast(mage(2), key, variant=variant))
     assert (found.get("range"), found["duration"]) == (reach, duration)
-    assert found.get("save", "").removesuffix(", if unwilling") == (f"{save} negates, DC 14" if save else "")
+    assert found.get("save", "").removesuffix(", if unwilling").removesuffix(", +5 if threatened") == (
+        f"{save} negates, DC 14" if save else ""
+    )
 
 
 @pytest.mark.parametrize(
@@ -151,8 +153,11 @@ def test_dice_and_counts_follow_the_caster_level(key, grade, figure, value):
 )
 def test_bonuses_left_on_the_target(key, variant, always, sometimes):
     casting = cast(mage(2), key, variant=variant)
-    assert {bonus.number: bonus.amount for bonus in casting.bonuses()} == always
-    assert {bonus.number: bonus.amount for bonus in casting.bonuses(conditional=True)} == sometimes
+    assert {bonus.number: bonus.amount for bonus in casting.use.bonuses("always")} == always
+    moments = "evil", "judged", "fire", "cold", "fear"
+    assert {
+        bonus.number: bonus.amount for when in moments for bonus in casting.use.bonuses(when)
+    } == sometimes
 
 
 def test_shield_stops_magic_missile():

@@ -118,7 +118,7 @@ def test_heighten_is_paid_at_the_chosen_grade():
 
 
 def test_only_metamagic_that_would_do_something_is_offered():
-    assert cast(mage(1, *METAMAGIC), "shield").usable_metamagic == ["extend", "heighten"]
+    assert cast(mage(1, *METAMAGIC), "shield").usable_metamagic == ["extend"]
     assert cast(mage(1, "feat:extend", "feat:empower"), "magic_missile").usable_metamagic == ["empower"]
 
 

@@ -8,8 +8,9 @@ from rules.magic.casts import Manner
 from rules.numbers import Number, Part
 from rules.options import Options
 from rules.play import harm, scripts, stances, trials
+from rules.play.aiming import casting
 from rules.play.attacks import Tactics, assault, perfect_from
-from rules.play.casting import Target, casting
+from rules.play.casting import Target
 from rules.play.fighters import Fighter
 from rules.play.order import wavers
 from rules.play.questions import Who
@@ -139,8 +140,8 @@ def test_stances_trade_attack_for_defence_and_a_hero_point_doubles_the_gain(
     assert "from 1 to 3" in refusal(stances.expertise, hero, 4).en
 
 
-def test_an_untrained_medium_shield_meets_one_blow_and_a_large_one_all():
-    for shield, defences in ("medium_shield", [12, 10]), ("large_shield", [14, 14]):
+def test_an_untrained_medium_shield_meets_one_blow_and_a_large_one_none_in_melee():
+    for shield, defences in ("medium_shield", [12, 10]), ("large_shield", [10, 10]):
         bearer = fighter("foe", sheet(using=[shield]))
         raised = fighter("foe", bearer.sheet, stances.untrained_shield(bearer))
         assert [blow.defence for blow in attack(armed(), raised, boost="extra_attack").blows] == defences
@@ -194,6 +195,7 @@ def test_metamagic_bought_with_a_hero_point_costs_no_more():
     caster = fighter("mage", mage(4, "feat:heighten"))
     heightened = cast(caster.sheet, "sleep", boost="heighten")
     assert (heightened.grade, heightened.cost) == (4, 1)
+    assert (cast(caster.sheet, "sleep").save_dc.total, heightened.save_dc.total) == (18, 21)
     novice = fighter("mage", mage(1, "feat:maximise", "feat:empower"))
     for boost, faces, damage in ("maximise", [], 5), ("empower", [3], 6):
         spell = replace(cast(novice.sheet, "magic_missile"), manner=Manner(boost=boost))

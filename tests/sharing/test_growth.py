@@ -64,7 +64,7 @@ def test_of_many_unanswered_rolls_the_newest_are_raised_and_the_rest_follow_as_t
         chat.say(cast.gm, "Hallå?")
 
     page = client_of(cast.owner).get(reverse("table:table", args=[cast.campaign.pk])).text
-    assert page.count('class="event is-check waiting') == 10
+    assert page.count(" is-check waiting") == 10
     assert "More rolls wait for you" in page
     answered = []
     while (feed := waiting_for(cast.owner)).waiting:

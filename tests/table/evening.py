@@ -113,9 +113,9 @@ class Evening:
         turns.next_turn(table.member, table.fight.turn_mark(table.member))
         return self.acting(by)
 
-    def attack(self, attacker, target, *dice, faces=(), whole_band=False, **tactics):
-        """With its first attack."""
-        routine = next(iter(self.now(attacker).fighter.routines))
+    def attack(self, attacker, target, *dice, faces=(), whole_band=False, routine="", **tactics):
+        """With its first attack, unless another `routine` is named."""
+        routine = routine or next(iter(self.now(attacker).fighter.routines))
         targets = [each.uid for each in (target if isinstance(target, list) else [target])]
         arguments = self.player(attacker), attacker.uid, routine, targets, Tactics(**tactics)
         return self.rolling(dice, attacks.attack, *arguments, faces=faces, whole_band=whole_band)

@@ -8,14 +8,16 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from campaign.models import Undo
-from characters.models import Creature, Currency, DeathSave
+from characters.models import ActiveEffect, Creature, Currency, DeathSave, Ending
 from characters.vitals import rests
 from rolls import actions as rolls
 from rolls.models import Attempt, Roll, State
 from rules.character.vitals import Kind, Vitals, apply, decided
 from rules.dice import seeded_roller
 from rules.text import Refused
+from sessions.models import FollowUp
 from sessions.play import gm_overrides, scenes
+from tests.effects.steps import beast, cast_on, priest, warlock
 from tests.table.watching import Room, everyone
 
 POINTS = 50
@@ -42,8 +44,19 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
     evening.cast.set_options(hero_points=True)  # Which brings the other five.
     troll = evening.foe(life=4, defence=8, bonus=0, damage="1t8", stated={"stamina": 2})
     leech = evening.foe("Igel", damage="1t2", riders=["blood_drain"], blood_drain={})
-    evening.fight(tyra, troll, leech)
-    gm, creatures, log = evening.gm, [tyra, troll, leech], evening.cast.campaign.log.unfiltered()
+    orjan, berserker = priest(evening), beast(evening, "berserker", life=3)
+    witch = warlock(evening, "sleep", "web", "mirror_image", "invisibility", "charm_person")
+    evening.fight(tyra, troll, leech, orjan, berserker, witch)
+    spells = [
+        *((orjan, key, berserker) for key in ("hold_person", "spiritual_hammer", "remove_fear.frighten")),
+        *((witch, key, tyra) for key in ("sleep", "web", "charm_person")),
+        *((witch, key, witch) for key in ("mirror_image", "invisibility")),
+    ]
+    gm, creatures, log = (
+        evening.gm,
+        [tyra, troll, leech, orjan, berserker, witch],
+        evening.cast.campaign.log.unfiltered(),
+    )
     rerolls = []
 
     class Table(RuleBasedStateMachine):
@@ -66,10 +79,22 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
             self.reroll_the_oldest_hit()
             self.reroll_the_oldest_hit()
 
-        @rule(pair=st.sampled_from([(troll, tyra), (tyra, troll), (leech, tyra)]), answers=st.booleans())
+        @rule(
+            pair=st.sampled_from(
+                [(troll, tyra), (tyra, troll), (leech, tyra), (tyra, berserker), (tyra, witch)]
+            ),
+            answers=st.booleans(),
+        )
         def attack(self, pair, answers):
             with suppress(Refused):
                 evening.attack(*pair)
+            if answers:
+                self.answer()
+
+        @rule(spell=st.sampled_from(spells), answers=st.booleans())
+        def cast(self, spell, answers):
+            with suppress(Refused):
+                cast_on(evening, *spell)
             if answers:
                 self.answer()
 
@@ -130,6 +155,12 @@ def test_cached_vitals_equal_the_replay_and_points_add_up(evening, monkeypatch):
                 assert creature.vitals == from_the_start(creature)
                 waiting = Roll.objects.filter(death_save__wound__creature=creature, void=False, attempts=None)
                 assert waiting.count() == len(creature.vitals.saves_due)
+
+        @invariant()
+        def nothing_stands_of_what_was_undone(self):
+            for model in ActiveEffect, Ending:
+                assert not model.objects.filter(void=False, entry__reversal__isnull=False)
+            assert not FollowUp.objects.filter(entry__reversal__isnull=False, follower__reversal=None)
 
         @invariant()
         def each_point_spent_bought_one_thing(self):

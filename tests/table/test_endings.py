@@ -95,7 +95,7 @@ def test_a_band_counts_those_who_stand_and_attacks_with_those_who_can(evening):
     gm_overrides.add_condition(evening.gm, [band[3].uid], EffectState(Text.same("Sover"), helpless=True))
     assert "All 3 attack" in table_of(evening.gm).css_first(".attack").text()
     fights.set_fled(evening.gm, [band[0].uid], True)
-    assert evening.acting()[1] == "Vätte ×3"
+    assert evening.acting()[1] == "Vätte ×2"
     fights.set_fled(evening.gm, [each.uid for each in band[2:]], True)
     assert evening.acting()[1] == "Vätte 2"
 

@@ -6,7 +6,7 @@ from characters.gear.carrying import add_item
 from journal.actions.sharing import pin_page, reveal_page
 from monsters.actions.encounters import create_npc
 from rules.dice import parse
-from sessions.play import attacks, chat, fights, scenes, trials
+from sessions.play import chat, dangers, fights, scenes, trials
 from tests.cast import client_of
 from tests.journal.desk import Desk
 from tests.table.test_endings import table_of
@@ -45,7 +45,7 @@ def test_a_hidden_monster_that_falls_is_told_to_no_player(evening):
     lurker = evening.rolling([4], create_npc, evening.gm, "vatte", "Smygaren")
     evening.fight(evening.hero())
     evening.rolling([5], fights.join_fight, evening.gm, fights.Arrivals([lurker.uid], hidden=True))
-    evening.rolling([6, 1], attacks.endanger, evening.gm, [lurker.uid], "Ras", parse("1t6"), dc=None)
+    evening.rolling([6, 1], dangers.endanger, evening.gm, [lurker.uid], "Ras", parse("1t6"), dc=None)
     assert latest(evening.gm)[2] == "Smygaren dies"
     assert "Smygaren" not in table_of(evening.anna).html
 

@@ -13,6 +13,7 @@ from exchange.api.fields import Shown, Words
 from exchange.api.replies.campaigns import LogEntry
 from home.party import card_for
 from rules.character import choices
+from rules.character import vitals as health
 
 
 class Part(Shown):
@@ -31,7 +32,11 @@ class Vitals(Shown):
     maximum_life: int
     stamina: int
     maximum_stamina: int
-    can_act: bool
+    can_act: bool = Field(description="False also for one who sleeps, is held or stuck, or has fled.")
+
+    @classmethod
+    def of(cls, vitals: health.Vitals, *, can_act: bool) -> Self:
+        return cls.model_validate(vitals).model_copy(update={"can_act": can_act})
 
 
 class Strike(Shown):
@@ -56,6 +61,7 @@ class Condition(Shown):
     id: int
     name: Words
     time_left: Words
+    left_to_the_gm: Words
 
 
 class Item(Shown):
@@ -101,7 +107,12 @@ def attacks_of(creature: models.Creature) -> list[Attack]:
 
 
 def conditions_of(creature: models.Creature) -> list[Condition]:
-    return [Condition(id=row.pk, name=row.lasting.name, time_left=left) for row, left in creature.conditions]
+    return [
+        Condition(
+            id=row.pk, name=creature.name_of(row.lasting), time_left=left, left_to_the_gm=row.lasting.judged
+        )
+        for row, left in creature.conditions
+    ]
 
 
 def effect_points_of(creature: models.Creature) -> int | None:
@@ -138,7 +149,7 @@ class Sheet(Shown):
             id=character.uid,
             name=character.name,
             level=build.level,
-            vitals=character.vitals,
+            vitals=Vitals.of(character.vitals, can_act=not character.fighter.hindrance),
             improvement_points=build.points_unspent,
             improvement_points_received=character.points_received,
             fate_points=character.fate_points,

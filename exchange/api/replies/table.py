@@ -84,6 +84,7 @@ class Event(Shown):
     removed: bool = Field(description="A message that you removed. Nobody else has it in their feed.")
     whispered_to: str | None
     results: Sequence[Words] = Field(description="What has come of it so far.")
+    remarks: Sequence[Words] = Field(description="Such as “Out of turn”, and for a GM what is left to judge.")
     rolls: list[Roll]
 
     @classmethod
@@ -131,8 +132,11 @@ class Combatant(Shown):
 
     @classmethod
     def of(cls, figure: turn_order.CreatureView) -> Self:
+        vitals = figure.vitals and sheet.Vitals.of(figure.vitals, can_act=figure.can_act)
         renamed = {"id": figure.uid, "monster": figure.is_monster, "mine": figure.is_mine}
-        return cls.model_validate(_fields_of(figure) | renamed | {"state_text": figure.in_words})
+        return cls.model_validate(
+            _fields_of(figure) | renamed | {"state_text": figure.in_words, "vitals": vitals}
+        )
 
 
 class Place(Shown):
@@ -201,6 +205,10 @@ class Creature(Shown):
     tests: dict[str, sheet.Number]
     effects: list[Effect] = Field(description="Spells and miracles.")
     abilities: list[Ability]
+    escapes: dict[str, int] = Field(
+        description="While it is stuck: the tests that can free it, and their DCs."
+    )
+    powers: list[Words] = Field(description="Of a monster's traits.")
     foes: list[Combatant]
     allies: list[Combatant]
 
@@ -210,12 +218,17 @@ class Creature(Shown):
         return cls(
             id=creature.uid,
             name=creature.name,
-            vitals=creature.vitals,
+            vitals=sheet.Vitals.of(
+                creature.vitals,
+                can_act=not (hand.fighter.hindrance or (hand.part_in_fight and hand.part_in_fight.has_fled)),
+            ),
             effect_points=sheet.effect_points_of(creature),
             may_boost=hand.has_hero_point,
             conditions=sheet.conditions_of(creature),
             attacks=sheet.attacks_of(creature),
             tests=hand.fighter.tests,
+            escapes={number.key: dc for number, dc in hand.escapes},
+            powers=[each.name for each in hand.fighter.powers],
             effects=[
                 Effect(key=c.effect.key, variant=c.manner.variant, name=c.name, cost=c.cost, obstacle=why)
                 for c, why in powers.casts

@@ -66,10 +66,13 @@ def _own_id(request: Call, campaign_id: int, monster_id: str) -> int:
 def list_monsters(request: Call, campaign_id: PathId, query: Query[MonsterSearch]) -> Any:
     """For a GM: the game's bestiary, and then the campaign's own."""
     search, cursor = Search(query.search), query.cursor
-    rows = search.narrow(saved_monsters(gm_of(request, campaign_id))).defer("stored_block", "original")
+    gm = gm_of(request, campaign_id)
+    rows = search.narrow(saved_monsters(gm)).defer("stored_block", "original")
     if cursor[:1].isdecimal():
         return query.of_rows(rows, lambda row: MonsterSummary.of(ListedMonster.of(row)))
-    included = sorted((line for line in search.included() if line.ref > cursor), key=lambda line: line.ref)
+    included = sorted(
+        (line for line in search.included(gm.campaign.book) if line.ref > cursor), key=lambda line: line.ref
+    )
     own = map(ListedMonster.of, rows.order_by("pk")[: query.limit + 1])
     return query.of(chain(included, own), lambda line: line.ref, MonsterSummary.of)
 

@@ -63,7 +63,7 @@ def test_the_priest_gets_turning_for_nothing(cast):
 
 def test_an_archetype_that_the_points_do_not_cover_makes_no_character(cast):
     cast.set_options(starting_points=5)
-    assert "1 more needed" in refusal(creation.create_character, cast.other, "Ärla", ASLAUG, archetype="mage")
+    assert "costs 6 FP" in refusal(creation.create_character, cast.other, "Ärla", ASLAUG, archetype="mage")
     assert not cast.other.characters.exists()
 
 

@@ -59,7 +59,7 @@ def test_an_effect_on_oneself_takes_one_tap_and_one_on_others_lists_foes_in_sigh
     assert "Lurare 1" in offered(page_of(cast.gm, mage), "sleep")
     assert not page.css("#effect-sleep-row > form")
     defence = cast.fresh(mage).sheet.defence["normal"].total
-    tap(cast.owner, page.css_first("#effect-shield-row > form"))
+    tap(cast.owner, page.css_first("#effect-shield-row > form"), anyway=1)
     assert cast.fresh(mage).sheet.defence["normal"].total > defence
 
 

@@ -172,7 +172,7 @@ def test_metamagic_is_paid_for_and_spell_focus_is_in_the_dc(cast, mage):
         heighten_by=1,
         target_ids=[cast.character.uid],
     )
-    assert fail_the_save(cast, mage.history.unfiltered().first()).dc == 17
+    assert fail_the_save(cast, mage.history.unfiltered().first()).dc == 18
     assert "12 min" in page(cast.owner, "sheet", cast.character)
     assert spent(cast, mage) == 3
 

@@ -202,3 +202,16 @@ def test_the_dying_lose_a_life_every_ten_rounds_of_fighting():
     friend = someone(attack(SURE, "1", count=9), stated={"action.heal": SURE})
     assert played([victim, friend], [someone(life=20)], dying=True).risks[0].dies.share == about(0.05)
     assert played([victim, friend], [someone(life=100)], dying=True).risks[0].dies.share == 1
+
+
+def test_a_mage_puts_a_lone_foe_to_sleep_unless_it_saves():
+    """DC 12 against Will +0. Awake, the foe kills on all but a 1, and the mage has one EP and no weapon."""
+    outlook = played(
+        [mage(spells=["sleep"])], [someone(attack(SURE, "99"), life=9, hit_dice="1t8", stated=LAST)]
+    )
+    assert outlook.won.share == about(0.55)
+
+
+def test_sleep_is_not_wasted_on_the_undead():
+    bones = someone(attack(SURE, "99"), kind="undead", stated=LAST)
+    assert played([mage(spells=["sleep", "magic_missile"])], [bones]).won.share == 1

@@ -36,7 +36,7 @@ def test_the_same_seed_gives_the_same_forecast():
 
 
 def test_a_large_fight_is_played_fewer_times_and_a_vast_one_is_refused():
-    cut = skirmish(steps=20_000)
+    cut = skirmish(steps=150_000)
     assert 20 <= cut.fights < 200
     assert cut == skirmish(fights=cut.fights)
     vast = [someone(*[attack(SURE, "100t1-99", count=20, routine=1)] * 30, life=9999)] * 50
@@ -83,12 +83,12 @@ def test_what_is_left_out_is_named_once_for_each_sort():
     everyone = [
         with_sheet(hero, name="Ada"),
         mage(name="Bo", spells=["magic_missile", "light", "sleep"]),
-        *map(monster, ["ork", "vatte", "vatte", "bog_leech"]),
+        *map(monster, ["ork", "vatte", "vatte", "bog_leech", "skeleton", "gast"]),
     ]
     named = {name.en: [each.en for each in things] for name, things in left_out(everyone)}
     assert named == {
         "Ada": ["Dodge", "Rage"],
-        "Bo": ["Sleep", BOOK.effects["light"].name.en],
+        "Bo": [BOOK.effects["light"].name.en],
         "Goblin": ["Ambushes and traps"],
-        bestiary()["bog_leech"].block.name.en: ["Blood drain"],
+        bestiary()["gast"].block.name.en: ["part of Bodiless", "Energy drain", "Flying"],
     }

@@ -9,7 +9,7 @@ from characters.undo.reversals import undo_entry
 from characters.vitals import rests
 from rolls.models import Audience
 from rules.dice import parse
-from sessions.play import answers, attacks, fate, gm_overrides, scenes, trials
+from sessions.play import answers, dangers, fate, gm_overrides, scenes, trials
 from tests.cast import at_once, refusal
 
 
@@ -140,10 +140,20 @@ def test_drained_energy_comes_back_with_a_reroll_or_an_undo_from_anywhere(evenin
     assert not tyra.due_losses.open()
 
 
-def test_a_roll_that_also_affects_another_player_needs_the_gms_nod(evening):
+def test_by_default_a_player_alone_rerolls_what_also_affects_another(evening):
     tyra, ulf = evening.hero(fate=1), evening.hero("Ulf", by=evening.bertil)
     rocks = evening.rolling(
-        [4], attacks.endanger, evening.gm, [tyra.uid, ulf.uid], "Ras", parse("1t6"), dc=None
+        [4], dangers.endanger, evening.gm, [tyra.uid, ulf.uid], "Ras", parse("1t6"), dc=None
+    )
+    evening.reroll(tyra, evening.roll(rocks), 1)
+    assert evening.health(ulf) == (0, 4)
+
+
+def test_a_roll_that_also_affects_another_player_can_need_the_gms_nod(evening):
+    evening.cast.set_options(fate_needs_nod=True)
+    tyra, ulf = evening.hero(fate=1), evening.hero("Ulf", by=evening.bertil)
+    rocks = evening.rolling(
+        [4], dangers.endanger, evening.gm, [tyra.uid, ulf.uid], "Ras", parse("1t6"), dc=None
     )
     roll = evening.roll(rocks)
     evening.reroll(tyra, roll)

@@ -7,7 +7,7 @@ from rolls.models import State
 from rules.character.build import Choice
 from rules.magic.casts import Manner
 from rules.text import Text
-from sessions.play import attacks, casting, gm_overrides, scenes, stances, trials
+from sessions.play import casting, dangers, gm_overrides, scenes, stances, trials
 from tests.cast import refusal
 from tests.characters.casters import give_rage
 
@@ -69,13 +69,13 @@ def test_against_an_open_dc_only_a_failure_offers_the_boost_which_stays_with_its
 def test_an_undecided_reroll_is_no_free_reroll_of_the_death_save_that_hangs_on_it(evening):
     tyra = evening.hero(hero=1, fate=1)
     dragon = evening.foe(breath={"name": Text.same("Eld"), "damage": "1t8", "dc": 15, "uses_per_day": 1})
-    evening.rolling([8], attacks.breathe, evening.gm, dragon.uid, [tyra.uid])
+    evening.rolling([8], dangers.breathe, evening.gm, dragon.uid, [tyra.uid])
     evening.keep(cover := evening.answer(3))
     evening.answer(2)
     evening.reroll(tyra, cover, 14)
     evening.keep(cover)
     assert (evening.state(tyra), evening.waiting()) == ("dead", [])
-    assert "no breath" in refusal(attacks.breathe, evening.gm, dragon.uid, [tyra.uid])
+    assert "no breath" in refusal(dangers.breathe, evening.gm, dragon.uid, [tyra.uid])
 
 
 def test_a_boost_saves_from_death_and_a_closing_scene_keeps_what_is_undecided(evening):
@@ -95,7 +95,6 @@ def test_one_point_a_turn_so_an_extra_use_of_an_ability_rules_out_a_boost(evenin
     evening.fight(aslaug, troll)
     stances.use_ability(evening.anna, aslaug.uid, "rage")
     stances.use_ability(evening.anna, aslaug.uid, "rage", boosted=True)
-    evening.next_turn()
     failed = will_save(evening, aslaug, 8)
     assert "One hero point a turn" in refusal(evening.boost, failed)
     evening.next_turn()

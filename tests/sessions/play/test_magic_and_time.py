@@ -3,7 +3,7 @@ from campaign.change import gm_change
 from characters.vitals import rests
 from rules.play.effect_states import EffectState
 from rules.text import Text
-from sessions.play import attacks, casting, gm_overrides, trials
+from sessions.play import casting, dangers, gm_overrides, trials
 from tests.cast import refusal
 
 
@@ -106,7 +106,7 @@ def test_the_dying_may_try_once_to_wake_and_first_aid_and_a_cure_save_them(eveni
 
 def test_a_night_does_not_quietly_spare_anyone_their_death_save(evening):
     tyra = evening.hero()
-    evening.rolling([2, 3], attacks.fall, evening.gm, [tyra.uid], 17)
+    evening.rolling([2, 3], dangers.fall, evening.gm, [tyra.uid], 17)
     assert "Tyra may die" in refusal(rests.new_day, evening.gm)
 
 
