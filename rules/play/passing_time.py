@@ -17,6 +17,8 @@ def befell(name: str, before: Vitals, drained: Vitals, after: Vitals) -> list[Te
 
 
 def ran_out(name: str | Text, effect: EffectState) -> Text:
+    if effect.is_placed:
+        return Text("{effect} ends", "{effect} upphör").format(effect=effect.name)
     if "sleep" in effect.tags:
         return Text("{name} wakes", "{name} vaknar").format(name=name)
     return Text("{effect} ends for {name}", "{effect} tar slut för {name}").format(

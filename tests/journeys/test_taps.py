@@ -138,7 +138,7 @@ def play(phone, dice):
         phone.tap("#awards [name=fate]", "Ulf")
     scenes.close_scene(cast.gm)
     dice[:] = [3, 2, 1, 19, 20]  # Björn, Tyra, Ulf and Ärla, and the goblins, who begin.
-    with phone.taking(3, "Initiative"):
+    with phone.taking(3, "Ambushes and traps"):
         phone.tap("#dock button", "GM")
         phone.tap("#tools a", "Start a fight")
         phone.tap("[name=encounter_id]")
@@ -150,12 +150,19 @@ def play(phone, dice):
     phone.tap("#next-turn")
     phone.sees("#turn b", "Ärla")
 
+    def next_round(number):
+        for _place in range(5):
+            evening.next_turn()
+        phone.sees("#turn", f"Round {number}")
+        phone.sees("#turn b", "Your turn")
+        time.sleep(0.5)  # Or the next is a double tap.
+
     phone.sit(cast.owner)
     dice[:] = [2, 3, 19, 1]
     with phone.taking(2, "Ärla misses Goblin 3"):
         phone.tap("[data-aim]", "Goblin 3")
         phone.tap("#strike", "Dagger at Goblin 3")
-    time.sleep(0.5)  # Or it is a double tap.
+    next_round(2)
     with phone.taking(1, "Ärla misses Goblin 3"):
         phone.tap("#strike")
         phone.sees("#latest .d20", "3")
@@ -163,10 +170,12 @@ def play(phone, dice):
         phone.tap("#latest .fate", "Re-roll")
     with phone.taking(1, "Goblin 3 takes 1 damage"):
         phone.tap("#next .primary", "Roll: Damage")
+    next_round(3)
     dice[:] = [2]
     with phone.taking(2, "Ärla misses Goblin 1"):
         phone.tap("[data-aim]", "Goblin 1")
         phone.tap("#strike", "Dagger at Goblin 1")
+    next_round(4)
     dice[:] = [2]
     with phone.taking(3, "Goblin 4 takes 3 damage"):
         phone.tap("#dock button", "Magic")

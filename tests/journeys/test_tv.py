@@ -64,7 +64,7 @@ def test_an_evening_on_the_tv(server, open_page, look, dice):
         evening.fight(*party, *goblins, dice=[17, 19, 12, 5, 14])
         evening.attack(party[1], goblins[3], 20, 3)
         shows("Perfekt!", "perfect")
-        evening.attack(party[1], goblins[0], 19, 8, 1)
+        evening.attack(party[2], goblins[0], 19, 8, 1)
         shows("faller", "felled")
         tv.emulate_media(color_scheme="light")
         for count in 5, 11, 76:
