@@ -23,6 +23,7 @@ from journal.links import backlinks, character_backlinks
 from journal.markdown import html_without_links, safe_markdown
 from rules.character.choices import learnt
 from rules.magic import judging
+from rules.magic.workings_in_words import workings_text
 from rules.monsters.terms import MORALES
 from rules.play.fighters import is_test, routine_key
 from rules.terms import DEFENCES
@@ -67,6 +68,7 @@ def environment(**options: Any) -> Environment:
         left_to_the_gm_heading=judging.LEFT_TO_THE_GM,
         left_of_trait=judging.left_of_trait,
         left_of_feat=judging.left_of_feat,
+        workings_text=workings_text,
         reminder=judging.reminder,
         audiences=AUDIENCES,
         defences=DEFENCES,

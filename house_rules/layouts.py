@@ -25,11 +25,13 @@ from house_rules.pieces import (
 from house_rules.scaled_pieces import EffectBonuses, Growing, Measure, Roll
 from rules import terms
 from rules.character.vitals import MINUTES_PER_DAY, ROUNDS_PER_MINUTE
+from rules.gear.shopping import alphabetical
 from rules.magic.effects import MAX_GRADE
 from rules.magic.workings_in_words import COUNTS, endable
 from rules.tables import facts, house
 from rules.tables.book import Rulebook
 from rules.tables.entries import MAX_BONUS
+from rules.text import Text
 
 _MAX_INCREMENT = 10_000
 
@@ -178,12 +180,16 @@ def _figures(old: Old, book: Rulebook) -> Layout:
         working_pieces.does(old["does"], book),
     ]
     yield Fold(_("A state that it causes"), state)
-    effects = {key: effect.name for key, effect in book.effects.items()}
+    effects = _by_name({key: effect.name for key, effect in book.effects.items()})
     yield Fold(
         _("Protection from other effects"),
         [ticks("stops", _("These cannot harm its target"), old["stops"], effects)],
     )
     yield from _workings(old, book)
+
+
+def _by_name(names: dict[str, Text]) -> dict[str, Text]:
+    return dict(sorted(names.items(), key=lambda each: alphabetical(each[1])))
 
 
 def _workings(old: Old, book: Rulebook) -> Layout:
@@ -193,9 +199,9 @@ def _workings(old: Old, book: Rulebook) -> Layout:
     )
     threat = Count("threat_bonus", _("Bonus on the save of one who is threatened"), old["threat_bonus"])
     yield Fold(_("Whom it takes hold of"), [working_pieces.affects(old["affects"]), threat])
-    ways, advice = endable(book), _("Leave it empty if it ends them at once.")
+    ways, advice = _by_name(endable(book)), _("Leave it empty if it ends them at once.")
     by_save = whole(
-        _("It only gives a new save, with this bonus"),
+        _("Bonus on a new save, if it only gives that"),
         old["ends_by_save"],
         -MAX_BONUS,
         required=False,
@@ -203,13 +209,13 @@ def _workings(old: Old, book: Rulebook) -> Layout:
     )
     ending = [
         tick("dispels", _("Any magic, by a test of caster level"), old["dispels"]),
-        ticks("ends", _("These"), old["ends"], terms.TAGS | ways),
+        ticks("ends", _("These"), old["ends"], terms.AFFLICTIONS | ways),
         Piece("ends_by_save", by_save),
     ]
     yield Fold(_("What it ends"), ending)
     yield Fold(
-        _("What it cancels"),
-        [ticks("cancels", _("A target with one of these is left with neither"), old["cancels"], ways)],
+        _("Its opposites"),
+        [ticks("cancels", _("They cancel each other, like Bless and Curse"), old["cancels"], ways)],
     )
     yield Words("judged", old["judged"], _("Left to the GM (optional)"), long=True)
 

@@ -46,7 +46,7 @@ def affects(old: Whom | None) -> Piece:
         ticks("affects_kinds", _("Only these kinds"), old.kinds, KINDS),
         Piece(
             "affects_others_up_to_level",
-            whole(_("Others too, up to level"), old.others_up_to_level, required=False),
+            whole(_("Highest level of other kinds (optional)"), old.others_up_to_level, required=False),
         ),
         ticks("affects_spares", _("Never these kinds"), old.spares, KINDS),
         tick("affects_needs_mind", _("Not the mindless"), old.needs_mind),
@@ -103,7 +103,7 @@ def _doings(old: Workings, book: Rulebook) -> Iterator[Piece]:
         "doubles": _("Double damage from"),
     }
     for key, label in labels.items():
-        yield ticks(f"does_{key}", label, getattr(old, key), terms.TAGS)
+        yield ticks(f"does_{key}", label, getattr(old, key), terms.TAGS if "immune" in key else terms.HARMS)
     yield ticks("does_ends_on", _("It is ended by"), old.ends_on, ENDINGS)
     yield Choice("does_new_save", _("New saves"), old.new_save, NEW_SAVES)
 

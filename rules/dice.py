@@ -94,6 +94,12 @@ class Dice:
         return [roller(sides) for sides in self.sides]
 
     def total(self, faces: Sequence[int]) -> int:
+        if len(faces) == 1 < len(self.sides):
+            reason = Text(
+                "{dice} takes one number for each die, not their sum.",
+                "För {dice} skriver du ett tal per tärning, inte summan.",
+            )
+            raise Refused(reason.format(dice=self.text))
         if len(faces) != len(self.sides) or not all(
             1 <= face <= sides for face, sides in zip(faces, self.sides, strict=True)
         ):

@@ -113,13 +113,16 @@ DANGERS = DAMAGE_KINDS | {
     "ordinary_fire": Text("ordinary heat and fire", "vanlig hetta och eld"),
     "ordinary_cold": Text("ordinary cold", "vanlig kyla"),
 }
-TAGS = DANGERS | {
+HARMS = DANGERS | {
     "weapon": Text("weapons", "vapen"),
     "silver": Text("silver", "silver"),
     "enchanted": Text("enchanted weapons", "förtrollade vapen"),
+}
+AFFLICTIONS = {
     "fear": Text("fear", "skräck"),
     "charm": Text("charms", "förhäxning"),
     "sleep": Text("sleep", "sömn"),
     "paralysis": Text("paralysis", "paralys"),
 }
+TAGS = HARMS | AFFLICTIONS
 """What a harm is, for the sake of what protects against it or ends it."""

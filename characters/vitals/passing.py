@@ -93,7 +93,7 @@ class TimePreview:
         gone = {*ended, *placed}
         lasting = [row for row in self._ongoing if row not in gone]
         time_passed.send(Creature, changing=changing, entry=entry, rounds=self._rounds, effects=lasting)
-        return news + ran_out([row for row in (*ended, *placed) if str(row.creature.uid) not in self._fatal])
+        return news + _ran_out([row for row in (*ended, *placed) if str(row.creature.uid) not in self._fatal])
 
     def _befall(self, creature: Creature, entry: LogEntry, is_at_stake: bool) -> list[Text]:
         before, uid = creature.vitals, str(creature.uid)
@@ -115,7 +115,7 @@ class TimePreview:
         )
 
 
-def ran_out(rows: list[ActiveEffect]) -> list[Text]:
+def _ran_out(rows: list[ActiveEffect]) -> list[Text]:
     """Of the characters alone."""
     told = (
         passing_time.ran_out(row.creature.name, row.lasting) for row in rows if not row.creature.is_monster

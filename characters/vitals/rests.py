@@ -51,7 +51,7 @@ def _jump(
         reason = Text(
             "{names} may die meanwhile. Help them first, or let it happen.",
             "{names} kan dö under tiden. Hjälp först, eller låt det ske.",
-        ).format(names=", ".join(each.name for each in dict.fromkeys([*dying, *passage.digested])))
+        ).format(names=Text.listed(each.called for each in dict.fromkeys([*dying, *passage.digested])))
         if passage.doomed:
             raise NeedsConfirmation(reason, "let_die")
         warn(reason, "let_die")

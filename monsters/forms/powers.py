@@ -22,7 +22,7 @@ from rules.monsters.block import (
     StatedAttack,
     Trait,
 )
-from rules.terms import DAMAGE_KINDS, TAGS, WEAPON_USES
+from rules.terms import DAMAGE_KINDS, HARMS, TAGS, WEAPON_USES
 
 BLANK_ROWS = 4
 _TAGGED = ("immune", "halves", "unless", "doubles")
@@ -123,9 +123,9 @@ class Traits(_Rows):
             "moment": select(_("Remind the GM"), terms.MOMENTS),
             "knacks": ticks(_("The monster"), KNACKS),
             "immune": ticks(_("Proof against"), TAGS),
-            "halves": ticks(_("Half damage from"), TAGS),
-            "unless": ticks(_("But not if it is"), TAGS),
-            "doubles": ticks(_("Double damage from"), TAGS),
+            "halves": ticks(_("Half damage from"), HARMS),
+            "unless": ticks(_("But not if it is"), HARMS),
+            "doubles": ticks(_("Double damage from"), HARMS),
         }
 
     def value_of(self, row: StatedAttack | Trait | None, name: str) -> Any:
@@ -165,7 +165,10 @@ class Powers(Section):
                 "half_on_save": forms.BooleanField(label=_("A save only halves it"), required=False),
             },
             "paralysis": {"dc": number(_("Fortitude DC"), 0), "minutes": number(_("Minutes"), 1, MAX_STATED)},
-            "blood_drain": {"life_per_minute": number(_("Life points a minute"), 1)},
+            "blood_drain": {
+                "life_per_minute": number(_("Life points a minute"), 1),
+                "minutes": number(_("Lets go after, minutes"), 1, MAX_STATED),
+            },
             "energy_drain": {"takes": select(_("Takes"), terms.DRAINED, blank="–")},
         }
         for power, fields in powers.items():

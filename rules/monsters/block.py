@@ -111,6 +111,8 @@ class Paralysis(Row):
 
 class BloodDrain(Row):
     life_per_minute: int = Field(1, ge=1, le=99)
+    minutes: int | None = Field(None, ge=1, le=MAX_STATED)
+    """After so long it has had its fill."""
 
 
 class EnergyDrain(Row):

@@ -161,7 +161,9 @@ def blow(attacker: Fighter, strike: Strike, target: Fighter, tactics: Tactics, o
         )
         if paralysis and not target.is_proof_against(PARALYSIS, [PARALYSIS], attacker)
         else None,
-        drains_blood=DrainsBlood(target.number_against("save.reflex", attacker), blood.life_per_minute)
+        drains_blood=DrainsBlood(
+            target.number_against("save.reflex", attacker), blood.life_per_minute, blood.minutes
+        )
         if blood
         else None,
         drains_energy=energy.takes if energy else "",

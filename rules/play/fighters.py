@@ -16,7 +16,7 @@ from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.numbers import Number, Part
 from rules.play.effect_states import ATTACHED, DODGE, LAST_ROUND, EffectState, keeps_from_its_turn
 from rules.play.harm import BREATH
-from rules.play.passing_time import ran_out
+from rules.play.passing_time import LETS_GO, ran_out
 from rules.play.questions import Who
 from rules.play.stage import End
 from rules.play.wounding import PLAIN, Exposure, Loss, share_taken, with_implied
@@ -147,7 +147,7 @@ class Fighter:
             if "wound" in each.does.ends_on
         ]
         if self.lasting(ATTACHED):
-            lets_go = Text("{name} lets go", "{name} släpper taget").format(name=name)
+            lets_go = LETS_GO.format(name=name)
             losses.append(
                 Loss("will", (End(self.who, ATTACHED),), lets_go, self.sheet.saves["will"], terms.BASE_DC)
             )

@@ -37,6 +37,7 @@ class Paralyses:
 class DrainsBlood:
     reflex: Number
     life_per_minute: int
+    minutes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -106,8 +107,8 @@ class Blow:
         question = Question(f"{place}/image", "miss_chance", label, Dice((Group(1, faces),)), self.attacker)
         result = stage.ask(replace(question, affects=(self.target,), dc=faces))
         if result and not result.success:
-            told = Text("One of the images of {name} bursts", "En av spegelbilderna av {name} spricker")
-            stage.end(f"{place}/image", left[-1:], told.format(name=self.target.name))
+            told = Text("A mirror image bursts", "En spegelbild spricker")
+            stage.end(f"{place}/image", left[-1:], told)
         return not (result and result.success)
 
     def _damage_question(self, place: int, attack: Result) -> Question:
@@ -144,6 +145,7 @@ class Blow:
             lasting = EffectState(
                 name,
                 ATTACHED,
+                drain.minutes and drain.minutes * ROUNDS_PER_MINUTE,
                 until="fight",
                 bonuses=exposed,
                 other=self.target.uid,
@@ -216,6 +218,8 @@ def fall_dice(metres: int) -> Dice | None:
 
 def blood_drained(attached: EffectState, rounds_before: int, rounds: int) -> int:
     """The life that a drainer takes, past any stamina, in `rounds` after having been attached so long."""
+    if attached.rounds is not None:
+        rounds = max(0, min(rounds, attached.rounds - rounds_before))
     before, after = (
         attached.amount * each // ROUNDS_PER_MINUTE for each in (rounds_before, rounds_before + rounds)
     )

@@ -62,6 +62,10 @@ class Stage:
     def tell(self, text: Text, who: Who | None = None, **values: object) -> None:
         self.news.append(text.format(name=who.name if who else "", **values))
 
+    def tell_once(self, text: Text, who: Who) -> None:
+        if text.format(name=who.name) not in self.news:
+            self.tell(text, who)
+
     def harm(self, step: str, who: Who, amount: int, position: int = 0) -> None:
         if amount:
             self.outcomes[step] = VitalChange(who, Event(Kind.DAMAGE, amount), position)

@@ -12,6 +12,10 @@ from rules.text import Text
 
 Share = Literal["none", "half", "whole", "double"]
 LEAST_DAMAGE = 1
+_SHARES = {
+    "half": Text("Half damage to {name}", "Halv skada på {name}"),
+    "double": Text("Double damage to {name}", "Dubbel skada på {name}"),
+}
 _WHAT_IT_ALSO_IS = {"ordinary_fire": "fire", "ordinary_cold": "cold"}
 
 
@@ -61,8 +65,10 @@ class Exposure:
         self, stage: Stage, prefix: str, who: Who, amount: int, position: int = 0, by: Who | None = None
     ) -> int:
         """Gives what it took."""
-        amount = taken(amount, self.share)
+        rolled, amount = amount, taken(amount, self.share)
         stage.harm(f"{prefix}/wound", who, amount, position)
+        if amount != rolled and (why := _SHARES.get(self.share)):
+            stage.tell_once(why, who)
         self.jolt(stage, prefix, who, amount, by)
         return amount
 

@@ -32,7 +32,7 @@ _MOST_NAMED = 3
 def listed(creatures: Sequence[Creature]) -> Text:
     names = [Text.same(creature.name) for creature in creatures]
     if len(names) > _MOST_NAMED:
-        more = Text("{count} more", "{count} till").format(count=len(names) - _MOST_NAMED)
+        more = Text("{count} more", "{count} andra").format(count=len(names) - _MOST_NAMED)
         names = [*names[:_MOST_NAMED], more]
     return Text.listed(names) if names else NO_TEXT
 

@@ -12,6 +12,7 @@ from common import statements
 from rolls.actions import attempt, throw, unsaved_attempt, unsaved_roll
 from rolls.models import Audience, Roll, State
 from rules.play import scripts
+from rules.play.passing_time import WAKES
 from rules.play.questions import Question, Result
 from rules.play.stage import Stage
 from rules.play.trials import Check, FreeRoll, Initiative
@@ -112,7 +113,16 @@ def run(changing: CampaignChange, play: Play, auto_roll: AutoRoll, *, is_new: bo
             notify(changing, creature)
     else:
         reconcile(changing, play, stage.outcomes, creatures, is_new=is_new, undecided=dice.undecided)
-        _refold(changing, entry, creatures_changed_by(entry), auto_roll)
+        changed = list(creatures_changed_by(entry))
+        _refold(changing, entry, changed, auto_roll)
+        # A wound ends the sleep of one whom it fells, too.
+        fallen = [
+            each
+            for each in {each.pk: each for each in (*creatures.values(), *changed)}.values()
+            if not each.vitals.can_act
+        ]
+        untrue = [WAKES.format(name=each.name) for each in fallen]
+        stage.news = [text for text in stage.news if text not in untrue]
     if stage.news != play.told:
         play.news = [[text.en, text.sv] for text in stage.news]
         statements.update(play, "news")

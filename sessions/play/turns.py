@@ -7,11 +7,12 @@ from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, LogKind, Member, Undo
 from characters.models import ActiveEffect
 from characters.vitals.effects import end
-from characters.vitals.passing import TimePreview, ran_out
+from characters.vitals.passing import TimePreview
 from common import statements
 from rolls.actions import attempt
 from rolls.models import State
 from rules.play.effect_states import LAST_ROUND, SPENT
+from rules.play.passing_time import ran_out
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot, TurnTaken
 from sessions.play import follow_ups
@@ -66,8 +67,9 @@ def advance(
         news += _new_round(changing, fight, entry)
         fight.acting = _next_in_round(changing, fight, entry, news)
     statements.update(fight, "round", "has_begun", "acting_id")
-    entry.at_table = is_first or fight.round != round_before or bool(news)
-    _name_turn(entry, Text.join([round_name(fight), *news], ". "), fight.acting)
+    is_new_round = is_first or fight.round != round_before
+    entry.at_table = is_new_round or bool(news)
+    _name_turn(entry, Text.join([round_name(fight)] * (is_new_round or not news) + news, ". "), fight.acting)
 
 
 def _end_turn(changing: CampaignChange, fight: Fight, entry: LogEntry) -> None:
@@ -136,7 +138,9 @@ def _reach(changing: CampaignChange, fight: Fight, entry: LogEntry, slot: Slot) 
         row.creature.__dict__.pop("effects", None)
     # Its turn goes to the save, so it is passed over even if that frees it.
     follow_ups.save_at_their_turn(changing, entry, (each.creature for each in slot.members))
-    return ran_out(spent)
+    in_sight = {pk for each in fight.order if not each.hidden for pk in each.creature_ids}
+    told = (ran_out(row.creature.name, row.lasting) for row in spent if row.creature_id in in_sight)
+    return list(dict.fromkeys(told))
 
 
 def hand_on_place(fight: Fight, leaving: Slot) -> None:

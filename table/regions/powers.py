@@ -16,6 +16,7 @@ from sessions.play.casting import placed_effects, spells_of
 from sessions.play.hero_points import hero_obstacle
 from sessions.play.stances import cost_just_paid
 from sessions.play.table_access import TableAccess, commands
+from table.regions.turn_order import view_of
 
 
 class CreatureInReach(NamedTuple):
@@ -148,7 +149,7 @@ def _in_reach(table: TableAccess, caster: Creature) -> tuple[CreatureInReach, ..
         CreatureInReach(
             str(each.uid),
             each.name,
-            each.vitals.in_words,
+            Text.join([each.vitals.in_words, *view_of(table, each).conditions], " · "),
             is_foe=each.is_monster != caster.is_monster,
             is_hidden=table.is_hidden(each),
             can_be_healed=each.vitals.can_be_healed,

@@ -44,6 +44,16 @@ def test_a_wound_wakes_and_fate_or_undo_puts_the_sleeper_back(evening):
     assert (evening.conditions(foe), life(evening, foe)) == (["Asleep"], 5)
 
 
+def test_a_sleeper_who_is_felled_is_not_said_to_wake(evening):
+    tyra, foes = evening.hero(using=["dagger"]), evening.foes("Vätte", 2, life=1)
+    evening.fight(tyra, *foes, dice=[20, 1])
+    for each in foes:
+        lay(evening, each, "asleep")
+    evening.attack(tyra, foes[0], 19, 4, 1)
+    evening.rolling([1], gm_overrides.hurt_or_heal, evening.gm, foes[1].uid, 4)
+    assert not evening.cast.campaign.log.unfiltered().filter(text_en__contains="wakes")
+
+
 def test_damage_noted_on_the_sheet_wakes_too(evening):
     tyra = evening.hero()
     lay(evening, tyra, "asleep")

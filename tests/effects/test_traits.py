@@ -28,7 +28,8 @@ def test_a_weapon_does_half_or_all(evening, key, weapon, enchantment, silver, ta
     tyra, foe = evening.hero(using=[weapon]), beast(evening, key)
     Item.objects.filter(creature=tyra).update(enchantment=enchantment)
     evening.fight(tyra, foe)
-    evening.attack(tyra, foe, 20, 5, silver=silver)
+    blow = evening.attack(tyra, foe, 20, 5, silver=silver)
+    assert ("Half damage" in blow.text_en) == (taken == 2)
     assert life(evening, foe) == 30 - taken
 
 
@@ -72,6 +73,8 @@ def test_a_berserker_fights_one_more_round_after_a_successful_death_save(evening
         assert evening.next_turn() == (1, evening.now(berserker).name)
         evening.attack(berserker, tyra, 1)
     assert evening.next_turn() == (2, "Tyra")
+    told = [each.text_en for each in evening.cast.campaign.log.seen_by(evening.anna)]
+    assert ({"Berserker: Fights a last round", "Round 2. Berserker falls"} <= set(told)) == saves
     assert "cannot act" in refusal(evening.attack, berserker, tyra)
 
 
@@ -112,6 +115,12 @@ def attached(evening):
     evening.attack(leech, arla, 15)
     evening.answer(2)
     return arla, leech
+
+
+def test_a_leech_lets_go_after_five_minutes(evening):
+    arla, leech = attached(evening)
+    rests.let_time_pass(evening.gm, 600, let_die=True)
+    assert (life(evening, arla), evening.conditions(leech)) == (5 - 10, [])
 
 
 def test_blood_is_drained_evenly_from_when_it_attaches_however_often_it_bites(evening):

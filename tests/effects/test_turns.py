@@ -154,3 +154,12 @@ def test_the_gm_is_offered_the_flight_that_each_morale_calls_for(evening):
         gm_overrides.hurt_or_heal(evening.gm, each.uid, 1)
     fights.set_fled(evening.gm, [goblins[0].uid], True), lay(evening, goblins[1], "asleep")
     assert (offered(), offered(evening.anna)) == ({each.uid for each in (rat, bear, *goblins[2:])}, set())
+
+
+def test_nothing_is_told_of_what_ends_for_a_hidden_monster(evening):
+    tyra, foe = evening.hero(), evening.foe()
+    evening.fight(tyra, foe, hidden=True)
+    lay(evening, foe, "paralysed", 1)
+    evening.next_turn()
+    assert (evening.acting(evening.anna), evening.conditions(foe)) == ((2, "Tyra"), [])
+    assert not evening.cast.campaign.log.seen_by(evening.anna).filter(text_en__contains="Troll")

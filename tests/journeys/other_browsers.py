@@ -12,6 +12,8 @@ QUIET_FIREFOX = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     "services.settings.server": "data:,",
+    # Or the tab is given a new browsing context, which the driver can lose track of.
+    "browser.tabs.remote.useCrossOriginOpenerPolicy": False,
 }
 
 

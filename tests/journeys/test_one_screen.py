@@ -71,6 +71,7 @@ def test_every_state_fits(open_page, look, dice):
     fits("my-turn")
     evening.attack(aslaug, goblins[0], 12)
     fits("choosing", "owner")
+    assert pages["owner"].locator(".event.waiting summary").bounding_box()["width"] > 200
     evening.keep(evening.rolls(purpose="attack")[-1], 6, 1)
     evening.next_turn()
     evening.attack(goblins[1], [aslaug, others[1]], 19, 4, 15, 2, 3, whole_band=True)

@@ -90,7 +90,9 @@ def test_dice_are_written_with_t_in_swedish_and_d_in_english():
 
 @pytest.mark.parametrize("faces", [[], [3], [3, 3, 3], [0, 3], [3, 7]])
 def test_faces_that_the_dice_cannot_show_are_refused(faces):
-    assert "2d6 cannot show" in refusal(dice.parse("2t6").total, faces).en
+    assert ("2d6 takes one number for each die" if len(faces) == 1 else "2d6 cannot show") in refusal(
+        dice.parse("2t6").total, faces
+    ).en
 
 
 def test_each_die_is_rolled_with_its_own_size_and_every_face_is_kept():

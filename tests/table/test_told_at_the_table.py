@@ -19,7 +19,7 @@ def latest(evening):
     return feed_for(evening.seen_by(evening.cast.spectator)).cards[0].text.en
 
 
-def test_a_new_round_tells_whose_effects_have_run_out_but_not_a_monsters(evening):
+def test_a_new_round_tells_whose_effects_have_run_out_of_those_in_sight(evening):
     tyra, troll = evening.hero(), evening.foe()
     evening.fight(tyra, troll)
     gm_overrides.add_condition(evening.gm, [tyra.uid, troll.uid], EffectState(Text.same("Eld"), rounds=2))
@@ -27,7 +27,7 @@ def test_a_new_round_tells_whose_effects_have_run_out_but_not_a_monsters(evening
     for _round in range(3):
         evening.next_turn(), evening.next_turn()
         told.append(latest(evening))
-    assert told == ["Round 2", "Round 3. Eld ends for Tyra", "Round 4"]
+    assert told == ["Round 2", "Round 3. Eld ends for Tyra. Eld ends for Troll 1", "Round 4"]
 
 
 def test_passing_time_tells_of_a_drain(evening):
