@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
@@ -45,3 +47,9 @@ def evening(cast, dice):
 def pytest_collection_modifyitems(items):
     """The journeys are the longest. Run last, they would leave one worker with nothing to do."""
     items.sort(key=lambda item: "journeys" not in item.path.parts)
+
+
+def pytest_collection_finish():
+    """Or the collector walks all of Django and every test again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)

@@ -20,7 +20,7 @@
     if (!form) return openPage(address); // It says what is wrong.
     const id = `dialog-${form.getAttribute("id")}`;
     const dialog = new DOMParser().parseFromString(document.getElementById("dialog").innerHTML.replaceAll("dialog-", id), "text/html").body.firstChild;
-    if (!document.getElementById(id)) overlay.after(dialog.cloneNode());
+    overlay.after(document.getElementById(id) ?? dialog.cloneNode()); // First, since two forms' fields can share ids.
     dialog.querySelector("h2").textContent = page.querySelector("h1").textContent;
     dialog.querySelector("form").replaceWith(form);
     send("page:regions", [dialog.outerHTML]);

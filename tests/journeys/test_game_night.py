@@ -115,7 +115,7 @@ def test_a_whole_fight_with_fate_a_hero_point_and_a_sleeping_phone(open_page, lo
     press(anna, "Klar")
     expect(gm.locator("#turn")).to_contain_text("Björnulf")
     follow(gm, "Fler fiender")
-    gm.get_by_label("Monster ur bestiariet").select_option("vatte")
+    dialog(gm).get_by_label("Monster ur bestiariet").select_option("vatte")
     gm.get_by_label("Antal").fill("6")
     dice += [5] * 6 + [1]
     press(dialog(gm), "Slå turordning")
