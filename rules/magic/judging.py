@@ -5,7 +5,7 @@ from rules.magic.workings import NOTHING
 from rules.monsters.block import Trait
 from rules.tables.book import BOOK
 from rules.tables.entries import Feat
-from rules.text import Text
+from rules.text import NO_TEXT, Text
 
 LEFT_TO_THE_GM = Text("Left to the GM", "SL avgör")
 ALL_OF_IT = Text("All that it does.", "Allt som det gör.")
@@ -64,5 +64,7 @@ def left_of_feat(feat: Feat) -> Text | None:
     return Text("What a hero point makes of it.", "Vad ett hjältepoäng gör av det.") if feat.boost else None
 
 
-def reminder(name: Text, judged: Text) -> Text:
+def reminder(name: Text, judged: Text, description: Text = NO_TEXT) -> Text:
+    """Where all of it is left to the GM, its `description` says what that is."""
+    judged = description if description and judged == ALL_OF_IT else judged
     return Text.same("{heading} ({name}): {what}").format(name=name, heading=LEFT_TO_THE_GM, what=judged)

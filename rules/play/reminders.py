@@ -13,8 +13,7 @@ def traits_at(fighter: Fighter, moment: str) -> list[Trait]:
 
 
 def of_trait(trait: Trait) -> Text:
-    left = left_of_trait(trait) or ALL_OF_IT
-    return reminder(trait.name, trait.description or left if left == ALL_OF_IT else left)
+    return reminder(trait.name, left_of_trait(trait) or ALL_OF_IT, trait.description)
 
 
 def at(fighter: Fighter, moment: str) -> list[Text]:

@@ -14,7 +14,7 @@ from characters.vitals.history import apply_vital_events
 from rules.character.vitals import Event, Kind
 from rules.magic.casts import Cast, Manner
 from rules.magic.effects import Effect, Variant
-from rules.magic.judging import ALL_OF_IT, left_to_the_gm, reminder
+from rules.magic.judging import left_to_the_gm, reminder
 from rules.magic.uses import Use
 from rules.play import deeds, stances
 from rules.play.aiming import casting, using, would_end
@@ -107,7 +107,7 @@ def cast_effect(
 
 def _left_of(way: Variant | Effect) -> list[Text]:
     left = Text.join(left_to_the_gm(way), " ")
-    return [reminder(way.name, way.description or left if left == ALL_OF_IT else left)] if left else []
+    return [reminder(way.name, left, way.description)] if left else []
 
 
 def _placed_effect(table: TableAccess, cast: Cast, condition_id: int) -> tuple[Creature, EffectState]:

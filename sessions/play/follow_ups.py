@@ -1,7 +1,6 @@
 """Rolls that nobody asks for, but that a lasting effect sets off."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from campaign.change import CampaignChange
 from campaign.models import LogEntry
@@ -25,7 +24,7 @@ def jolt(
 ) -> None:
     table = TableAccess(changing.actor)
     [victim] = table.state.creatures([creature.pk])
-    exposure = replace(victim.fighter.exposure(()), share="whole")
+    exposure = victim.fighter.exposure(())
     if exposure.losses:
         title = Text("{name} is wounded", "{name} blir sårad").format(name=victim.name)
         script = Jolt(victim.who, amount, exposure)
@@ -107,9 +106,4 @@ def strike_unbidden(changing: CampaignChange, entry: LogEntry, creature_ids: Seq
 
 
 def _is_there(table: TableAccess, creature: Creature) -> bool:
-    has_fled = any(
-        each.has_fled
-        for each in (table.fight.combatants if table.fight else ())
-        if each.creature_id == creature.pk
-    )
-    return creature.vitals.can_act and table.is_in_sight(creature) and not has_fled
+    return creature.vitals.can_act and table.is_in_sight(creature) and not table.has_fled(creature)

@@ -81,6 +81,10 @@ class TableAccess:
         slot = self.slot_of(creature)
         return bool(slot and slot.hidden)
 
+    def has_fled(self, creature: Creature) -> bool:
+        slot = self.slot_of(creature)
+        return bool(slot and any(each.has_fled for each in slot.members if each.creature_id == creature.pk))
+
     def is_in_sight(self, creature: Creature) -> bool:
         """The players know that it is there."""
         return not creature.is_monster or (bool(self.slot_of(creature)) and not self.is_hidden(creature))

@@ -239,8 +239,7 @@ def turn_evil(
             raise Refused(reason)
         believer.fighter.check_can_act()
         assert believer.sheet.turning
-        gone = {each.creature_id for each in table.fight.combatants if each.fled} if table.fight else ()
-        in_sight = (each for each in table.in_fight() if table.is_in_sight(each) and each.pk not in gone)
+        in_sight = (each for each in table.in_fight() if table.is_in_sight(each) and not table.has_fled(each))
         foes = [each for each in in_sight if each.fighter.can_be_turned]
         foes.sort(key=lambda foe: foe.fighter.evil_value)
         number = believer.sheet.turning.plus(Part(SITUATION, modifier))

@@ -120,7 +120,7 @@ def _part_in_fight(table: TableAccess, creature: Creature) -> PartInFight | None
         band_size=len(able_band(table, creature)),
         is_acting=slot == table.fight.acting_for(table.member),
         is_hidden=slot.hidden,
-        has_fled=any(each.has_fled for each in slot.members if each.creature_id == creature.pk),
+        has_fled=table.has_fled(creature),
     )
 
 
