@@ -39,7 +39,7 @@ def test_a_fight_with_a_web_a_door_and_a_troll_in_the_sun(open_page, look, dice)
     dice[:] = [1]
     gm.locator(".notice").get_by_role("button", name="Solen når det").click()
     expect(player.locator(".figure", has_text="Troll")).to_contain_text("Förstenat")
-    expect(player.locator(".figure", has_text="Troll").locator(".badge.state")).to_be_visible()
+    expect(player.locator(".figure", has_text="Troll").locator(".badge.affected")).to_be_visible()
 
     tool(gm, "Tillstånd").get_by_label("Ärla").check()
     dialog(gm).locator("[name=key]").select_option(label="Sitter fast")
