@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from rules.character.losses import drainable
+from rules.character.sheet import Sheet
 from rules.character.vitals import Event, Kind, Vitals, apply
 from rules.forecast.seeded_dice import SeededDice
 from rules.play.effect_states import ATTACHED, LAST_ROUND, EffectState, in_force
@@ -14,6 +16,7 @@ from rules.play.struggles import Struggle, escape, new_save
 FOR_GOOD = 10**9
 _STEPS_TO_APPLY = 25
 _STEPS_TO_WORK_OUT = 200
+_STEPS_TO_DRAIN = 5000
 _AWAKE_AND_HURT = Vitals(maximum_life=2, life=1)
 """So that one script serves, whatever its wounds."""
 
@@ -82,6 +85,10 @@ class Laid(NamedTuple):
     """In `Field.now`."""
 
 
+def _most_points(sheet: Sheet) -> int:
+    return sheet.casting.effect_points.total if sheet.casting else 0
+
+
 class CombatantState:
     """It is made once, and `reset` before each fight."""
 
@@ -98,10 +105,12 @@ class CombatantState:
         self.fighter = replace(fighter, vitals=vitals, effects=effects)
         self.morale = fighter.block.morale if fighter.block else "fearless"
         self.evil_value = fighter.evil_value
-        self._guises: dict[tuple[EffectState, ...], Guise] = {}
+        self._guises: dict[tuple[tuple[str, ...], tuple[EffectState, ...]], Guise] = {}
+        self._drains: tuple[str, ...] = ()
+        self._sheets: dict[tuple[str, ...], Sheet] = {(): sheet}
         self._start = (
             Health(vitals, {}),
-            vitals.effect_points_left(sheet.casting.effect_points.total) if sheet.casting else 0,
+            vitals.effect_points_left(_most_points(sheet)),
             FOR_GOOD if self.fighter.breaths_left is None else self.fighter.breaths_left,
             self.under(effects),
         )
@@ -111,29 +120,43 @@ class CombatantState:
         """`places` is how many the order has."""
         self.health, self.effect_points, self.breaths, self.guise = self._start
         self.has_fallen = self.has_fled = False
+        self._drains = ()
+        self.dodges: CombatantState | None = None
         self.lasting = [
             Laid(each, 1, FOR_GOOD if each.rounds is None else each.rounds * places + 1)
             for each in self.fighter.effects
         ]
 
     def under(self, effects: tuple[EffectState, ...]) -> Guise:
-        if not (guise := self._guises.get(effects)):
+        if not (guise := self._guises.get((self._drains, effects))):
             self._seeded.spend(_STEPS_TO_WORK_OUT)
             counted, own = in_force(list(effects)), self.combatant.fighter
             before, now = (
                 [bonus for each in some for bonus in each.bonuses] for some in (own.effects, counted)
             )
-            sheet = own.sheet
+            sheet = self._sheets[self._drains]
             if now != before:
                 kept = (each for each in sheet.build.bonuses if each not in before)
                 sheet = sheet.of(replace(sheet.build, bonuses=(*kept, *now)))
             fighter = replace(own, sheet=sheet, vitals=_AWAKE_AND_HURT, effects=tuple(counted))
-            guise = self._guises[effects] = Guise(fighter, self.combatant.spells)
+            guise = self._guises[self._drains, effects] = Guise(fighter, self.combatant.spells)
         return guise
 
     def wear(self, lasting: list[Laid]) -> None:
         self._seeded.spend(_STEPS_TO_APPLY * len(lasting))
         self.lasting, self.guise = lasting, self.under(tuple(each.effect for each in lasting))
+
+    def suffer_drain(self, takes: str) -> None:
+        """It loses the first that the drain can take."""
+        before, self._drains = self._sheets[self._drains], (*self._drains, takes)
+        if self._drains not in self._sheets:
+            self._seeded.spend(_STEPS_TO_DRAIN)
+            losses = drainable(before.build, before.book, takes)
+            self._sheets[self._drains] = before.of(losses[0].after) if losses else before
+        self.effect_points = max(
+            0, self.effect_points + _most_points(self._sheets[self._drains]) - _most_points(before)
+        )
+        self.wear(self.lasting)
 
     @property
     def stands(self) -> bool:

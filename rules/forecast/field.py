@@ -10,7 +10,7 @@ from rules.play.effect_states import EffectState
 from rules.play.harm import blood_drained
 from rules.play.questions import Question, Result, Who, judge
 from rules.play.scripts import Script
-from rules.play.stage import AddEffect, End, Stage, VitalChange
+from rules.play.stage import AddEffect, Drain, End, Stage, VitalChange
 from rules.play.wounding import Jolt
 from rules.text import Text
 
@@ -82,6 +82,8 @@ class Field:
                 self.lay(state, outcome.lasting)
             elif isinstance(outcome, End):
                 self.end(outcome)
+            elif isinstance(outcome, Drain) and not outcome.who.is_monster:
+                state.suffer_drain(outcome.takes)
         for state, before in touched.items():
             self.settle(state, before)
 

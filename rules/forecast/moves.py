@@ -34,12 +34,12 @@ def _chance(modifier: int, dc: int) -> float:
 class Swing:
     """A `Blow`. Its script is run only for a hit that can do more than wound."""
 
-    def __init__(self, blow: Blow) -> None:
+    def __init__(self, blow: Blow, power: int = 0) -> None:
+        self.power = power
         self._results = _results(blow.bonus.total, blow.defence, blow.perfect_from)
         self._share = blow.exposure.share
-        does_more = (
-            blow.paralyses or blow.drains_blood or blow.miss_chance or blow.images or blow.exposure.losses
-        )
+        has_rider = blow.paralyses or blow.drains_blood or blow.drains_energy
+        does_more = has_rider or blow.miss_chance or blow.images or blow.exposure.losses
         self._script = Assault((blow,)) if does_more else None
         self._usual = self._perfect = None
         worth = 0.0

@@ -8,12 +8,11 @@ from rules.forecast.combatants import Combatant
 from rules.forecast.plans import is_played, routines_of
 from rules.magic.casts import repertoire
 from rules.magic.judging import left_of_trait
-from rules.monsters.terms import MOVEMENTS, RIDERS
+from rules.monsters.terms import MOVEMENTS
 from rules.play.fighters import Fighter
+from rules.tables.book import BOOK
 from rules.text import Text
 
-_PLAYED_FEATS = ("improved_critical", "spell_focus", "spell_penetration", "blind_fight")
-"""Besides those that only add to a number."""
 _MOST_EFFECTS_NAMED = 6
 
 
@@ -49,9 +48,10 @@ def _effects(combatant: Combatant) -> Iterator[Text]:
 
 
 def _feats(fighter: Fighter) -> Iterator[Text]:
+    """A house feat that is only words."""
     for choice in fighter.sheet.feats:
         feat, _target = feat_of(choice, fighter.sheet.book)
-        if not feat.bonuses and feat.key not in _PLAYED_FEATS:
+        if not feat.bonuses and feat.key not in BOOK.feats:
             yield feat.name
 
 
@@ -64,8 +64,6 @@ def _powers(fighter: Fighter) -> Iterator[Text]:
             if trait.does.acts
             else trait.name
         )
-    if block.energy_drain:
-        yield RIDERS["energy_drain"]
     if "fly" in block.speeds:
         yield MOVEMENTS["fly"]
     for attack in block.attacks:

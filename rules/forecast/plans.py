@@ -1,6 +1,7 @@
 """What a combatant can do, worked out once for each target that it meets."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from rules.character.vitals import Vitals
 from rules.dice import MAX_DICE
@@ -8,14 +9,16 @@ from rules.forecast.combatants import Guise
 from rules.forecast.moves import Swing, breath_worth, spell_worth
 from rules.forecast.seeded_dice import SeededDice
 from rules.magic import turning
-from rules.magic.casts import Cast, Manner, repertoire
-from rules.magic.effects import Figures
+from rules.magic.casts import METAMAGIC, Cast, Manner, repertoire
+from rules.magic.effects import Effect, Figures
 from rules.magic.judging import has_workings
 from rules.monsters.creature import MonsterSheet, Strike, strike_with
 from rules.options import Options
+from rules.play import stances
 from rules.play.aiming import casting
 from rules.play.attacks import MAX_BLOWS, Tactics, blow, breath_at
 from rules.play.casting import Casting
+from rules.play.effect_states import DODGE
 from rules.play.fighters import CONJURED, Fighter
 from rules.play.harm import Danger
 
@@ -58,9 +61,17 @@ class Aim:
 
     def __init__(self, plan: "Plan", target: Fighter, tactics: Tactics, options: Options) -> None:
         attacker = plan.guise.fighter
+
+        def best_swing(strike: Strike) -> Swing:
+            powers = plan.powers if strike.use == "melee" else [0]
+            swings = (
+                Swing(blow(attacker, strike, target, replace(tactics, power=each), options), each)
+                for each in powers
+            )
+            return max(swings, key=lambda each: each.worth)
+
         self.swings = {
-            routine: [Swing(blow(attacker, each, target, tactics, options)) for each in routine.strikes]
-            for routine in (*plan.routines, *plan.conjured)
+            routine: list(map(best_swing, routine.strikes)) for routine in (*plan.routines, *plan.conjured)
         }
         worths = {key: sum(swings[place].worth for place in key.blows) for key, swings in self.swings.items()}
         self.routine = max(plan.routines, key=worths.__getitem__, default=None)
@@ -82,7 +93,10 @@ class Plan:
         self.guise, self._options, self._seeded = guise, options, seeded
         fighter, sheet, known = guise.fighter, guise.fighter.sheet, guise.spells
         self.breath = fighter.block.breath if fighter.block else None
-        self.flanks = fighter.flanks
+        self.flanks, self.dodges = fighter.flanks, fighter.has_feat(DODGE)
+        self.powers = range(1 + fighter.has_feat("power_attack") * max(0, sheet.combat_value.total))
+        most_expertise = stances.most_expertise(fighter)
+        self.expertise = stances.expertise(fighter, most_expertise) if most_expertise > 0 else None
         self.routines = [Routine.of(each) for each in routines_of(fighter)]
         self.conjured = [
             Routine.of(each) for key, each in fighter.routines.items() if key.startswith(CONJURED)
@@ -90,7 +104,9 @@ class Plan:
         awake, silence = Vitals(), fighter.obstacle_to_words()
         self.turning = sheet.turning.total if sheet.turning and not turning.obstacle(sheet, awake) else None
         casts = (
-            Cast(sheet, effect, Manner(way)) for effect in repertoire(sheet, known) for way in effect.ways
+            Cast(sheet, effect, manner)
+            for effect in repertoire(sheet, known)
+            for manner in _manners(fighter, effect)
         )
         spells = [
             Spell(each, each.cost, each.way.targets == "several" and not each.way.missiles)
@@ -106,15 +122,18 @@ class Plan:
         cures = (each for each in others if each.cast.way.healing and each.cast.way.range != "self")
         self.cures = sorted(cures, key=lambda each: -spell_worth(casting(each.cast, fighter, [fighter])))
         """The strongest first."""
-        self._aims: dict[tuple[Guise, bool], Aim] = {}
+        self._aims: dict[tuple[Guise, bool, bool], Aim] = {}
         self._scripts: dict[tuple[Spell | None, tuple[Guise, ...]], Casting | Danger] = {}
 
-    def against(self, target: Guise, from_behind: bool = False) -> Aim:
-        if not (aim := self._aims.get((target, from_behind))):
-            ways = 1 + sum(len(each.strikes) for each in self.routines) + len(self.harmful)
+    def against(self, target: Guise, from_behind: bool = False, is_dodged: bool = False) -> Aim:
+        if not (aim := self._aims.get(key := (target, from_behind, is_dodged))):
+            ways = 1 + len(self.powers) * sum(len(each.strikes) for each in self.routines) + len(self.harmful)
             self._seeded.spend(_STEPS_TO_PLAN * ways)
             tactics = Tactics("behind" if from_behind else "")
-            aim = self._aims[target, from_behind] = Aim(self, target.fighter, tactics, self._options)
+            foe = target.fighter
+            if is_dodged:
+                foe = replace(foe, effects=[stances.dodge(foe, self.guise.fighter), *foe.effects])
+            aim = self._aims[key] = Aim(self, foe, tactics, self._options)
         return aim
 
     def script(self, spell: Spell | None, targets: tuple[Guise, ...]) -> Casting | Danger:
@@ -129,6 +148,15 @@ class Plan:
                 script = breath_at(own, self.breath, others)
             self._scripts[spell, targets] = script
         return script
+
+
+def _manners(caster: Fighter, effect: Effect) -> Iterator[Manner]:
+    """Plain first, so that a feat is paid for only where it gains something. One feat at a time."""
+    highest = caster.sheet.casting.grade.total if caster.sheet.casting else 0
+    feats = [frozenset([each]) for each in METAMAGIC if caster.has_feat(each)]
+    for way in effect.ways:
+        for metamagic in frozenset[str](), *feats:
+            yield Manner(way, metamagic, max(1, highest - effect.grade))
 
 
 def is_played(way: Figures) -> bool:

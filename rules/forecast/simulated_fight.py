@@ -1,7 +1,7 @@
 """One fight, from initiative to first aid. The tactics are here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from rules.character.vitals import Kind
@@ -142,7 +142,7 @@ class SimulatedFight:
             self._attack(state, plan, own, other)
         plan = self._scales.plan(state.guise)
         for routine in plan.conjured:
-            self._strike(plan, routine, None, own, other)
+            self._strike(state, plan, routine, None, own, other)
 
     def _heal(self, state: CombatantState, plan: Plan, own: _Side) -> bool:
         self._seeded.spend(len(plan.cures))
@@ -193,6 +193,7 @@ class SimulatedFight:
         """With whatever would do, or spare, the most damage."""
         target = self._target(own, other)
         aim = plan.against(target.guise)
+        state.dodges = target if plan.dodges else None
         half = (len(other.standing) + 1) // 2
         best, spell = aim.routine_worth, None
         for each in (*plan.harmful, *plan.helpful) if state.effect_points else ():
@@ -213,7 +214,12 @@ class SimulatedFight:
             self._cast(state, plan, spell, own.standing if spell.covers_area else [state])
         elif aim.routine:
             self._field.act(state, is_hostile=True)
-            self._strike(plan, aim.routine, target, own, other)
+            foes_each = len(other.standing) / len(own.standing)
+            if plan.expertise and self._scales.of_expertise(plan, state, target.guise, foes_each) > 0:
+                self._field.lay(state, replace(plan.expertise, rounds=1))
+                plan = self._scales.plan(state.guise)
+            if routine := plan.against(target.guise).routine:
+                self._strike(state, plan, routine, target, own, other)
 
     def _worth(
         self,
@@ -247,7 +253,13 @@ class SimulatedFight:
         self._field.run(script)
 
     def _strike(
-        self, plan: Plan, routine: Routine, target: CombatantState | None, own: _Side, other: _Side
+        self,
+        state: CombatantState,
+        plan: Plan,
+        routine: Routine,
+        target: CombatantState | None,
+        own: _Side,
+        other: _Side,
     ) -> None:
         self._seeded.spend(2 * len(routine.blows))
         flanks: dict[CombatantState, bool] = {}
@@ -260,9 +272,8 @@ class SimulatedFight:
             if plan.flanks and target not in flanks:
                 flanks[target] = target in self._flanked
                 self._flanked ^= {target}
-            plan.against(target.guise, flanks.get(target, False)).swings[routine][place].at(
-                target, self._field
-            )
+            aim = plan.against(target.guise, flanks.get(target, False), target.dodges is state)
+            aim.swings[routine][place].at(target, self._field)
 
     def _target(self, own: _Side, other: _Side) -> CombatantState:
         if not (own.gangs_up and own.quarry and own.quarry.stands):

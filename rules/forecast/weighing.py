@@ -21,7 +21,7 @@ class Scales:
         self._options, self._seeded = options, seeded
         self._plans: dict[Guise, Plan] = {}
         self._hindrances: dict[tuple[Spell, Guise], tuple[float, float]] = {}
-        self._gains: dict[tuple[Spell, Guise, Guise], tuple[float, float]] = {}
+        self._gains: dict[tuple[Spell | None, Guise, Guise], tuple[float, float]] = {}
 
     def plan(self, guise: Guise) -> Plan:
         if not (plan := self._plans.get(guise)):
@@ -62,6 +62,17 @@ class Scales:
             after, rounds = _with(friend, script), _rounds(script) * chance_to_take_hold(script)
             dealt = self._threat(after, foe) - self._threat(before, foe)
             self._gains[key] = rounds * dealt, rounds * (self._threat(foe, before) - self._threat(foe, after))
+        dealt, spared = self._gains[key]
+        return dealt + spared * foes_each
+
+    def of_expertise(self, plan: Plan, state: CombatantState, foe: Guise, foes_each: float) -> float:
+        """For one round."""
+        before = state.guise
+        if (key := (None, before, foe)) not in self._gains:
+            assert plan.expertise
+            after = state.under((*before.fighter.effects, replace(plan.expertise, rounds=1)))
+            dealt = self.plan(after).against(foe).routine_worth - plan.against(foe).routine_worth
+            self._gains[key] = dealt, self._threat(foe, before) - self._threat(foe, after)
         dealt, spared = self._gains[key]
         return dealt + spared * foes_each
 

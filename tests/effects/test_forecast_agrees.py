@@ -66,7 +66,7 @@ def test_a_fight_of_random_deeds(evening, monkeypatch, seed):
             swing = plan.against(states[target].guise).swings[routine][0]
             field.act(state, is_hostile=True)
             if len(routine.blows) == 1:
-                swing.at(states[target], field), evening.attack(creature, target)
+                swing.at(states[target], field), evening.attack(creature, target, power=swing.power)
 
     def compare():
         while evening.waiting():

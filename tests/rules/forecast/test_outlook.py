@@ -87,8 +87,8 @@ def test_what_is_left_out_is_named_once_for_each_sort():
     ]
     named = {name.en: [each.en for each in things] for name, things in left_out(everyone)}
     assert named == {
-        "Ada": ["Dodge", "Rage"],
+        "Ada": ["Rage"],
         "Bo": [BOOK.effects["light"].name.en],
         "Goblin": ["Ambushes and traps"],
-        bestiary()["gast"].block.name.en: ["part of Bodiless", "Energy drain", "Flying"],
+        bestiary()["gast"].block.name.en: ["part of Bodiless", "Flying"],
     }
