@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from uuid import UUID
 
 from django.db import transaction
+from django.dispatch import Signal
 
 from campaign import loaders, quotas
 from campaign.access import require_gm, require_in_person
@@ -25,6 +26,9 @@ _USE_TOKEN = """
     INSERT INTO campaign_usedtoken (campaign_id, token, used_at) VALUES ($1, $2, now())
     ON CONFLICT DO NOTHING RETURNING id
 """
+
+finishing = Signal()
+"""Sent with `changing` once its action is done, for the apps above to keep in step with any change."""
 
 
 class AlreadyDone(Exception):
@@ -113,6 +117,9 @@ class CampaignChange:
             self.notify(*topics, secret=entry.secret)
             self.notify_only([entry.confidant_id] if entry.secret else [], *topics)
 
+    def has_touched(self, *topics: str) -> bool:
+        return not (self._topics.for_all.isdisjoint(topics) and self._topics.for_gms.isdisjoint(topics))
+
     def require_room(self, stored_before: int = 0) -> None:
         """For a picture or a file, which is refused if storage is full. Play goes on even then."""
         self._is_bulky = True
@@ -176,6 +183,7 @@ def change(
         with changing._meter.running():
             yield changing
             changing.run_last_steps()
+            finishing.send(CampaignChange, changing=changing)
         if is_counted:
             quotas.count_write(current)
         changing._finish(needs_room=not even_archived)  # Leaving and deleting always work.

@@ -148,6 +148,12 @@ class InputForm(Form):
             options["widget"] = forms.HiddenInput
         if declared.kind is int:
             return WholeNumber(min_value=declared.noted("ge"), max_value=declared.noted("le"), **options)
+        if declared.kind is float:
+            return forms.FloatField(
+                min_value=declared.noted("ge"), max_value=declared.noted("le"), localize=True, **options
+            )
+        if declared.kind is bool and default is None:
+            return forms.NullBooleanField(**options)
         if declared.kind is str:
             return forms.CharField(max_length=declared.noted("max_length"), **options)
         plain: dict[type, type[forms.Field]] = {bool: forms.BooleanField, UUID: forms.UUIDField}

@@ -2,6 +2,7 @@
 
 from collections.abc import MutableMapping
 from functools import cache, lru_cache, partial
+from html import escape
 from typing import Any
 
 from django.conf import settings
@@ -83,6 +84,7 @@ def environment(**options: Any) -> Environment:
         signed=signed,
         unsigned=unsigned,
         capfirst=capfirst,
+        in_single_quotes=_in_single_quotes,
         moment=dates.moment,
         day=dates.day,
         appointment=dates.appointment,
@@ -91,6 +93,11 @@ def environment(**options: Any) -> Environment:
         markdown_without_links=html_without_links,
     )
     return env
+
+
+def _in_single_quotes(text: str) -> Markup:
+    """For JSON in an attribute, whose many double quotes can then stay as they are."""
+    return Markup(escape(text, quote=False).replace("'", "&#39;"))
 
 
 def _is_offered(action: str) -> bool:

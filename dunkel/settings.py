@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "rolls",
     "characters",
     "monsters",
+    "maps",
     "sessions",
     "journal",
     "exchange",

@@ -10,6 +10,7 @@ urlpatterns = [
     path("", include("campaign.urls")),
     path("", include("characters.urls")),
     path("", include("monsters.urls")),
+    path("", include("maps.urls")),
     path("", include("table.urls")),
     path("", include("sessions.urls")),
     path("", include("journal.urls")),

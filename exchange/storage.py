@@ -7,11 +7,13 @@ from campaign.snapshot import one_moment
 from exchange.archive.columns import Model
 from exchange.archive.tables import TABLES
 from exchange.models import EarlierWhisper
+from maps.models import Step
 
 _BYTES_AROUND_A_ROW = 28
 _NOT_IN_AN_ARCHIVE: tuple[tuple[Model, str], ...] = (
     (EarlierWhisper, "member__campaign"),
     (Invitation, "campaign"),
+    (Step, "map__campaign"),
     (UsedToken, "campaign"),
 )
 

@@ -27,7 +27,7 @@ from rules import terms
 from rules.character.vitals import MINUTES_PER_DAY, ROUNDS_PER_MINUTE
 from rules.gear.shopping import alphabetical
 from rules.magic.effects import MAX_GRADE
-from rules.magic.workings_in_words import COUNTS, endable
+from rules.magic.workings_in_words import COUNTS, SHAPES, endable
 from rules.tables import facts, house
 from rules.tables.book import Rulebook
 from rules.tables.entries import MAX_BONUS
@@ -64,6 +64,7 @@ def _weapon(old: Old, book: Rulebook) -> Layout:
     yield one_of("deals", _("Kind of damage"), old["deals"], {"": "–", **terms.DAMAGE_KINDS})
     yield tick("martial", _("Martial weapon: it needs training"), old["martial"])
     yield one_of("hands", _("Hands"), old["hands"] or 1, {1: _("One hand"), 2: _("Two hands")}, **_RADIOS)
+    yield tick("long", _("Long: it reaches two squares on a map"), old["long"])
     uses = forms.MultipleChoiceField(
         label=_("Used for"),
         choices=options(terms.WEAPON_USES),
@@ -157,6 +158,8 @@ def _measures(old: Old) -> Layout:
 def _figures(old: Old, book: Rulebook) -> Layout:
     yield from _measures(old)
     yield Words("area", old["area"], _("Area (optional)"))
+    shape = working_pieces.Choice("shape", _("Shape"), old["shape"], SHAPES)
+    yield Fold(_("Its area on a map"), [shape, Count("radius", _("Radius of a disc (m)"), old["radius"])])
     yield one_of("targets", _("Cast on"), old["targets"] or "one", facts.TARGETS)
     yield one_of(
         "save", _("Saved against with"), old["save"] or "will", {**terms.SAVES, "none": _("No save")}

@@ -95,6 +95,8 @@ def _doings(old: Workings, book: Rulebook) -> Iterator[Piece]:
         yield tick(f"does_{key}", _("The target %(does)s") % {"does": words}, getattr(old, key))
     yield _Escapes(old.stuck, book)
     yield Count("does_miss_chance", _("Percent of attacks on it that miss"), old.miss_chance)
+    yield Count("does_light", _("Metres of bright light around it"), old.light)
+    yield Count("does_darkness", _("Metres of darkness around it"), old.darkness)
     labels = {
         "immune": _("Proof against"),
         "immune_to_evil": _("Proof against, from the evil"),

@@ -13,6 +13,7 @@ from campaign.change import CampaignChange
 from campaign.fulltext import stored_words
 from campaign.models import Campaign, Consequence, Member
 from campaign.models.campaigns import RESTORABLE_FOR
+from maps.models import Pin
 
 MAX_TITLE = 100
 MAX_CAPTION = 200
@@ -170,3 +171,13 @@ class Showing(Consequence):
         withdraw(changing, self.entry)
         self.page.withdraw_showings(changing)
         changing.notify("journal")
+
+
+class PagePin(models.Model):
+    """The page that a pin on a map leads to."""
+
+    pin = models.OneToOneField(Pin, models.CASCADE, related_name="+")
+    page = models.ForeignKey(Page, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Pin {self.pin_id} to page {self.page_id}"

@@ -11,6 +11,7 @@ from campaign.models.campaigns import oldest_restorable
 from campaign.quotas import measure_again
 from characters.models import Character
 from journal.actions import purge_deleted
+from maps.actions.library import purge_deleted_maps
 from people.pruning import prune
 from rolls.models import Roll
 
@@ -41,6 +42,7 @@ def purge() -> Purged:
                 erased_characters += 1
     User.objects.exclude(stands_in_for="").filter(memberships=None).delete()
     prune()
+    purge_deleted_maps(before)
     return Purged(erased_campaigns, erased_characters, purge_deleted(before))
 
 

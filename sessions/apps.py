@@ -7,7 +7,9 @@ class SessionsConfig(AppConfig):
 
     def ready(self) -> None:
         from characters.vitals import signals
-        from sessions.play import follow_ups
+        from maps.seeing import came_into_sight
+        from sessions.play import follow_ups, sighting
 
         signals.wounded.connect(follow_ups.jolt)
         signals.time_passed.connect(follow_ups.save_each_week)
+        came_into_sight.connect(sighting.note_arrivals)

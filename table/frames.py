@@ -14,7 +14,7 @@ from django.urls import reverse
 
 from accounts.zones import zone_of
 from campaign.actions.tvs import digest_of
-from campaign.live.signals import Signal
+from campaign.live.signals import Ping, Signal
 from campaign.live.socket import session_key_of, signed_in_member
 from campaign.models import Member, Role
 from campaign.snapshot import one_moment
@@ -44,6 +44,7 @@ class OpenPage:
         self.reader: Reader | None = None
         self.regions: Regions = {}
         self.revision: int | None = None
+        self.pings: list[Ping] = []
 
     @property
     def present_member_id(self) -> int | None:
@@ -170,6 +171,7 @@ def _frame(page: OpenPage, access: _Access, state: TableState, shared: Mapping[R
         "digest": digest,
         "regions": [with_form_fields(html, page.address) for html in changes],
     }
-    is_news = changes or revision != page.revision
+    pings, page.pings = [vars(each) for each in page.pings if ("map", each.map_id) in drawing.regions], []
+    is_news = changes or pings or revision != page.revision
     page.reader, page.regions, page.revision, page.digest = reader, drawing.regions, revision, digest
-    return json.dumps(frame, ensure_ascii=False) if is_news else None
+    return json.dumps(frame | ({"pings": pings} if pings else {}), ensure_ascii=False) if is_news else None

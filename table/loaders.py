@@ -1,5 +1,7 @@
 """What every push reads besides the table itself."""
 
+from uuid import UUID
+
 from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.db.models.functions import Now
@@ -7,6 +9,7 @@ from django.db.models.functions import Now
 from campaign.models import Campaign
 from campaign.models.tvs import Tv, paired_tvs
 from common.prepared import Argument, Prepared, among
+from monsters.models import Individual, PreparedEncounter
 from sessions.models import TurnTaken
 
 
@@ -30,3 +33,15 @@ def last_turn(fight_id: Argument) -> QuerySet[TurnTaken, tuple[int, str]]:
 @Prepared
 def tv_keys(campaign_id: Argument) -> QuerySet[Tv, tuple[str]]:
     return paired_tvs().filter(paired_by__campaign=campaign_id).values_list("key_digest")
+
+
+@Prepared
+def encounters(campaign_id: Argument) -> QuerySet[PreparedEncounter, tuple[int, str]]:
+    return PreparedEncounter.objects.filter(campaign=campaign_id, removed=False).values_list("pk", "name")
+
+
+@Prepared
+def npcs(campaign_id: Argument) -> QuerySet[Individual, tuple[UUID, str]]:
+    return Individual.objects.filter(campaign=campaign_id, is_npc=True, removed=False).values_list(
+        "uid", "name"
+    )

@@ -11,7 +11,7 @@ from typing import TypeVar
 from django.http import HttpRequest
 
 from campaign.live.hub import Break, Hub, Inbox
-from campaign.live.signals import Signal
+from campaign.live.signals import Ping, Signal
 from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN, SendText
 from common.outages import with_a_sound_connection
 from table import presence
@@ -119,6 +119,8 @@ class TableSockets:
                 news += [inbox.get_nowait() for _ in range(inbox.qsize())]
                 room.inbox, drawn = inbox, room.table.change_count
                 signals = [each for each in news if isinstance(each, Signal)]
+                for page in room.outboxes:
+                    page.pings += [each for each in news if isinstance(each, Ping)]
                 if Break.OUTAGE in news:
                     room.close_all()
                 elif len(signals) < len(news) or (signals and signals[-1].change_count > drawn):

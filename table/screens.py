@@ -13,6 +13,7 @@ from common.regions import Drawing
 from sessions.play.table_access import TableAccess
 from sessions.play.table_state import TableState
 from table.regions.layout import draw_table
+from table.regions.map import THE_SHOWN_MAP, MapChoice
 from table.regions.stage import draw_tv
 
 CHAT_READER = "chat_reader_in_{}"
@@ -31,6 +32,8 @@ def table_url(campaign_id: int) -> str:
 class _AddressForm(Form):
     hand = forms.UUIDField(required=False)
     before = WholeNumber(min_value=1, max_value=MAX_ID, required=False)
+    map = WholeNumber(min_value=1, max_value=MAX_ID, required=False)
+    as_players = forms.BooleanField(required=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +46,15 @@ class Screen:
     """How far back the feed is paged."""
     is_paired: bool = False
     """A TV with nobody signed in."""
+    looks_at: MapChoice = THE_SHOWN_MAP
 
     @classmethod
     def at(cls, query: QueryDict, *, is_tv: bool = False) -> "Screen":
         form = _AddressForm(query)
         form.is_valid()
-        return cls(is_tv, form.cleaned_data.get("hand"), form.cleaned_data.get("before"))
+        given = form.cleaned_data
+        looks_at = MapChoice(given.get("map"), given.get("as_players", False))
+        return cls(is_tv, given.get("hand"), given.get("before"), looks_at=looks_at)
 
     def viewer(self, member: Member) -> Member:
         """Whoever opens the TV, it shows no more than a player with no character may see."""
@@ -63,7 +69,14 @@ class Screen:
         if self.is_tv:
             draw_tv(drawing, table, is_paired=self.is_paired)
         else:
-            draw_table(drawing, table, chosen=self.hand, before=self.before, reader=chat_reader)
+            draw_table(
+                drawing,
+                table,
+                chosen=self.hand,
+                before=self.before,
+                reader=chat_reader,
+                looks_at=self.looks_at,
+            )
         return drawing
 
 

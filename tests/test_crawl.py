@@ -19,10 +19,13 @@ from characters.creation import actions as creation
 from characters.models import Character
 from characters.sheet import texts
 from dunkel.management.commands.demo import _played_campaign
+from journal.actions import pins
 from journal.actions.deletion import delete_page
 from journal.actions.pictures import add_picture
 from journal.actions.writing import create_page, edit_page
 from journal.drafts import Draft, Sharing
+from maps.actions import library
+from maps.importers.files import read_map
 from monsters.actions import bestiary, encounters
 from rolls import actions as rolls
 from rolls.models import Audience, Roll
@@ -30,13 +33,14 @@ from rules import dice
 from rules.monsters.bestiary import bestiary as book
 from rules.play.effect_states import EffectState
 from rules.text import Text
-from sessions.play import answers, chat, fights, gm_overrides, trials
+from sessions.play import answers, chat, fights, gm_overrides, moves, placing, trials
 from sessions.schedule import actions as planning
 from table.frames import LiveTable
 from tests.cast import client_of, make_user, text_of
 from tests.crawler import crawl, is_html
 from tests.hostile import HOSTILE, LONG_HOSTILE, assert_inert
 from tests.journal.desk import photo
+from tests.maps import files
 from tests.monsters import foes
 from tests.permissions.test_every_route import ROUTES, rolled_back
 from tests.table.watching import Browser
@@ -123,6 +127,33 @@ def hide_pages(gm, other, secret):
         secret.slots += [page.get_absolute_url(), reverse("journal:version", args=oldest)]
 
 
+def hide_places(gm, secret):
+    """The party is in the hall of tests/maps/files.py."""
+    content = files.saved(files.uvtt(files.picture(side=8)))
+    shown, kept = (library.add_map(gm, read_map(content), name) for name in (HOSTILE, secret("map")))
+    placing.bring_party(gm, shown.pk, (5, 5))
+    lurker = encounters.create_npc(gm, "troll", secret("piece"))
+    moves.move(gm, shown.pk, lurker.uid, (20, 5))
+    page = create_page(gm, Draft(secret("pinned")), Sharing("gm"))
+    for at, label, is_secret in (
+        ((4, 4), secret("pin"), True),
+        ((20, 4), secret("farpin"), False),
+        ((6, 6), HOSTILE, False),
+    ):
+        pins.put_pin(
+            gm,
+            shown.pk,
+            None,
+            at,
+            label=label,
+            text=label,
+            secret=is_secret,
+            page_id=page.pk,
+            leads_to_id=kept.pk,
+        )
+    secret.slots += [kept.get_absolute_url()]
+
+
 def rewrite(character, which, text):
     begun = version_of(texts.read_text(character.owner, character, which))
     texts.write_text(character.owner, character, which, text, begun)
@@ -142,6 +173,7 @@ def world(django_db_setup, django_db_blocker):
         hide_pages(gm, other, secret)
         hide_monsters(gm, secret)
         hide_rolls(gm, mine, other, secret)
+        hide_places(gm, secret)
         chat.say(mine.owner, LONG_HOSTILE)
         yield SimpleNamespace(gm=gm, player=mine.owner, spectator=spectator, **vars(secret))
         transaction.set_rollback(True)

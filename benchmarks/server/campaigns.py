@@ -150,6 +150,8 @@ def _play_an_evening(gm: Member, party: list[Character]) -> None:
     awards.award(gm, [hero.pk for hero in party], {Currency.FATE: 1})
     _talk_and_test(party * 4)
     _fight(gm, party, "troll", rounds=4)
+    for _slot in TableAccess(gm).require_fight().order:  # A stance comes before the turn's attack.
+        _next_turn(gm)
     for hero in party:
         stances.fight_defensively(_player(hero), hero.uid)
     casting.cast_effect(_player(party[-1]), party[-1].uid, "shield")

@@ -24,8 +24,8 @@ async def taps(origin: str, group: Group, rounds: int) -> list[float]:
     times = []
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS)
-        gm = await _open(browser, origin, group, 0, 1280, 900)
-        player = await _open(browser, origin, group, 1, 360, 740)
+        gm = await opened(browser, origin, group, 0, 1280, 900)
+        player = await opened(browser, origin, group, 1, 360, 740)
         await gm.evaluate(_NOTE_TAPS)
         for _ in range(rounds):
             await gm.wait_for_timeout(_DOUBLE_TAP_MS)
@@ -35,7 +35,7 @@ async def taps(origin: str, group: Group, rounds: int) -> list[float]:
     return times
 
 
-async def _open(browser: Browser, origin: str, group: Group, seat: int, width: int, height: int) -> Page:
+async def opened(browser: Browser, origin: str, group: Group, seat: int, width: int, height: int) -> Page:
     context = await browser.new_context(viewport={"width": width, "height": height})
     await context.add_cookies(
         [{"name": settings.SESSION_COOKIE_NAME, "value": group.logins[seat], "url": origin}]

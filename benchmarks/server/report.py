@@ -20,12 +20,20 @@ TARGETS = {
     "js_css_gzip_kb": 60,
     "neighbour_p95_ratio": 3,
     "peak_rss_mb": 1000,
+    "move_vs_floor": 12,
+    "move_after_5000_ratio": 1.3,
+    "map_js_gzip_kb": 35,
+    "map_first_view_kb": 500,
 }
 
 
 def figures(measured: Measured) -> dict[str, Any]:
     fan_outs, at_target = measured.fan_outs, measured.loads[0]
-    series = measured.times | {f"fanout_{act}": times for act, times in fan_outs.items()}
+    series = (
+        measured.times
+        | measured.on_the_map.times
+        | {f"fanout_{act}": times for act, times in fan_outs.items()}
+    )
     for load in measured.loads:
         series[f"fanout_worst_{load.tables}_tables"] = max(load.times.values(), key=p95)
     for name, times in ("alone", measured.beside.alone), ("beside_the_hog", measured.beside.crowded):
@@ -45,16 +53,23 @@ def figures(measured: Measured) -> dict[str, Any]:
         "neighbour_p95_ratio": p95(series["fanout_worst_beside_the_hog"]) / p95(series["fanout_worst_alone"]),
         "peak_rss_mb": measured.beside.peak_rss_mb,
     }
+    moves = [middle[name] / middle[f"floor_between_{name}s"] for name in ("move", "move_after_5000")]
+    found |= {"move_vs_floor": moves[0], "move_after_5000_ratio": moves[1] / moves[0]}
+    found |= measured.on_the_map.in_chromium
     held = max((each.tables for each in takewhile(is_held, measured.loads)), default=0)
-    return {key: round(found[key], 2) for key in TARGETS} | {
-        "missed": [key for key, most in TARGETS.items() if round(found[key], 2) > most],
-        "most_tables_held": held if len(measured.plan.loads) > 1 else None,
-        "workers": measured.workers,
-        "cores": os.cpu_count(),
-        "raw_ms": {name: _summary(times) for name, times in series.items()},
-        "hog_seconds": {job: round(seconds, 1) for job, seconds in measured.beside.hog_seconds.items()},
-        "raw_bytes": measured.sizes,
-    }
+    return (
+        dict.fromkeys(TARGETS)
+        | {key: round(value, 2) for key, value in found.items()}
+        | {
+            "missed": [key for key, most in TARGETS.items() if round(found.get(key, 0), 2) > most],
+            "most_tables_held": held if len(measured.plan.loads) > 1 else None,
+            "workers": measured.workers,
+            "cores": os.cpu_count(),
+            "raw_ms": {name: _summary(times) for name, times in series.items()},
+            "hog_seconds": {job: round(seconds, 1) for job, seconds in measured.beside.hog_seconds.items()},
+            "raw_bytes": measured.sizes,
+        }
+    )
 
 
 def _summary(times: list[float]) -> dict[str, float]:
@@ -72,7 +87,11 @@ def as_text(found: dict[str, Any]) -> str:
         lines.append(f"{name:29}{raw['median']:9.1f}{raw['p95']:9.1f}{raw['count']:7}{floors:8.1f}")
     lines += ["", f"{'target':29}{'measured':>9}{'at most':>9}"]
     for key, most in TARGETS.items():
-        lines.append(f"{key:29}{found[key]:9}{most:9}  {'MISSED' if key in found['missed'] else 'met'}")
+        verdict = "needs Chromium" if found[key] is None else "MISSED" if key in found["missed"] else "met"
+        lines.append(f"{key:29}{found[key]!s:>9}{most:9}  {verdict}")
+    if "drag_fps" in found:
+        rates = f"a drag {found['drag_fps']:.0f}, a pan {found['pan_fps']:.0f}"
+        lines += ["", f"Frames a second on a map, with the processor slowed four times: {rates}"]
     if held := found["most_tables_held"]:
         lines += ["", f"Most tables held: {held}"]
     return "\n".join(lines)

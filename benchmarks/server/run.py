@@ -11,7 +11,7 @@ import uvloop
 from django.core.management import call_command
 from django.db import connection
 
-from benchmarks.server import chromium, hog, neighbour, one_by_one, tables
+from benchmarks.server import chromium, hog, neighbour, one_by_one, tables, underworld
 from benchmarks.server.campaigns import Group, generate
 from benchmarks.server.one_by_one import Times
 from benchmarks.server.process import Server, serving
@@ -52,6 +52,7 @@ class Measured:
     fan_outs: Times
     sizes: dict[str, int]
     beside: neighbour.Beside = field(default_factory=neighbour.Beside)
+    on_the_map: underworld.OnTheMap = field(default_factory=underworld.OnTheMap)
     loads: list[Load] = field(default_factory=list)
 
 
@@ -71,7 +72,7 @@ def measure(plan: Plan, workers: int) -> Measured:
     _say("Generating campaigns")
     call_command("migrate", verbosity=0)
     with serving(workers) as server:  # Started first, so that its daily backup has nothing to copy.
-        usual, live, hogs, neighbours = generate(EVENINGS, 4)
+        usual, live, hogs, neighbours, explorers = generate(EVENINGS, 5)
         [long] = generate(EVENINGS * 10)
         crowd = generate(plan.evenings_under_load, _WITH_A_HISTORY)
         crowd += generate(1, max(plan.loads) - _WITH_A_HISTORY)
@@ -82,8 +83,16 @@ def measure(plan: Plan, workers: int) -> Measured:
         server.wait_until_ready()
         gc.freeze()  # A pause of the client's would be counted as the server's.
         measured = uvloop.run(_measure(plan, workers, server, usual, long, live, crowd))
+    measured.on_the_map = on_a_map(workers, explorers)
     measured.beside = beside_the_hog(workers, hogs, neighbours)
     return measured
+
+
+def on_a_map(workers: int, explorers: Group) -> underworld.OnTheMap:
+    _say("Timing moves on a map")
+    with serving(workers) as server:
+        server.wait_until_ready()
+        return underworld.measure(server.origin, explorers)
 
 
 def beside_the_hog(workers: int, hogs: Group, neighbours: Group) -> neighbour.Beside:

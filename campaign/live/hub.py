@@ -1,7 +1,6 @@
 """One LISTEN connection per worker, shared by all its sockets."""
 
 import asyncio
-import json
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator
@@ -12,7 +11,7 @@ from typing import Any
 import psycopg
 from django.db import connections
 
-from campaign.live.signals import CHANNEL, Signal
+from campaign.live.signals import CHANNEL, Ping, Signal, heard
 
 RETRY_SECONDS = 0.5
 # Only traffic reveals a connection that died without a goodbye.
@@ -30,7 +29,7 @@ class Break(Enum):
     """No signals can be heard for now."""
 
 
-Inbox = asyncio.Queue[Signal | Break]
+Inbox = asyncio.Queue[Signal | Ping | Break]
 
 
 class Hub:
@@ -88,9 +87,10 @@ class Hub:
             self._tell_all(Break.GAP)
             while True:
                 async for notice in connection.notifies(timeout=PROBE_SECONDS):
-                    signal = Signal(**json.loads(notice.payload))
+                    signal = heard(notice.payload)
+                    is_gap = isinstance(signal, Signal) and not signal.change_count
                     for inbox in self._inboxes.get(signal.campaign_id, ()):
-                        inbox.put_nowait(signal if signal.change_count else Break.GAP)
+                        inbox.put_nowait(Break.GAP if is_gap else signal)
                 await connection.execute("SELECT 1")
 
 

@@ -68,6 +68,27 @@ class Signal:
         return {"revision": member.revision, "topics": sorted(topics)} if topics else None
 
 
+@dataclass(frozen=True)
+class Ping:
+    """Somebody points at a map. It is not stored, so it travels whole."""
+
+    campaign_id: int
+    map_id: int
+    x: float
+    y: float
+    by: str
+    gathers: bool
+    """All screens go there."""
+
+    def send(self) -> None:
+        statements.run("SELECT pg_notify($1, $2)", CHANNEL, json.dumps(vars(self)))
+
+
+def heard(payload: str) -> Signal | Ping:
+    fields = json.loads(payload)
+    return Ping(**fields) if "map_id" in fields else Signal(**fields)
+
+
 def announce(campaign: Campaign, topics: Topics) -> None:
     """Call with the campaign locked. PostgreSQL delivers the signal at the commit, or never."""
     campaign.change_count += 1

@@ -12,6 +12,7 @@ from itertools import islice
 from django.http import Http404, HttpRequest
 
 from campaign.live.hub import Break, Hub
+from campaign.live.signals import Ping
 from campaign.live.socket import NOT_A_MEMBER, TRY_AGAIN, SendText, session_key_of, signed_in_member
 from campaign.models import Member
 from common.outages import with_a_sound_connection
@@ -30,6 +31,8 @@ class TopicSockets:
         member = None
         async with self._hub.subscribe(campaign_id) as inbox:
             while (news := await inbox.get()) is not Break.OUTAGE:
+                if isinstance(news, Ping):
+                    continue
                 signal = None if isinstance(news, Break) else news
                 if not member or not signal or "members" in signal.for_all:
                     before, member = member, await self._member(campaign_id, session_key_of(request))

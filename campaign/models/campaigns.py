@@ -25,6 +25,8 @@ class Campaign(models.Model):
     stored_options = models.JSONField(default=dict)
     rounds_passed = models.BigIntegerField(default=0)
     in_session = models.BooleanField(default=False)
+    # Spares a table without a map all queries for one.
+    shows_map = models.BooleanField(default=False, db_default=False)
     # Rolls stay open to fate until the scene changes.
     scene = models.PositiveIntegerField(default=0)
     # Everyone counts only the changes that they may see, so a secret leaves no gap: see `Member.revision`.

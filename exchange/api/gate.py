@@ -33,6 +33,8 @@ MAX_KEY = 200
 KEY_HEADER = "Idempotency-Key"
 _REPLIES_KEPT = timedelta(hours=24)
 
+_TOO_LARGE = Text("The request is larger than {limit} MB.", "Anropet är större än {limit} MB.")
+
 View = Callable[..., HttpResponse]
 Step = Callable[[], HttpResponse]
 
@@ -46,8 +48,8 @@ class Call(HttpRequest):
     form_token: FormToken
 
 
-def gated(view: View) -> View:
-    @takes_body_of(MAX_BODY, checks_itself=True)
+def gated(view: View, largest_body: int = MAX_BODY) -> View:
+    @takes_body_of(largest_body, checks_itself=True)
     def gate(request: HttpRequest, **arguments: Any) -> HttpResponse:
         secret = secret_in(request.headers.get("Authorization", ""))
         try:
@@ -56,7 +58,7 @@ def gated(view: View) -> View:
             return reply_to(request, error)
         with _speaking(_language(request, token)):
             try:
-                reply = _admit(cast(Call, request), token, partial(view, request, **arguments))
+                reply = _admit(cast(Call, request), token, partial(view, request, **arguments), largest_body)
             except Exception as error:
                 reply = reply_to(request, error)
             reply.headers.setdefault("Content-Language", translation.get_language())
@@ -82,14 +84,14 @@ def _speaking(language: str) -> Iterator[None]:
         reader_language.reset(previous)
 
 
-def _admit(call: Call, token: ApiToken | None, view: Step) -> HttpResponse:
+def _admit(call: Call, token: ApiToken | None, view: Step, largest_body: int) -> HttpResponse:
     if not token:
         WITHOUT_TOKEN.count(address_of(call))
         return _with_header(error_reply("unauthenticated"), "WWW-Authenticate", "Bearer")
     count_request(token.user)
-    if not body_fits(call, MAX_BODY):
-        return error_reply("too_large")
-    call._body = call.body or b"{}"  # No body means no fields.
+    if not body_fits(call, largest_body):
+        return error_reply("too_large", str(_TOO_LARGE.format(limit=largest_body // 10**6)))
+    call._body = call.read() or b"{}"  # No body means no fields.
     # A browser's cookie counts for nothing here, nor does whom it views a campaign as.
     browser, call.session = call.session, SessionStore()
     call.user, call.api_token, call.form_token = token.user, token, None
@@ -127,7 +129,7 @@ def _write(call: Call, view: Step) -> HttpResponse:
 def _once(call: Call, key: str, view: Step) -> HttpResponse:
     """A twin that arrives meanwhile waits for this row. The action's form token outlasts it."""
     call.form_token = uuid5(NAMESPACE_URL, ascii((call.api_token.digest, key)))
-    digest = sha256(ascii((call.method, call.path, call.body)).encode()).hexdigest()
+    digest = sha256(ascii((call.method, call.get_full_path())).encode() + call.body).hexdigest()
     kept, is_new = call.api_token.replies.get_or_create(
         key=call.form_token, defaults={"request_digest": digest, "language": translation.get_language()}
     )

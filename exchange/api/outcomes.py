@@ -1,10 +1,10 @@
 """Acting at the table, and telling what came of it."""
 
 from collections.abc import Callable, Iterator
-from functools import wraps
+from functools import update_wrapper
 from inspect import Parameter, Signature
 from itertools import islice, takewhile
-from typing import Any
+from typing import Any, TypeVar
 
 from ninja import Router
 
@@ -19,6 +19,8 @@ from sessions.play.feed import Card, feed_for
 from sessions.play.table_access import TableAccess
 from sessions.play.warnings import lives_at_stake
 from table.actions.declaring import Actions, TableAction
+
+Reply = TypeVar("Reply")
 
 
 def cards(table: TableAccess, before: int | None = None) -> Iterator[Card]:
@@ -48,7 +50,6 @@ def add_operations(router: Router, actions: Actions) -> None:
 
 
 def _operation(action: TableAction) -> Callable[..., Outcome]:
-    @wraps(action.act, assigned=("__module__", "__name__", "__doc__"))
     def operation(request: Call, campaign_id: int, **arguments: Any) -> Outcome:
         member = action.permitted(member_of(request, campaign_id))
         with locked(campaign_id) as campaign:
@@ -65,7 +66,12 @@ def _operation(action: TableAction) -> Callable[..., Outcome]:
                 warnings=warnings,
             )
 
-    # django-ninja reads what an operation takes from its signature.
+    return as_operation(operation, action)
+
+
+def as_operation(operation: Callable[..., Reply], action: TableAction) -> Callable[..., Reply]:
+    """django-ninja reads its name, its description and what it takes from the function."""
+    update_wrapper(operation, action.act, assigned=("__module__", "__name__", "__doc__"))
     hints = {"request": Call, "campaign_id": PathId, **action.parameters}
     parameters = [
         Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=hint) for name, hint in hints.items()

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest
+from ninja import Schema
 from ninja.parser import Parser
 
 from common.inputs import Given
@@ -15,6 +16,8 @@ from rules.reading.decoding import NOT_STORABLE, is_storable
 from rules.reading.json_text import TWICE, BadValue, read_json
 from rules.text import Refused, Text
 
+Operation = TypeVar("Operation", bound=Callable[..., Any])
+
 _MAX_DEPTH = 12
 _NOT_IN_ADDRESS = Text(
     "is not something that this operation reads from the address.",
@@ -23,6 +26,16 @@ _NOT_IN_ADDRESS = Text(
 _NO_BODY = Text(
     "cannot be used: this operation takes no body.", "går inte att använda: anropet tar inget innehåll."
 )
+
+
+class InAddress(Schema):
+    """What an operation reads from the query, besides paging."""
+
+
+def takes_a_file(operation: Operation) -> Operation:
+    """Its body is not JSON."""
+    operation.takes_a_file = True  # type: ignore[attr-defined]
+    return operation
 
 
 class StrictJson(Parser):
@@ -39,13 +52,15 @@ def ignoring_nothing(operation: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(operation)
     def checked(request: HttpRequest, **arguments: Any) -> Any:
         kinds = [type(each) for each in arguments.values()]
-        parameters = {name for kind in kinds if issubclass(kind, Paging) for name in kind.model_fields}
+        parameters = {
+            name for kind in kinds if issubclass(kind, Paging | InAddress) for name in kind.model_fields
+        }
         if request.method == "GET":
             parameters.add("limit")  # A reply of one thing is within any limit.
         problems = list(_unread_parameters(request, parameters))
         in_path = {name: value for name, value in arguments.items() if isinstance(value, str)}
         problems += [(name, NOT_STORABLE) for name, value in in_path.items() if not is_storable(value)]
-        if not any(issubclass(kind, Given) for kind in kinds):
+        if not (hasattr(operation, "takes_a_file") or any(issubclass(kind, Given) for kind in kinds)):
             problems += _any_fields(request)
         if problems:
             raise Invalid((field_name([name]), why) for name, why in problems)

@@ -1,21 +1,28 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, include, path, re_path
 
+from common.heavy_work import heavy
 from exchange.api import pages
 from exchange.api.errors import error_reply
-from exchange.api.gate import gated
+from exchange.api.gate import MAX_BODY, gated
 from exchange.api.v1 import api
+from maps.importers.files import MAX_BYTES
 
 
 def _nowhere(request: HttpRequest) -> HttpResponse:
     return error_reply("not_found")
 
 
-_operations = [
-    URLPattern(each.pattern, gated(each.callback), name=each.name)
-    for each in api.urls[0]
-    if isinstance(each, URLPattern)
-]
+def _gated(pattern: URLPattern) -> URLPattern:
+    """An address has one view for all its methods."""
+    route = str(pattern.pattern)
+    view = gated(pattern.callback, MAX_BYTES if route.endswith("/maps") else MAX_BODY)
+    if route.endswith(("/maps", "/picture")):
+        view = heavy("GET" if route.endswith("/picture") else "POST")(view)
+    return URLPattern(pattern.pattern, view, name=pattern.name)
+
+
+_operations = [_gated(each) for each in api.urls[0] if isinstance(each, URLPattern)]
 _pages = [
     path("account/tokens/", pages.tokens, name="tokens"),
     path("account/tokens/revoke/", pages.revoke, name="revoke"),

@@ -35,6 +35,7 @@ def check_coherence(campaign: Campaign) -> None:
         ("vital_events", _check_events),
         ("attempts", _check_faces),
         ("slots", _check_slots),
+        ("maps", _check_maps),
     ):
         try:
             check(campaign)
@@ -114,3 +115,8 @@ def _check_faces(campaign: Campaign) -> None:
 def _check_slots(campaign: Campaign) -> None:
     if Slot.objects.filter(fight__campaign=campaign, combatants=None).exists():
         raise Refused(Text("a place in the fight has nobody in it.", "en plats i striden är tom."))
+
+
+def _check_maps(campaign: Campaign) -> None:
+    if campaign.maps.filter(Q(pixels_across=0) ^ Q(pixels_down=0)).exists():
+        raise Refused(Text("a picture lacks one of its sides.", "en bild saknar en av sina sidor."))

@@ -23,8 +23,10 @@ from characters.models import Creature
 from common import pictures
 from journal.actions.pictures import LONGEST_SIDE
 from journal.models import Page
+from maps import tiles
 from monsters.models import Monster
 from rules import character_file
+from rules.space.layout import Metres
 from rules.text import Refused, Text
 
 Model = type[models.Model]
@@ -77,6 +79,8 @@ def annotation_of(field: "models.Field[Any, Any]") -> Any:
         case models.IntegerField():
             least, most = connection.ops.integer_field_range(field.get_internal_type())
             return Annotated[int, Field(strict=True, ge=least, le=most)]
+        case models.FloatField():
+            return Annotated[Metres, Field(strict=True)]
         case models.CharField() | models.TextField():
             return Annotated[str, Field(max_length=field.max_length)]
         case models.DateTimeField():
@@ -219,4 +223,5 @@ def _file(suffix: str, limit: int, check: Callable[[bytes], bytes]) -> Codec:
 
 PORTRAIT = _file(".webp", pictures.MAX_BYTES, lambda content: _safe_picture(content, portraits.SIDE))
 PICTURE = _file(".webp", pictures.MAX_BYTES, lambda content: _safe_picture(content, LONGEST_SIDE))
+TILE = _file(".webp", pictures.MAX_BYTES, lambda content: _safe_picture(content, tiles.SIDE))
 CHARACTER_FILE = _file(".json", character_file.MAX_BYTES, _checked_character_file)

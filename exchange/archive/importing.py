@@ -105,6 +105,8 @@ class _Import:
         campaign = Campaign.objects.get(pk=self.translate(Campaign, 1))
         if counts["house_rules"]:
             campaign.note_changed_house_rules()
+        campaign.shows_map = campaign.maps.filter(shown=True).exists()
+        campaign.save(update_fields=["shows_map"])
         ActiveEffect.objects.note_endings(models.Q(entry__campaign=campaign))
         return campaign
 
@@ -180,7 +182,7 @@ def _new_ids(model: Model, count: int) -> "array[int]":
 
 def _insert(table: Table, rows: list[list[Any]], campaign_id: int) -> None:
     """By COPY, which is fast, takes a subclass's table alone, and leaves `auto_now_add` times alone."""
-    added = {table.stored_fields[name]: table.stored_fields[name].get_default() for name in table.left_out}
+    added = {field: _default_of(field) for field in map(table.stored_fields.__getitem__, table.left_out)}
     if table.campaign_field:
         added[table.stored_fields[table.campaign_field]] = campaign_id
     quote = connection.ops.quote_name
@@ -189,6 +191,12 @@ def _insert(table: Table, rows: list[list[Any]], campaign_id: int) -> None:
     with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
         for row in rows:
             copy.write_row([*row, *added.values()])
+
+
+def _default_of(field: "models.Field[Any, Any]") -> Any:
+    return (
+        to_json(field.get_default()).decode() if isinstance(field, models.JSONField) else field.get_default()
+    )
 
 
 def _use_token(campaign_id: int, token: FormToken) -> None:

@@ -18,6 +18,7 @@ from characters.models.effects import EFFECT_STATE
 from exchange.archive import columns
 from exchange.archive.columns import Codec, Model, checked, shaped
 from exchange.archive.format import MAX_EVENT_TEXT, MAX_ROW_BYTES
+from exchange.archive.map_tables import MAP_TABLES
 from exchange.archive.table import Table
 from journal import models as journal
 from monsters import models as monsters
@@ -48,6 +49,7 @@ LEFT_OUT = {
     "game_sessions.ActionTaken": "Only warns of a second action in this turn.",
     "game_sessions.CalendarFeed": "Its code is a password.",
     "game_sessions.Presence": "Who has the table open right now.",
+    "maps.Step": "Only lets the latest changes to a map be undone.",
 }
 
 _Whole = Annotated[int, Field(strict=True, gt=-(2**31), lt=2**31)]
@@ -90,6 +92,7 @@ _CAMPAIGN = (
             "gm_revision": "Tells open pages that they are behind.",
             "public_revision": "Tells open pages that they are behind.",
             "change_count": "Tells the server what it has missed.",
+            "shows_map": "Follows from the maps.",
             "owner": "The importer becomes its owner.",
             "stored_bytes": "Measured anew.",
             "measured_bytes": "Measured anew.",
@@ -301,11 +304,12 @@ _SESSIONS = (
         "plays",
         sessions.Play,
         "entry__campaign",
-        "entry script audience title_en title_sv news at_round at_place remarks",
+        "entry script audience title_en title_sv news at_round at_place remarks unseen",
         {
             "script": _as_long_as_a_row(checked(scripts.restored)),
             "news": replace(shaped(list[tuple[str, str]]), longest=4 * MAX_EVENT_TEXT),
             "remarks": _as_long_as_a_row(shaped(list[tuple[str, str, bool]])),
+            "unseen": shaped(list[str]),
         },
     ),
     _consequence("follow_ups", sessions.FollowUp, "follower"),
@@ -374,4 +378,4 @@ _JOURNAL = (
     Table("showing_readers", journal.Showing.readers.through, "member__campaign", "showing seat=member"),
 )
 
-TABLES = (*_CAMPAIGN, *_CREATURES, *_MONSTERS, *_SESSIONS, *_JOURNAL)
+TABLES = (*_CAMPAIGN, *_CREATURES, *_MONSTERS, *_SESSIONS, *_JOURNAL, *MAP_TABLES)

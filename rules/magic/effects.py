@@ -74,6 +74,9 @@ class Figures(Row):
     range: Literal["self", "touch"] | Scaled | None = None
     """A number is metres."""
     area: Text = NO_TEXT
+    shape: Literal["", "disc", "cone", "ray"] = ""
+    """Of its area on a map. A cone and a ray are as long as its range."""
+    radius: Count = 0
     targets: Literal["none", "one", "several"] = "one"
     """How many creatures it is cast on."""
     duration: Literal["instant", "concentration", "permanent"] | Scaled | None = None

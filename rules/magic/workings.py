@@ -49,6 +49,9 @@ class Workings(Row):
     """It fights for a round after a successful save against death."""
     digests: bool = False
     """A victim whose paralysis runs out dies, unless this creature has died first."""
+    light: Count = 0
+    darkness: Count = 0
+    """In metres around its bearer, on a map. Each has half its strength as far again."""
     ends_on: tuple[Ending, ...] = Field((), max_length=3)
     """A wound to its bearer, its bearer attacking, or the caster losing concentration."""
     new_save: Literal["", "turn", "week"] = ""
@@ -56,6 +59,11 @@ class Workings(Row):
     @property
     def only_its_ends(self) -> "Workings":
         return Workings(ends_on=self.ends_on, new_save=self.new_save)
+
+    @property
+    def of_a_place(self) -> "Workings":
+        """What its caster keeps of one that is laid on a thing, which is carried along."""
+        return self.only_its_ends.model_copy(update={"light": self.light, "darkness": self.darkness})
 
     @property
     def acts(self) -> bool:

@@ -32,6 +32,11 @@ NEW_SAVES = {
     "turn": Text("a new save each turn", "ett nytt räddningsslag varje drag"),
     "week": Text("a new save each week", "ett nytt räddningsslag varje vecka"),
 }
+SHAPES = {
+    "disc": Text("A disc", "En cirkel"),
+    "cone": Text("A cone as long as the range", "En kon, lika lång som räckvidden"),
+    "ray": Text("A ray as long as the range", "En stråle, lika lång som räckvidden"),
+}
 COUNTS = {
     "images": Text("Copies that take attacks", "Kopior som tar anfall"),
     "hit_dice": Text("Hit dice that it takes hold of", "Livstärningar som den biter på"),
@@ -82,6 +87,8 @@ def workings_text(does: Workings, book: Rulebook) -> Text:
         *((getattr(does, key), words) for key, words in (STATES | KNACKS).items()),
         (Text.join(escapes, " / "), Text("is stuck until {it}", "sitter fast till {it}")),
         (does.miss_chance, Text("{it}% of attacks on it miss", "{it} % av anfallen mot den missar")),
+        (does.light, Text("lights {it} m around it", "lyser upp {it} m omkring sig")),
+        (does.darkness, Text("darkens {it} m around it", "mörklägger {it} m omkring sig")),
         (_tags(does.immune), Text("is proof against {it}", "är oberörd av {it}")),
         (
             _tags(does.immune_to_evil),

@@ -119,6 +119,8 @@ class Strike:
     tags: tuple[str, ...] = ("weapon",)
     is_keen: bool = False
     """Its perfect hits roll their damage twice."""
+    squares: int = 1
+    """How far it reaches in melee."""
 
 
 def strike_with(attack: Attack, sheet: Sheet) -> Strike:
@@ -135,6 +137,7 @@ def strike_with(attack: Attack, sheet: Sheet) -> Strike:
         riders=block.riders_of(block.weapon_riders) if block else (),
         tags=_tags(attack.weapon.deals, is_enchanted=attack.gear.enchantment > 0),
         is_keen=attack.perfect_from < PERFECT,
+        squares=1 + attack.weapon.long,
     )
 
 

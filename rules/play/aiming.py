@@ -233,7 +233,7 @@ def _placed(use: Use, caster: Fighter) -> EffectState:
         use.rounds,
         bonuses=use.bonuses("always") if way.targets == "none" else (),
         judged=Text.join(left_to_the_gm(way), " "),
-        does=way.workings.only_its_ends,
+        does=way.workings.of_a_place,
         source=caster.who,
         caster_level=use.caster_level,
         serial=serial,

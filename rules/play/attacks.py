@@ -45,8 +45,12 @@ def assault(
     tactics: Tactics,
     options: Options,
     flankers: Mapping[Who, Sequence[Who]] = MappingProxyType({}),
+    by_the_map: Mapping[tuple[str, str], Tactics] = MappingProxyType({}),
 ) -> Assault:
-    """The blows are dealt round the targets in turn. `flankers` have already gone for them in this round."""
+    """The blows are dealt round the targets in turn. `flankers` have already gone for them in this round.
+
+    `by_the_map` has the distance and miss chance for the uids of an attacker and a target, unless given.
+    """
     strikes = [
         (attacker, strike)
         for attacker, routine in attackers
@@ -80,7 +84,12 @@ def assault(
         if any(each.meets_guard and each.target == target.who for each in blows):
             # An untrained shield stops only the first.
             target = replace(target, effects=[each for each in target.effects if each.key != SHIELD_GUARD])
-        blows.append(blow(attacker, strike, target, _flanking(attacker, target, packs, tactics), options))
+        own = _flanking(attacker, target, packs, tactics)
+        if found := by_the_map.get((attacker.who.uid, target.who.uid)):
+            own = replace(
+                own, metres=own.metres or found.metres, miss_chance=own.miss_chance or found.miss_chance
+            )
+        blows.append(blow(attacker, strike, target, own, options))
         if tactics.boost == "blind_fight":
             tactics = replace(tactics, boost="")
     return Assault(tuple(blows))

@@ -8,6 +8,9 @@ from rules.numbers import Number, Part
 from rules.play.checks import FUMBLE, PERFECT, succeeds
 from rules.text import Text
 
+SOMETHING = Text("Something", "Något")
+"""What one who acts unseen is called."""
+
 
 @dataclass(frozen=True)
 class Who:

@@ -99,6 +99,8 @@ class Weapon(Goods):
     uses: tuple[WeaponUse, ...] = Field(min_length=1)
     increment: int | None = Field(None, ge=1, le=10_000)
     deals: DamageKind | None = None
+    long: bool = False
+    """It reaches two squares."""
 
     @cached_property
     def dice(self) -> dice.Dice:

@@ -1,5 +1,7 @@
 import secrets
 from collections import Counter
+from collections.abc import Sequence
+from itertools import compress
 from uuid import uuid4
 
 from django.db import models
@@ -110,8 +112,11 @@ class Slot(models.Model):
 
     @property
     def name(self) -> str:
+        return self.name_by([member.is_standing for member in self.members])
+
+    def name_by(self, stands: Sequence[bool]) -> str:
         """Of those who still stand, if any do."""
-        standing = [member for member in self.members if member.is_standing]
+        standing = list(compress(self.members, stands))
         first, *rest = [member.creature for member in standing or self.members]
         if not rest:
             return first.name

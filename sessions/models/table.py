@@ -122,6 +122,8 @@ class Play(OnTheClock):
     at_place = models.CharField(max_length=36, blank=True, db_default="")
     # Each is a text in both languages, and whether it is for the GM alone.
     remarks = models.JSONField(default=list, db_default=[])
+    # The uids of those who acted out of the party's sight, and are told as "something".
+    unseen = models.JSONField(default=list, db_default=[])
 
     clock_field = "at_round"
 

@@ -16,13 +16,14 @@ from rules.play import deeds, reminders
 from rules.play.attacks import Tactics, assault
 from rules.play.effect_states import SHIELD_GUARD
 from rules.play.fighters import CONJURED, Fighter
-from rules.play.questions import Who
+from rules.play.questions import SOMETHING, Who
 from rules.text import NO_TEXT, Refused, Text
 from sessions.play.acting import take_action
-from sessions.play.fights import reveal
 from sessions.play.follow_ups import save_when_threatened
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.plays import AutoRoll, open_play, run
+from sessions.play.sighting import as_told, step_forth
+from sessions.play.spacing import by_the_map
 from sessions.play.table_access import TableAccess, Uid
 
 _PLAINLY = Tactics()
@@ -37,7 +38,10 @@ def listed(creatures: Sequence[Creature]) -> Text:
     return Text.listed(names) if names else NO_TEXT
 
 
-def _band(attackers: Sequence[Creature]) -> Text:
+def band_of(attackers: Sequence[Creature], unseen: Sequence[Creature] = ()) -> Text:
+    if unseen:
+        seen = [each for each in attackers if each not in unseen]
+        return Text.listed([band_of(seen), Text("something", "något")]) if seen else SOMETHING
     sorts = [each.sort if isinstance(each, Individual) else None for each in attackers]
     is_one_sort = len(sorts) > 1 and all(each is sorts[0] for each in sorts)
     return sorts[0].counted(len(sorts)) if is_one_sort and sorts[0] else listed(attackers)
@@ -61,19 +65,18 @@ def attack(
         attackers = able_band(table, leader) if whole_band else [leader]
         if set(attackers) & set(victims):
             raise Refused(Text("Nobody attacks themselves.", "Ingen anfaller sig själv."))
-        if any(map(table.is_in_sight, victims)):
-            reveal(changing, table, leader)
-        routines = [_armed(each, routine) for each in attackers]
+        unseen = step_forth(changing, table, attackers, victims)
+        routines = [_armed(as_told(each, unseen), routine) for each in attackers]
         aimed_at = [each.fighter for each in victims]
         flankers = _flankers(table, victims) if leader.fighter.flanks else {}
-        script = assault(routines, aimed_at, tactics, changing.campaign.options, flankers)
+        spaced = by_the_map(table, attackers, routines[0][1], victims)
+        script = assault(routines, aimed_at, tactics, changing.campaign.options, flankers, spaced)
         title = Text("{attackers} attacks {targets}", "{attackers} anfaller {targets}")
-        if len(attackers) > 1:
+        if len(attackers) > 1 and len(unseen) < len(attackers):
             title = Text("{attackers} attack {targets}", "{attackers} anfaller {targets}")
-        title = title.format(attackers=_band(attackers), targets=listed(victims))
-        play = open_play(
-            changing, table, script, title, [*attackers, *victims], reminders=reminders_of(leader, victims)
-        )
+        title = title.format(attackers=band_of(attackers, unseen), targets=listed(victims))
+        about, reminded = [*attackers, *victims], reminders_of(leader, victims)
+        play = open_play(changing, table, script, title, about, reminders=reminded, unseen=unseen)
         done = deeds.of_attack(routine, routines[0][1], [each.who.uid for each in aimed_at])
         take_action(changing, table, play, attackers, done, is_hostile=True)
         if routine.startswith(CONJURED):
@@ -141,13 +144,12 @@ def able_band(table: TableAccess, leader: Creature) -> list[Creature]:
     return fresh or able or [leader]
 
 
-def _armed(attacker: Creature, key: str) -> tuple[Fighter, tuple[Strike, ...]]:
-    fighter = attacker.fighter
+def _armed(fighter: Fighter, key: str) -> tuple[Fighter, tuple[Strike, ...]]:
     fighter.check_can_act()
     if (gear := fighter.weapon_for(key)) and not gear.equipped:
         fighter = fighter.holding(gear)
     if routine := fighter.routines.get(key):
         return fighter, routine
     raise Refused(
-        Text("{name} has no such attack.", "{name} har inget sådant anfall.").format(name=attacker.name)
+        Text("{name} has no such attack.", "{name} har inget sådant anfall.").format(name=fighter.who.name)
     )

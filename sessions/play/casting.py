@@ -22,10 +22,10 @@ from rules.play.effect_states import PENETRATION, EffectState
 from rules.text import Refused, Text
 from sessions.play.acting import count_deeds, take_action
 from sessions.play.attacks import listed, reminders_of, send_conjured
-from sessions.play.fights import reveal
 from sessions.play.follow_ups import save_when_threatened, strike_unbidden
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.plays import AutoRoll, open_play, run
+from sessions.play.sighting import as_told, step_forth
 from sessions.play.table_access import TableAccess, Uid
 
 _PLAINLY = Manner()
@@ -63,21 +63,16 @@ def cast_effect(
         if condition_id:
             bearer, placed = _placed_effect(table, cast, condition_id)
             chosen = [bearer]
-        if table.is_hidden(caster) and any(
-            table.is_in_sight(each) for each in chosen if cast.most_targets != 0 or placed
-        ):
-            reveal(changing, table, caster)
-        in_fight = bool(table.slot_of(caster))
-        script = casting(
-            cast, caster.fighter, [each.fighter for each in chosen], in_fight=in_fight, only=placed
-        )
+        unseen = step_forth(changing, table, [caster], chosen if cast.most_targets != 0 or placed else ())
+        in_fight, told = bool(table.slot_of(caster)), as_told(caster, unseen)
+        script = casting(cast, told, [each.fighter for each in chosen], in_fight=in_fight, only=placed)
         aimed_at = chosen if cast.way.strikes else table.load(target.who.uid for target in script.targets)
         others = [each for each in aimed_at if each != caster]
         title = Text("{name} casts {effect}", "{name} utför {effect}")
         if others or placed:
             title = Text("{name} casts {effect} on {targets}", "{name} utför {effect} på {targets}")
         title = title.format(
-            name=caster.name, effect=cast.name, targets=placed.name if placed else listed(chosen)
+            name=told.who.name, effect=cast.name, targets=placed.name if placed else listed(chosen)
         )
         # Undoing must never be a way to roll again.
         is_harmless_slip = not (script.yields or others or manner.boost or changing.actor.is_gm)
@@ -87,6 +82,7 @@ def cast_effect(
             script,
             title,
             [caster, *others],
+            unseen=unseen,
             undo=Undo.AUTHOR if is_harmless_slip else Undo.GM,
             reminders=[*_left_of(cast.way), *(reminders_of(caster, others) if cast.way.is_hostile else ())],
         )
@@ -119,7 +115,9 @@ def _placed_effect(table: TableAccess, cast: Cast, condition_id: int) -> tuple[C
 
 def placed_effects(table: TableAccess) -> list[tuple[Creature, ActiveEffect]]:
     """What those in sight have laid on things and places."""
-    present = dict.fromkeys([*table.party, *filter(table.is_in_sight, table.in_fight())])
+    present = dict.fromkeys(
+        [*table.party, *filter(table.is_in_sight, table.in_fight()), *table.monsters_in_sight()]
+    )
     return [(each, row) for each in present for row in each.affected if row.lasting.is_placed]
 
 
@@ -146,9 +144,11 @@ def use_power(
         power = monster.fighter.powers[number - 1]
         if power.range != "self" and not chosen:
             raise Refused(Text("Choose a target.", "Välj ett mål."))
-        if power.range != "self" and any(map(table.is_in_sight, chosen)):
-            reveal(changing, table, monster)
-        script = using(Use.of_power(power), monster.fighter, [each.fighter for each in chosen])
+        unseen = step_forth(changing, table, [monster], chosen if power.range != "self" else ())
+        told = as_told(monster, unseen)
+        script = using(Use.of_power(power), told, [each.fighter for each in chosen])
         about = [monster, *table.load(target.who.uid for target in script.targets)]
-        title = Text.join([monster.called, power.name], ": ")
-        return run(changing, open_play(changing, table, script, title, about), AutoRoll.of([monster]))
+        title = Text.join([told.who.name, power.name], ": ")
+        return run(
+            changing, open_play(changing, table, script, title, about, unseen=unseen), AutoRoll.of([monster])
+        )

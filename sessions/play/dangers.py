@@ -14,8 +14,8 @@ from rules.play.attacks import breath_at, danger
 from rules.text import Refused, Text
 from sessions.play.acting import take_action
 from sessions.play.attacks import listed
-from sessions.play.fights import reveal
 from sessions.play.plays import AutoRoll, open_play, run
+from sessions.play.sighting import as_told, step_forth
 from sessions.play.table_access import TableAccess, Uid
 
 
@@ -80,9 +80,8 @@ def breathe(
     with gm_change(actor, token) as changing:
         table = TableAccess(changing.actor)
         monster, victims = table.commanded(creature), _victims(table, targets)
-        if any(map(table.is_in_sight, victims)):
-            reveal(changing, table, monster)
-        source = monster.fighter
+        unseen = step_forth(changing, table, [monster], victims)
+        source = as_told(monster, unseen)
         source.check_can_act()
         breath = source.block.breath if source.block else None
         if not breath or source.breaths_left == 0:
@@ -93,9 +92,15 @@ def breathe(
             )
         script = breath_at(source, breath, [each.fighter for each in victims])
         title = Text("{name}: {what} at {targets}", "{name}: {what} mot {targets}")
-        title = title.format(name=monster.name, what=breath.name, targets=listed(victims))
+        title = title.format(name=source.who.name, what=breath.name, targets=listed(victims))
         play = open_play(
-            changing, table, script, title, [monster, *victims], reminders=reminders.at(source, "attacks")
+            changing,
+            table,
+            script,
+            title,
+            [monster, *victims],
+            reminders=reminders.at(source, "attacks"),
+            unseen=unseen,
         )
         take_action(changing, table, play, [monster], is_hostile=True)
         apply_vital_events(monster, play.entry, Event(Kind.USE_ABILITY, 1, key=harm.BREATH))

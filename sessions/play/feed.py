@@ -213,7 +213,7 @@ def _falls(rolls: Sequence[RollVisibility]) -> tuple[Fall, ...]:
             return "fallen"
         return "unconscious" if result.success else "dying" if campaign.options.dying else "dead"
 
-    return tuple(Fall(who.who, state(save)) for who, save in saves.items() if who and who in named)
+    return tuple(Fall(save.who(who), state(save)) for who, save in saves.items() if who and who in named)
 
 
 def _waits_for_viewer(line: RollLine, visibility: RollVisibility) -> bool:
@@ -251,7 +251,7 @@ def _line(visibility: RollVisibility) -> RollLine:
     line.fated, line.needs_nod = _fated(visibility), visibility.needs_nod
     line.label, line.purpose, line.target = roll.label, roll.purpose, _target(visibility)
     if roller := visibility.roller:
-        line.roller, line.has_player = roller.who, bool(player_of(roller))
+        line.roller, line.has_player = visibility.who(roller), bool(player_of(roller))
     if line.is_blind:
         return line
     line.dc, line.is_test = visibility.known_dc, roll.is_test
@@ -300,7 +300,7 @@ def _show_dice(line: RollLine, visibility: RollVisibility) -> None:
 def _target(visibility: RollVisibility) -> Who | None:
     targets = [each for each in visibility.concerned if each != visibility.roller]
     is_aimed = visibility.roll.purpose in ("attack", "damage", "healing") and len(targets) == 1
-    return targets[0].who if is_aimed else None
+    return visibility.who(targets[0]) if is_aimed else None
 
 
 def _name(visibility: RollVisibility) -> Text:

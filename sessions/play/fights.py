@@ -25,6 +25,7 @@ from rules.text import Refused, Text
 from sessions.models import Combatant, Fight, Slot
 from sessions.play.numbering import number_in_order_of_sight
 from sessions.play.plays import AutoRoll, open_play, run
+from sessions.play.sighting import hide_pieces, reveal
 from sessions.play.table_access import TableAccess, Uid, player_of
 from sessions.play.turns import advance, begin_when_ready, hand_on_place
 
@@ -108,27 +109,42 @@ def _add_slots(changing: CampaignChange, fight: Fight, arrivals: Arrivals, playe
     if len(seated) + len(newcomers) > MAX_COMBATANTS:
         reason = Text("A fight holds at most {limit} creatures.", "En strid rymmer högst {limit} varelser.")
         raise Refused(reason.format(limit=MAX_COMBATANTS))
-    if not arrivals.hidden:
-        number_in_order_of_sight(changing, table, newcomers)
+    if arrivals.hidden:
+        hide_pieces(changing, table, [each for each in newcomers if table.is_in_sight(each)], True)
+    pieces = table.state.pieces
+
+    def lurks(each: Creature) -> bool:
+        is_unseen = each.pk in pieces and not pieces[each.pk].in_sight
+        return each.is_monster and (arrivals.hidden or is_unseen)
+
+    if shown := [each for each in newcomers if not lurks(each)]:
+        number_in_order_of_sight(changing, table, shown)
     bands: dict[object, list[Creature]] = {}
     for each in newcomers:
         sort = each.ref if isinstance(each, Individual) and arrivals.in_bands and not each.is_npc else each.pk
         bands.setdefault(sort, []).append(each)
     rolls = _roll_initiative(changing, [band[0] for band in bands.values()], players_roll)
+    # The part of a band that is out of sight has a place of its own, beside the rest.
+    parts = [
+        (band[0], part)
+        for band in bands.values()
+        for is_hidden in (False, True)
+        if (part := [each for each in band if lurks(each) == is_hidden])
+    ]
     slots = Slot.objects.bulk_create(
         Slot(
             fight=fight,
             roll=rolls[str(leader.uid)],
             dexterity=leader.sheet.attributes["dexterity"].total,
             had_round=fight.round - 1,
-            hidden=arrivals.hidden and leader.is_monster,
+            hidden=lurks(part[0]),
         )
-        for leader, *_rest in bands.values()
+        for leader, part in parts
     )
     Combatant.objects.bulk_create(
         Combatant(slot=slot, creature=each)
-        for slot, band in zip(slots, bands.values(), strict=True)
-        for each in band
+        for slot, (_leader, part) in zip(slots, parts, strict=True)
+        for each in part
     )
     fight.reload_order()
     leaders = (band[0].fighter for band in bands.values() if band[0].is_monster)
@@ -201,7 +217,9 @@ def leave_fight(actor: Member, creature: Uid, token: FormToken = None) -> LogEnt
 def take_out(changing: CampaignChange, table: TableAccess, leaver: Creature) -> LogEntry:
     fight, slot = table.require_fight(), table.require_slot(leaver)
     text = Text("{name} is out of the fight", "{name} är ute ur striden").format(name=leaver.name)
-    entry = record(changing, leaver, LogKind.FIGHT, text, at_table=True, secret=slot.hidden, same_sheet=True)
+    entry = record(
+        changing, leaver, LogKind.FIGHT, text, at_table=True, secret=table.is_hidden(leaver), same_sheet=True
+    )
     end_until(changing, entry, [leaver.pk], "turn", "fight")
     Combatant.objects.filter(creature=leaver).delete()
     if len(slot.members) == 1:
@@ -223,7 +241,8 @@ def set_fled(actor: Member, creatures: Sequence[Uid], fled: bool, token: FormTok
             Text("{name} flees", "{name} flyr") if fled else Text("{name} returns", "{name} kommer tillbaka")
         )
         for each in table.load(creatures):
-            secret = table.require_slot(each).hidden
+            table.require_slot(each)
+            secret = table.is_hidden(each)
             entry = record(
                 changing,
                 each,
@@ -264,17 +283,5 @@ def set_hidden(actor: Member, creature: Uid, hidden: bool, token: FormToken = No
             slot.save(update_fields=["hidden", "turns_owed"])
             if fight.acting_id == slot.pk:
                 advance(changing, fight)
-
-
-def reveal(changing: CampaignChange, table: TableAccess, creature: Creature) -> None:
-    """It may get another number, so call this before its name is written anywhere."""
-    if (slot := table.slot_of(creature)) and slot.hidden:
-        band = table.state.creatures(slot.creature_ids)
-        number_in_order_of_sight(changing, table, band)
-        for member, monster in zip(slot.members, band, strict=True):
-            member.creature = monster
-        slot.hidden = False
-        slot.save(update_fields=["hidden"])
-        changing.log(
-            LogKind.FIGHT, Text("{name} appears", "{name} dyker upp").format(name=slot.name), at_table=True
-        )
+        if hidden:
+            hide_pieces(changing, table, table.state.creatures(slot.creature_ids), True)

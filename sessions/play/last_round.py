@@ -9,6 +9,7 @@ from rules.character.vitals import Vitals
 from rules.play.effect_states import LAST_ROUND
 from rules.text import Text
 from sessions.models import FollowUp
+from sessions.play.table_access import TableAccess
 from sessions.play.table_state import TableState
 
 
@@ -24,7 +25,7 @@ def settle_last_round(changing: CampaignChange, entry: LogEntry, creature: Creat
         end(changing, entry, held)
     elif not held and (lasting := whole.fighter.last_round(before, after)) and state.fight:
         slot, text = state.fight.slot_of(creature), Text.join([creature.called, lasting.name], ": ")
-        is_secret = not slot or slot.hidden
+        is_secret = not slot or not TableAccess(changing.actor, state).is_in_sight(whole)
         told = record(
             changing, creature, LogKind.CONDITION, text, undo=Undo.GM, at_table=True, secret=is_secret
         )

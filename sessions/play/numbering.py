@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, count
 
 from django.db.models import Q
 
@@ -20,11 +21,14 @@ def number_in_order_of_sight(
     """Those who come into sight swap numbers with lurking namesakes, and one that is alone loses its
     number. A name that players know stays.
     """
-    slots = table.fight.order if table.fight else []
-    hidden = table.state.creatures(pk for slot in slots if slot.hidden for pk in slot.creature_ids)
-    if lurking := [each for each in hidden if each not in appearing]:
-        _swap_numbers(changing, appearing, lurking)
-    seen = table.state.creatures(pk for slot in slots if not slot.hidden for pk in slot.creature_ids)
+    slots, pieces = table.fight.order if table.fight else [], table.state.pieces
+    known = {pk: not slot.hidden for slot in slots for pk in slot.creature_ids}
+    known |= {pk: each.was_seen or known.get(pk, False) for pk, each in pieces.items() if each.is_monster}
+    others = [each for each in table.state.creatures(known) if each not in appearing]
+    seen, lurking = ([each for each in others if known[each.pk] == kind] for kind in (True, False))
+    on_the_map = [each for each in seen if each.pk in pieces]
+    if lurking or on_the_map:
+        _swap_numbers(changing, appearing, lurking, on_the_map)
     in_sight = Counter(each.ref for each in (*seen, *appearing) if isinstance(each, Individual))
     alone = [each for each in appearing if isinstance(each, Individual) and in_sight[each.ref] == 1]
     for monster in _never_seen(alone) if alone else ():
@@ -42,23 +46,33 @@ def number_in_order_of_sight(
 
 
 def _swap_numbers(
-    changing: CampaignChange, appearing: Sequence[Creature], lurking: Sequence[Creature]
+    changing: CampaignChange,
+    appearing: Sequence[Creature],
+    lurking: Sequence[Creature],
+    seen: Sequence[Creature],
 ) -> None:
+    """Two encounters on one map may both have a number 1, so the numbers of the `seen` are passed over."""
     namesakes: dict[str, list[Individual]] = {}
     for each in _never_seen(appearing) + _never_seen(lurking):
         namesakes.setdefault(each.name_without_number, []).append(each)
     for name, monsters in namesakes.items():
-        numbers = sorted(each.number for each in monsters)
-        for monster, number in zip(monsters, numbers, strict=True):
+        taken = {each.number for each in seen if isinstance(each, Individual) and each.ref == monsters[0].ref}
+        own = sorted({each.number for each in monsters} - taken)
+        numbers = chain(own, count(max([*own, *taken]) + 1))
+        for monster, number in zip(monsters, numbers, strict=False):
             if number != monster.number:
                 _rename(changing, monster, number, f"{name} {number}")
 
 
 def _never_seen(creatures: Sequence[Creature]) -> list[Individual]:
     """Those that still go by their number, in its order."""
-    by_name = Q(history__secret=False) & (Q(history__kind=LogKind.FIGHT) | Q(history__play__isnull=False))
-    told = Creature.objects.filter(by_name, pk__in=[each.pk for each in creatures])
-    seen = set(told.values_list("pk", flat=True))
+    by_name = Q(history__secret=False) & (Q(history__kind=LogKind.FIGHT) | Q(history__play__unseen=[]))
+    among = Creature.objects.filter(pk__in=[each.pk for each in creatures]).order_by()
+    seen = {
+        pk
+        for how in (by_name, Q(pieces__was_seen=True))
+        for pk in among.filter(how).values_list("pk", flat=True)
+    }
     monsters = [each for each in creatures if isinstance(each, Individual) and each.pk not in seen]
     numbered = (each for each in monsters if not each.is_npc and each.is_numbered)
     return sorted(numbered, key=lambda each: each.number)

@@ -56,12 +56,21 @@ def open_play(
     undo: Undo = Undo.GM,
     reminders: Iterable[Text] = (),
     follows: LogEntry | None = None,
+    unseen: Collection[Creature] = (),
 ) -> Play:
-    """Log the play. Add whatever it costs to its entry, and then `run` it. `reminders` are for the GM."""
+    """Log the play. Add whatever it costs to its entry, and then `run` it.
+
+    `reminders` are for the GM. The `unseen` act out of sight, and neither title nor script names them.
+    """
     about = list({creature.pk: creature for creature in creatures}.values())
     if about and not any(map(table.is_in_sight, about)):
         audience = Audience.GM
-    if audience != Audience.GM and (hidden := [each.name for each in about if table.is_hidden(each)]):
+    hidden = [
+        each.name
+        for each in about
+        if table.is_hidden(each) and not table.is_known(each) and each not in unseen
+    ]
+    if audience != Audience.GM and hidden:
         refusal = Text(
             "{names}: hidden from the players. Reveal first, or roll apart.",
             "{names}: dold för spelarna. Visa den först, eller slå för sig.",
@@ -93,6 +102,7 @@ def open_play(
         title_sv=title.sv,
         at_round=changing.campaign.rounds_passed,
         at_place=table.fight.place if table.fight else "",
+        unseen=[str(each.uid) for each in unseen],
         remarks=[[text.en, text.sv, True] for text in dict.fromkeys(reminders)],
     )
     if follows:

@@ -4,9 +4,10 @@ from django.db.models import QuerySet
 from django.utils.functional import cached_property
 
 from campaign.models import LogEntry
-from characters.models import Character, RollParticipant
+from characters.models import Character, Creature, RollParticipant
 from rolls.models import Audience, Roll, State
 from rules.play.checks import FUMBLE
+from rules.play.questions import SOMETHING, Who
 from rules.play.trials import beats
 from rules.text import Text
 from sessions.play.hero_points import hero_obstacle
@@ -38,9 +39,14 @@ class RollVisibility:
         )
         self.roller = next(rollers, None)
 
+    def who(self, creature: Creature) -> Who:
+        """As the viewer knows it in this roll."""
+        play = getattr(self.entry, "play", None) if creature.is_monster and not self.viewer.is_gm else None
+        return Who("", SOMETHING, True) if play and str(creature.uid) in play.unseen else creature.who
+
     @property
     def name(self) -> Text:
-        whose = [Text.same(self.roller.name)] if self.roller else []
+        whose = [self.who(self.roller).name] if self.roller else []
         return Text.join([*whose, self.roll.label], ": ")
 
     @property

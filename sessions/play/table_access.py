@@ -77,17 +77,38 @@ class TableAccess:
         """For what follows from `key`, the member, the fight and its creatures, but not their points."""
         return self.state.remembered_of_fight((key, self.member.pk, self.member.role), work_out)
 
+    def is_off_in_the_fog(self, creature: Creature) -> bool:
+        """It has a piece on the map, which the party does not see."""
+        piece = self.state.pieces.get(creature.pk) if creature.is_monster else None
+        return bool(piece and not piece.in_sight)
+
     def is_hidden(self, creature: Creature) -> bool:
         slot = self.slot_of(creature)
-        return bool(slot and slot.hidden)
+        return bool(slot and slot.hidden) or self.is_off_in_the_fog(creature)
 
     def has_fled(self, creature: Creature) -> bool:
         slot = self.slot_of(creature)
         return bool(slot and any(each.has_fled for each in slot.members if each.creature_id == creature.pk))
 
     def is_in_sight(self, creature: Creature) -> bool:
-        """The players know that it is there."""
-        return not creature.is_monster or (bool(self.slot_of(creature)) and not self.is_hidden(creature))
+        """The players see what it does, and how it fares."""
+        if not creature.is_monster:
+            return True
+        return (creature.pk in self.state.pieces or bool(self.slot_of(creature))) and not self.is_hidden(
+            creature
+        )
+
+    def is_known(self, creature: Creature) -> bool:
+        """A combatant that has been seen keeps its place in the order when it goes out of sight."""
+        slot = self.slot_of(creature)
+        return bool(slot and not slot.hidden) or self.is_in_sight(creature)
+
+    def monsters_in_sight(self) -> list[Creature]:
+        """On the map, whether or not they are in a fight."""
+        seen = self.state.creatures(
+            pk for pk, each in self.state.pieces.items() if each.is_monster and each.in_sight
+        )
+        return sorted(seen, key=lambda each: (len(each.name), each.name))
 
     def load(self, uids: Iterable[Uid]) -> list[Creature]:
         """With their sheets, and with no regard to secrecy."""
@@ -98,9 +119,9 @@ class TableAccess:
         return [found[uid] for uid in wanted]
 
     def known(self, uids: Iterable[Uid]) -> list[Creature]:
-        """A monster that the member cannot see is as missing as one that never was."""
+        """A monster that the member knows nothing of is as missing as one that never was."""
         creatures = self.load(uids)
-        if not self.member.is_gm and not all(map(self.is_in_sight, creatures)):
+        if not self.member.is_gm and not all(map(self.is_known, creatures)):
             raise Http404
         return creatures
 

@@ -15,6 +15,9 @@ from campaign.models import Campaign, LogEntry, Member
 from characters.models import Character, Creature, RollParticipant
 from characters.models.creatures import IN_PLAY
 from common.json_rows import rows_in
+from maps import loaders as map_loaders
+from maps.models import Piece
+from maps.state import MapState
 from rolls.models import Attempt, Roll
 from rules.character.build import level_of
 from sessions.models import Fight, GameSession
@@ -114,6 +117,7 @@ class TableState:
                 not changed
                 and later.characters == self.characters
                 and later._fight_stamp == self._fight_stamp
+                and later._sight_stamp == self._sight_stamp
             ):
                 later._about_fight = self._about_fight
         if campaign.scene == self.campaign.scene:
@@ -131,10 +135,10 @@ class TableState:
 
     def keep_only_what_lasts(self) -> None:
         """Call it last in the snapshot. Between two pushes it takes no more memory than `after` needs."""
-        self.__dict__["_fight_stamp"] = self._fight_stamp
+        self.__dict__.update(_fight_stamp=self._fight_stamp, _sight_stamp=self._sight_stamp)
         self._seen = {pk: each for pk, each in self._seen.items() if pk in self._asked_for}
         self._happenings = {}
-        for name in "fight", "session", "out_of_play":
+        for name in "fight", "session", "out_of_play", "shown_map":
             self.__dict__.pop(name, None)
         for creature in self._by_id.values():
             creature.campaign = self.campaign
@@ -162,6 +166,20 @@ class TableState:
     @cached_property
     def _fight_stamp(self) -> int | None:
         return loaders.fight_stamp(self.campaign.pk)
+
+    @cached_property
+    def _sight_stamp(self) -> list[tuple[int, bool]]:
+        return [(pk, each.in_sight) for pk, each in self.pieces.items() if each.is_monster]
+
+    @cached_property
+    def shown_map(self) -> MapState | None:
+        row = map_loaders.shown_map.first(self.campaign.pk) if self.campaign.shows_map else None
+        return MapState(row) if row else None
+
+    @property
+    def pieces(self) -> dict[int, Piece]:
+        """On the map that is shown, by creature."""
+        return self.shown_map.pieces if self.shown_map else {}
 
     @cached_property
     def characters(self) -> list[Character]:

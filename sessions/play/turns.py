@@ -18,6 +18,7 @@ from sessions.models import Fight, Slot, TurnTaken
 from sessions.play import follow_ups
 from sessions.play.deciding import keep_all_undecided
 from sessions.play.table_access import TableAccess, commands
+from sessions.play.table_state import TableState
 
 
 def next_turn(actor: Member, turn_mark: str, token: FormToken = None) -> None:
@@ -138,7 +139,9 @@ def _reach(changing: CampaignChange, fight: Fight, entry: LogEntry, slot: Slot) 
         row.creature.__dict__.pop("effects", None)
     # Its turn goes to the save, so it is passed over even if that frees it.
     follow_ups.save_at_their_turn(changing, entry, (each.creature for each in slot.members))
+    pieces = TableState(changing.campaign).pieces if spent else {}
     in_sight = {pk for each in fight.order if not each.hidden for pk in each.creature_ids}
+    in_sight -= {pk for pk, each in pieces.items() if not each.is_seen}
     told = (ran_out(row.creature.name, row.lasting) for row in spent if row.creature_id in in_sight)
     return list(dict.fromkeys(told))
 
@@ -150,6 +153,19 @@ def hand_on_place(fight: Fight, leaving: Slot) -> None:
         if row.lasting.place == str(leaving.uid):
             row.stored["place"] = str(later[0].uid)
             row.save(update_fields=["stored"])
+
+
+def close_ranks(fight: Fight) -> None:
+    """The parts of a band that came into sight one by one join up, once none has a turn more than another."""
+    kept: dict[tuple[int, int | None, int], Slot] = {}
+    for slot in [
+        each for each in fight.order if not (each.hidden or each.turns_owed or each.pk == fight.acting_id)
+    ]:
+        if (first := kept.setdefault((slot.roll_id, slot.next_roll_id, slot.had_round), slot)) is not slot:
+            hand_on_place(fight, next(each for each in fight.order if each == slot))
+            slot.combatants.update(slot=first)
+            slot.delete()
+            fight.reload_order()
 
 
 def end_what_is_spent(changing: CampaignChange, fight: Fight, entry: LogEntry) -> None:
@@ -170,4 +186,5 @@ def _new_round(changing: CampaignChange, fight: Fight, entry: LogEntry) -> list[
         slot.roll_id, slot.next_roll = slot.next_roll_id, None
         slot.save(update_fields=["roll", "next_roll"])
     fight.reload_order()
+    close_ranks(fight)
     return news

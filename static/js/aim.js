@@ -18,6 +18,8 @@
     return chance ? percent.format(chance / 100) : "";
   }
 
+  const spacing = (target) => JSON.parse(document.getElementById(`bearing-${target?.value}`)?.dataset.json ?? "{}");
+
   function showAim(form) {
     const weapon = form.querySelector("[name=key]:checked");
     const isPlain = !all("[data-unsure]", form).some((field) => Number(field.value));
@@ -27,11 +29,17 @@
     const targets = all("[name=target_ids]", form), standing = all(".foes input:not([data-down])", form);
     let chosen = targets.filter((target) => aimOf(form).includes(mark(target))).slice(kind === "radio" ? -1 : 0);
     if (!chosen.length && standing.length === 1) chosen = standing;
+    const { metres, defence: side } = form.elements, aimed = chosen.length === 1 ? spacing(chosen[0]) : {};
+    // The server measures on the map unless a distance is typed. The side is only suggested.
+    metres.placeholder = aimed.metres ?? "";
+    if (!side.isChosen) side.value = aimed.from || side.options[0].value;
     for (const target of targets) {
       if (target.type !== kind) target.type = kind;
       target.checked = chosen.includes(target);
       const defence = Number(target.dataset[weapon?.matches("[data-touch]") ? "touch" : form.elements.defence.value]);
-      show(beside(target, "output"), isPlain ? odds(total, defence) : "");
+      const [penalty = 0, words] = (!metres.value && spacing(target).attacks?.[weapon?.value]) || [];
+      const from = target.checked && aimed.from && side.selectedOptions[0].text;
+      show(beside(target, "output"), [words, from, isPlain && odds(total + penalty, defence)].filter(Boolean).join(" · "));
       document.querySelector(`[data-aim="${target.value}"]`)?.setAttribute("aria-pressed", target.checked);
     }
     const strike = document.getElementById("strike");
@@ -54,6 +62,7 @@
 
   document.addEventListener("input", ({ target }) => {
     if (target.matches(".attack [name=target_ids]")) keepAim(target.form);
+    if (target.matches(".attack select")) target.isChosen = true;
     refresh();
   });
 
@@ -65,7 +74,7 @@
     refresh();
   });
 
-  document.addEventListener("reset", () => setTimeout(refresh));
+  document.addEventListener("reset", ({ target: { elements } }) => ((elements.defence ?? {}).isChosen = false, setTimeout(refresh)));
   document.addEventListener("page:changed", refresh);
   refresh();
 })();

@@ -42,6 +42,8 @@
   });
   document.addEventListener("submit", ({ target, defaultPrevented }) => !defaultPrevented && target.matches("[data-heavy]") && followWork(target, target.action));
 
+  document.addEventListener("change", ({ target }) => target.matches("[data-at-once]") && target.files.length && target.form.requestSubmit());
+
   // iOS opens a download over its home-screen app with no way back, so the file goes to the share sheet.
   async function download(link) {
     const reply = await fetch(link.href, { redirect: "error" });

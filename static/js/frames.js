@@ -25,6 +25,10 @@
     showHeld();
   });
 
+  const watchForMap = () => document.querySelectorAll("#map").forEach((map) => import(map.dataset.script));
+  document.addEventListener("page:changed", watchForMap);
+  watchForMap();
+
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (document.body.dataset.live) detail.headers["Dunkel-Pushed"] = "true";
   });

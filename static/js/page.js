@@ -28,7 +28,7 @@
   const showMessages = (page) => page.querySelectorAll("#messages > *").forEach(showToast);
 
   function isKept(node, next) {
-    if (node.dataset?.fetchesItself !== undefined || next.dataset?.stub !== undefined) return true;
+    if (node.matches?.("[data-fetches-itself], [data-scripted]") || next.dataset?.stub !== undefined) return true;
     if (!node.matches?.("input, select, textarea")) return false;
     const isWithheld = unsaved.has(node.form) && !(node.form === saved && node.type === "hidden");
     if (isWithheld) withhold(node, next);

@@ -19,7 +19,7 @@ from rules.play.attacks import BOOSTS, Tactics
 from rules.tables.entries import MAX_BONUS
 from rules.terms import DEFENCES
 from rules.text import Text
-from sessions.play import attacks, casting, chat, dangers, fights, gm_overrides, stances, trials
+from sessions.play import attacks, casting, chat, dangers, fights, gm_overrides, stances, torches, trials
 from sessions.play.table_access import TableAccess
 from table.actions import fields
 from table.actions.declaring import CREATURE, Actions, OwnPage
@@ -119,6 +119,12 @@ def breathe(by: Member, token: FormToken, creature_id: UUID, given: Aim) -> None
 @actions.add(CREATURE + "turn-evil/", _API + "/turn-evil", has_receipt=True)
 def turn_evil(by: Member, token: FormToken, creature_id: UUID, given: WithFaces) -> LogEntry:
     return trials.turn_evil(by, creature_id, token, faces=given.faces)
+
+
+@actions.add(CREATURE + "torch/", _API + "/light-torch")
+def light_torch(by: Member, token: FormToken, creature_id: UUID) -> None:
+    """One from its pack burns for an hour. A GM needs none in the pack."""
+    torches.light_torch(by, creature_id, token)
 
 
 class Study(WithFaces):

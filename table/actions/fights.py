@@ -14,7 +14,7 @@ from journal.stage import shown_in
 from monsters.access import saved_monsters
 from monsters.models import MAX_REF
 from monsters.search import Search
-from sessions.play import fights, scenes, turns
+from sessions.play import fights, placing, scenes, turns
 from sessions.play.table_access import TableAccess
 from table.actions import fields
 from table.actions.declaring import CREATURE, Actions, OwnPage
@@ -92,6 +92,12 @@ def start_fight(by: Member, token: FormToken, given: NewFight) -> None:
     )
     if shown_in(by.campaign_id):
         sharing.take_down(by)  # It would hide the foes.
+
+
+@actions.add("fight-in-sight/", "/fight/in-sight", for_gm=True)
+def fight_those_in_sight(by: Member, token: FormToken) -> None:
+    """For a GM: the monsters in sight on the map join the fight, or one begins with them."""
+    placing.fight_those_in_sight(by, token)
 
 
 class TurnEnd(Given):

@@ -15,7 +15,7 @@ from rules.text import Text
 from sessions.play.attacks import able_band
 from sessions.play.hero_points import hero_obstacle
 from sessions.play.table_access import TableAccess, Uid, commands
-from table.regions.turn_order import CreatureView, TurnOrder, view_of
+from table.regions.turn_order import CreatureView, TurnOrder, is_still_there, view_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,12 +130,11 @@ def _targets(table: TableAccess, creature: Creature) -> tuple[AttackTarget, ...]
     others = [
         each
         for each in table.in_fight() or table.party
-        if each.pk not in gone
-        and each.pk != creature.pk
-        and not each.vitals.is_dead
+        if each.pk != creature.pk
+        and is_still_there(table, each, each.pk in gone)
         and not attacker.spares(each.who)
     ]
-    others.sort(key=lambda each: (each.is_monster == creature.is_monster, not each.vitals.can_act))
+    others.sort(key=lambda each: (each.is_monster == creature.is_monster, view_of(table, each).is_down))
 
     def target(other: Creature) -> AttackTarget:
         sides = terms.DEFENCES if table.may_read(other) else ()
@@ -152,7 +151,10 @@ def _targets(table: TableAccess, creature: Creature) -> tuple[AttackTarget, ...]
         attacker.evil_value,
         attacker.sees_invisible,
     )
-    return tuple(table.state.remembered(each, key, partial(target, each)) for each in others)
+    return tuple(
+        table.state.remembered(each, (key, table.is_off_in_the_fog(each)), partial(target, each))
+        for each in others
+    )
 
 
 def in_hand(table: TableAccess, turns: TurnOrder | None, chosen: Uid | None) -> Creature | None:

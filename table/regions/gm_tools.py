@@ -15,6 +15,9 @@ from rules.monsters.block import Trait
 from rules.play import reminders
 from rules.play.fighters import Fighter, is_test
 from rules.text import Text
+from sessions.play.attacks import band_of
+from sessions.play.placing import not_yet_fought
+from sessions.play.searching import finds
 from sessions.play.table_access import TableAccess
 from sessions.play.warnings import lives_at_stake
 from table.regions.turn_order import TurnOrder, last_turn, view_of
@@ -70,6 +73,10 @@ def draw_gm_notices(page: Drawing, table: TableAccess, turns: TurnOrder | None) 
         now, planned = timezone.now(), table.campaign.game_sessions.planned()
         soon = planned.filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON)).first()
         notices.append(notice("no_session", None, viewer, soon and soon.pk, soon and soon.name))
+    if foes := not_yet_fought(table):
+        notices.append(notice("in_sight", None, viewer, band_of(foes), bool(turns)))
+    if shown := table.state.shown_map:
+        notices += [notice("secret_door", each.door_id, viewer, shown.map.pk, each) for each in finds(table)]
     notices += [notice("wavering", band[0].uid, viewer, band) for band in (turns.wavering if turns else ())]
     for creature, place, trait in _traits_due(table, turns) if turns else ():
         uid, words = creature.who.uid, reminders.of_trait(trait)

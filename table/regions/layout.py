@@ -17,6 +17,7 @@ from table.regions.action_panel import in_hand
 from table.regions.events import draw_events
 from table.regions.gm_tools import draw_gm_notices, draw_gm_tools
 from table.regions.hand import draw_first_aid, draw_hand
+from table.regions.map import MapChoice
 from table.regions.next_step import draw_next_step
 from table.regions.stage import draw_stage
 from table.regions.turn_order import TurnOrder, turn_order_for
@@ -29,7 +30,13 @@ _IN_THE_STRIP = 5
 
 
 def draw_table(
-    page: Drawing, table: TableAccess, *, chosen: UUID | None, before: int | None, reader: int | None
+    page: Drawing,
+    table: TableAccess,
+    *,
+    chosen: UUID | None,
+    before: int | None,
+    reader: int | None,
+    looks_at: MapChoice,
 ) -> None:
     member, state = table.member, table.state
     _party = table.party  # First, or those in the fight would be read twice.
@@ -39,7 +46,7 @@ def draw_table(
     parts: dict[str, Any] = dict.fromkeys(_FOR_SOME.split(), Markup())
     parts |= draw_events(page, viewer, feed_for(table, before) if before else feed, turns)
     parts["turn"] = _turn(page, table, turns)
-    parts["stage"] = draw_stage(page, table, creature, _notices(page, table, feed, turns, creature))
+    parts["stage"] = draw_stage(page, table, creature, looks_at, _notices(page, table, feed, turns, creature))
     present = [each.name for each in state.present]
     parts["about"] = page.region("about", macro("table/layout.html", "about"), present)
     parts["menu"] = page.region("menu", macro("table/menu.html", "menu"), viewer, may_act)

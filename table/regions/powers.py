@@ -16,7 +16,7 @@ from sessions.play.casting import placed_effects, spells_of
 from sessions.play.hero_points import hero_obstacle
 from sessions.play.stances import cost_just_paid
 from sessions.play.table_access import TableAccess, commands
-from table.regions.turn_order import view_of
+from table.regions.turn_order import UNSEEN, is_still_there, view_of
 
 
 class CreatureInReach(NamedTuple):
@@ -144,16 +144,21 @@ def _placed(table: TableAccess) -> tuple[PlacedEffect, ...]:
 
 def _in_reach(table: TableAccess, caster: Creature) -> tuple[CreatureInReach, ...]:
     awaits_approval = isinstance(caster, Character) and not caster.approved
-    present = [caster] if awaits_approval else [caster, *table.party, *table.in_fight()]
+    present = (
+        [caster] if awaits_approval else [caster, *table.party, *table.in_fight(), *table.monsters_in_sight()]
+    )
     return tuple(
         CreatureInReach(
             str(each.uid),
             each.name,
-            Text.join([each.vitals.in_words, *view_of(table, each).conditions], " · "),
+            Text.join(
+                [view.in_words if view.state == UNSEEN else each.vitals.in_words, *view.conditions], " · "
+            ),
             is_foe=each.is_monster != caster.is_monster,
-            is_hidden=table.is_hidden(each),
-            can_be_healed=each.vitals.can_be_healed,
+            is_hidden=table.is_hidden(each) and view.state != UNSEEN,
+            can_be_healed=view.state == UNSEEN or each.vitals.can_be_healed,
         )
         for each in {each.pk: each for each in present}.values()
-        if not each.vitals.is_dead
+        if is_still_there(table, each)
+        for view in [view_of(table, each)]
     )

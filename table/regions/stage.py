@@ -11,6 +11,7 @@ from journal.stage import Shown, shown_in
 from sessions.play.feed import feed_for
 from sessions.play.table_access import TableAccess, player_of
 from table.regions.action_panel import ActionPanel
+from table.regions.map import MapChoice, draw_map, draw_map_on_tv
 from table.regions.telling import latest_roll
 from table.regions.turn_order import CreatureView, turn_order_for, view_of
 from table.regions.viewer import Viewer
@@ -31,7 +32,9 @@ def shown_at(table: TableAccess) -> Shown | None:
     return table.state.remembered_of_journal("shown", lambda: shown_in(table.campaign.pk))
 
 
-def draw_stage(page: Drawing, table: TableAccess, in_hand: Creature | None, notices: list[Markup]) -> Markup:
+def draw_stage(
+    page: Drawing, table: TableAccess, in_hand: Creature | None, looks_at: MapChoice, notices: list[Markup]
+) -> Markup:
     viewer, panel = Viewer.of(table.member), ActionPanel.of(table, in_hand) if in_hand else None
     aims = bool(in_hand and panel and panel.may_attack and not (viewer.is_gm and player_of(in_hand)))
     foes = {each.view.uid for each in panel.foes} if aims and panel else ()
@@ -46,7 +49,8 @@ def draw_stage(page: Drawing, table: TableAccess, in_hand: Creature | None, noti
     on_top = Markup()
     if viewer.live and (shown := shown_at(table)):
         on_top = page.region("shown", macro(_TEMPLATE, "shown_at_table"), viewer, shown)
-    return page.region("stage", macro(_TEMPLATE, "stage"), notices, on_top, _faces(page, table, tap))
+    floor = draw_map(page, table, looks_at, in_hand, tap) or _faces(page, table, tap)
+    return page.region("stage", macro(_TEMPLATE, "stage"), notices, on_top, floor)
 
 
 def draw_tv(page: Drawing, table: TableAccess, *, is_paired: bool) -> None:
@@ -55,12 +59,13 @@ def draw_tv(page: Drawing, table: TableAccess, *, is_paired: bool) -> None:
     if shown := shown_at(table):
         stage = page.region("shown", macro(_TEMPLATE, "shown_on_tv"), campaign.pk, shown, is_paired)
     else:
-        stage = _faces(page, table, lambda _view: "", paired_to)
+        stage = draw_map_on_tv(page, table, paired_to) or _faces(page, table, lambda _view: "", paired_to)
     feed, told = feed_for(table), Markup()
     if telling := latest_roll([*feed.waiting, *feed.cards]):
         told = page.region("telling", macro(_TEMPLATE, "telling"), telling)
     acting = turns and turns.acting
-    title = (turns.round_name, acting.name if acting else campaign.name) if turns else (None, campaign.name)
+    place = table.state.shown_map.map.name if table.state.shown_map else campaign.name
+    title = (turns.round_name, acting.name if acting else place) if turns else (None, place)
     strip = turns.strip(_IN_THE_TV_STRIP) if turns else ((), 0)
     clock = campaign.day, campaign.minutes_into_day
     head = page.region("head", macro(_TEMPLATE, "head"), *title, *clock, *strip, paired_to)

@@ -1,6 +1,6 @@
 """The fight's order and the creatures in it, as one member may see them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple, cast
 from uuid import UUID
@@ -20,6 +20,8 @@ from sessions.play.table_access import TableAccess, commands
 from sessions.play.turns import round_name
 from table import loaders
 
+UNSEEN = "unseen"
+_OUT_OF_SIGHT = Text("Out of sight", "Utom synhåll")
 _FLED = Text("Fled", "Har flytt")
 
 
@@ -115,7 +117,19 @@ class TurnOrder:
 def view_of(table: TableAccess, creature: Creature, fled: bool = False) -> CreatureView:
     viewer = table.member
     key = "figure", viewer.pk, viewer.role, fled
-    return table.state.remembered(creature, key, lambda: _view(table, creature, fled))
+    view = table.state.remembered(creature, key, lambda: _view(table, creature, fled))
+    if viewer.is_gm or not table.is_off_in_the_fog(creature):
+        return view
+    is_down = table.state.pieces[creature.pk].was_down
+    return replace(
+        view,
+        state=UNSEEN,
+        in_words=_OUT_OF_SIGHT,
+        conditions=(),
+        can_act=not is_down,
+        is_passed_over=is_down,
+        is_down=is_down,
+    )
 
 
 def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
@@ -142,6 +156,12 @@ def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
         is_passed_over=fled or fighter.is_passed_over,
         is_down=fled or (fighter.is_passed_over and not vitals.can_act),
     )
+
+
+def is_still_there(table: TableAccess, creature: Creature, has_fled: bool = False) -> bool:
+    """Neither dead nor fled, as far as the viewer knows."""
+    view = view_of(table, creature)
+    return not (view.is_down if view.state == UNSEEN else has_fled or creature.vitals.is_dead)
 
 
 def turn_order_for(table: TableAccess) -> TurnOrder | None:
@@ -171,7 +191,13 @@ def _turn_order(table: TableAccess) -> TurnOrder | None:
             slot.initiative if is_open else None,
             tuple(each.creature.uid for each in acted),
         )
-        return TurnSlot(slot.uid, slot.name, creatures, initiative, slot == acting, slot.hidden, have_acted)
+        name = slot.name
+        if any(each.state == UNSEEN for each in creatures):
+            name = slot.name_by([not each.is_passed_over for each in creatures])
+            have_acted = tuple(
+                each.uid for each in creatures if each.uid in have_acted and each.state != UNSEEN
+            )
+        return TurnSlot(slot.uid, name, creatures, initiative, slot == acting, slot.hidden, have_acted)
 
     slots = tuple(turn_slot(slot) for slot in fight.order if viewer.is_gm or not slot.hidden)
     wavering = _wavering(table, slots) if viewer.is_gm else []

@@ -20,6 +20,7 @@ from common import pictures
 from common.rendering import speaking
 from journal.models import Picture
 from journal.stage import shown_in
+from maps.views import tile_for
 from table.screens import TV_COOKIE, Screen, tv_viewer
 from table.views import drawn
 
@@ -33,9 +34,10 @@ def _pairer(request: HttpRequest) -> Member | None:
     return tv.paired_by if tv else None
 
 
-def _require_paired(request: HttpRequest, campaign_id: int) -> None:
+def _require_paired(request: HttpRequest, campaign_id: int) -> Member:
     if not (pairer := _pairer(request)) or pairer.campaign_id != campaign_id:
         raise Http404
+    return pairer
 
 
 def _with_key(reply: HttpResponse, key: str) -> HttpResponse:
@@ -105,6 +107,12 @@ def picture(request: HttpRequest, campaign_id: int, picture_id: int) -> HttpResp
     if not shown or picture_id not in [each.id for each in shown.pictures]:
         raise Http404
     return _picture(Picture.objects.get(pk=picture_id).image)
+
+
+@login_not_required
+@require_safe
+def tile(request: HttpRequest, campaign_id: int, map_id: int, **place: int) -> HttpResponse:
+    return tile_for(request, tv_viewer(_require_paired(request, campaign_id).campaign), map_id, **place)
 
 
 def _picture(image: bytes | memoryview) -> HttpResponse:

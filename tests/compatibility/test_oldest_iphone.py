@@ -24,6 +24,10 @@ POLYFILLED = {
 HARMLESS = {
     "cursor: pointer": "There is no cursor.",
     "cursor: not-allowed": "There is no cursor.",
+    "cursor: crosshair": "There is no cursor.",
+    "cursor: grab": "There is no cursor.",
+    "wheel event": "There is no wheel.",
+    "contextmenu event": "Only turned off, for a long press on Android.",
     "resize": "A text box keeps its height.",
     "break-after: avoid": "A printed heading may end a page.",
     "@page": "A printout has the default margins.",

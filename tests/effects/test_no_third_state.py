@@ -25,7 +25,7 @@ WAYS = {
 }
 TRAITS = [(key, trait) for key, entry in bestiary().items() for trait in entry.block.traits]
 TESTS = " ".join(
-    path.read_text(encoding="utf-8") for path in Path(__file__).parents[1].glob("[es]*/**/test_*.py")
+    path.read_text(encoding="utf-8") for path in Path(__file__).parents[1].glob("[ems]*/**/test_*.py")
 )
 
 

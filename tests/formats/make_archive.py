@@ -23,10 +23,13 @@ from characters.sheet import texts
 from characters.vitals import wounds
 from characters.vitals.history import record
 from exchange.archive.format import VERSION
+from journal.actions import pins
 from journal.actions.pictures import add_picture, remove_picture
 from journal.actions.sharing import reveal_page
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
+from maps.actions import library, marking
+from maps.importers.files import read_map
 from monsters.actions.bestiary import create_monster, reveal
 from monsters.actions.conversions import start_conversion
 from monsters.conversion import convert
@@ -34,11 +37,12 @@ from rules import character_file
 from rules.play.conditions import condition
 from rules.play.effect_states import EffectState
 from rules.text import Text
-from sessions.play import chat, fights, gm_overrides, turns
+from sessions.play import chat, fights, gm_overrides, placing, turns
 from sessions.play.table_access import TableAccess
 from tests.cast import ASLAUG
 from tests.characters.files.uploading import picture
 from tests.exchange.archives import demo_gm, exported, file_sheet, sheets_of, unzipped
+from tests.maps import files
 from tests.monsters.foes import MOSS_BRUTE, block
 
 
@@ -89,6 +93,10 @@ def play_on(gm):
     award(gm, [warrior.pk, mage.pk], {Currency.FATE: 1})
     add_picture(gm, page, picture(), "Fel bild")
     remove_picture(gm, page, page.pictures.last().pk)
+    cellar = library.add_map(gm, read_map(files.saved(files.uvtt(files.picture(side=8)))), "Källaren")
+    placing.bring_party(gm, cellar.pk, (5, 5))
+    marking.scribble(gm, cellar.pk, [(3, 3), (6, 6)])
+    pins.put_pin(gm, cellar.pk, None, (4, 4), label="Brunnen", page_id=page.pk, leads_to_id=None)
     own = enter_character(gm, "Väpnaren", ASLAUG, {})
     assign(gm, own, gm.pk)
     texts.write_text(gm, own, "notes", "Vet mer än han säger.", texts.version_of(""))

@@ -24,7 +24,7 @@
   }
 
   window.isStill = () => {
-    const isSending = plainSubmit?.defaultPrevented === false || document.querySelector("form.htmx-request, body.htmx-request");
+    const isSending = plainSubmit?.defaultPrevented === false || document.querySelector("form.htmx-request, body.htmx-request, body[data-posting], #map:not([style])");
     return document.readyState === "complete" && !isLeaving && !isSending;
   };
 

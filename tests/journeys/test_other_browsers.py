@@ -1,7 +1,10 @@
 """A short evening in Firefox and in WebKit."""
 
+import time
+
 import pytest
 from selenium.common.exceptions import WebDriverException
+from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
@@ -11,7 +14,11 @@ from characters.sheet.texts import write_text
 from sessions.play.chat import say
 from tests.cast import PASSWORD, Cast
 from tests.journeys.other_browsers import firefox, webkit
+from tests.maps.dungeon import Dungeon
 from tests.server import serving
+from tests.table.evening import Evening
+
+_HAS_DRAWN = "return [...document.querySelectorAll('.picture image')].some((each) => !each.isAwaited && !each.hasFailed)"
 
 
 class Visitor:
@@ -42,6 +49,25 @@ class Visitor:
         self.until(lambda _: text in self.find(selector).text, text)
 
 
+def walk_on_a_map(anna, cast):
+    """She drags her piece three squares, up to the door, and opens it."""
+    anna.driver.execute_script("document.getElementById('talk').togglePopover(false)")
+    evening = Evening(cast, [])
+    dungeon = Dungeon(evening, by=cast.other, at=(1.5, 1.5))
+    dungeon.put(evening.foe(), 12, 3.5), dungeon.put(cast.character, 3.5, 3.5)
+    anna.until(lambda driver: driver.execute_script(_HAS_DRAWN), "the tiles")
+    anna.tap("[data-zoom='']")
+    own = anna.find(".piece[data-in-hand]")
+    anna.until(lambda _: (before := own.rect, time.sleep(0.2), before == own.rect)[-1], "the view")
+    step = round(own.rect["width"] / 0.88)
+    ActionChains(anna.driver).click_and_hold(own).move_by_offset(step, 0).move_by_offset(
+        2 * step, 0
+    ).release().perform()
+    anna.tap("#map-handle button")
+    anna.find(".piece.monster")
+    assert dungeon.square_of(cast.character) == (6.5, 3.5)
+
+
 @pytest.mark.parametrize("browser_", [firefox, webkit])
 def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_db):
     cast = Cast()
@@ -68,6 +94,7 @@ def test_an_evening_and_nothing_of_it_after_signing_out(browser_, transactional_
         anna.sees("#feed", "Aslaug rolls")
         say(cast.other, "Well rolled")
         anna.sees("#feed", "Well rolled")
+        walk_on_a_map(anna, cast)
 
         driver.back()
         anna.find("#text-background .draft")

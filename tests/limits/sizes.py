@@ -36,6 +36,7 @@ from tests.characters.files import uploading as files
 from tests.exchange import archives
 from tests.exchange.api.bots import Bot
 from tests.journal.desk import Desk
+from tests.limits.map_sizes import MAP_SIZES
 from tests.limits.probes import Scaled, acting, posting, repeating, text, words_in
 from tests.monsters import foes
 from tests.table.evening import Evening
@@ -164,10 +165,11 @@ _NAME = Text.same("Klo")
 _HEADER = {"format": "dunkel-character", "version": 1}
 
 SIZES = {
-    "Bytes in a request, except an archive": lambda cast, n: sending(cast, b"a=".ljust(n, b"a")),
+    **MAP_SIZES,
+    "Bytes in a request, except an archive or a map": lambda cast, n: sending(cast, b"a=".ljust(n, b"a")),
     "Fields in a request": lambda cast, n: sending(cast, "&".join(["a=1"] * n)),
     "Files in a request": lambda cast, n: sending(cast, files_in_a_form(n), MULTIPART_CONTENT),
-    "Bytes in an API request": lambda cast, n: words_in(
+    "Bytes in an API request, except a map": lambda cast, n: words_in(
         Bot(cast.gm).send("POST", "messages", b'{"text": "Hej"}'.ljust(n))
     ),
     "Characters in an `Idempotency-Key`": lambda cast, n: words_in(
@@ -178,7 +180,9 @@ SIZES = {
     "An e-mail address": posting("accounts:email", "email", lambda n: "@example.org".rjust(n, "a")),
     "The name of a campaign": text("home:settings", "name"),
     "The description of a campaign": text("home:settings", "description"),
-    "The name of a character, guest, monster, encounter or house rule": text("characters:rename", "name"),
+    "The name of a character, guest, monster, encounter, map, pin or house rule": text(
+        "characters:rename", "name"
+    ),
     "The title of a page or a game session": text("journal:new", "title"),
     "The name of a condition, a bonus or an API token": text("table:add_condition", "name"),
     "A reason, place, caption or prayer, or the name of a thing": text("characters:add_item", "name"),

@@ -23,6 +23,7 @@ from sessions.schedule import actions as planning
 from tests.cast import ASLAUG
 from tests.monsters.foes import block
 from tests.permissions import routes_magic as magic
+from tests.permissions import routes_maps as maps
 from tests.permissions import routes_table as table
 from tests.permissions.routes_table import asked, aslaug, at_monster, fight_only, in_fight, monster, party
 from tests.permissions.walk import EDITORS, GM, MEMBERS, PLAYERS, SIGNED_IN, campaign
@@ -34,6 +35,7 @@ class Operation(NamedTuple):
     body: Callable | dict | None = None
     refused: frozenset = frozenset()
     """Those of `allowed` whom the rules, not their role, are expected to refuse."""
+    query: str = ""
 
 
 def nothing(cast):
@@ -102,6 +104,36 @@ OPERATIONS = {
     "change_item": Operation(EDITORS, with_dagger, {"equipped": False}),
     "sell_item": Operation(EDITORS, with_dagger),
     "award_points": Operation(GM, body=lambda cast: {"character_ids": party(cast), "fate_points": 1}),
+    "list_maps": Operation(MEMBERS, lambda cast: maps.shown(cast)[:1]),
+    "import_map": Operation(GM, body=maps.FILE),
+    "get_map": Operation(MEMBERS, maps.shown),
+    "get_map_picture": Operation(MEMBERS, maps.shown),
+    "delete_map": Operation(GM, maps.shown),
+    "begin_sketch": Operation(GM),
+    "open_field": Operation(GM),
+    "change_map": Operation(GM, maps.shown, {"fog": "hand"}),
+    "align_grid": Operation(GM, maps.shown, {"points": maps.DRAG}),
+    "build_on_map": Operation(GM, maps.shown, {"points": maps.DRAG, "tool": "wall"}),
+    "change_fog": Operation(GM, maps.shown, {"brush": "all"}),
+    "change_door": Operation(PLAYERS, maps.door, {"open": True}, frozenset({"other"})),
+    "move_piece": Operation(EDITORS, maps.piece, maps.SPOT),
+    "lead_party": Operation(EDITORS, maps.piece, maps.SPOT),
+    "shift_pieces": Operation(GM, maps.shown, maps.shift),
+    "change_piece": Operation(GM, maps.piece, {"squares": 2}),
+    "remove_piece": Operation(GM, maps.piece),
+    "bring_party": Operation(GM, maps.shown, maps.SPOT),
+    "place_encounter": Operation(GM, maps.shown, maps.ambush),
+    "add_pin": Operation(GM, maps.shown, maps.PIN),
+    "change_pin": Operation(GM, maps.pin, maps.PIN),
+    "remove_pin": Operation(GM, maps.pin),
+    "scribble": Operation(PLAYERS, maps.shown, {"points": maps.DRAG}),
+    "wipe_scribbles": Operation(PLAYERS, maps.shown),
+    "ping": Operation(PLAYERS, maps.shown, maps.SPOT),
+    "undo_on_map": Operation(PLAYERS, maps.moved, refused=frozenset({"other"})),
+    "get_way": Operation(EDITORS, maps.piece, query="?x=4&y=4"),
+    "get_area": Operation(EDITORS, maps.piece, refused=EDITORS, query="?x=4&y=4"),
+    "fight_those_in_sight": Operation(GM, maps.foes_in_sight),
+    "light_torch": Operation(EDITORS, maps.with_torch),
     "list_monsters": Operation(GM),
     "create_monster": Operation(GM, body=BLOCK),
     "get_monster": Operation(GM, goblin),

@@ -45,7 +45,7 @@ def tried(bot, *request, twice=False):
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_only_those_with_the_right_get_through(cast, name):
     operation, (method, path) = OPERATIONS[name], DESCRIBED[name]
-    path = re.sub(r"\{\w+}", "{}", path).format(*operation.args(cast))
+    path = re.sub(r"\{\w+}", "{}", path).format(*operation.args(cast)) + operation.query
     body = operation.body(cast) if callable(operation.body) else operation.body
     stranger = Bot(cast.gm)
     stranger.secret = "dunkel_unknown"

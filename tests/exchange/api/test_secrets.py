@@ -19,12 +19,13 @@ def everything_for(member, cast):
         "monster_id": campaign.monsters.values_list("pk", flat=True),
         "encounter_id": campaign.prepared_encounters.values_list("pk", flat=True),
         "session_id": campaign.game_sessions.values_list("pk", flat=True),
+        "map_id": campaign.maps.values_list("pk", flat=True),
         "roll_id": Roll.objects.values_list("pk", flat=True),
         "event_id": campaign.log.unfiltered().values_list("pk", flat=True)[:6],
     }
     replies = {}
     for method, path in DESCRIBED.values():
-        if method == "GET" and not path.endswith(("offers", "wares")):
+        if method == "GET" and not path.endswith(("offers", "wares", "picture", "way", "area")):
             path = path.replace("{campaign_id}", str(campaign.pk))
             name = path.partition("{")[2].partition("}")[0]
             for each in [path.format(**{name: value}) for value in ids[name]] if name else [path]:

@@ -1,0 +1,126 @@
+"""Bringing what the party sees up to date. Here alone it is decided who is in sight on a map."""
+
+from functools import partial
+from hashlib import blake2b
+from typing import TYPE_CHECKING
+
+import shapely
+from django.dispatch import Signal
+
+from characters.models import Creature
+from maps import loaders
+from maps.explored import as_text, is_same
+from maps.models import Fog, Lighting, Piece
+from maps.state import MapState
+from rules.space.light import Glow, glows_of, sight_of
+from rules.space.shapes import Area
+
+if TYPE_CHECKING:
+    from maps.changing import MapChange
+
+_ONLY_DIM = "POLYGON EMPTY"
+
+came_into_sight = Signal()
+"""Sent with `changing` and the monsters' `creature_ids`, before their pieces are marked as seen."""
+
+
+def look(edit: "MapChange") -> None:
+    row, state = edit.map, edit.state
+    if row.shown and row.fog == Fog.SIGHT:
+        _look_by_sight(edit)
+    elif row.fog == Fog.HAND:
+        if _is_new(edit, sorted(state.explored.digests.items())):
+            edit.note(row, sight="", bright="")
+            _note_doors(edit, state.explored.whole)
+    else:
+        edit.note(row, sight="", bright="", sight_key="")
+    _note_creatures(edit)
+
+
+def _is_new(edit: "MapChange", *causes: object) -> bool:
+    row = edit.map
+    all_causes = row.fog, row.light, row.layout_key, sorted(row.open_doors), *causes
+    key, old = blake2b(repr(all_causes).encode(), digest_size=16).hexdigest(), row.sight_key
+    edit.note(row, sight_key=key)
+    return key != old
+
+
+def _carried_glows(state: MapState) -> list[Glow]:
+    effects = loaders.glowing(list(state.pieces)) if state.pieces else []
+    return sorted(
+        glow for each in effects for glow in glows_of(state.pieces[each.creature_id].at, [each.lasting])
+    )
+
+
+def _look_by_sight(edit: "MapChange") -> None:
+    row, state = edit.map, edit.state
+    eyes = sorted({each.at for each in state.pieces.values() if not each.is_monster})
+    carried = _carried_glows(state)
+    if not (_is_new(edit, eyes, carried) or edit.glimpses):
+        return
+    seen_by = partial(
+        sight_of, view=partial(state.scene.view, state.open_doors), is_dark=row.light == Lighting.DARK
+    )
+    now = seen_by(eyes, [*state.scene.glows, *carried])
+    sensed = now.sensed
+    for spot, mover in edit.glimpses:
+        brought = (each._replace(at=spot) if each.at == mover else each for each in carried)
+        sensed = sensed.union(seen_by([spot], [*state.scene.glows, *brought]).sensed)
+    sight = as_text(now.seen)
+    bright = "" if now.bright is now.seen else as_text(now.bright) or _ONLY_DIM
+    # Walls that change out of sight may move the rounding, and that must not be sent.
+    if edit.is_seen or not (is_same(sight, row.sight) and is_same(bright, row.bright)):
+        edit.note(row, sight=sight, bright=bright)
+        edit.tell_players()
+    state.__dict__.pop("sight", None)
+    edit.uncover(sensed)
+    _note_doors(edit, sensed)
+
+
+def _note_doors(edit: "MapChange", seen: Area) -> None:
+    """A secret door that is seen open is found."""
+    state, known = edit.state, dict(edit.map.seen_doors)
+    for door in state.scene.doors_seen_from(seen):
+        is_open = door.id in state.open_doors
+        if door.is_hidden and is_open:
+            edit.rebuild(state.scene.layout.with_door(door := door.model_copy(update={"found": True})))
+        if not door.is_hidden:
+            known[door.id] = is_open
+    if known != edit.map.seen_doors:
+        edit.note(edit.map, seen_doors=known)
+        edit.tell_players()
+
+
+def forget_covered_doors(edit: "MapChange") -> None:
+    left = {each.id for each in edit.state.scene.doors_seen_from(edit.state.explored.whole)}
+    known = {key: is_open for key, is_open in edit.map.seen_doors.items() if key in left}
+    edit.note(edit.map, seen_doors=known, sight_key="")
+
+
+def is_in_view(state: MapState, piece: Piece) -> bool:
+    """Whether or not the GM hides it."""
+    if not state.map.shown:
+        return False
+    if state.map.fog == Fog.SIGHT:
+        return state.sight.intersects(shapely.Point(piece.at))
+    return state.map.fog == Fog.NONE or state.explored.covers(piece.at)
+
+
+def _note_creatures(edit: "MapChange") -> None:
+    state = edit.state
+    monsters = [each for each in state.pieces.values() if each.is_monster]
+    turned = [each for each in monsters if each.in_sight != (not each.hidden and is_in_view(state, each))]
+    if not turned:
+        return
+    edit.tell_players()
+    leaving = {each.creature_id: each for each in turned if each.in_sight}
+    for creature in Creature.objects.filter(pk__in=leaving).only("cached_vitals"):
+        edit.note(leaving[creature.pk], in_sight=False, was_down=not creature.vitals.can_act)
+    if coming := [each for each in turned if each.creature_id not in leaving]:
+        edit.save()
+        came_into_sight.send(
+            Piece, changing=edit.changing, creature_ids=[each.creature_id for each in coming]
+        )
+        for each in coming:
+            edit.note(each, in_sight=True)
+            edit.set(each, was_seen=True)

@@ -1,0 +1,48 @@
+"""Lines that stop sight, or moves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from rules.space.shapes import Area, Line, Point
+
+_HAIRLINE = 0.06
+_TOUCH = 0.005
+
+
+def shapes_of(lines: Sequence[Line]) -> NDArray[np.object_]:
+    return np.asarray(shapely.linestrings(np.array(lines, dtype=float).reshape(-1, 2, 2)))
+
+
+def welds(lines: Sequence[Line]) -> list[Line]:
+    """Short lines over the hairlines that are left where drawn walls do not quite meet.
+
+    To make each wall a little longer would not do: one would then show through the wall that it ends at.
+    """
+    shapes = shapes_of(lines)
+    ends = np.asarray(shapely.points(shapely.get_coordinates(shapes)))
+    end, other = shapely.STRtree(shapes).query(ends, predicate="dwithin", distance=_HAIRLINE)
+    end, other = end[end // 2 != other], other[end // 2 != other]
+    is_loose = ~np.isin(end, end[shapely.intersects(ends[end], shapes[other])])
+    spans = shapely.get_coordinates(shapely.shortest_line(ends[end[is_loose]], shapes[other[is_loose]]))
+    return [(x1, y1, x2, y2) for x1, y1, x2, y2 in spans.reshape(-1, 4).tolist()]
+
+
+class Barriers:
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.shapes = shapes_of(lines)
+        self.ends: NDArray[np.float64] = shapely.get_coordinates(self.shapes).reshape(-1, 2, 2)
+        self._tree = shapely.STRtree(self.shapes)
+
+    def meeting(self, shape: Area) -> NDArray[np.int64]:
+        """Their places in `shapes`."""
+        return self._tree.query(shape, predicate="intersects")
+
+    def touch(self, point: Point) -> bool:
+        return bool(len(self._tree.query(shapely.Point(point), predicate="dwithin", distance=_TOUCH)))
+
+    def part(self, one: Point, other: Point) -> bool:
+        """One of them stands between the two."""
+        return one != other and bool(len(self.meeting(shapely.LineString([one, other]))))

@@ -1,0 +1,169 @@
+"""Who is in sight of a fight on a map, and what the map tells an attack."""
+
+import pytest
+from django.http import Http404
+
+from campaign.warnings import warnings_to
+from monsters.actions import encounters
+from sessions.play import fights, gm_overrides, placing
+from sessions.play.spacing import spacing
+from tests.exchange.api.bots import Bot
+from tests.maps import files
+from tests.maps.dungeon import Dungeon, metres
+from tests.table.watching import Browser
+
+
+@pytest.fixture
+def dungeon(evening):
+    made = Dungeon(
+        evening, files.uvtt(files.picture(side=8)), using=["shortbow", "pike", "dagger"], stamina=[6] * 5
+    )
+    made.door()
+    return made
+
+
+def ambush(dungeon, *squares):
+    """Gives the goblins, in the order of their numbers."""
+    prepared = encounters.add_monsters(dungeon.gm, None, "vatte", len(squares), roll_life=False)
+    goblins = list(prepared.individuals.order_by("number"))
+    for each, square in zip(goblins, squares, strict=True):
+        dungeon.put(each, *square)
+    return goblins
+
+
+def test_those_who_come_into_sight_are_numbered_from_one_whatever_lurks(dungeon):
+    dungeon.door(False)
+    ambush(dungeon, (11, 8), (12, 3.5), (11, 1.5), (13, 3.5))
+    ambush(dungeon, (2, 8), (12, 8))
+    dungeon.door()
+    assert dungeon.in_sight() == ["Goblin 1", "Goblin 2"]
+    dungeon.walk(10.5, 3.5)
+    assert dungeon.in_sight() == [f"Goblin {number}" for number in range(1, 6)]
+
+
+def test_an_encounter_is_placed_within_one_room(dungeon):
+    prepared = encounters.add_monsters(dungeon.gm, None, "vatte", 6, roll_life=False)
+    placing.place_encounter(dungeon.gm, dungeon.id, prepared.pk, metres(2.2, 7.2))
+    squares = {dungeon.square_of(each) for each in prepared.individuals.all()}
+    assert squares == {(x + 0.5, y + 0.5) for x in (1, 2, 3) for y in (7, 8)}
+
+
+def test_one_tap_starts_the_fight_with_those_in_sight_and_another_adds_the_next(dungeon):
+    evening, goblins = dungeon.evening, ambush(dungeon, (12, 3.5), (13, 3.5), (11, 8))
+    evening.rolling([20, 5], placing.fight_those_in_sight, dungeon.gm)
+    assert dungeon.order() == dungeon.order(dungeon.gm) == ["Tyra", "Goblin ×2"]
+    dungeon.put(goblins[2], 11, 3.5)
+    evening.rolling([1], placing.fight_those_in_sight, dungeon.gm)
+    assert dungeon.order() == ["Tyra", "Goblin ×2", "Goblin 3"]
+
+
+def test_the_unseen_part_of_a_band_is_hidden_until_it_is_seen_and_then_joins_the_rest(dungeon):
+    evening, goblins = dungeon.evening, ambush(dungeon, (12, 3.5), (13, 3.5), (11, 8), (2, 8))
+    evening.fight(dungeon.tyra, *goblins, dice=[20, 5])
+    assert dungeon.order() == ["Tyra", "Goblin ×2"]
+    with pytest.raises(Http404):
+        evening.attack(dungeon.tyra, goblins[2])
+    dungeon.walk(10.5, 3.5)
+    assert dungeon.order() == ["Tyra", "Goblin ×3"]
+    assert len(dungeon.order(dungeon.gm)) == 3
+
+
+def test_one_who_has_been_seen_keeps_its_place_but_tells_nothing_of_how_it_fares(dungeon):
+    evening, troll = dungeon.evening, dungeon.evening.foe()
+    dungeon.put(troll, 12, 3.5), evening.fight(dungeon.tyra, troll), dungeon.put(troll, 11, 8)
+    gm_overrides.hurt_or_heal(dungeon.gm, troll.uid, 15)
+    [_own, place] = Bot(dungeon.anna).get("fight")["order"]
+    assert (place["name"], place["creatures"][0]["state"], dungeon.in_sight()) == ("Troll 1", "unseen", [])
+    # Against the unseen there is a miss chance of 50%, and no range that would tell where it is.
+    # The bow is untrained.
+    entry = evening.attack(dungeon.tyra, troll, 20, 50)
+    assert [(each.purpose, each.modifier) for each in evening.rolls(entry)] == [
+        ("attack", -4),
+        ("miss_chance", 0),
+    ]
+
+
+def test_an_attacker_out_of_sight_is_something(dungeon):
+    evening, [goblin, _other] = dungeon.evening, ambush(dungeon, (16, 3.5), (11, 8))[::-1]
+    dungeon.change(light="dark"), dungeon.put(goblin, 15, 3.5)
+    evening.fight(dungeon.tyra, goblin)
+    evening.attack(goblin, dungeon.tyra, 19, 3)
+    got = Browser(dungeon.anna).html + Bot(dungeon.anna).send("GET", "feed").text
+    assert "Something hits Tyra" in got
+    assert "Something attacks Tyra" in got
+    assert str(goblin.uid) not in got
+    assert (dungeon.order(), dungeon.in_sight()) == (["Tyra"], [])
+
+
+def test_a_combatant_without_a_piece_is_in_sight_unless_the_gm_hides_it(dungeon):
+    evening, troll = dungeon.evening, dungeon.evening.foe()
+    evening.fight(dungeon.tyra, troll)
+    assert f'id="loose-{troll.uid}"' in Browser(dungeon.anna).html
+    fights.set_hidden(dungeon.gm, troll.uid, True)
+    dungeon.put(troll, 4.5, 3.5)
+    assert str(troll.uid) not in Browser(dungeon.anna).html
+    evening.attack(troll, dungeon.tyra, 1)
+    assert (dungeon.order(), dungeon.in_sight()) == (["Tyra", "Troll 1"], ["Troll 1"])
+    fights.set_hidden(dungeon.gm, troll.uid, True)
+    assert (dungeon.order(), dungeon.in_sight()) == (["Tyra"], [])
+
+
+def test_a_blank_field_has_the_party_and_the_fight_on_it(evening):
+    tyra, troll, lurker = evening.hero(), evening.foe(), evening.foe("Smygvätte")
+    evening.fight(tyra, troll)
+    evening.rolling([5], fights.join_fight, evening.gm, fights.Arrivals([lurker.uid], hidden=True))
+    placing.open_field(evening.gm)
+    [field] = Bot(evening.anna).get("maps")["items"]
+    assert sorted(each["name"] for each in field["pieces"]) == ["Aslaug", "Troll 1", "Tyra"]
+
+
+def routine(dungeon, use, weapon):
+    return next(
+        key for key in dungeon.evening.now(dungeon.tyra).fighter.routines if key.startswith(f"{use}/{weapon}")
+    )
+
+
+@pytest.mark.parametrize(("x", "given", "penalty"), [(5.5, 0, 0), (5.6, 0, -2), (9.5, 0, -4), (9.5, 3, 0)])
+def test_the_map_gives_the_range_unless_another_is_given(dungeon, x, given, penalty):
+    """A dagger's increment is 3 m."""
+    evening, troll = dungeon.evening, dungeon.evening.foe()
+    dungeon.put(troll, x, 3.5), evening.fight(dungeon.tyra, troll)
+    entry = evening.attack(dungeon.tyra, troll, 1, routine=routine(dungeon, "thrown", "dagger"), metres=given)
+    assert evening.roll(entry).modifier == penalty
+
+
+@pytest.mark.parametrize(
+    ("weapon", "x", "is_warned"),
+    [("dagger", 4.5, False), ("dagger", 5.5, True), ("pike", 5.5, False), ("pike", 6.5, True)],
+)
+def test_a_blow_that_does_not_reach_is_warned_of(dungeon, weapon, x, is_warned):
+    evening, troll, warnings = dungeon.evening, dungeon.evening.foe(), []
+    dungeon.put(troll, x, 4.5), evening.fight(dungeon.tyra, troll)
+    with warnings_to(lambda warning, _insist_with: warnings.append(warning.en)):
+        evening.attack(dungeon.tyra, troll, 1, routine=routine(dungeon, "melee", weapon))
+    assert warnings == ["Tyra cannot get at Troll 1: out of reach."] * is_warned
+
+
+def test_the_second_of_two_on_opposite_sides_is_behind(dungeon):
+    evening, troll, ally = dungeon.evening, dungeon.evening.foe(), dungeon.evening.hero("Örjan")
+    dungeon.put(troll, 4.5, 3.5), dungeon.put(ally, 5.5, 3.5), evening.fight(dungeon.tyra, ally, troll)
+    table = evening.seen_by(dungeon.anna)
+    first, second, foe = table.load(each.uid for each in (dungeon.tyra, ally, troll))
+    assert [spacing(table, each, foe).is_behind for each in (first, second)] == [False, True]
+
+
+def test_an_area_finds_friends_and_foes_but_nobody_whom_the_caster_does_not_know_of(dungeon):
+    evening, mage = dungeon.evening, dungeon.evening.mage("sleep")
+    troll, lurker, walled_off = (evening.foe(each) for each in ("Troll", "Smygvätte", "Jätte"))
+    for each, square in (
+        (mage, (6.5, 1.5)),
+        (troll, (3.5, 6.5)),
+        (lurker, (2.5, 5.5)),
+        (walled_off, (3.5, 7.2)),
+    ):
+        dungeon.put(each, *square)
+    dungeon.put(dungeon.tyra, 3.5, 4.5)
+    placing.change_piece(dungeon.gm, dungeon.id, lurker.uid, hidden=True)
+    asked = f"maps/{dungeon.id}/pieces/{mage.uid}/area?x=5.25&y=8.25&key=sleep"
+    for member, found in (dungeon.anna, [dungeon.tyra, troll]), (dungeon.gm, [dungeon.tyra, troll, lurker]):
+        assert set(Bot(member).get(asked)["creature_ids"]) == {str(each.uid) for each in found}
