@@ -1,6 +1,7 @@
 """Which maps a member may look at, and what they know of one. Frames, tiles and the API all ask here."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import shapely
@@ -39,7 +40,7 @@ class KnownDoor(NamedTuple):
 
 
 class KnownMap:
-    """As the GM knows it, or else as the party does."""
+    """As the GM knows it, or else as the party does. Make a new one after a change."""
 
     def __init__(self, state: MapState, *, for_gm: bool) -> None:
         self.state, self.map, self.for_gm = state, state.map, for_gm
@@ -50,11 +51,11 @@ class KnownMap:
     def by(cls, member: Member, map_id: int) -> "KnownMap":
         return cls(map_of(member, map_id), for_gm=member.is_gm)
 
-    @property
+    @cached_property
     def open_doors(self) -> OpenDoors:
         return frozenset(each.door.id for each in self.doors if each.is_open)
 
-    @property
+    @cached_property
     def doors(self) -> list[KnownDoor]:
         """For the party, each as it was last seen. Their order is by lot."""
         state, is_open = self.state, self.state.open_doors

@@ -17,12 +17,13 @@ from maps.explored import as_text
 from maps.models import Piece, Step
 from maps.state import MapState
 from rules.space.layout import Layout
-from rules.space.shapes import NOWHERE, Area, Point
+from rules.space.shapes import NOWHERE, Area, Point, joined
 from rules.text import Refused, Text
 
 TOPIC = "map"
 _OUTSIDE = Text("That lies outside the map.", "Det ligger utanför kartan.")
 _WALLS_WIDTH = 0.1
+_CHANGES_BETWEEN_TIDYINGS = 11
 
 
 class MapChange:
@@ -82,9 +83,9 @@ class MapChange:
         self.note(self.map, layout=after, layout_key=uuid4())
         self.state.build(layout)
 
-    def uncover(self, area: Area) -> None:
-        if not (new := self.state.explored.add(area)).is_empty:
-            self._uncovered, self.is_seen = self._uncovered.union(new), True
+    def uncover(self, *areas: Area) -> None:
+        if not (new := self.state.explored.add(*areas)).is_empty:
+            self._uncovered, self.is_seen = joined([self._uncovered, new]), True
 
     def cover(self, area: Area) -> None:
         if not (lost := self.state.explored.remove(area)).is_empty:
@@ -107,7 +108,8 @@ class MapChange:
             areas = {"uncovered": as_text(self._uncovered), "covered": as_text(self._covered)}
             step = Step(map=self.map, actor=self.changing.actor, rows=self._rows, built=self._built, **areas)
             statements.insert([step])
-            loaders.drop_old_steps(self.map.pk)
+            if self.changing.campaign.change_count % _CHANGES_BETWEEN_TIDYINGS == 0:
+                loaders.drop_old_steps(self.map.pk)
 
 
 @contextmanager

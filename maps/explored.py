@@ -21,6 +21,7 @@ _LEAST_NEWS = 0.005
 _shapes: LRUCache[tuple[int, int], Area] = LRUCache(
     200_000, lambda area: 20 + int(shapely.get_num_coordinates(area))
 )
+_covered: LRUCache[int, bool] = LRUCache(5_000)
 _lock = Lock()
 
 
@@ -88,14 +89,22 @@ class Explored:
     def covers(self, point: Point) -> bool:
         return self.shapes([self.place_of(point)])[0].intersects(shapely.Point(point))
 
-    def add(self, area: Area) -> Area:
-        """Gives what is new."""
+    def add(self, *areas: Area) -> Area:
+        """Gives what is new. The same area again, as from one who stands still, is passed over."""
+        stamps = [(self._stamp(each), each) for each in areas if not each.is_empty]
+        with _lock:
+            fresh = [each for stamp, each in stamps if stamp not in _covered]
         news = []
-        for place, old, part in self._parts(area):
+        for place, old, part in self._parts(joined(fresh)):
             if (new := part.difference(old)).area > _LEAST_NEWS:
                 news.append(new)
                 self._save(place, old.union(part))
+        with _lock:
+            _covered.update({self._stamp(each): True for each in fresh})
         return joined(news)
+
+    def _stamp(self, area: Area) -> int:
+        return hash((area.wkb, *(self.digests.get(each) for each in self.places_under(area.bounds))))
 
     def remove(self, area: Area) -> Area:
         """Gives what is lost."""

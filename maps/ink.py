@@ -1,9 +1,12 @@
 """A map's ground as SVG paths, and no more of it than its viewer knows."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from maps.access import KnownMap
 from maps.explored import Place
@@ -24,17 +27,14 @@ class Ink(NamedTuple):
     pillars: str = ""
 
 
-def path_through(strokes: Iterable[Iterable[Point]]) -> str:
-    def path(stroke: list[Point]) -> str:
-        is_ring = len(stroke) > 3 and stroke[0] == stroke[-1]
-        figures = (
-            f"{each:.2f}".rstrip("0").rstrip(".")
-            for point in stroke[: -1 if is_ring else None]
-            for each in point
-        )
-        return f"M{' '.join(figures)}{'Z' * is_ring}"
+def path_through(strokes: Iterable[Sequence[Point]]) -> str:
+    return "".join(_path(np.round(each, 2)) for each in strokes)
 
-    return "".join(path(list(each)) for each in strokes)
+
+def _path(stroke: NDArray[np.float64]) -> str:
+    is_ring = len(stroke) > 3 and (stroke[0] == stroke[-1]).all()
+    figures = json.dumps(stroke[: -1 if is_ring else None].ravel().tolist(), separators=(" ", ""))
+    return f"M{figures[1:-1]}{'Z' if is_ring else ''}".replace(".0 ", " ")
 
 
 def path_of(shape: Area) -> str:
@@ -61,16 +61,25 @@ def sector_inks(known: KnownMap) -> Iterator[tuple[Place, int, Ink]]:
     state, explored = known.state, known.state.explored
     for place, digest in explored.digests.items():
 
-        def draw(place: Place = place) -> Ink:
-            [seen] = explored.shapes([place])
-            return (Ink() if known.is_clear else _ink(state, seen))._replace(explored=path_of(seen))
+        def outline(place: Place = place) -> Ink:
+            return Ink(explored=path_of(explored.shapes([place])[0]))
 
-        yield place, digest, state.built.remembered((digest, known.is_clear), draw)
+        def inked(place: Place = place, digest: int = digest) -> Ink:
+            edge = state.built.remembered((digest, True), outline).explored
+            return _ink(state, explored.shapes([place])[0])._replace(explored=edge)
+
+        yield (
+            place,
+            digest,
+            state.built.remembered((digest, known.is_clear), outline if known.is_clear else inked),
+        )
 
 
 def _ink(state: MapState, seen: Area) -> Ink:
     scene, square = state.scene, state.map.square
-    left, top, right, bottom = seen.buffer(square).bounds
+    if state.map.has_picture and not (scene.layout.marks or scene.layout.water):
+        return Ink()
+    left, top, right, bottom = seen.envelope.buffer(square).bounds
     marks = [
         each for each in scene.layout.marks if left <= each.at[0] <= right and top <= each.at[1] <= bottom
     ]

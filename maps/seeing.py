@@ -1,6 +1,5 @@
 """Bringing what the party sees up to date. Here alone it is decided who is in sight on a map."""
 
-from functools import partial
 from hashlib import blake2b
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,7 @@ from maps import loaders
 from maps.explored import as_text, is_same
 from maps.models import Fog, Lighting, Piece
 from maps.state import MapState
-from rules.space.light import Glow, glows_of, sight_of
+from rules.space.light import Glow, glows_of
 from rules.space.shapes import Area
 
 if TYPE_CHECKING:
@@ -58,14 +57,8 @@ def _look_by_sight(edit: "MapChange") -> None:
     carried = _carried_glows(state)
     if not (_is_new(edit, eyes, carried) or edit.glimpses):
         return
-    seen_by = partial(
-        sight_of, view=partial(state.scene.view, state.open_doors), is_dark=row.light == Lighting.DARK
-    )
-    now = seen_by(eyes, [*state.scene.glows, *carried])
-    sensed = now.sensed
-    for spot, mover in edit.glimpses:
-        brought = (each._replace(at=spot) if each.at == mover else each for each in carried)
-        sensed = sensed.union(seen_by([spot], [*state.scene.glows, *brought]).sensed)
+    vision, is_dark = state.scene.vision(state.open_doors), row.light == Lighting.DARK
+    now = vision.sight(eyes, carried, is_dark=is_dark)
     sight = as_text(now.seen)
     bright = "" if now.bright is now.seen else as_text(now.bright) or _ONLY_DIM
     # Walls that change out of sight may move the rounding, and that must not be sent.
@@ -73,14 +66,18 @@ def _look_by_sight(edit: "MapChange") -> None:
         edit.note(row, sight=sight, bright=bright)
         edit.tell_players()
     state.__dict__.pop("sight", None)
-    edit.uncover(sensed)
-    _note_doors(edit, sensed)
+    sensed = [vision.sensed(each, carried, is_dark=is_dark) for each in eyes]
+    for spot, mover in edit.glimpses:
+        brought = [each._replace(at=spot) if each.at == mover else each for each in carried]
+        sensed.append(vision.sensed(spot, brought, is_dark=is_dark))
+    edit.uncover(*sensed)
+    _note_doors(edit, *sensed)
 
 
-def _note_doors(edit: "MapChange", seen: Area) -> None:
+def _note_doors(edit: "MapChange", *seen: Area) -> None:
     """A secret door that is seen open is found."""
     state, known = edit.state, dict(edit.map.seen_doors)
-    for door in state.scene.doors_seen_from(seen):
+    for door in {door.id: door for each in seen for door in state.scene.doors_seen_from(each)}.values():
         is_open = door.id in state.open_doors
         if door.is_hidden and is_open:
             edit.rebuild(state.scene.layout.with_door(door := door.model_copy(update={"found": True})))

@@ -151,7 +151,7 @@ def hide_places(gm, secret):
             page_id=page.pk,
             leads_to_id=kept.pk,
         )
-    secret.slots += [kept.get_absolute_url()]
+    secret.slots += [reverse("table:table", args=[gm.campaign_id])]
 
 
 def rewrite(character, which, text):

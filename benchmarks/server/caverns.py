@@ -34,7 +34,12 @@ def _picture() -> str:
         pyvips.Image.gaussnoise(side // size, side // size, mean=0, sigma=14, seed=size).resize(size)
         for size in (2, 8, 40)
     )
-    stone = (sum(grains) + [130, 120, 100]).cast("uchar").copy(interpretation="srgb")  # type: ignore[operator]
+    stone = (
+        pyvips.Image.sum(list(grains))
+        .linear([1] * 3, [130, 120, 100])
+        .cast("uchar")
+        .copy(interpretation="srgb")
+    )
     return b64encode(stone.jpegsave_buffer(Q=85)).decode()
 
 

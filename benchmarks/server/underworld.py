@@ -19,7 +19,7 @@ from benchmarks.server.one_by_one import Times, floors
 MOVES_BETWEEN = 5_000
 _SLOWED = 4
 _STEPS_OF_A_DRAG = 120
-_LOADED = "['navigation', 'resource'].flatMap((kind) => performance.getEntriesByType(kind)).map((each) => each.toJSON())"
+_LOADED = "performance.getEntries().filter((each) => 'transferSize' in each).map((each) => each.toJSON())"
 # The finger moves once in each frame, so the frames come as fast as the page can follow it.
 _DRAG = """async ([selector, steps]) => {
   const target = document.querySelector(selector), { x, y } = target.getBoundingClientRect();
@@ -29,7 +29,10 @@ _DRAG = """async ([selector, steps]) => {
   }));
   send("pointerdown", 0);
   const begun = performance.now();
-  for (let step = 1; step <= steps; step++) send("pointermove", step), await new Promise(requestAnimationFrame);
+  for (let step = 1; step <= steps; step++) {
+    send("pointermove", step);
+    await new Promise(requestAnimationFrame);
+  }
   const rate = (1000 * steps) / (performance.now() - begun);
   send("pointercancel", 0);
   return rate;

@@ -2,11 +2,13 @@
 
 import secrets
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Annotated, Literal, Self
 
 import shapely
 from pydantic import Field
 
+from rules.space.barriers import crossings
 from rules.space.shapes import Area, joined, polygons_in
 from rules.tables.entries import Row
 from rules.text import Refused, Text
@@ -27,6 +29,7 @@ DoorKind = Literal["door", "portcullis", "window", "secret"]
 _TOO_MANY = Text("A map may have at most {limit} {what}.", "En karta får ha högst {limit} {what}.")
 _LIMITS = {
     "walls": (MAX_WALLS, Text("walls", "väggar")),
+    "crossings": (MAX_WALLS, Text("places where walls cross", "ställen där väggar korsas")),
     "doors": (MAX_DOORS, Text("doors", "dörrar")),
     "lights": (MAX_LIGHTS, Text("lights", "ljuskällor")),
     "marks": (MAX_MARKS, Text("stairs and pillars", "trappor och pelare")),
@@ -86,8 +89,10 @@ class Layout(Row):
 
     def checked(self) -> Self:
         corners = sum(len(ring) - 1 for outline in (*self.floor, *self.water) for ring in outline)
-        for name in _LIMITS:
+        for name in "walls", "doors", "lights", "marks":
             check_count(name, len(getattr(self, name)) + corners * (name == "walls"))
+        for count in accumulate(map(len, crossings([*self.walls, *(each.line for each in self.doors)]))):
+            check_count("crossings", count)
         return self
 
     def scaled(self, by: float) -> Self:

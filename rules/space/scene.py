@@ -9,14 +9,13 @@ import shapely
 
 from rules.space.barriers import Barriers, shapes_of, welds
 from rules.space.layout import Door, Layout, area_of
-from rules.space.light import Glow
+from rules.space.light import Glow, Vision
 from rules.space.reach import Stand
 from rules.space.shapes import (
     NOWHERE,
     Area,
     Line,
     Point,
-    disc,
     ends,
     heading,
     joined,
@@ -27,7 +26,7 @@ from rules.space.shapes import (
     shape_of,
     stepped,
 )
-from rules.space.sight import INSET, in_view
+from rules.space.sight import INSET
 
 OpenDoors = frozenset[str]
 
@@ -45,9 +44,10 @@ class Scene:
         self.layout = layout
         self.bounds: Area = shapely.box(0, 0, width, height)
         self.doors = {each.id: each for each in layout.doors}
-        self.glows = [Glow(each.at, each.radius) for each in layout.lights]
+        self.glows = [Glow(each.at, each.radius, is_fixed=True) for each in layout.lights]
         self.barriers = lru_cache(4)(self._barriers)
-        self.view = lru_cache(256)(self._view)
+        self.doors_seen_from = lru_cache(32)(self._doors_seen_from)
+        self.vision = lru_cache(1)(self._vision)
 
     @cached_property
     def floor(self) -> Area:
@@ -82,17 +82,19 @@ class Scene:
         return kept + [line for rest in cut.values() for line in lines_in(rest)]
 
     @cached_property
-    def _welds(self) -> list[Line]:
-        return welds([*self.walls, *(face for each in self.layout.doors for face in each.faces)])
+    def _all_shut(self) -> Barriers:
+        """The doors' faces come first."""
+        lines = [*(face for each in self.layout.doors for face in each.faces), *self.walls]
+        return Barriers([*lines, *welds(lines)])
 
     def _barriers(self, open_doors: OpenDoors, for_sight: bool) -> Barriers:
-        shut = (each for each in self.layout.doors if each.id not in open_doors)
-        faces = (face for each in shut if each.stops_sight or not for_sight for face in each.faces)
-        return Barriers([*self.walls, *faces, *self._welds])
+        doors = enumerate(each for each in self.layout.doors for _face in each.faces)
+        return self._all_shut.without(
+            [place for place, each in doors if each.id in open_doors or (for_sight and not each.stops_sight)]
+        )
 
-    def _view(self, open_doors: OpenDoors, eye: Point, radius: float | None) -> Area:
-        within = self.bounds.intersection(disc(eye, radius)) if radius else self.bounds
-        return in_view(eye, self.barriers(open_doors, True), within)
+    def _vision(self, open_doors: OpenDoors) -> Vision:
+        return Vision(self.barriers(open_doors, True), self.bounds, self.glows)
 
     @cached_property
     def _apparent_walls(self) -> shapely.STRtree:
@@ -112,12 +114,12 @@ class Scene:
     def _door_tree(self) -> shapely.STRtree:
         return shapely.STRtree(shapes_of([each.line for each in self.layout.doors]))
 
-    def doors_seen_from(self, seen: Area) -> list[Door]:
+    def _doors_seen_from(self, seen: Area) -> list[Door]:
         """The hidden too."""
-        if not len(self._door_tree.query(seen, predicate="dwithin", distance=_BESIDE)):
+        places = self._door_tree.query(seen, predicate="dwithin", distance=_BESIDE)
+        if not len(places):
             return []
-        near = seen.buffer(_BESIDE, quad_segs=1)
-        places = self._door_tree.query(near, predicate="intersects")
+        near = seen.buffer(_BESIDE, join_style="bevel")
         lengths = shapely.length(shapely.intersection(self._door_tree.geometries[places], near))
         return [self.layout.doors[each] for each in sorted(places[lengths >= _SEEN_OF_A_WALL])]
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import ceil, dist, floor
 
 import shapely
-from shapely.geometry.base import BaseGeometry
+from shapely.geometry.base import BaseGeometry, BaseMultipartGeometry
 
 from rules.text import Text
 
@@ -17,7 +17,7 @@ Area = BaseGeometry
 SQUARE = 1.5
 MILLIMETRE = 0.001
 NOWHERE: Area = shapely.Polygon()
-_SIDES_OF_A_QUARTER = 12
+_CIRCLE = shapely.get_coordinates(shapely.Point(0, 0).buffer(1, quad_segs=16))
 
 
 def ends(line: Line) -> tuple[Point, Point]:
@@ -51,12 +51,17 @@ def length_of(way: Sequence[Point]) -> float:
 
 
 def disc(centre: Point, radius: float) -> Area:
-    return shapely.Point(centre).buffer(radius, quad_segs=_SIDES_OF_A_QUARTER)
+    return shapely.Polygon(_CIRCLE * radius + centre)
+
+
+def _parts(shape: Area) -> list[Area]:
+    if isinstance(shape, BaseMultipartGeometry):
+        return [part for each in shapely.get_parts(shape) for part in _parts(each)]
+    return [] if shape.is_empty else [shape]
 
 
 def polygons_in(area: Area) -> list[shapely.Polygon]:
-    parts = shapely.get_parts(shapely.get_parts(area))
-    return [each for each in parts if isinstance(each, shapely.Polygon) and not each.is_empty]
+    return [each for each in _parts(area) if isinstance(each, shapely.Polygon)]
 
 
 def ground_of(shape: Area) -> Area:
@@ -66,20 +71,22 @@ def ground_of(shape: Area) -> Area:
 
 
 def joined(areas: Iterable[Area]) -> Area:
-    return ground_of(shapely.union_all(list(areas)))
+    some = [each for each in areas if not each.is_empty]
+    return ground_of(some[0] if len(some) == 1 else shapely.union_all(some))
 
 
 def part_at(area: Area, point: Point) -> Area:
     """The connected part that lies nearest."""
-    return min(polygons_in(area), key=shapely.Point(point).distance, default=NOWHERE)
+    parts = polygons_in(area)
+    return parts[0] if len(parts) == 1 else min(parts, key=shapely.Point(point).distance, default=NOWHERE)
 
 
 def strokes_in(shape: Area) -> list[list[Point]]:
     """Its lines, or the outlines of its areas."""
-    parts = [each for each in shapely.get_parts(shapely.get_parts(shape)) if not each.is_empty]
-    rings = [ring for each in polygons_in(shape) for ring in (each.exterior, *each.interiors)]
+    parts = _parts(shape)
+    rings = shapely.get_rings([each for each in parts if isinstance(each, shapely.Polygon)])
     lines = [each for each in parts if isinstance(each, shapely.LineString)]
-    return [[(x, y) for x, y in shapely.get_coordinates(each).tolist()] for each in (*rings, *lines)]
+    return [list(map(tuple, shapely.get_coordinates(each).tolist())) for each in (*rings, *lines)]
 
 
 def lines_in(shape: Area) -> list[Line]:

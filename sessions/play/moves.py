@@ -19,6 +19,7 @@ from rules.text import NO_TEXT, Refused, Text
 from sessions.play.placing import place
 from sessions.play.table_access import TableAccess, Uid
 
+_SQUARES_BETWEEN_GLIMPSES = 2
 _MOST_GLIMPSES = 10
 _LEGS_OF_A_TRAIL = 10
 _NO_WAY = Text("No known, open way leads there.", "Ingen känd, öppen väg leder dit.")
@@ -133,7 +134,7 @@ def _walk(edit: MapChange, table: TableAccess, mover: Creature, goal: Point) -> 
             done = _counted(table, mover, state.pieces[mover.pk], way, turn_of(table, mover))
     piece = pieces.put(edit, mover, done.way[-1])
     if not table.member.is_gm:
-        spots = ways.glimpses_along(done.way, edit.map.square, _MOST_GLIMPSES)
+        spots = ways.glimpses_along(done.way, _SQUARES_BETWEEN_GLIMPSES * edit.map.square, _MOST_GLIMPSES)
         edit.glimpses += [(each, piece.at) for each in spots]
     return done
 

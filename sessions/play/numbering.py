@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 
 from django.db.models import Q
 
@@ -59,8 +59,13 @@ def _swap_numbers(
         taken = {each.number for each in seen if isinstance(each, Individual) and each.ref == monsters[0].ref}
         own = sorted({each.number for each in monsters} - taken)
         numbers = chain(own, count(max([*own, *taken]) + 1))
-        for monster, number in zip(monsters, numbers, strict=False):
-            if number != monster.number:
+        due = {each: next(numbers) for each in monsters if each in appearing}
+        free = list(islice(numbers, len(monsters) - len(due)))
+        for each in monsters:  # Those who lurk keep theirs if they can.
+            if each not in due and each.number in free:
+                free.remove(due.setdefault(each, each.number))
+        for monster in monsters:
+            if (number := due.get(monster) or free.pop(0)) != monster.number:
                 _rename(changing, monster, number, f"{name} {number}")
 
 

@@ -65,7 +65,7 @@ def draw_map(
         state = MapState(row) if row and may_look_at(member, row) else state
     if not state:
         return None
-    known = KnownMap(state, for_gm=member.is_gm and not choice.as_players)
+    known = _known(state, member.is_gm and not choice.as_players)
     tools = draw_map_tools(page, table, known, in_hand)
     return _draw(page, table, known, tools, draw_pieces(page, table, known, in_hand, tap))
 
@@ -73,7 +73,7 @@ def draw_map(
 def draw_map_on_tv(page: Drawing, table: TableAccess, paired_to: int | None) -> Markup | None:
     if not table.state.shown_map:
         return None
-    known = KnownMap(table.state.shown_map, for_gm=False)
+    known = _known(table.state.shown_map, False)
     return _draw(
         page,
         table,
@@ -82,6 +82,10 @@ def draw_map_on_tv(page: Drawing, table: TableAccess, paired_to: int | None) -> 
         draw_pieces(page, table, known, None, lambda _view: "", paired_to),
         paired_to,
     )
+
+
+def _known(state: MapState, for_gm: bool) -> KnownMap:
+    return state.remembered(("known", for_gm), lambda: KnownMap(state, for_gm=for_gm))
 
 
 def _draw(
@@ -145,14 +149,21 @@ def _data(known: KnownMap) -> dict[str, str]:
             )
     if row.shown and row.fog == Fog.SIGHT:
         parts["sight"] = state.remembered("sight", partial(_sight, state))
-    doors = defaultdict(list)
+    doors = row.open_doors if known.is_clear else row.seen_doors
+    parts |= state.built.remembered(
+        ("doors", known.for_gm, known.is_clear, repr(doors)), partial(_doors, known)
+    )
+    strokes = sorted((author % COLOURS, ink.path_through([stroke])) for author, stroke in known.scribbles())
+    return parts | {"scribbles": _json({"scribbles": strokes})}
+
+
+def _doors(known: KnownMap) -> dict[str, str]:
+    by_sector = defaultdict(list)
     for door, is_open in known.doors:
         secrets = {"isLocked": door.locked, "isHidden": door.is_hidden} if known.for_gm else {}
         own = {"id": door.id, "line": door.line, "kind": door.kind, "isOpen": is_open}
-        doors[state.explored.place_of(middle(door.line))].append(own | secrets)
-    parts |= {"doors-{}-{}".format(*place): _json({"doors": doors[place]}) for place in sorted(doors)}
-    strokes = sorted((author % COLOURS, ink.path_through([stroke])) for author, stroke in known.scribbles())
-    return parts | {"scribbles": _json({"scribbles": strokes})}
+        by_sector[known.state.explored.place_of(middle(door.line))].append(own | secrets)
+    return {"doors-{}-{}".format(*place): _json({"doors": by_sector[place]}) for place in sorted(by_sector)}
 
 
 def _ground(known: KnownMap) -> str:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from heapq import nsmallest
 from math import dist
 from typing import NamedTuple
 from uuid import UUID
@@ -11,7 +12,7 @@ from markupsafe import Markup
 
 from characters.models import Creature
 from common.regions import Drawing, macro
-from maps.access import KnownMap
+from maps.access import KnownDoor, KnownMap
 from maps.ink import path_through
 from maps.models import Piece
 from rules.space import reach
@@ -23,7 +24,7 @@ from sessions.play.table_access import TableAccess
 from table.regions.turn_order import CreatureView, turn_order_for, view_of
 
 _TEMPLATE = "table/map.html"
-_DOORS_TOLD, _CREATURES_TOLD = 4, 20
+_DOORS_TOLD, _CREATURES_TOLD = 3, 12
 
 
 class PieceView(NamedTuple):
@@ -111,12 +112,19 @@ def draw_pieces(
     ]
 
 
+def _doors_near(known: KnownMap, piece: Piece) -> list[KnownDoor]:
+    def nearest() -> list[KnownDoor]:
+        return nsmallest(_DOORS_TOLD, known.doors, lambda each: dist(middle(each.door.line), piece.at))
+
+    return known.state.remembered(("doors", known.for_gm, piece.at), nearest)
+
+
 def _door_beside(table: TableAccess, known: KnownMap, in_hand: Creature | None) -> tuple[str, bool] | None:
     """For a player: its id, and whether it is open."""
     state, piece = known.state, in_hand and known.state.pieces.get(in_hand.pk)
     if not piece or table.member.is_gm or not known.map.shown or known.map.locked:
         return None
-    door = min(known.doors, key=lambda each: dist(middle(each.door.line), piece.at), default=None)
+    door = next(iter(_doors_near(known, piece)), None)
     is_beside = door and state.scene.is_beside(piece.stand(known.map.square), door.door, state.open_doors)
     return (door.door.id, door.is_open) if door and is_beside else None
 
@@ -145,9 +153,7 @@ def _bearings(
         }
         where = Text.join([metres_text(metres), reach.bearing(own.at, piece.at)], " ")
         yield Bearing(other.name, where, other.uid, json.dumps(aim) if aim else "")
-    for door, is_open in sorted(known.doors, key=lambda each: dist(middle(each.door.line), own.at))[
-        :_DOORS_TOLD
-    ]:
+    for door, is_open in _doors_near(known, own):
         spot = middle(door.line)
         where = Text.join([metres_text(dist(own.at, spot)), reach.bearing(own.at, spot)], " ")
         yield Bearing("", where, door=(door.id, door.kind, is_open))

@@ -18,7 +18,7 @@ from tests.maps.dungeon import Dungeon
 from tests.server import serving
 from tests.table.evening import Evening
 
-_HAS_DRAWN = "return [...document.querySelectorAll('.picture image')].some((each) => !each.isAwaited && !each.hasFailed)"
+_HAS_DRAWN = "return [...document.querySelectorAll('image')].some((e) => !e.isAwaited && !e.hasFailed)"
 
 
 class Visitor:

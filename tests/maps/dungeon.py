@@ -42,7 +42,8 @@ class Dungeon:
         return KnownMap.by(member or self.anna, self.id)
 
     def door_id(self, kind="door"):
-        return next(each.door.id for each in self.known(self.gm).doors if each.door.kind == kind)
+        doors = (each.door for each in self.known(self.gm).doors if each.door.kind == kind)
+        return min(doors, key=lambda each: each.line).id
 
     def door(self, is_open=True, by=None, kind="door", **built):
         doors.change_door(by or self.gm, self.id, self.door_id(kind), is_open=is_open, **built)

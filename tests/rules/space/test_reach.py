@@ -6,9 +6,8 @@ import shapely
 from rules.monsters.block import Breath
 from rules.space import areas, reach
 from rules.space.barriers import Barriers
-from rules.space.light import Glow, sight_of
+from rules.space.light import Glow, Vision
 from rules.space.shapes import disc, metres_text
-from rules.space.sight import in_view
 from rules.space.sketching import fitted_grid
 from rules.text import Text
 from tests.rules.builds import refusal
@@ -69,10 +68,7 @@ def test_a_wall_stops_an_area(shape):
 def lit(*glows, is_dark=True, walls=()):
     """At 8, 10, 17 and 19 m from the eye."""
 
-    def view(eye, radius):
-        return in_view(eye, Barriers(walls), disc(eye, radius or 50))
-
-    sight = sight_of([(0, 0)], glows, view, is_dark=is_dark)
+    sight = Vision(Barriers(walls), disc((0, 0), 50)).sight([(0, 0)], glows, is_dark=is_dark)
     spots = (shapely.Point(x, 0) for x in (8, 10, 17, 19))
     return [
         "bright" if sight.bright.contains(each) else "dim" if sight.seen.contains(each) else ""

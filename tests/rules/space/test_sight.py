@@ -54,7 +54,7 @@ def maze(chance):
 @pytest.mark.parametrize("seed", range(24))
 def test_a_point_is_seen_if_and_only_if_a_ray_reaches_it(seed):
     chance = Random(seed)
-    walls = maze(chance) if seed % 2 else strewn(chance, chance.choice([1, 20, 150]))
+    walls = maze(chance) if seed % 2 else strewn(chance, chance.choice([1, 20, 150, 500]))
     eye = (13.5, 13.5) if seed % 4 == 1 else any_point(chance)
     view, clear = in_view(eye, Barriers(walls), FIELD), 0
     near = [tuple(min(SIDE, max(0, axis + chance.uniform(-4, 4))) for axis in eye) for _ in range(150)]
