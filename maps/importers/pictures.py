@@ -10,14 +10,19 @@ from maps.tiles import SIDE
 from rules.text import Refused, Text
 
 MAX_PIXELS = 110_000_000
-MAX_WEBP_PIXELS = 50_000_000
-"""WebP can only be decoded whole."""
+MAX_PIXELS_HELD_WHOLE = 50_000_000
 MAX_SIDE = 32_000
 _LOADERS = ("Jpeg", "Png", "Webp", "Nsgif", "Heif")
 _TILE = re.compile(r"_files/(\d+)/(\d+)_(\d+)\.webp$")
 _TOO_LARGE = Text(
-    "The picture has {found} megapixels. A map may have at most {limit}, or {webp} as WebP or AVIF.",
-    "Bilden har {found} megapixlar. En karta får ha högst {limit}, eller {webp} som WebP eller AVIF.",
+    "The picture has {found} megapixels. A map may have at most {limit}.",
+    "Bilden har {found} megapixlar. En karta får ha högst {limit}.",
+)
+_TOO_LARGE_TO_HOLD = Text(
+    "The picture has {found} megapixels. Above {limit}, save it as a JPEG or PNG "
+    "that is neither progressive nor interlaced.",
+    "Bilden har {found} megapixlar. Över {limit} behöver den sparas som JPEG eller PNG, "
+    "utan att vara progressiv eller sammanflätad.",
 )
 _TOO_LONG = Text(
     "A side of the picture has more than {limit} pixels.",
@@ -61,10 +66,20 @@ def cut(content: bytes) -> CutPicture:
     return CutPicture(picture.width, picture.height, tiles)
 
 
+def _is_held_whole(picture: Any) -> bool:
+    """A progressive JPEG with subsampled colour is too, but in half the memory."""
+    field = "jpeg-chroma-subsample"
+    is_subsampled = picture.get_typeof(field) and picture.get(field) == "4:2:0"
+    is_in_passes = picture.get_typeof("interlaced") and not is_subsampled
+    return bool(is_in_passes or picture.get("vips-loader").startswith(("webp", "heif")))
+
+
 def _check_size(picture: Any) -> None:
-    pixels, is_whole = picture.width * picture.height, picture.get("vips-loader").startswith(("webp", "heif"))
-    if pixels > (MAX_WEBP_PIXELS if is_whole else MAX_PIXELS):
-        limits = {"limit": MAX_PIXELS // 10**6, "webp": MAX_WEBP_PIXELS // 10**6}
-        raise Refused(_TOO_LARGE.format(found=-(-pixels // 10**6), **limits))
+    pixels = picture.width * picture.height
+    found = -(-pixels // 10**6)
+    if pixels > MAX_PIXELS:
+        raise Refused(_TOO_LARGE.format(found=found, limit=MAX_PIXELS // 10**6))
+    if pixels > MAX_PIXELS_HELD_WHOLE and _is_held_whole(picture):
+        raise Refused(_TOO_LARGE_TO_HOLD.format(found=found, limit=MAX_PIXELS_HELD_WHOLE // 10**6))
     if max(picture.width, picture.height) > MAX_SIDE:
         raise Refused(_TOO_LONG.format(limit=MAX_SIDE))

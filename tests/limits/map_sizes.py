@@ -37,6 +37,14 @@ def spot(number, count, down=0):
     return {"x": 20 * number / count, "y": 1 + down}
 
 
+def lattice(crossings):
+    """Whole rows of 100 crossings, and one wall that crosses the rest."""
+    rows, rest = divmod(crossings, 100)
+    down = [[{"x": 1 + each / 10, "y": y} for y in (0, 9)] for each in range(100)]
+    ends = [12] * rows + [0.95 + rest / 10]
+    return down + [[{"x": x, "y": 1 + row / 50} for x in (0, end)] for row, end in enumerate(ends)]
+
+
 def on_a_map(action):
     def probe(cast, size):
         map_id = shown(cast)[1]
@@ -51,7 +59,9 @@ MAP_SIZES = {
     ),
     "Values in a map's file": reading(lambda n: files.one_page(more=[0] * (n - _VALUES_OF_A_DUNGEON))),
     "Pixels in a map": Scaled("maps.importers.pictures.MAX_PIXELS", strip("PNG")),
-    "Pixels in a map in WebP or AVIF": Scaled("maps.importers.pictures.MAX_WEBP_PIXELS", strip("WEBP")),
+    "Pixels in a map that is decoded whole": Scaled(
+        "maps.importers.pictures.MAX_PIXELS_HELD_WHOLE", strip("WEBP")
+    ),
     "Pixels along a side of a map": strip("PNG"),
     "Squares along a side of an imported map": reading(
         lambda n: files.uvtt(_SMALL, resolution={"map_size": {"x": n, "y": 10}})
@@ -60,6 +70,7 @@ MAP_SIZES = {
     "Walls of a map": reading(
         lambda n: files.uvtt(_SMALL, line_of_sight=[[spot(each, n, each % 2) for each in range(n + 1)]])
     ),
+    "Crossings of a map's walls": reading(lambda n: files.uvtt(_SMALL, line_of_sight=lattice(n), portals=[])),
     "Doors of a map": reading(
         lambda n: files.uvtt(
             _SMALL, portals=[{"bounds": [spot(each, n), spot(each, n, 1)]} for each in range(n)]

@@ -198,3 +198,17 @@ def test_a_map_counts_against_the_quota(cast, settings):
     reply = Bot(cast.gm).send("POST", "maps", files.picture())
     assert "that an account may store here" in reply.json()["error"]["message"]
     assert not Map.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "is_taken"),
+    [({}, True), ({"progressive": True}, True), ({"progressive": True, "subsampling": 0}, False)],
+)
+def test_a_large_jpeg_is_refused_only_if_it_would_fill_the_memory(monkeypatch, saved_as, is_taken):
+    monkeypatch.setattr("maps.importers.pictures.MAX_PIXELS_HELD_WHOLE", 64 * 64 - 1)
+    content = BytesIO()
+    Image.new("RGB", (64, 64)).save(content, "JPEG", **saved_as)
+    if is_taken:
+        assert read_map(content.getvalue()).picture.across == 64
+    else:
+        assert "neither progressive nor interlaced" in refusal(read_map, content.getvalue())
