@@ -15,6 +15,7 @@ from rules.monsters import terms as monster_terms
 from rules.monsters.bestiary import bestiary
 from rules.options import Options
 from rules.play import checks, harm, stances
+from rules.space import light, scene
 from rules.tables.book import BOOK
 from rules.text import Text, signed, unsigned
 
@@ -66,6 +67,10 @@ def values() -> dict[str, object]:
         "defensive_defence": signed(stances.DEFENSIVE_DEFENCE),
         "boosted_defensive": signed(boosted_stance["defence"]),
         "range_penalty": signed(checks.RANGE_PENALTY),
+        "torch_minutes": (light.BURNING_TORCH.rounds or 0) // vitals.ROUNDS_PER_MINUTE,
+        "torch_metres": number_text(light.BURNING_TORCH.does.light),
+        "unseen_miss": light.UNSEEN_MISS_CHANCE,
+        "secret_door_dc": scene.SECRET_DOOR_DC,
         "example_increment": _EXAMPLE_INCREMENT,
         "fall_die": fall_die and fall_die.text,
         "fall_metres": harm.METRES_PER_FALL_DIE,
