@@ -1,5 +1,6 @@
 """The list of maps, and their tiles. A map itself is looked at on the table's stage."""
 
+from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
@@ -83,8 +84,12 @@ def restore(request: HttpRequest, campaign_id: int, map_id: int) -> HttpResponse
 
 
 def tile_root(row: Map, *, is_paired: bool = False) -> str:
-    route = "table:tv_tile" if is_paired else "maps:tile"
-    return reverse(route, args=[row.campaign_id, row.pk, 0, 0, 0]).removesuffix("0/0/0/")
+    return _tile_root("table:tv_tile" if is_paired else "maps:tile", row.campaign_id, row.pk)
+
+
+@lru_cache(1024)
+def _tile_root(route: str, campaign_id: int, map_id: int) -> str:
+    return reverse(route, args=[campaign_id, map_id, 0, 0, 0]).removesuffix("0/0/0/")
 
 
 @require_safe

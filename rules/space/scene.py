@@ -44,9 +44,11 @@ class Scene:
         self.layout = layout
         self.bounds: Area = shapely.box(0, 0, width, height)
         self.doors = {each.id: each for each in layout.doors}
+        self.door_middles = {each.id: middle(each.line) for each in layout.doors}
         self.glows = [Glow(each.at, each.radius, is_fixed=True) for each in layout.lights]
         self.barriers = lru_cache(4)(self._barriers)
         self.doors_seen_from = lru_cache(32)(self._doors_seen_from)
+        self.is_beside = lru_cache(32)(self._is_beside)
         self.vision = lru_cache(1)(self._vision)
 
     @cached_property
@@ -132,7 +134,7 @@ class Scene:
         thin = shapely.union_all(shapely.buffer(barriers.shapes[barriers.meeting(grown)], INSET / 2))
         return max(polygons_in(grown.difference(thin)), key=lambda each: each.area, default=NOWHERE)
 
-    def is_beside(self, who: Stand, door: Door, open_doors: OpenDoors, squares: int = 1) -> bool:
+    def _is_beside(self, who: Stand, door: Door, open_doors: OpenDoors, squares: int = 1) -> bool:
         reach = who.bulk + (squares + 0.5) * who.square
         return any(
             dist(middle(face), who.at) - dist(*ends(face)) <= reach

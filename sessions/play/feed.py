@@ -149,8 +149,12 @@ class Feed:
 
 def feed_for(table: TableAccess, before: int | None = None, size: int = PAGE_SIZE) -> Feed:
     viewer = table.member
-    found = loaders.feed_page(
-        [viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **standing_of(viewer)
+    standing = standing_of(viewer)
+    found = table.state.remembered_of_log(
+        (viewer.pk, before, size, *standing.values()),
+        lambda: loaders.feed_page(
+            [viewer.campaign_id], before or MAX_ID, viewer.pk, size=size + 1, **standing
+        ),
     )
     page = [pk for (pk,) in found[:size]]
     pressing = () if before else table.state.pressing_entries

@@ -16,6 +16,7 @@ from characters.models import Character, Creature, RollParticipant
 from characters.models.creatures import IN_PLAY
 from common.json_rows import rows_in
 from maps import loaders as map_loaders
+from maps.changing import TOPIC as MAP_TOPIC
 from maps.models import Piece
 from maps.state import MapState
 from rolls.models import Attempt, Roll
@@ -83,6 +84,7 @@ class TableState:
         self._about_fight: dict[Hashable, Any] = {}
         self._until_touched: dict[int, dict[Hashable, Any]] = {}
         self._of_journal: dict[Hashable, Any] = {}
+        self._of_log: dict[Hashable, Any] = {}
         self._happenings: dict[int, EntryWithRolls] = {}
         self._seen: dict[int, SeenEntry] = {}
         self._asked_for: set[int] = set()
@@ -120,7 +122,9 @@ class TableState:
                 and later._sight_stamp == self._sight_stamp
             ):
                 later._about_fight = self._about_fight
-        if campaign.scene == self.campaign.scene:
+        if {*topics} <= {MAP_TOPIC}:  # A step on the map is not logged.
+            later._seen, later._of_log = self._seen, self._of_log
+        elif campaign.scene == self.campaign.scene:
             stale = unlike(_as_rolls_see)
             later._seen = {pk: each for pk, each in self._seen.items() if stale.isdisjoint(each.creature_ids)}
             # Any change may reach back to an old entry, so these are compared.
@@ -158,6 +162,9 @@ class TableState:
 
     def remembered_of_journal(self, key: str, read: Callable[[], Value]) -> Value:
         return _recall(self._of_journal, key, read)
+
+    def remembered_of_log(self, key: Hashable, read: Callable[[], Value]) -> Value:
+        return _recall(self._of_log, key, read)
 
     def remembered_rows(self, creature: Creature, key: str, read: Callable[[], Value]) -> Value:
         """For what is read apart from the creature, and changes only with its topic."""
@@ -227,10 +234,12 @@ class TableState:
         here = {pk for pk, _revision, seen_at, _stamp in self._member_rows if seen_at and seen_at > since}
         return [member for member in self.seated if member.pk in here]
 
-    @cached_property
+    @property
     def pressing_entries(self) -> set[int]:
         """The newest with a roll that waits for someone, however far down the feed they have sunk."""
-        return {entry_id for (entry_id,) in loaders.pressing_entries(self.campaign.pk)}
+        return self.remembered_of_log(
+            "pressing", lambda: {entry_id for (entry_id,) in loaders.pressing_entries(self.campaign.pk)}
+        )
 
     def find(self, uids: Collection[str]) -> dict[str, Creature]:
         """By uid, at least those of them that are characters in play or monsters."""

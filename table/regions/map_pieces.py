@@ -114,7 +114,8 @@ def draw_pieces(
 
 def _doors_near(known: KnownMap, piece: Piece) -> list[KnownDoor]:
     def nearest() -> list[KnownDoor]:
-        return nsmallest(_DOORS_TOLD, known.doors, lambda each: dist(middle(each.door.line), piece.at))
+        middles = known.state.scene.door_middles
+        return nsmallest(_DOORS_TOLD, known.doors, lambda each: dist(middles[each.door.id], piece.at))
 
     return known.state.remembered(("doors", known.for_gm, piece.at), nearest)
 
