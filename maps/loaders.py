@@ -49,9 +49,9 @@ def pieces(map_id: Argument) -> QuerySet[Piece]:
 
 
 @Prepared
-def glowing(creature_ids: Argument) -> QuerySet[ActiveEffect]:
+def effects_on_sight(creature_ids: Argument) -> QuerySet[ActiveEffect]:
     effects = ActiveEffect.objects.active().filter(among("creature", creature_ids))
-    return effects.filter(stored__does__has_any_keys=["light", "darkness"])
+    return effects.filter(stored__does__has_any_keys=["light", "darkness", "miss_chance", "sees_invisible"])
 
 
 @Prepared

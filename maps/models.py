@@ -77,6 +77,10 @@ class Map(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("table:table", args=[self.campaign_id]) + ("" if self.shown else f"?map={self.pk}")
 
+    def name_for(self, *, gm: bool) -> str:
+        """A file's name or a dungeon's title may give the plot away."""
+        return self.name if gm or self.in_atlas else str(Text("The map", "Kartan"))
+
     @property
     def grid(self) -> Grid:
         return Grid(self.square, self.grid_x, self.grid_y)

@@ -25,15 +25,18 @@ came_into_sight = Signal()
 
 def look(edit: "MapChange") -> None:
     row, state = edit.map, edit.state
+    effects = loaders.effects_on_sight(list(state.pieces)) if row.shown and state.pieces else []
+    borne = [(state.pieces[each.creature_id], each.lasting) for each in effects]
     if row.shown and row.fog == Fog.SIGHT:
-        _look_by_sight(edit)
+        _look_by_sight(edit, sorted(glow for piece, each in borne for glow in glows_of(piece.at, [each])))
     elif row.fog == Fog.HAND:
         if _is_new(edit, sorted(state.explored.digests.items())):
             edit.note(row, sight="", bright="")
             _note_doors(edit, state.explored.whole)
     else:
         edit.note(row, sight="", bright="", sight_key="")
-    _note_creatures(edit)
+    sees_all = any(each.does.sees_invisible and not piece.is_monster for piece, each in borne)
+    _note_creatures(edit, {piece for piece, each in borne if each.does.miss_chance and not sees_all})
 
 
 def _is_new(edit: "MapChange", *causes: object) -> bool:
@@ -44,17 +47,9 @@ def _is_new(edit: "MapChange", *causes: object) -> bool:
     return key != old
 
 
-def _carried_glows(state: MapState) -> list[Glow]:
-    effects = loaders.glowing(list(state.pieces)) if state.pieces else []
-    return sorted(
-        glow for each in effects for glow in glows_of(state.pieces[each.creature_id].at, [each.lasting])
-    )
-
-
-def _look_by_sight(edit: "MapChange") -> None:
+def _look_by_sight(edit: "MapChange", carried: list[Glow]) -> None:
     row, state = edit.map, edit.state
     eyes = sorted({each.at for each in state.pieces.values() if not each.is_monster})
-    carried = _carried_glows(state)
     if not (_is_new(edit, eyes, carried) or edit.glimpses):
         return
     vision, is_dark = state.scene.vision(state.open_doors), row.light == Lighting.DARK
@@ -98,15 +93,19 @@ def is_in_view(state: MapState, piece: Piece) -> bool:
     """Whether or not the GM hides it."""
     if not state.map.shown:
         return False
+    if state.map.fog == Fog.NONE:
+        return True
+    spots = state.scene.spots_of(piece.stand(state.map.square), state.open_doors)
     if state.map.fog == Fog.SIGHT:
-        return state.sight.intersects(shapely.Point(piece.at))
-    return state.map.fog == Fog.NONE or state.explored.covers(piece.at)
+        return any(shapely.intersects_xy(state.sight, *each) for each in spots)
+    return any(map(state.explored.covers, spots))
 
 
-def _note_creatures(edit: "MapChange") -> None:
+def _note_creatures(edit: "MapChange", invisible: set[Piece]) -> None:
     state = edit.state
     monsters = [each for each in state.pieces.values() if each.is_monster]
-    turned = [each for each in monsters if each.in_sight != (not each.hidden and is_in_view(state, each))]
+    seen = {each for each in monsters if not (each.hidden or each in invisible) and is_in_view(state, each)}
+    turned = [each for each in monsters if each.in_sight != (each in seen)]
     if not turned:
         return
     edit.tell_players()

@@ -13,7 +13,7 @@ from maps.explored import Explored, from_text
 from maps.models import Map, Piece, Pin
 from rules.space.layout import Layout
 from rules.space.scene import OpenDoors, Scene
-from rules.space.shapes import Area
+from rules.space.shapes import Area, Point
 
 Value = TypeVar("Value")
 
@@ -89,6 +89,10 @@ class MapState:
     @cached_property
     def sight(self) -> Area:
         return from_text(self.map.sight)
+
+    def footing(self, point: Point) -> Point:
+        """An eye in the rock of a drawn map would see the outside of every room."""
+        return point if self.map.has_picture else self.scene.footing(point, self.map.square)
 
     def forget(self) -> None:
         self._known = {}

@@ -48,6 +48,7 @@ def put(edit: MapChange, creature: Creature, at: Point) -> Piece:
 def put_around(edit: MapChange, creatures: Sequence[Creature], centre: Point) -> list[Piece]:
     """On the nearest free squares."""
     edit.check_holds(centre)
+    centre = edit.state.footing(centre)
     row, state, ids = edit.map, edit.state, {each.pk for each in creatures}
     taken = [each.at for each in state.pieces.values() if each.creature_id not in ids]
     # No one is put behind a door that happens to stand open.

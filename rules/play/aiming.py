@@ -88,6 +88,15 @@ def using(
     )
 
 
+def apart_from(first: Casting, rest: Casting) -> Casting:
+    """The same casting on more targets, who get the hit dice that the first have left."""
+    left = first.hit_dice
+    for each in first.targets:
+        if left is not None and not each.is_immune and each.hit_dice <= left:
+            left -= each.hit_dice
+    return replace(rest, hit_dice=left, kept_up=None)
+
+
 def _recipients(use: Use, caster: Fighter, chosen: Sequence[Fighter]) -> Sequence[Fighter]:
     way, most = use.way, use.way.most_targets(use.missiles)
     if way.range == "self":

@@ -89,7 +89,8 @@ def _refusing(max_depth: int) -> Iterator[None]:
     except UnicodeDecodeError as error:
         raise Refused(_NOT_UTF8) from error
     except json.JSONDecodeError as error:
-        cause = Text(": " + error.msg.removesuffix(" at"), "")  # The parser speaks only English.
+        said = error.msg.removesuffix(" at").removesuffix(" starting")
+        cause = Text(": " + said, "")  # The parser speaks only English.
         raise Refused(_BROKEN.format(line=error.lineno, column=error.colno, cause=cause)) from error
     except RecursionError as error:
         raise Refused(_TOO_DEEP.format(limit=max_depth)) from error

@@ -1,6 +1,6 @@
 """What the party sees, by the light that there is."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,8 +15,28 @@ from rules.space.sight import in_view
 from rules.text import Text
 
 TORCH = "torch"
-BURNING_TORCH = EffectState(
-    Text("Torch", "Fackla"), TORCH, rounds=60 * ROUNDS_PER_MINUTE, does=Workings(light=9)
+"""The key of any flame that is carried."""
+
+
+class Flame(NamedTuple):
+    name: Text
+    one: Text
+    metres: int
+    minutes: int
+    fuel: str
+    holder: str = ""
+    """These two are items."""
+
+    @property
+    def burning(self) -> EffectState:
+        rounds = self.minutes * ROUNDS_PER_MINUTE
+        return EffectState(self.name, TORCH, rounds=rounds, does=Workings(light=self.metres))
+
+
+FLAMES = (
+    Flame(Text("Torch", "Fackla"), Text("a torch", "en fackla"), 9, 60, "torch"),
+    Flame(Text("Lantern", "Lykta"), Text("a lantern", "en lykta"), 9, 6 * 60, "lamp_oil", "lantern"),
+    Flame(Text("Candle", "Talgljus"), Text("a candle", "ett talgljus"), 1, 60, "candle"),
 )
 UNSEEN_MISS_CHANCE = 50
 _REMEMBERED = 64
@@ -35,6 +55,11 @@ class Glow(NamedTuple):
 class Sight(NamedTuple):
     seen: Area
     bright: Area
+
+
+def flame_from(items: Collection[str]) -> Flame | None:
+    """The first that can be lit with them."""
+    return next((each for each in FLAMES if each.fuel in items and (each.holder or each.fuel) in items), None)
 
 
 def glows_of(at: Point, effects: Sequence[EffectState]) -> list[Glow]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from functools import cached_property, lru_cache
-from math import dist
+from math import cos, dist, pi, sin
 
 import numpy as np
 import shapely
@@ -142,6 +142,21 @@ class Scene:
             and any(not self.barriers(open_doors, True).part(who.at, each) for each in _handles(face, who.at))
             for face in door.faces
         )
+
+    def spots_of(self, who: Stand, open_doors: OpenDoors) -> list[Point]:
+        """It is seen if any of these is. What of a large piece lies through a wall does not count."""
+        if not who.bulk:
+            return [who.at]
+        rim = (stepped(who.at, (cos(each * pi / 4), sin(each * pi / 4)), who.bulk) for each in range(8))
+        return [who.at, *(each for each in rim if not self.barriers(open_doors, True).part(who.at, each))]
+
+    def footing(self, point: Point, square: float) -> Point:
+        """The nearest place on the floor, for one in the rock."""
+        if self.floor.is_empty or shapely.contains_xy(self.apparent_floor, *point):
+            return point
+        inner = self.apparent_floor.buffer(-0.49 * square, join_style="mitre")
+        way = shapely.shortest_line(shapely.Point(point), self.floor if inner.is_empty else inner)
+        return way.coords[-1][0], way.coords[-1][1]
 
     def is_blocked(self, door: Door, stands: Collection[Point]) -> bool:
         return any(shape_of(door.line).distance(shapely.Point(each)) < _SEEN_OF_A_WALL for each in stands)

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import shapely
 
 from rules.space.layout import Door, DoorKind, Layout, Light, Mark, area_of, outlines_of
-from rules.space.light import BURNING_TORCH
+from rules.space.light import FLAMES
 from rules.space.scene import Scene
 from rules.space.shapes import (
     Area,
@@ -77,9 +77,7 @@ class Sketch:
             case "stairs" | "pillar":
                 return self._marked(tool, start)
             case "light":
-                return layout.changed(
-                    lights=[*layout.lights, Light(at=start, radius=BURNING_TORCH.does.light)]
-                )
+                return layout.changed(lights=[*layout.lights, Light(at=start, radius=FLAMES[0].metres)])
             case "erase" if is_tap:
                 return self._without_nearest(start) or self._without(squares)
             case "erase":

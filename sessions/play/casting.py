@@ -11,14 +11,17 @@ from characters.magic.spells import effect_named, known_spells
 from characters.models import ActiveEffect, Creature
 from characters.vitals.effects import add_effect
 from characters.vitals.history import apply_vital_events
+from rolls.models import Audience
 from rules.character.vitals import Event, Kind
 from rules.magic.casts import Cast, Manner
 from rules.magic.effects import Effect, Variant
 from rules.magic.judging import left_to_the_gm, reminder
 from rules.magic.uses import Use
 from rules.play import deeds, stances
-from rules.play.aiming import casting, using, would_end
+from rules.play.aiming import apart_from, casting, using, would_end
+from rules.play.casting import Casting
 from rules.play.effect_states import PENETRATION, EffectState
+from rules.space.shapes import Point
 from rules.text import Refused, Text
 from sessions.play.acting import count_deeds, take_action
 from sessions.play.attacks import listed, reminders_of, send_conjured
@@ -26,6 +29,7 @@ from sessions.play.follow_ups import save_when_threatened, strike_unbidden
 from sessions.play.hero_points import spend_hero_point
 from sessions.play.plays import AutoRoll, open_play, run
 from sessions.play.sighting import as_told, step_forth
+from sessions.play.spacing import unseen_in_area
 from sessions.play.table_access import TableAccess, Uid
 
 _PLAINLY = Manner()
@@ -48,8 +52,12 @@ def cast_effect(
     *,
     faces: Sequence[int] = (),
     condition_id: int | None = None,
+    aim: Point | None = None,
 ) -> LogEntry:
-    """`condition_id` names an effect on a thing or a place, for one that ends such."""
+    """`condition_id` names an effect on a thing or a place, for one that ends such.
+
+    `aim` is where on the map an area is put.
+    """
     with change(actor, token) as changing:
         table = TableAccess(changing.actor)
         chosen = table.known(targets)
@@ -94,11 +102,38 @@ def cast_effect(
         apply_vital_events(caster, play.entry, Event(Kind.SPEND_EFFECT_POINTS, cast.cost))
         typed_purpose = script.yields[0].what if script.yields else ""
         entry = run(changing, play, replace(AutoRoll.of([caster], faces), typed_purpose=typed_purpose))
+        if aim and cast.most_targets is None:
+            _catch_the_unseen(changing, table, entry, caster, cast, script, aim)
         if cast.way.is_hostile:
             save_when_threatened(changing, table, entry, caster, others)
         if cast.way.strikes and others:
             _strike_at_once(changing, entry, caster, cast.use.key, others[0])
         return entry
+
+
+def _catch_the_unseen(
+    changing: CampaignChange,
+    table: TableAccess,
+    entry: LogEntry,
+    caster: Creature,
+    cast: Cast,
+    script: Casting,
+    aim: Point,
+) -> None:
+    """They are rolled for apart, for the GM alone."""
+    chosen = {each.who.uid for each in script.targets}
+    caught = [each for each in unseen_in_area(table, caster, cast, aim) if each.who.uid not in chosen]
+    if not caught:
+        return
+    fighters, in_fight = [each.fighter for each in caught], bool(table.slot_of(caster))
+    try:
+        rest = apart_from(script, casting(cast, caster.fighter, fighters, in_fight=in_fight))
+    except Refused:  # The reason would name them.
+        return
+    title = Text("{effect} also reaches {targets}", "{effect} når också {targets}")
+    title = title.format(effect=cast.name, targets=listed(caught))
+    play = open_play(changing, table, rest, title, caught, audience=Audience.GM, follows=entry)
+    run(changing, play, AutoRoll.of([caster]))
 
 
 def _left_of(way: Variant | Effect) -> list[Text]:

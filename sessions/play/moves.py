@@ -113,6 +113,7 @@ def move(
         table = TableAccess(edit.changing.actor)
         mover = table.commanded(creature)
         edit.check_holds(goal)
+        goal = _footing(edit, mover, goal)
         goal = snapped(edit.known, mover, goal) if snaps else goal
         if table.member.is_gm and mover.pk not in edit.state.pieces:
             place(edit, table, [mover], goal, exactly=True)
@@ -120,6 +121,11 @@ def move(
         done = _walk(edit, table, mover, goal)
         _count(edit, table, mover, done)
         return done
+
+
+def _footing(edit: MapChange, mover: Creature, goal: Point) -> Point:
+    """A player's way never leads off the floor, and a monster may lurk anywhere."""
+    return edit.state.footing(goal) if edit.changing.actor.is_gm and not mover.is_monster else goal
 
 
 def _walk(edit: MapChange, table: TableAccess, mover: Creature, goal: Point) -> Move:
@@ -159,7 +165,7 @@ def march(
         edit.check_holds(goal)
         if table.fight:
             raise Refused(_NOT_IN_A_FIGHT)
-        known = edit.known
+        known, goal = edit.known, _footing(edit, first, goal)
         done = _walk(edit, table, first, snapped(known, first, goal) if snaps else goal)
         others = [
             each
@@ -193,4 +199,5 @@ def shift(actor: Member, map_id: int, creatures: Sequence[Uid], by: Point, token
         for each in table.load(creatures):
             if not (piece := edit.state.pieces.get(each.pk)):
                 raise Refused(_NO_PIECE.format(name=each.name))
-            _count(edit, table, each, _walk(edit, table, each, (piece.x + by[0], piece.y + by[1])))
+            goal = _footing(edit, each, (piece.x + by[0], piece.y + by[1]))
+            _count(edit, table, each, _walk(edit, table, each, goal))

@@ -28,7 +28,7 @@ def number_in_order_of_sight(
     seen, lurking = ([each for each in others if known[each.pk] == kind] for kind in (True, False))
     on_the_map = [each for each in seen if each.pk in pieces]
     if lurking or on_the_map:
-        _swap_numbers(changing, appearing, lurking, on_the_map)
+        _swap_numbers(changing, appearing, lurking, on_the_map, at_table=bool(slots))
     in_sight = Counter(each.ref for each in (*seen, *appearing) if isinstance(each, Individual))
     alone = [each for each in appearing if isinstance(each, Individual) and in_sight[each.ref] == 1]
     for monster in _never_seen(alone) if alone else ():
@@ -50,6 +50,7 @@ def _swap_numbers(
     appearing: Sequence[Creature],
     lurking: Sequence[Creature],
     seen: Sequence[Creature],
+    at_table: bool,
 ) -> None:
     """Two encounters on one map may both have a number 1, so the numbers of the `seen` are passed over."""
     namesakes: dict[str, list[Individual]] = {}
@@ -66,7 +67,7 @@ def _swap_numbers(
                 free.remove(due.setdefault(each, each.number))
         for monster in monsters:
             if (number := due.get(monster) or free.pop(0)) != monster.number:
-                _rename(changing, monster, number, f"{name} {number}")
+                _rename(changing, monster, number, f"{name} {number}", at_table)
 
 
 def _never_seen(creatures: Sequence[Creature]) -> list[Individual]:
@@ -83,9 +84,7 @@ def _never_seen(creatures: Sequence[Creature]) -> list[Individual]:
     return sorted(numbered, key=lambda each: each.number)
 
 
-def _rename(
-    changing: CampaignChange, monster: Individual, number: int, name: str, at_table: bool = True
-) -> None:
+def _rename(changing: CampaignChange, monster: Individual, number: int, name: str, at_table: bool) -> None:
     text = Text("{old} is now {new}", "{old} heter nu {new}").format(old=monster.name, new=name)
     monster.number, monster.name = number, name
     monster.save(update_fields=["number", "name"])

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from campaign.warnings import warn
 from characters.models import Creature
+from rules.magic.casts import Cast
 from rules.monsters.creature import Strike
 from rules.play.attacks import Tactics
 from rules.play.checks import range_penalty
-from rules.space import reach
+from rules.space import areas, reach
 from rules.space.light import UNSEEN_MISS_CHANCE
-from rules.space.shapes import metres_text
+from rules.space.shapes import Point, metres_text
 from rules.text import Text, signed
 from sessions.play.table_access import TableAccess
 
@@ -68,6 +69,21 @@ def spacing(table: TableAccess, attacker: Creature, target: Creature) -> Spacing
         state.scene.barriers(state.open_doors, True).part(own.at, other.at),
         is_unnoticed or reach.is_flanked(two, one, allies),
     )
+
+
+def unseen_in_area(table: TableAccess, caster: Creature, cast: Cast, aim: Point) -> list[Creature]:
+    """The living monsters out of sight that it covers, by the map as it really is."""
+    state, spread = table.state.shown_map, areas.spread_of_cast(cast)
+    if not (state and spread and (own := state.pieces.get(caster.pk))):
+        return []
+    square = state.map.square
+    area = areas.covered(spread, own.stand(square), aim, state.scene.barriers(state.open_doors, True))
+    caught = (
+        pk
+        for pk, each in state.pieces.items()
+        if each is not own and not each.is_seen and areas.catches(area, each.stand(square))
+    )
+    return [each for each in table.state.creatures(caught) if not each.vitals.is_dead]
 
 
 def by_the_map(

@@ -49,7 +49,7 @@
     const names = new Intl.ListFormat(document.documentElement.lang).format(chosen.map((target) => beside(target, ".name").textContent));
     strike.classList.toggle("unaimed", !names);
     show(strike.querySelector("b"), names ? `${who ?? name} ${at} ${names}` : choose);
-    show(strike.querySelector("small"), [(who || !names) && name, figures, chosen.length === 1 && beside(chosen[0], "output").value].filter(Boolean).join(" · "));
+    show(strike.querySelector("small"), [(who || !names) && name, !aimed.attacks?.[weapon.value]?.[2] && figures, chosen.length === 1 && beside(chosen[0], "output").value].filter(Boolean).join(" · "));
   }
 
   function refresh() {

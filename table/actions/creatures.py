@@ -23,7 +23,17 @@ from sessions.play import attacks, casting, chat, dangers, fights, gm_overrides,
 from sessions.play.table_access import TableAccess
 from table.actions import fields
 from table.actions.declaring import CREATURE, Actions, OwnPage
-from table.actions.fields import Audience, Creatures, Dc, Dice, Modifier, SomeCreatures, WithFaces, WithReason
+from table.actions.fields import (
+    Audience,
+    Creatures,
+    Dc,
+    Dice,
+    Metres,
+    Modifier,
+    SomeCreatures,
+    WithFaces,
+    WithReason,
+)
 
 actions = Actions()
 _API = "/creatures/{creature_id}"
@@ -89,6 +99,10 @@ class NewCast(WithFaces):
     heighten_by: Annotated[int, whole(0, MAX_GRADE)] = 0
     boost: Annotated[str, one_of(casts.BOOSTS)] | None = None
     condition_id: Id | None = Field(None, description="To end an effect that lies on a thing or a place.")
+    x: Metres | None = None
+    y: Metres | None = Field(
+        None, description="Where an area is put on the map. It then also reaches those out of sight."
+    )
 
     def manner(self) -> casts.Manner:
         metamagic = frozenset([*self.metamagic, *(["heighten"] if self.heighten_by else [])])
@@ -107,6 +121,7 @@ def cast(by: Member, token: FormToken, creature_id: UUID, given: NewCast) -> Log
         token,
         faces=given.faces,
         condition_id=given.condition_id,
+        aim=None if given.x is None or given.y is None else (given.x, given.y),
     )
 
 
@@ -123,7 +138,7 @@ def turn_evil(by: Member, token: FormToken, creature_id: UUID, given: WithFaces)
 
 @actions.add(CREATURE + "torch/", _API + "/light-torch")
 def light_torch(by: Member, token: FormToken, creature_id: UUID) -> None:
-    """One from its pack burns for an hour. A GM needs none in the pack."""
+    """A torch from its pack, or else a lantern or a candle. A GM needs none in the pack."""
     torches.light_torch(by, creature_id, token)
 
 

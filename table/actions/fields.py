@@ -18,6 +18,7 @@ from monsters.models import Individual
 from rules import dice
 from rules.character.vitals import ROUNDS_PER_MINUTE
 from rules.play.clock import ROUNDS_PER_DAY
+from rules.space.layout import MAX_METRES
 from rules.tables.entries import MAX_BONUS
 from rules.text import Refused
 from sessions.play.fights import MAX_COMBATANTS
@@ -33,6 +34,7 @@ AUDIENCES = [
     ("gm", _("Secret: only the GM knows of it")),
 ]
 Choices = list[tuple[Any, Any]]
+Metres = Annotated[float, Field(strict=True, ge=-MAX_METRES, le=MAX_METRES)]
 
 
 def named(creatures: Iterable[Creature]) -> Choices:

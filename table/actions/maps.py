@@ -19,14 +19,14 @@ from journal.stage import shown_in
 from maps.access import map_of, maps_of
 from maps.actions import building, doors, library, marking, settings, undoing
 from maps.models import MAX_NAME, MAX_PIN_TEXT, MAX_SQUARE, MIN_SQUARE, Map
-from rules.space.layout import MAX_METRES, DoorKind
+from rules.space.layout import DoorKind
 from rules.space.reach import MAX_SQUARES
 from rules.space.shapes import Point
 from rules.space.sketching import Tool
 from sessions.play import moves, placing
 from sessions.play.table_access import TableAccess
 from table.actions.declaring import Actions, OwnPage
-from table.actions.fields import Choices, SomeCreatures
+from table.actions.fields import Choices, Metres, SomeCreatures
 
 MAX_POINTS = 1000
 
@@ -37,7 +37,6 @@ _API_PIECE = _API + "/pieces/{creature_id}"
 _NONE = None, "–"
 _AS_LONG_AS_A_NOTE = text(MAX_PIN_TEXT)
 
-Metres = Annotated[float, Field(strict=True, ge=-MAX_METRES, le=MAX_METRES)]
 Points = Annotated[
     list[tuple[Metres, Metres]],
     Field(max_length=MAX_POINTS, description="Each is `[x, y]`."),

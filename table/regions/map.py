@@ -122,8 +122,9 @@ def _draw(
             "blur": tiles.PIXELS_OF_BLUR,
         },
     }
+    name = row.name_for(gm=known.for_gm)
     return page.region(
-        ("map", row.pk), macro(_TEMPLATE, "map"), row.name, _json(about), ground, pins, pieces, tools
+        ("map", row.pk), macro(_TEMPLATE, "map"), name, _json(about), ground, pins, pieces, tools
     )
 
 
@@ -188,7 +189,9 @@ def pins_for(member: Member, known: KnownMap) -> list[PinView]:
     )
     titles = dict(readable.filter(pk__in=links.values()).values_list("pk", "title")) if links else {}
     others = maps_of(member).filter(pk__in=[each.leads_to_id for each in pins if each.leads_to_id])
-    names = {each.pk: each.name for each in others if known.for_gm or each.is_open_to_players}
+    names = {
+        each.pk: each.name_for(gm=known.for_gm) for each in others if known.for_gm or each.is_open_to_players
+    }
 
     def way_to(pk: int | None, named: dict[int, str]) -> tuple[int, str] | None:
         return (pk, named[pk]) if pk and pk in named else None

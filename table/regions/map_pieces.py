@@ -66,6 +66,10 @@ def draw_pieces(
     acting = {each.uid for each in turns.acting.creatures} if turns and turns.acting else set()
     pieces = known.pieces
     creatures = table.state.creatures(each.creature_id for each in pieces)
+    # The labels of a whole band would cover each other.
+    latest = max(
+        (each for each in pieces if each.uid in acting), key=lambda each: each.moved_at, default=None
+    )
 
     def piece_view(piece: Piece, creature: Creature) -> PieceView:
         view = fighting.get(piece.uid) or view_of(table, creature)
@@ -84,7 +88,7 @@ def draw_pieces(
             not piece.is_seen,
             piece.hidden,
             path_through(known.trail_of(piece)) if has_moved else "",
-            moves.told_as(piece.metres, left) if has_moved and view.vitals else NO_TEXT,
+            moves.told_as(piece.metres, left) if has_moved and view.vitals and piece is latest else NO_TEXT,
         )
 
     draw = macro(_TEMPLATE, "piece")
@@ -149,7 +153,8 @@ def _bearings(
             "metres": reach.whole_metres(metres),
             "from": "behind" if between.is_behind else "",
             "attacks": {
-                key: [between.penalty(each[0]), str(between.in_words(each))] for key, each in routines.items()
+                key: [between.penalty(each[0]), str(between.in_words(each)), bool(between.obstacle(each))]
+                for key, each in routines.items()
             },
         }
         where = Text.join([metres_text(metres), reach.bearing(own.at, piece.at)], " ")

@@ -8,10 +8,10 @@ from markupsafe import Markup
 from characters.models import Creature
 from common.regions import Drawing, macro
 from maps.access import KnownMap
-from rules.space.light import TORCH
+from rules.space.light import FLAMES, TORCH, Flame
 from rules.text import Text
 from sessions.play.table_access import TableAccess
-from sessions.play.torches import torches_of
+from sessions.play.torches import flame_of
 from table import loaders
 from table.regions.viewer import Viewer
 
@@ -33,7 +33,8 @@ class MapSettings(NamedTuple):
 class Torch(NamedTuple):
     bearer: UUID
     time_left: Text | None
-    in_the_pack: bool
+    flame: Flame | None
+    """What it can light."""
 
 
 def draw_map_tools(page: Drawing, table: TableAccess, known: KnownMap, in_hand: Creature | None) -> Markup:
@@ -42,7 +43,7 @@ def draw_map_tools(page: Drawing, table: TableAccess, known: KnownMap, in_hand: 
     is_pitch_dark = row.shown and row.fog == "sight" and row.light == "dark" and not row.sight
     settings = MapSettings(
         row.pk,
-        row.name,
+        row.name_for(gm=known.for_gm),
         row.shown,
         row.locked,
         row.fog,
@@ -64,11 +65,8 @@ def draw_map_tools(page: Drawing, table: TableAccess, known: KnownMap, in_hand: 
         )
     if in_hand and not in_hand.is_monster and row.shown and row.light == "dark":
         burning = (left for each, left in in_hand.conditions if each.lasting.key == TORCH)
-        torch = Torch(
-            in_hand.uid,
-            next(burning, None),
-            table.state.remembered_rows(in_hand, "torch", lambda: bool(torches_of(in_hand))),
-        )
+        flame = table.state.remembered_rows(in_hand, "flame", lambda: flame_of(in_hand))
+        torch = Torch(in_hand.uid, next(burning, None), flame or (FLAMES[0] if member.is_gm else None))
     may_act = viewer.live and not member.is_spectator and known.for_gm == member.is_gm
     may_lead = not table.fight and sum(not each.is_monster for each in known.pieces) > 1
     tools = macro("table/map_tools.html", "tools")

@@ -64,7 +64,8 @@ def draw_tv(page: Drawing, table: TableAccess, *, is_paired: bool) -> None:
     if telling := latest_roll([*feed.waiting, *feed.cards]):
         told = page.region("telling", macro(_TEMPLATE, "telling"), telling)
     acting = turns and turns.acting
-    place = table.state.shown_map.map.name if table.state.shown_map else campaign.name
+    shown_map = table.state.shown_map
+    place = shown_map.map.name if shown_map and shown_map.map.in_atlas else campaign.name
     title = (turns.round_name, acting.name if acting else place) if turns else (None, place)
     strip = turns.strip(_IN_THE_TV_STRIP) if turns else ((), 0)
     clock = campaign.day, campaign.minutes_into_day

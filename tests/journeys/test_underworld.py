@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from monsters.actions import encounters
 from rules.text import Text
+from sessions.play import placing
 from tests.journeys.on_the_map import drag, on_screen, piece, square_of, take_up, tap_at, touch
 from tests.journeys.steps import at_table, await_live, dialog, follow, latest, press
 from tests.maps import files
@@ -206,7 +207,9 @@ def test_a_gm_on_a_phone_lines_up_a_picture_and_lifts_the_fog_by_hand(open_page,
 def test_a_spell_is_placed_and_catches_friends_too(open_page, evening, look, dice):
     dungeon, mage = Dungeon(evening, by=evening.bertil), evening.mage("sleep")
     rat = evening.rolling([4], evening.foe, "Råtta", hit_dice="1t8")
-    dungeon.put(mage, 1.5, 1.5), dungeon.put(rat, 4.5, 4.5)
+    lurker = evening.rolling([4], evening.foe, "Mus", hit_dice="1t8")
+    dungeon.put(mage, 1.5, 1.5), dungeon.put(rat, 4.5, 4.5), dungeon.put(lurker, 5.5, 3.5)
+    placing.change_piece(evening.gm, dungeon.id, lurker.uid, hidden=True)
     anna = at_table(open_page, evening.anna, phone=True, query=f"?hand={mage.uid}")
     anna.click("#dock [popovertarget=powers]")
     anna.locator("#effect-sleep-row .cast").click()
@@ -215,7 +218,8 @@ def test_a_spell_is_placed_and_catches_friends_too(open_page, evening, look, dic
     tap_at(anna, 4.5, 3.5)
     expect(anna.locator("[data-confirm]")).to_contain_text("Tyra")
     look(anna, "map-spell")
-    dice[:] = [1]
+    dice[:] = [1, 1]
     anna.click("[data-confirm]")
-    assert evening.conditions(rat) == ["Asleep"]
+    assert evening.conditions(rat) == evening.conditions(lurker) == ["Asleep"]
+    assert "Mus" not in anna.content()
     assert len(evening.waiting()) == 1

@@ -6,7 +6,10 @@ from django.http import Http404
 from campaign.warnings import warnings_to
 from monsters.actions import encounters
 from sessions.play import fights, gm_overrides, placing
+from sessions.play.feed import feed_for
 from sessions.play.spacing import spacing
+from tests.effects.steps import cast_on, lay
+from tests.effects.steps import mage as any_mage
 from tests.exchange.api.bots import Bot
 from tests.maps import files
 from tests.maps.dungeon import Dungeon, metres
@@ -167,3 +170,50 @@ def test_an_area_finds_friends_and_foes_but_nobody_whom_the_caster_does_not_know
     asked = f"maps/{dungeon.id}/pieces/{mage.uid}/area?x=5.25&y=8.25&key=sleep"
     for member, found in (dungeon.anna, [dungeon.tyra, troll]), (dungeon.gm, [dungeon.tyra, troll, lurker]):
         assert set(Bot(member).get(asked)["creature_ids"]) == {str(each.uid) for each in found}
+
+
+@pytest.mark.parametrize("fog", ["sight", "none"])
+def test_the_invisible_has_no_piece_for_the_party_until_one_of_them_can_see_it(dungeon, fog):
+    evening, mage = dungeon.evening, any_mage(dungeon.evening)
+    troll = evening.foe()
+    dungeon.change(fog=fog), dungeon.put(troll, 5.5, 5.5), dungeon.put(mage, 2.5, 2.5)
+    evening.fight(dungeon.tyra, troll)
+    lay(evening, troll, "invisible")
+    assert dungeon.in_sight() == []
+    assert "Troll 1" in dungeon.order()
+    cast_on(evening, mage, "see_invisibility")
+    assert dungeon.in_sight() == ["Troll 1"]
+
+
+def test_a_large_piece_is_seen_by_its_edge_but_not_through_a_wall(dungeon):
+    dragon = dungeon.evening.foe("Drake")
+    dungeon.put(dragon, 11.5, 4.5)
+    assert dungeon.in_sight() == []
+    placing.change_piece(dungeon.gm, dungeon.id, dragon.uid, squares=3)
+    assert dungeon.in_sight() == ["Drake 1"]
+    dungeon.put(dragon, 2.5, 7.5)
+    assert dungeon.in_sight() == []
+
+
+def test_an_area_reaches_those_out_of_sight_with_what_is_left_and_only_the_gm_is_told(dungeon):
+    """Sleep has four hit dice, and a goblin one. One is seen, four lurk beside it and one behind a wall."""
+    evening, mage = dungeon.evening, dungeon.evening.mage("sleep")
+    dungeon.put(mage, 6.5, 1.5)
+    squares = (3.5, 6.5), (2.5, 5.5), (2.5, 6.5), (4.5, 6.5), (3.5, 5.5), (3.5, 7.2)
+    seen, *lurkers, walled_off = ambush(dungeon, *squares)
+    for each in lurkers:
+        placing.change_piece(dungeon.gm, dungeon.id, each.uid, hidden=True)
+
+    def sleepers():
+        return [each for each in (seen, *lurkers, walled_off) if evening.now(each).effects]
+
+    entry = cast_on(evening, mage, "sleep", seen, dice=[1] * 4, aim=metres(3.5, 5.5))
+    assert len(sleepers()) == 4
+    assert seen in sleepers()
+    assert walled_off not in sleepers()
+    told = Browser(dungeon.anna).html + str(Bot(dungeon.anna).get("feed"))
+    assert "also reaches" in Browser(dungeon.gm).html
+    assert not [each for each in ("also reaches", *(str(each.uid) for each in lurkers)) if each in told]
+    assert [len(each.lines) for each in feed_for(evening.seen_by(dungeon.anna)).cards[:1]] == [1]
+    gm_overrides.undo(dungeon.gm, entry.pk)
+    assert sleepers() == []

@@ -181,6 +181,18 @@ def test_a_torch_lights_18_metres_for_an_hour(dungeon):
     assert dungeon.in_sight() == []
 
 
+def test_without_a_torch_a_lantern_burns_its_oil_and_then_a_candle_is_left(dungeon):
+    in_the_dark(dungeon)
+    dungeon.tyra.items.filter(key="torch").update(key="lamp_oil")
+    assert "has no torch" in refusal(torches.light_torch, dungeon.anna, dungeon.tyra.uid)
+    for key in "lantern", "candle":
+        dungeon.tyra.items.create(table="items", key=key, quantity=1)
+    assert torches.light_torch(dungeon.anna, dungeon.tyra.uid).text.en == "Tyra lights a lantern"
+    assert dungeon.in_sight() == ["Troll 1"]
+    assert torches.light_torch(dungeon.anna, dungeon.tyra.uid).text.en == "Tyra lights a candle"
+    assert dungeon.in_sight() == []
+
+
 def test_ljus_lights_the_map_and_morker_darkens_it(dungeon):
     in_the_dark(dungeon)
     mage = dungeon.evening.mage("light")
@@ -230,7 +242,7 @@ def test_a_successful_search_nearby_offers_the_secret_door(dungeon, face, key, a
 def test_the_party_is_taken_to_another_map_and_finds_the_first_as_it_left_it(dungeon):
     other = library.add_map(dungeon.gm, read_map(files.saved(files.one_page())))
     placing.bring_party(dungeon.gm, other.pk, metres(2.5, 1.5))
-    assert [each["name"] for each in Bot(dungeon.anna).get("maps")["items"]] == ["Gråmunkens håla"]
+    assert [each["id"] for each in Bot(dungeon.anna).get("maps")["items"]] == [other.pk]
     dungeon.change(shown=True)
     assert (dungeon.square_of(dungeon.tyra), dungeon.has_seen(6, 6)) == ((3.5, 3.5), True)
 

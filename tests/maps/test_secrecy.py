@@ -218,3 +218,25 @@ def test_on_any_evening_the_frames_give_a_fresh_page_and_come_only_with_a_new_re
         assert all(
             dungeon.has_seen(each["x"] / 1.5, each["y"] / 1.5) for each in pieces if each["name"] != "Tyra"
         ), json.dumps(pieces)
+
+
+def test_a_maps_name_is_the_gms_until_it_is_left_open_to_the_players(evening):
+    dungeon = Dungeon(evening)
+
+    def knows_the_name():
+        pages = Browser(evening.anna).html, Browser(evening.gm, "table:display").html
+        index = client_of(evening.anna).get(reverse("maps:index", args=[evening.anna.campaign_id])).text
+        return ["Grottan" in each for each in (*pages, index, str(Bot(evening.anna).get("maps")))]
+
+    assert knows_the_name() == [False] * 4
+    dungeon.change(in_atlas=True)
+    assert knows_the_name() == [True] * 4
+
+
+def test_a_hero_that_the_gm_drops_in_the_rock_lands_on_the_nearest_floor(evening):
+    rooms = [{"x": 0, "y": 0, "w": 3, "h": 3}, {"x": 9, "y": 0, "w": 3, "h": 3}]
+    dungeon = Dungeon(evening, {"rects": rooms}, at=(4.5, 1.5))
+    assert dungeon.square_of(dungeon.tyra) == pytest.approx((2.5, 1.5), abs=0.02)
+    placing.bring_party(evening.gm, dungeon.id, metres(7.5, 0.5))
+    assert dungeon.square_of(dungeon.tyra) in [(9.5, 0.5), (9.5, 1.5), (10.5, 0.5)]
+    assert not dungeon.has_seen(6, 1.5)

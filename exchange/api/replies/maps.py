@@ -80,6 +80,7 @@ class Map(Shown):
         creatures = TableAccess(member).state.creatures(each.creature_id for each in pieces)
         lights = known.state.scene.layout.lights if is_gm else ()
         worked_out = {
+            "name": row.name_for(gm=is_gm),
             "walls": known.walls,
             "doors": [
                 dict(door) | {"open": is_open} | ({} if is_gm else {"locked": None, "found": None})

@@ -8,6 +8,7 @@ import { distance, fitting, glideTo, map, view } from "./view.js";
 const LEAST_PX_A_SQUARE = 22;
 let cast;
 const form = () => document.getElementById(cast.formId);
+const submitter = () => form()?.querySelector(cast.submits ?? "button.primary");
 const offers = (uid) => form()?.querySelector(`[name=target_ids][value="${uid}"]`);
 
 function pick(uids, remark) {
@@ -18,10 +19,10 @@ function pick(uids, remark) {
 
 export function beginCast(button) {
   const { onMap, name, metres, isArea, submits } = button.dataset, caster = pieceOf(onMap), at = placeOf(caster), reach = Number(metres ?? 0);
-  const { key, variant } = metres ? button.form.elements : {};
-  cast = { uid: onMap, name, at, reach, submits, isArea: isArea !== undefined, formId: button.form.getAttribute("id"), effect: { key: key?.value ?? "", variant: variant?.value ?? "" } };
+  const verb = submits ? "" : `${words("cast")} `, { key, variant } = metres ? button.form.elements : {};
+  cast = { uid: onMap, name: verb + name, at, reach, submits, isArea: isArea !== undefined, formId: button.form.getAttribute("id"), effect: { key: key?.value ?? "", variant: variant?.value ?? "" } };
   takeUp("cast", { row: "cast", hint: words(cast.isArea ? "aiming" : "choosing") });
-  Object.assign(chosen, { confirm: name });
+  Object.assign(chosen, { confirm: cast.name });
   showTools();
   if (!reach) return;
   draw("reach", `M${at[0] - reach} ${at[1]}a${reach} ${reach} 0 1 0 ${2 * reach} 0a${reach} ${reach} 0 1 0 ${-2 * reach} 0`);
@@ -29,16 +30,25 @@ export function beginCast(button) {
   if (scale * map.grid[0] >= LEAST_PX_A_SQUARE) glideTo(at, scale);
 }
 
+// So that it also reaches those out of sight. It is forgotten once the form is used by hand.
+function tellSpot(into) {
+  const fields = ["x", "y"].map((name, axis) => Object.assign(document.createElement("input"), { type: "hidden", name, value: cast.spot[axis] }));
+  into.append(...fields);
+  for (const type of ["pointerdown", "keydown"]) into.addEventListener(type, () => fields.forEach((each) => each.remove()), { once: true });
+}
+
 export function confirmCast() {
   const boxes = [...(form()?.querySelectorAll("input[name=target_ids]") ?? [])];
   const single = !cast.isArea && form()?.querySelector(`button[value="${chosen.caught[0]}"]`);
   for (const box of boxes) box.checked = !single && chosen.caught.includes(box.value);
-  (single || form()?.querySelector(cast.submits ?? "button.primary"))?.click();
+  if (cast.spot && !cast.submits && form()) tellSpot(form());
+  (single || submitter())?.click();
   takeUp("move");
 }
 
 function aim(at) {
   ask(`pieces/${cast.uid}/area`, { x: at[0], y: at[1], ...cast.effect }, ({ path, caught, words: refusal }) => {
+    cast.spot = at;
     draw("area", path);
     label(at, refusal, true);
     caught ? pick(caught.filter(offers)) : (Object.assign(chosen, { caught: null, confirm: cast.name }), showTools());

@@ -7,10 +7,11 @@ import { pieceOf, ping, placeAll, placeOf, squaresOf } from "./pieces.js";
 import { post, tell } from "./server.js";
 import { chosen, showTools, switches, takeUp, takeUpFrom, tool } from "./toolbar.js";
 import { inUse } from "./tools.js";
-import { all, apply, boxAround, events, find, fitting, glideTo, isShown, look, map, view, zoom } from "./view.js";
+import { all, apply, boxAround, distance, events, find, fitting, glideTo, isShown, look, map, view, zoom } from "./view.js";
 
 const TILES_AFTER_MS = 80;
 const EDGE_PX = 30;
+const TOOLS_PX = 100;
 const isTv = Boolean(document.querySelector(".display"));
 const sizes = new ResizeObserver(measure);
 let hasLooked, hadParty, followed, sightFollowed, tilesDue;
@@ -21,12 +22,15 @@ const party = () => all(".piece:not(.monster)");
 function bestView() {
   const [side] = map.grid, own = find(".piece[data-in-hand]"), acting = all(".piece:has(.acting)");
   const pieces = all(".piece:not(.lurking, .down)"), hasFoes = pieces.some((each) => each.matches(".monster"));
-  if (!map.isShown || !pieces.length) return fitting(ground.extent, find("[data-empty]") ? 28 : 0, 56);
+  if (!map.isShown || !pieces.length) return fitting(ground.extent, find("[data-empty]") ? 28 : 0, 56, isTv ? 0 : TOOLS_PX);
   const [least, most] = isTv ? [view.height / 18, view.height / 9] : [hasFoes ? 26 : 32, 52];
   const around = pieces.map(placeOf), corners = isTv && ground.sight ? [ground.sight.slice(0, 2), ground.sight.slice(2)] : [];
-  const fits = [boxAround([...around, ...corners], side), boxAround(around, (hasFoes ? 2 : 4) * side)].map((box) => [fitting(box, 0, most), box]);
-  const [fit] = fits.slice(corners.length ? 0 : 1).find(([[, scale]]) => scale * side >= least) ?? [];
-  return fit ?? [placeOf((isTv || map.isGm ? acting[0] : own) ?? party()[0] ?? pieces[0]), least / side];
+  const first = placeOf((isTv || map.isGm ? acting[0] : own) ?? party()[0] ?? pieces[0]);
+  // If there is no room for all, then for the foes, or for the nearest of them.
+  const foes = pieces.filter((each) => each.matches(".monster")).map(placeOf).sort((a, b) => distance(a, first) - distance(b, first));
+  const fewer = foes.map((_each, gone) => boxAround([first, ...foes.slice(0, foes.length - gone)], side));
+  const boxes = [boxAround([...around, ...corners], side), boxAround(around, (hasFoes ? 2 : 4) * side), ...fewer].slice(corners.length ? 0 : 1);
+  return boxes.map((box) => fitting(box, 0, most)).find(([, scale]) => scale * side >= least) ?? [first, least / side];
 }
 
 function measure() {

@@ -66,9 +66,10 @@ export function glideTo(at, scale = view.scale) {
 }
 
 // The middle and the scale that show a box, with a square of no fewer and no more pixels than these.
-export function fitting([left, top, right, bottom], leastPx, mostPx) {
-  const scale = Math.min(view.width / (right - left), view.height / (bottom - top));
-  return [[(left + right) / 2, (top + bottom) / 2], clamp(leastPx / map.grid[0], scale, mostPx / map.grid[0])];
+export function fitting([left, top, right, bottom], leastPx, mostPx, coveredAbovePx = 0) {
+  const whole = Math.min(view.width / (right - left), (view.height - coveredAbovePx) / (bottom - top));
+  const scale = clamp(leastPx / map.grid[0], whole, mostPx / map.grid[0]);
+  return [[(left + right) / 2, (top + bottom - coveredAbovePx / scale) / 2], scale];
 }
 
 // The point stays where it is in the window.
