@@ -29,8 +29,8 @@ def test_the_first_to_be_seen_is_number_one_however_many_lurk(evening):
     join(evening, third, 3, hidden=False)
     assert in_sight(evening) == ["Troll 1"]
 
-    assert evening.now(second).name == "Troll 3"
-    blow = evening.attack(second, tyra, 2)
+    assert evening.now(first).name == "Troll 3"
+    blow = evening.attack(first, tyra, 2)
     assert in_sight(evening) == ["Troll 1", "Troll 2"]
     told = evening.gm.campaign.log.unfiltered().filter(secret=False).values_list("text_en", flat=True)
     assert "Troll 2 appears" in told
