@@ -8,6 +8,7 @@ from rules.character.build import Choice
 from rules.character.choices import MIGHTY_FEAT_FACTOR
 from rules.dice import D20
 from rules.gear import money
+from rules.gear.things import enchanted_price
 from rules.magic import casts, learning, turning
 from rules.magic.figures import number_text
 from rules.monsters import d20
@@ -39,6 +40,8 @@ def values() -> dict[str, object]:
     wounded = vitals.Vitals(maximum_life=99, life=1)
     coins = (Text.same(f"{money.PLATINUM.worth // c.worth} {{c}}").format(c=c.short) for c in money.COINS)
     return {
+        "enchanted_weapon": money.written(enchanted_price("weapons", 0, 1)),
+        "enchanted_armour": money.written(enchanted_price("armour", 0, 1)),
         "attributes": Text.join(terms.ATTRIBUTES.values()),
         "attribute_limit": terms.ATTRIBUTE_LIMIT,
         "attribute_sum": signed(defaults.attribute_sum),

@@ -21,3 +21,5 @@ class Options(BaseModel):
     open_sheets: bool = True
     real_dice: bool = True
     fate_needs_nod: bool = False
+    count_arrows: bool = False
+    wayward_magic: bool = False

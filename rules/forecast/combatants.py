@@ -127,6 +127,13 @@ class CombatantState:
             for each in self.fighter.effects
         ]
 
+    def carry_on_from(self, earlier: "CombatantState") -> None:
+        self.health, self.effect_points = earlier.health, earlier.effect_points
+
+    def wake_to_a_new_day(self) -> None:
+        self.apply(Kind.NEW_DAY)
+        self.effect_points = _most_points(self.fighter.sheet)
+
     def under(self, effects: tuple[EffectState, ...]) -> Guise:
         if not (guise := self._guises.get((self._drains, effects))):
             self._seeded.spend(_STEPS_TO_WORK_OUT)

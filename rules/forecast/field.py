@@ -21,7 +21,7 @@ class _SilentStage(Stage):
     def tell(self, text: Text, who: Who | None = None, **values: object) -> None:
         """Nobody reads a forecast's news."""
 
-    def harm(self, step: str, who: Who, amount: int, position: int = 0) -> None:
+    def harm(self, step: str, who: Who, amount: int, position: int = 0, untold: int = 0) -> None:
         if amount:
             self.outcomes[step] = VitalChange(who, Event(Kind.DAMAGE, amount), position)
 

@@ -81,15 +81,17 @@ class SimulatedFight:
         self._flanked: set[CombatantState] = set()
         """Those whose backs are turned to the next who flanks them in this round."""
 
-    def play(self) -> tuple[FightResult, int]:
-        """How it ended, and in which round."""
+    def play(self, party: Sequence[CombatantState] = ()) -> tuple[FightResult, int]:
+        """How it ended, and in which round. The characters have the wounds and EP of `party`, if given."""
         self._field.reset()
+        for state, before in zip(self.party, party, strict=False):
+            state.carry_on_from(before)
         self._party.quarry = self._foes.quarry = None
         self._muster()
         rounds = self._fight(sorted(self._bands, key=self._initiative))
         if self._foes.standing:
             self._field.leave_to_their_fate(self.party)
-        self._give_first_aid()
+        give_first_aid(self.party, self._seeded)
         if not self._party.standing:
             return FightResult.LOST, rounds
         return FightResult.UNDECIDED if self._foes.standing else FightResult.WON, rounds
@@ -294,14 +296,15 @@ class SimulatedFight:
             self._party.muster()
             self._foes.muster()
 
-    def _give_first_aid(self) -> None:
-        """Each character still standing makes one try a minute, the best healer first, on the worst off."""
-        while dying := [state for state in self.party if state.health.vitals.is_dying]:
-            self._seeded.spend(_STEPS_A_TURN * len(self.party))
-            skills = (state.guise.fighter.tests.get("action.heal") for state in self._party.standing)
-            dying.sort(key=lambda state: -state.health.life)
-            for modifier in sorted((each.total if each else 0 for each in skills), reverse=True):
-                if dying and succeeds(self._seeded.roll(), modifier, BASE_DC):
-                    dying.pop().apply(Kind.STABILISE)
-            for state in dying:
-                state.apply(Kind.MINUTES, 1)
+
+def give_first_aid(party: Sequence[CombatantState], seeded: SeededDice) -> None:
+    """Each character still standing makes one try a minute, the best healer first, on the worst off."""
+    while dying := [state for state in party if state.health.vitals.is_dying]:
+        seeded.spend(_STEPS_A_TURN * len(party))
+        skills = (state.guise.fighter.tests.get("action.heal") for state in party if state.stands)
+        dying.sort(key=lambda state: -state.health.life)
+        for modifier in sorted((each.total if each else 0 for each in skills), reverse=True):
+            if dying and succeeds(seeded.roll(), modifier, BASE_DC):
+                dying.pop().apply(Kind.STABILISE)
+        for state in dying:
+            state.apply(Kind.MINUTES, 1)

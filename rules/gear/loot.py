@@ -1,11 +1,15 @@
 """Sharing out what the party found."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from types import MappingProxyType
 from typing import NamedTuple
 
 from rules.character_file.shape import MAX_COUNT, MAX_LABEL, MAX_NOTE
+from rules.gear import money
 from rules.gear.shopping import SHELVES
+from rules.monsters.block import MAX_NAME
 from rules.tables.book import Rulebook
 from rules.text import Refused, Text
 
@@ -17,6 +21,17 @@ _COUNTED = (
     re.compile(r"(?P<name>.+?),? \(?[x×] ?(?P<count>[0-9]{1,9})\)?", re.IGNORECASE),
 )
 _BARE_COUNT = re.compile(r"(?P<count>[0-9]{1,9}) (?P<name>.+)")
+_PLUS = r"[+−–-] ?[0-9]{1,2}"
+_ENCHANTED = (
+    re.compile(rf"(?P<name>.+?),? ?\(?(?P<plus>{_PLUS})\)?"),
+    re.compile(rf"(?P<plus>{_PLUS})[ -](?P<name>.+)"),
+)
+WORTH = r"(?i:värd[at]?|värt|värde|worth|à)"
+_VALUABLE = (
+    re.compile(rf"(?P<name>.+?),? \(?{WORTH} (?P<worth>[0-9][^()]*?)\)?"),
+    re.compile(r"(?P<name>.+?) \((?P<worth>[0-9][0-9 .,]* ?[pgsck]p)\)"),
+)
+_NO_THINGS: Mapping[str, str] = MappingProxyType({})
 
 
 class Split(NamedTuple):
@@ -30,33 +45,48 @@ def split(copper: int, sharers: int) -> Split:
 
 
 class Find(NamedTuple):
-    """One of the book's goods has a `key`, anything else a `name`."""
+    """One of the book's goods has a `key`, one of the library a `thing`, and anything else a `name`."""
 
     quantity: int
     table: str
     key: str
     name: str
     note: str
+    enchantment: int = 0
+    worth: int = 0
+    """In copper, of a valuable."""
+    thing: str = ""
 
 
-def read_finds(text: str, book: Rulebook) -> list[Find]:
-    """One on each line, such as `3 x Torch` or `Rusty key: from the well`. Raises `Refused`."""
-    lines = [line for line in (" ".join(line.split()) for line in text.splitlines()) if line]
-    if len(lines) > MAX_FINDS:
+def read_finds(text: str, book: Rulebook, things: Mapping[str, str] = _NO_THINGS) -> list[Find]:
+    """One on each line, such as `3 x Torch`, `Dagger +1` or `Rusty key: from the well`. Raises `Refused`.
+
+    `things` are the library's, by their true names in lower case.
+    """
+    wares = dict(wares_of(book))
+    return [find_in(line, wares, things) for line in lines_of(text)]
+
+
+def lines_of(text: str) -> list[str]:
+    lines = [_BULLET.sub("", line) for line in (" ".join(line.split()) for line in text.splitlines()) if line]
+    check_count(len(lines))
+    return lines
+
+
+def check_count(count: int) -> None:
+    if count > MAX_FINDS:
         reason = Text("List at most {limit} things at a time.", "Skriv högst {limit} saker åt gången.")
         raise Refused(reason.format(limit=MAX_FINDS))
-    wares = dict(_wares(book))
-    return [_find(_BULLET.sub("", line), wares) for line in lines]
 
 
-def _wares(book: Rulebook) -> Iterator[tuple[str, tuple[str, str]]]:
+def wares_of(book: Rulebook) -> Iterator[tuple[str, tuple[str, str]]]:
     for table in SHELVES:
         for goods in book.goods(table).values():
             if not goods.retired:
                 yield from ((name.casefold(), (table, goods.key)) for name in (goods.name.en, goods.name.sv))
 
 
-def _find(line: str, wares: dict[str, tuple[str, str]]) -> Find:
+def find_in(line: str, wares: Mapping[str, tuple[str, str]], things: Mapping[str, str]) -> Find:
     name, _colon, note = (part.strip() for part in line.partition(": "))
     if len(name) > MAX_LABEL or len(note) > MAX_NOTE:
         reason = Text(
@@ -66,7 +96,7 @@ def _find(line: str, wares: dict[str, tuple[str, str]]) -> Find:
         raise Refused(reason.format(start=line[:30], name=MAX_LABEL, note=MAX_NOTE))
     counted = next(filter(None, (pattern.fullmatch(name) for pattern in _COUNTED)), None)
     # In "10 metres of chain" the number is no count.
-    if not counted and (bare := _BARE_COUNT.fullmatch(name)) and bare["name"].casefold() in wares:
+    if not counted and (bare := _BARE_COUNT.fullmatch(name)) and _known(bare["name"], wares, things):
         counted = bare
     quantity, name = (int(counted["count"]), counted["name"]) if counted else (1, name)
     if not 1 <= quantity <= MAX_COUNT:
@@ -74,5 +104,23 @@ def _find(line: str, wares: dict[str, tuple[str, str]]) -> Find:
             "{name}: there can be from 1 to {limit}.", "{name}: antalet ska vara från 1 till {limit}."
         )
         raise Refused(reason.format(name=name, limit=MAX_COUNT))
-    table, key = wares.get(name.casefold(), ("items", ""))
-    return Find(quantity, table, key, "" if key else name, note)
+    return (_known(name, wares, things) or Find(1, "items", "", name, ""))._replace(
+        quantity=quantity, note=note
+    )
+
+
+def _known(name: str, wares: Mapping[str, tuple[str, str]], things: Mapping[str, str]) -> Find | None:
+    if ware := wares.get(name.casefold()):
+        return Find(1, *ware, "", "")
+    if thing := things.get(name.casefold()):
+        return Find(1, "items", "", "", "", thing=thing)
+    for found in filter(None, (pattern.fullmatch(name) for pattern in _ENCHANTED)):
+        table, key = wares.get(found["name"].casefold(), ("items", ""))
+        if table != "items":
+            return Find(
+                1, table, key, "", "", enchantment=int(re.sub("[−–]", "-", found["plus"]).replace(" ", ""))
+            )
+    if priced := next(filter(None, (pattern.fullmatch(name) for pattern in _VALUABLE)), None):
+        with suppress(Refused):
+            return Find(1, "items", "", priced["name"][:MAX_NAME], "", worth=money.parse(priced["worth"]))
+    return None

@@ -124,7 +124,7 @@ def parse(text: str) -> int:
             "Vilket mynt är {number}? Lägg till pp, gp, sp eller kp.",
         )
         raise Refused(reason.format(number=bare))
-    copper = sum(_number(number) * (_coin(coin) if coin else GOLD).worth for number, coin in terms)
+    copper = sum(_number(number) * (coin_called(coin) if coin else GOLD).worth for number, coin in terms)
     if copper.denominator != 1:
         reason = Text("“{text}” is finer than a copper piece.", "”{text}” går inte jämnt upp i kopparpengar.")
         raise Refused(reason.format(text=text.strip()))
@@ -165,9 +165,9 @@ def _number(text: str) -> Fraction:
     return Fraction(f"0{re.sub('[ .,]', '', match['whole'])}.{match['fraction'] or 0}")
 
 
-def _coin(word: str) -> Coin:
+def coin_called(word: str) -> Coin:
     for coin in COINS:
-        if re.fullmatch(f"(?:{coin.spellings})(?: ?{_PIECES})?", word):
+        if re.fullmatch(f"(?:{coin.spellings})(?: ?{_PIECES})?", word.lower()):
             return coin
     reason = Text(
         "There is no coin “{word}”. Use pp, gp, sp or cp.",

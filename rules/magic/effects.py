@@ -115,6 +115,8 @@ class Figures(Row):
     """What was laid against a DC only gets a new save, with this bonus."""
     dispels: bool = False
     """It ends any magic, by a test of caster level."""
+    identifies: bool = False
+    """The party learns what its magic things are."""
     cancels: tuple[NumberKey, ...] = Field((), max_length=100)
     """A target that has one of these loses it, and gains nothing."""
     judged: Text = NO_TEXT

@@ -30,7 +30,7 @@ _PLAYED_FEATS = [
 def has_workings(way: Figures) -> bool:
     """Something follows from it at the table, besides a name among the conditions."""
     counts_itself = any(each.when != "judged" for each in way.bonuses) or (way.count and way.counts)
-    ends = way.ends or way.dispels or way.cancels or way.stops
+    ends = way.ends or way.dispels or way.cancels or way.stops or way.identifies
     return bool(way.damage or way.healing or way.helpless or way.does.acts or counts_itself or ends)
 
 

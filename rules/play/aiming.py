@@ -1,13 +1,14 @@
 """Working out the numbers of a casting: whom it takes hold of, what it ends and what it leaves."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import cycle, islice
 
 from rules.character.vitals import NOTHING_TO_HEAL
 from rules.dice import MAX_DICE
 from rules.magic.casts import Cast
-from rules.magic.effects import Figures, Power
+from rules.magic.effects import Figures, Power, Variant
 from rules.magic.judging import left_to_the_gm
 from rules.magic.uses import Use
 from rules.magic.workings import Whom
@@ -39,6 +40,20 @@ def casting(
     if use.penetration and (boost := caster.lasting(PENETRATION)) and cast.manner.boost != PENETRATION:
         use = replace(use, penetration=use.penetration.plus(Part(boost.name, boost.amount)))
     return using(use, caster, chosen, in_fight=in_fight, only=only)
+
+
+def wayward(script: Casting, cast: Cast, caster: Fighter, chosen: Sequence[Fighter]) -> Casting:
+    """Backwards, a spell is its own reverse. One that has none strikes its caster, or else does nothing."""
+    ways, variant = cast.effect.ways, cast.manner.variant
+    reverse = next((key for key, way in ways.items() if isinstance(way, Variant) and way.is_reverse), None)
+    backwards = None
+    with suppress(Refused):
+        if reverse is not None:
+            manner = replace(cast.manner, variant="" if variant == reverse else reverse)
+            backwards = casting(replace(cast, manner=manner), caster, chosen)
+        elif cast.way.is_hostile and not (cast.way.strikes or cast.way.does.charmed):
+            backwards = replace(casting(cast, caster, [caster]), kept_up=None)
+    return replace(script, is_wayward=True, backwards=backwards)
 
 
 def using(

@@ -179,6 +179,7 @@ def blow(attacker: Fighter, strike: Strike, target: Fighter, tactics: Tactics, o
         exposure=target.exposure((*strike.tags, *["silver"] * tactics.silver)),
         images=tuple(target.end_of(each) for each in target.effects if each.is_image),
         meets_guard=side_of(strike, tactics) == "normal" and bool(target.lasting(SHIELD_GUARD)),
+        side="normal" if (side := side_of(strike, tactics)) == "behind" and target.is_alert else side,
     )
 
 

@@ -4,18 +4,24 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from rules.character.vitals import Event, Kind
-from rules.dice import parse
+from rules.dice import D20, parse
 from rules.magic.casts import amount_of
 from rules.numbers import Number
+from rules.play.checks import FUMBLE
 from rules.play.effect_states import EffectState
 from rules.play.questions import Question, Who, a_test
 from rules.play.stage import AddEffect, Stage, VitalChange
 from rules.play.struggles import Struggle
 from rules.play.wounding import PLAIN, Exposure, Loss
+from rules.random_tables import included_tables
 from rules.tables.entries import DiceNotation
 from rules.text import Text
 
 MOST_IMAGES = 20
+WAYWARD = "wayward"
+MISHAP = "mishap"
+_TURNED = "~"
+"""It ends the steps of a spell that runs backwards."""
 _NO_HOLD = Text("It has no hold on {name}", "Det biter inte på {name}")
 
 
@@ -65,9 +71,34 @@ class Casting:
     """It takes hold of those who succeed at their roll."""
     kept_up: EffectState | None = None
     """On a caster who must concentrate."""
+    is_wayward: bool = False
+    backwards: "Casting | None" = None
+    """What a wayward spell does if it runs backwards."""
     kind: Literal["casting"] = "casting"
 
     def run(self, stage: Stage) -> None:
+        mishap = self._mishap(stage) if self.is_wayward else ""
+        if mishap == "backwards" and self.backwards:
+            self.backwards._take_its_course(backstage := Stage(lambda each: stage.ask(_turned(each))))
+            stage.outcomes |= {step + _TURNED: each for step, each in backstage.outcomes.items()}
+            stage.news += backstage.news
+        elif not mishap:
+            self._take_its_course(stage)
+
+    def _mishap(self, stage: Stage) -> str:
+        """What it does to the spell. While a die waits, nothing comes of it."""
+        table = included_tables()["mishaps"]
+        label = Text("Wayward magic", "Nyckfull magi")
+        control = stage.ask(Question("wayward", WAYWARD, label, D20, self.caster, dc=FUMBLE + 1))
+        if control and control.success:
+            return ""
+        rolled = control and stage.ask(Question(MISHAP, WAYWARD, table.name, table.dice, self.caster))
+        if not rolled:
+            return "fails"
+        stage.tell((entry := table.entry_at(rolled.total)).text)
+        return entry.does
+
+    def _take_its_course(self, stage: Stage) -> None:
         count = None
         for each in self.yields:
             if each.what == "count" or not self.targets:
@@ -171,3 +202,7 @@ class Casting:
         if not result:
             return None
         return amount_of(result.total, what.at_most, empowered=what.empowered, halved=halved)
+
+
+def _turned(question: Question) -> Question:
+    return replace(question, step=question.step + _TURNED)

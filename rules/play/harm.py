@@ -61,6 +61,7 @@ class Blow:
     images: tuple[End, ...] = ()
     meets_guard: bool = False
     """It uses up the target's untrained shield."""
+    side: str = "normal"
 
     def run(self, stage: Stage, place: int) -> None:
         question = a_test(f"{place}/attack", "attack", self.attacker, self.bonus, self.defence)
@@ -70,6 +71,7 @@ class Blow:
                 affects=(self.target,),
                 dc_secret=self.target.is_monster,
                 perfect_from=self.perfect_from,
+                against=f"defence.{self.side}",
             )
         )
         if (
@@ -84,7 +86,8 @@ class Blow:
             if not damage:
                 return
             amount = max(LEAST_DAMAGE, damage.total)
-            if not self.exposure.wound(stage, str(place), self.target, amount, place, self.attacker):
+            hidden = max(LEAST_DAMAGE, damage.total + damage.hidden) - amount
+            if not self.exposure.wound(stage, str(place), self.target, amount, place, self.attacker, hidden):
                 return
         self._riders(stage, place, attack)
 
@@ -115,8 +118,16 @@ class Blow:
         dice = parse(self.damage or "0")
         if attack.perfect and self.perfect_doubles:
             dice += Dice(dice.groups)
+        key = self.bonus.key.replace("attack", "damage")
         return Question(
-            f"{place}/damage", "damage", DAMAGE, dice, self.attacker, self.damage_parts, (self.target,)
+            f"{place}/damage",
+            "damage",
+            DAMAGE,
+            dice,
+            self.attacker,
+            self.damage_parts,
+            (self.target,),
+            key=key,
         )
 
     def _riders(self, stage: Stage, place: int, attack: Result) -> None:
@@ -201,7 +212,7 @@ def death_save(who: Who, fortitude: Number, life: int) -> Question:
     """Its last part is always the life left."""
     parts = (*fortitude.parts, Part(NUMBERS["life"], life))
     label = Text("Save against death", "Tålighetsslag")
-    return Question("", "death_save", label, D20, who, parts, dc=BASE_DC, is_test=True)
+    return Question("", "death_save", label, D20, who, parts, dc=BASE_DC, is_test=True, key=fortitude.key)
 
 
 def area_damage(rolled: int, saved: bool, half_on_save: bool) -> int:

@@ -36,13 +36,25 @@ class Question:
     """A 1 fumbles, a 20 is perfect, and a hero point can boost it."""
     perfect_from: int = PERFECT
     gm_only: bool = False
+    key: str = ""
+    against: str = ""
+    """The keys of the roller's number and of the defence that it meets, for what is hidden in them."""
 
 
 def a_test(
     step: str, purpose: str, roller: Who, number: Number, dc: int | None, *, secret: bool = False
 ) -> Question:
     return Question(
-        step, purpose, number.label, D20, roller, number.parts, dc=dc, dc_secret=secret, is_test=True
+        step,
+        purpose,
+        number.label,
+        D20,
+        roller,
+        number.parts,
+        dc=dc,
+        dc_secret=secret,
+        is_test=True,
+        key=number.key,
     )
 
 
@@ -52,6 +64,8 @@ class Result:
     success: bool | None = None
     fumble: bool = False
     perfect: bool = False
+    hidden: int = 0
+    """What unidentified things add. It counts in the outcome, but not in the `total`."""
 
 
 def judge(
@@ -62,13 +76,14 @@ def judge(
     *,
     is_test: bool = False,
     perfect_from: int = PERFECT,
+    hidden: int = 0,
 ) -> Result:
     total = dice.total(faces) + modifier
     if not is_test:
-        return Result(total, None if dc is None else total >= dc)
+        return Result(total, None if dc is None else total + hidden >= dc, hidden=hidden)
     face = faces[0]
-    success = None if dc is None else succeeds(face, modifier, dc)
-    return Result(total, success, face == FUMBLE, face >= perfect_from and success is not False)
+    success = None if dc is None else succeeds(face, modifier + hidden, dc)
+    return Result(total, success, face == FUMBLE, face >= perfect_from and success is not False, hidden)
 
 
 def overruled(result: Result, dc: int | None, total: int | None, success: bool | None) -> Result:

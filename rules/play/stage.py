@@ -66,10 +66,11 @@ class Stage:
         if text.format(name=who.name) not in self.news:
             self.tell(text, who)
 
-    def harm(self, step: str, who: Who, amount: int, position: int = 0) -> None:
+    def harm(self, step: str, who: Who, amount: int, position: int = 0, untold: int = 0) -> None:
         if amount:
             self.outcomes[step] = VitalChange(who, Event(Kind.DAMAGE, amount), position)
             place, before = self._harmed.get(who, (len(self.news), 0))
+            amount -= untold
             self._harmed[who] = place, before + amount
             self.news[place : place + 1] = [_HARMED.format(name=who.name, amount=before + amount)]
         else:

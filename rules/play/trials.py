@@ -62,12 +62,14 @@ class Initiative:
     def run(self, stage: Stage) -> None:
         for each in self.tries:
             number = each.number
-            stage.ask(Question(each.who.uid, "initiative", number.label, D20, each.who, number.parts))
+            question = Question(each.who.uid, "initiative", number.label, D20, each.who, number.parts)
+            stage.ask(replace(question, key=number.key))
 
 
 def beats(one: Result, other: Result) -> bool:
     """In an opposed test. A lone natural 20 wins and a lone 1 loses, whatever the totals."""
-    return (one.perfect - one.fumble, one.total) > (other.perfect - other.fumble, other.total)
+    first, second = ((each.perfect - each.fumble, each.total + each.hidden) for each in (one, other))
+    return first > second
 
 
 @dataclass(frozen=True)

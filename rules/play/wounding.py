@@ -62,12 +62,19 @@ class Exposure:
     losses: tuple[Loss, ...] = ()
 
     def wound(
-        self, stage: Stage, prefix: str, who: Who, amount: int, position: int = 0, by: Who | None = None
+        self,
+        stage: Stage,
+        prefix: str,
+        who: Who,
+        amount: int,
+        position: int = 0,
+        by: Who | None = None,
+        hidden: int = 0,
     ) -> int:
-        """Gives what it took."""
-        rolled, amount = amount, taken(amount, self.share)
-        stage.harm(f"{prefix}/wound", who, amount, position)
-        if amount != rolled and (why := _SHARES.get(self.share)):
+        """Gives what it took. The `hidden` part of the damage is not told."""
+        rolled, told, amount = amount, taken(amount, self.share), taken(amount + hidden, self.share)
+        stage.harm(f"{prefix}/wound", who, amount, position, untold=amount - told)
+        if told != rolled and (why := _SHARES.get(self.share)):
             stage.tell_once(why, who)
         self.jolt(stage, prefix, who, amount, by)
         return amount
