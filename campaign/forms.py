@@ -45,6 +45,10 @@ class CampaignForm(Form):
     fate_needs_nod = forms.BooleanField(
         label=_("A re-roll that affects another player needs the GM's nod"), required=False
     )
+    count_arrows = forms.BooleanField(label=_("Each shot uses up an arrow or a bolt"), required=False)
+    wayward_magic = forms.BooleanField(
+        label=_("Wayward magic: one spell in twenty goes wrong"), required=False
+    )
 
     @property
     def options(self) -> Options:

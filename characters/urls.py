@@ -3,6 +3,7 @@ from characters.advancement import point_views
 from characters.advancement import views as improvements
 from characters.creation import views as creation
 from characters.files import views as files
+from characters.gear import thing_views
 from characters.gear import views as gear
 from characters.losses import views as losses
 from characters.magic import views as magic
@@ -19,6 +20,7 @@ urlpatterns = [
         point_views,
         vitals,
         gear,
+        thing_views,
         magic,
         losses,
         adjustments,

@@ -30,7 +30,7 @@ from rules.play.fighters import is_test, routine_key
 from rules.terms import DEFENCES
 from rules.text import signed, unsigned
 from table.actions.fields import AUDIENCES
-from table.regions.telling import tell, worth_rerolling
+from table.regions.telling import table_offered, tell, worth_rerolling
 
 
 class _Environment(Environment):
@@ -64,6 +64,7 @@ def environment(**options: Any) -> Environment:
         return_field=rendering.RETURN_FIELD,
         is_offered=_is_offered,
         tell=tell,
+        table_offered=table_offered,
         worth_rerolling=worth_rerolling,
         morales=MORALES,
         left_to_the_gm_heading=judging.LEFT_TO_THE_GM,

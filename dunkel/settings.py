@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "maps",
     "sessions",
     "journal",
+    "adventures",
     "exchange",
     "django.contrib.admin.apps.SimpleAdminConfig",  # After accounts, whose templates replace some of its own.
 ]

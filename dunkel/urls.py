@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("table.urls")),
     path("", include("sessions.urls")),
     path("", include("journal.urls")),
+    path("", include("adventures.urls")),
     path("", include("home.urls")),
     path("", include("search.urls")),
     path("", include("house_rules.urls")),

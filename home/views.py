@@ -27,6 +27,7 @@ from home.actions import change_settings
 from home.log_rows import rows_of
 from home.party import card_for
 from home.undoing import undo_whole
+from journal.quests import quests_of
 from sessions.schedule.agenda import Agenda
 
 
@@ -55,6 +56,7 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
             [card.character for card in cards if card.character and card.character.owner_id == member.pk]
         ),
         "agenda": Agenda(member),
+        "quests": quests_of(member),
     }
     if member.is_gm:
         context["award_form"] = AwardForm(party=characters, hero_points=member.campaign.options.hero_points)

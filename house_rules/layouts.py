@@ -220,6 +220,8 @@ def _workings(old: Old, book: Rulebook) -> Layout:
         _("Its opposites"),
         [ticks("cancels", _("They cancel each other, like Bless and Curse"), old["cancels"], ways)],
     )
+    identifies = tick("identifies", _("It identifies the party's magic things"), old["identifies"])
+    yield Fold(_("What it reveals"), [identifies])
     yield Words("judged", old["judged"], _("Left to the GM (optional)"), long=True)
 
 

@@ -1,6 +1,7 @@
 """Who may read and change a page. A page that is not for you does not exist."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
@@ -103,6 +104,19 @@ def versions_shown_to(campaign_id: int, member_id: int, *, is_gm: bool) -> Query
 
 def pictures_of(member: Member, page: Page) -> QuerySet[Picture]:
     return all_pictures_of(member).filter(page=page)
+
+
+class ShownPicture(NamedTuple):
+    id: int
+    width: int
+    height: int
+    caption: str
+    gm_only: bool
+
+
+def pictures_in(viewer: Member, page_id: int) -> tuple[ShownPicture, ...]:
+    pictures = all_pictures_of(viewer).filter(page=page_id).values_list(*ShownPicture._fields)
+    return tuple(map(ShownPicture._make, pictures))
 
 
 def all_pictures_of(member: Member) -> QuerySet[Picture]:

@@ -10,6 +10,7 @@ from campaign.models import Member
 from journal.links import Directory
 from journal.models import MAX_TITLE, Audience, Kind, Page, Version
 from journal.sight import LinkVisibility
+from rules.text import Refused, Text
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,16 @@ class Sharing:
     audience: str = Audience.GM
     readers: frozenset[int] = frozenset()
     readers_may_edit: bool = False
+
+
+def as_title(typed: str) -> str:
+    if set(typed) & set("[]|"):
+        reason = Text(
+            "A title cannot have [, ] or |, since links are written with them.",
+            "En rubrik kan inte innehålla [, ] eller |, eftersom länkar skrivs med dem.",
+        )
+        raise Refused(reason)
+    return " ".join(typed.split())
 
 
 def _both_titles(clash: Clash) -> str:

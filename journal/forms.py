@@ -6,11 +6,12 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.edits import EditForm
 from campaign.models import Member, Role
+from characters.advancement.forms import MAX_AWARD
 from common import pictures
-from common.fields import FileContent, Form, LongText, refusal_as_error
+from common.fields import FileContent, Form, LongText, WholeNumber, refusal_as_error
 from common.markdown_size import check_growth
-from journal.drafts import Draft, Sharing
-from journal.models import MAX_CAPTION, MAX_TITLE, Audience, Kind, Page
+from journal.drafts import Draft, Sharing, as_title
+from journal.models import MAX_CAPTION, MAX_TITLE, Audience, Kind, Page, QuestState
 
 
 class _MemberForm(Form):
@@ -44,12 +45,8 @@ class _WritingForm(_TextsForm):
     kind = forms.ChoiceField(label=_("Kind of page"), choices=Kind.choices)
 
     def clean_title(self) -> str:
-        title = " ".join(self.cleaned_data["title"].split())
-        if set(title) & set("[]|"):
-            raise forms.ValidationError(
-                _("A title cannot have [, ] or |, since links are written with them.")
-            )
-        return title
+        with refusal_as_error():
+            return as_title(self.cleaned_data["title"])
 
     @property
     def draft(self) -> Draft:
@@ -105,3 +102,12 @@ class PictureForm(_MemberForm):
     caption = forms.CharField(label=_("Caption (optional)"), max_length=MAX_CAPTION, required=False)
     gm_only = forms.BooleanField(label=_("Only for the GM"), required=False)
     gm_fields = ("gm_only",)
+
+
+class QuestForm(Form):
+    state = forms.ChoiceField(choices=QuestState.choices, required=False, widget=forms.HiddenInput)
+    reward = WholeNumber(label=_("Reward, in FP to each"), min_value=0, max_value=MAX_AWARD, required=False)
+
+
+class TickForm(Form):
+    box = forms.RegexField(r"^(?:gm_)?text:[0-9a-f]{12}-[0-9]{1,5}:(?:on|off)\Z", widget=forms.HiddenInput)

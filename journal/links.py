@@ -1,7 +1,7 @@
 """What a [[name]] leads to. It is looked up among what the viewer may see, and nowhere else."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import urlencode
@@ -28,6 +28,8 @@ class LinkTarget:
     names: tuple[str, ...]
     route: str
     arguments: tuple[object, ...]
+    tap: str = ""
+    """What a GM's tap on it does: "start", "find", "roll", "show" or "go"."""
 
     @property
     def url(self) -> str:
@@ -48,6 +50,10 @@ class Destination:
     @property
     def url(self) -> str:
         return f"{self.target.url}#{anchor_of(self.heading)}" if self.heading else self.target.url
+
+
+for_gms: list[Callable[[Member], Iterable[LinkTarget]]] = []
+"""What the apps above let a GM link to. A target takes the place of a page with its key."""
 
 
 class Directory:
@@ -84,6 +90,9 @@ class Directory:
     def _has_seen(self, title: str, page: LinkTarget) -> bool:
         return fold_name(title) == fold_name(page.names[0]) or (fold_name(title), page.key) in self._former
 
+    def target(self, key: str) -> LinkTarget | None:
+        return self._by_key.get(key)
+
     def names_of(self, key: str) -> list[str]:
         return [name for name, target in self._by_name.items() if target.key == key]
 
@@ -94,7 +103,8 @@ class Directory:
 
     @cached_property
     def _by_key(self) -> dict[str, LinkTarget]:
-        return {target.key: target for target in (*self._pages(), *self._characters(), *self._monsters())}
+        above = (each for source in for_gms if self.viewer.is_gm for each in source(self.viewer))
+        return {each.key: each for each in (*self._pages(), *self._characters(), *above, *self._monsters())}
 
     @cached_property
     def _by_name(self) -> dict[str, LinkTarget]:

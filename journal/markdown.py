@@ -16,12 +16,27 @@ from campaign.hidden import LINK, Link, comments, without_comments
 from campaign.models import Member
 from common.markdown_size import bounded_parser
 from journal.addresses import anchor_of, readings_of
+from journal.controls import Controls
 from journal.links import Directory
+from journal.live_tokens import with_controls
 from journal.sight import LinkVisibility
 from rules.text import Refused
 
 _SCHEMES = {"http", "https", "mailto"}
-_ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | {f"h{level}": {"id"} for level in range(2, 7)}
+_ATTRIBUTES = (
+    nh3.ALLOWED_ATTRIBUTES
+    | {f"h{level}": {"id"} for level in range(2, 7)}
+    | {
+        "button": {"name", "value", "formaction", "role", "aria-checked", "aria-label"},
+        "img": {"src", "alt", "width", "height", "loading"},
+    }
+)
+_CLASSES = {
+    "a": {"wiki", "unwritten"},
+    "button": {"cue", "box", "beside", "test", "dice", "coins", "table", "start", "find", "roll"},
+    "p": {"rolling"},
+}
+_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|tiff?)$", re.IGNORECASE)
 _BAR_IN_LINK = "\ufdd0"  # Unicode keeps it for a program's own use.
 
 
@@ -32,11 +47,11 @@ def safe_markdown(text: str, viewer: Member | Directory, limit: int | None = Non
     return html_of(_beginning(without_comments(text), limit) if limit else text, sight)
 
 
-def html_of(text: str, sight: LinkVisibility) -> Markup:
+def html_of(text: str, sight: LinkVisibility, controls: Controls | None = None) -> Markup:
     """For what `LinkVisibility.text` gave. The comments that it left in are set apart, below the rest."""
     if sight.in_gm_text:
-        return _rendered(text, sight)
-    html = _rendered(without_comments(text), sight)
+        return _rendered(text, sight, controls)
+    html = _rendered(without_comments(text), sight, controls)
     if hidden := "\n\n".join(filter(None, (each.contents[0] for each in comments(text)))):
         label = _("Hidden from the players") if sight.viewer.is_gm else _("Hidden from the other players")
         box = Markup('<div class="notice hidden-parts"><small>{}</small><p class="prose">{}</p></div>')
@@ -49,14 +64,22 @@ def html_without_links(text: str) -> Markup:
     return _rendered(text, None)
 
 
-def _rendered(text: str, sight: LinkVisibility | None) -> Markup:
-    env = {"sight": sight, "anchors": sight and sight.page is not None and not sight.in_gm_text}
-    html = _PARSER.renderer.render(_parsed(text, env), _PARSER.options, env)
-    classes = {"a": {"wiki", "unwritten"}}
-    return Markup(nh3.clean(html, attributes=_ATTRIBUTES, url_schemes=_SCHEMES, allowed_classes=classes))
+def _rendered(text: str, sight: LinkVisibility | None, controls: Controls | None = None) -> Markup:
+    in_gm_text = bool(sight and sight.in_gm_text)
+    env = {
+        "sight": sight,
+        "controls": controls,
+        "anchors": sight and sight.page is not None and not in_gm_text,
+    }
+    tokens = with_controls(parsed(text, env), controls, in_gm_text=in_gm_text)
+    html = _PARSER.renderer.render(tokens, _PARSER.options, env)
+    tags = nh3.ALLOWED_TAGS | {"button"}
+    return Markup(
+        nh3.clean(html, tags, attributes=_ATTRIBUTES, url_schemes=_SCHEMES, allowed_classes=_CLASSES)
+    )
 
 
-def _parsed(text: str, env: dict[str, Any]) -> list[Token]:
+def parsed(text: str, env: dict[str, Any]) -> list[Token]:
     """One that grows too much may have come with an archive. Its tables and references are shown as typed."""
     try:
         return _PARSER.parse(text, dict(env))
@@ -80,11 +103,12 @@ def linked_addresses(text: str) -> set[str]:
 
 def plain_text(text: str) -> str:
     """The words that a reader sees, for excerpts."""
-    return "".join(token.content or " " * token.type.endswith("break") for token in _inline_tokens(text))
+    tokens = (token for token in _inline_tokens(text) if token.type != "picture")
+    return "".join(token.content or " " * token.type.endswith("break") for token in tokens)
 
 
 def _inline_tokens(text: str) -> Iterator[Token]:
-    for block in _parsed(text, {}):
+    for block in parsed(text, {}):
         if block.content:
             yield from block.children or [block]
             yield Token("softbreak", "br", 0)
@@ -101,11 +125,12 @@ def _restore_bars(state: StateCore) -> None:
 
 
 def _read_link(state: StateInline, silent: bool) -> bool:
-    match = LINK.match(state.src, state.pos, state.posMax)
+    is_picture = state.src.startswith("![[", state.pos)
+    match = LINK.match(state.src, state.pos + is_picture, state.posMax)
     if not match or not (link := Link.of(match)).address:
         return False
     if not silent:
-        token = state.push("wiki_link", "", 0)
+        token = state.push("picture" if is_picture and _PICTURE.search(link.address) else "wiki_link", "", 0)
         token.meta["address"] = link.address
         token.content = link.words or link.address
     state.pos = match.end()
@@ -121,6 +146,7 @@ def _show_link(renderer: Any, tokens: Sequence[Token], index: int, options: Any,
     name, heading = readings_of(address)[-1]
     if found := sight.follow(address):
         html = Markup('<a class="wiki" href="{}">{}</a>').format(found.url, label)
+        html = env["controls"].link(found.target, label, html) if env["controls"] else html
     elif not name:
         html = Markup('<a class="wiki" href="#{}">{}</a>').format(anchor_of(heading), label)
     elif url := sight.directory.new_page_url(name):
@@ -128,6 +154,14 @@ def _show_link(renderer: Any, tokens: Sequence[Token], index: int, options: Any,
     else:
         html = Markup.escape(label)
     return str(html)  # Markup would escape the HTML that it is joined to.
+
+
+def _show_picture(
+    renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]
+) -> str:
+    """Nothing, for one that the reader may not see."""
+    name = tokens[index].meta["address"].rpartition("/")[2]
+    return str((env["controls"] and env["controls"].picture(name)) or "")
 
 
 def _dress_headings(state: StateCore) -> None:
@@ -150,6 +184,7 @@ def _parser() -> MarkdownIt:
     parser.core.ruler.after("block", "restore_bars", _restore_bars)
     parser.core.ruler.push("dress_headings", _dress_headings)
     parser.add_render_rule("wiki_link", _show_link)
+    parser.add_render_rule("picture", _show_picture)
     return parser
 
 

@@ -11,7 +11,7 @@ from accounts.models import SWEDISH
 from campaign.actions.withdrawal import withdraw
 from campaign.change import CampaignChange
 from campaign.fulltext import stored_words
-from campaign.models import Campaign, Consequence, Member
+from campaign.models import Campaign, Consequence, LogEntry, Member
 from campaign.models.campaigns import RESTORABLE_FOR
 from maps.models import Pin
 
@@ -24,6 +24,7 @@ class Kind(models.TextChoices):
     PERSON = "person", _("Person")
     QUEST = "quest", _("Quest")
     HANDOUT = "handout", _("Handout")
+    TABLE = "table", _("Random table")
     NOTE = "note", pgettext_lazy("kind of page", "Note")
 
 
@@ -56,6 +57,8 @@ class Page(Writing):
     deleted_at = models.DateTimeField(null=True)
     # Beside the stage, for the GMs. At most one in a campaign.
     pinned = models.BooleanField(default=False, db_default=False)
+    # What a GM can tap in its texts: a `rules.live_text.Cue` for each wording.
+    cues = models.JSONField(default=dict, db_default={})
     words = stored_words("title", "text")
     gm_words = stored_words("title", "text", "gm_text")
 
@@ -181,3 +184,22 @@ class PagePin(models.Model):
 
     def __str__(self) -> str:
         return f"Pin {self.pin_id} to page {self.page_id}"
+
+
+class QuestState(models.TextChoices):
+    OPEN = "open", pgettext_lazy("a quest", "Open")
+    DONE = "done", pgettext_lazy("a quest", "Done")
+    FAILED = "failed", pgettext_lazy("a quest", "Failed")
+
+
+class Quest(models.Model):
+    """A quest's page without one is open, and has no reward."""
+
+    page = models.OneToOneField(Page, models.CASCADE, related_name="quest")
+    state = models.CharField(max_length=10, choices=QuestState, default=QuestState.OPEN)
+    # In FP to each. Only the GMs know of it.
+    reward = models.PositiveIntegerField(default=0)
+    ended_in = models.ForeignKey(LogEntry, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Quest {self.page_id}"

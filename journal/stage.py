@@ -5,17 +5,10 @@ from typing import NamedTuple
 from campaign.hidden import text_for
 from campaign.models import Member, Role
 from journal import loaders
-from journal.access import all_pictures_of
+from journal.access import ShownPicture, pictures_in
 from journal.drafts import Draft
 from journal.links import Directory
 from journal.reading import Reading, reading_of
-
-
-class ShownPicture(NamedTuple):
-    id: int
-    width: int
-    height: int
-    caption: str
 
 
 class Shown(NamedTuple):
@@ -29,7 +22,6 @@ class Shown(NamedTuple):
 class Pinned(NamedTuple):
     page_id: int
     reading: Reading
-    pictures: tuple[ShownPicture, ...]
 
 
 def shown_in(campaign_id: int) -> Shown | None:
@@ -38,16 +30,11 @@ def shown_in(campaign_id: int) -> Shown | None:
         return None
     showing_id, page_id, title, text = found
     anyone = Member(pk=0, campaign_id=campaign_id, role=Role.SPECTATOR)
-    return Shown(showing_id, page_id, title, text_for(None, text), _pictures(anyone, page_id))
+    return Shown(showing_id, page_id, title, text_for(None, text), pictures_in(anyone, page_id))
 
 
 def pinned_for(gm: Member) -> Pinned | None:
     if not gm.is_gm or not (page := loaders.pinned.first(gm.campaign_id)):
         return None
     directory = Directory(gm)
-    return Pinned(page.pk, reading_of(Draft.of(page, directory), directory, page), _pictures(gm, page.pk))
-
-
-def _pictures(viewer: Member, page_id: int) -> tuple[ShownPicture, ...]:
-    pictures = all_pictures_of(viewer).filter(page=page_id).values_list(*ShownPicture._fields)
-    return tuple(map(ShownPicture._make, pictures))
+    return Pinned(page.pk, reading_of(Draft.of(page, directory), directory, page, is_live=True))

@@ -1,6 +1,6 @@
 """A monster's emblem. The names are those of static/vendor/game-icons/emblems.svg."""
 
-from characters.faces import Face
+from characters.faces import COLOURS, Face
 from monsters.models import Individual
 
 EMBLEMS = {
@@ -17,6 +17,7 @@ EMBLEMS = {
     "mountain_king": "throne-king",
     "robber": "bandit",
     "robber_captain": "pirate-captain",
+    "villager": "farmer",
     "guard": "guards",
     "berserker": "barbarian",
     "warlock": "cultist",
@@ -56,9 +57,16 @@ BY_KIND = {
     "ooze": "slime",
 }
 STRANGER = "hooded-figure"
+PEOPLE = {
+    "women": ("nun-face", "bandana", "swordwoman", "hair-strands"),
+    "men": ("beard", "dwarf-face", "mustache", "robin-hood-hat"),
+}
+"""By the table that gives the name."""
 
 
 def face_of(monster: Individual, kind: str) -> Face:
     """One whom the GM has named may be in disguise, so its face tells nothing of what it is."""
+    if monster.emblem:
+        return Face(monster.emblem, str(monster.uid.int % COLOURS))
     is_named = monster.is_npc or not (monster.is_numbered or monster.sort)
     return Face(STRANGER if is_named else EMBLEMS.get(monster.ref) or BY_KIND.get(kind, STRANGER), "foe")

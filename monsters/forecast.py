@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.db.models import Prefetch
 
 from campaign.models import Member
+from characters.gear.hidden import true_sheet
 from characters.models import Creature
 from characters.models.magic import KnownSpell
 from monsters.access import individuals_of, party_characters
@@ -38,4 +39,4 @@ def foe_combatants(gm: Member, encounter: PreparedEncounter) -> list[Combatant]:
 
 
 def _with_points(creature: Creature) -> Fighter:
-    return replace(creature.fighter, sheet=creature.sheet)
+    return replace(creature.fighter, sheet=true_sheet(creature))

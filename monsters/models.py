@@ -131,6 +131,8 @@ class Individual(Creature):
     number = models.PositiveIntegerField(default=0)
     is_npc = models.BooleanField(default=False)
     notes = models.TextField(blank=True)
+    # One of `monsters.faces.PEOPLE`, for an NPC with a face of its own.
+    emblem = models.CharField(max_length=30, blank=True, default="", db_default="")
     removed = models.BooleanField(default=False)
 
     sheet: MonsterSheet

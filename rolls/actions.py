@@ -56,14 +56,14 @@ def throw(changing: CampaignChange, dice: Dice, typed_faces: Sequence[int] = ())
     return Throw(dice, faces, dice.total(faces), bool(typed_faces))
 
 
-def pose(entry: LogEntry, question: Question, audience: str = Audience.ALL) -> Roll:
+def pose(entry: LogEntry, question: Question, audience: str = Audience.ALL, hidden: int = 0) -> Roll:
     """A roll that waits for its dice."""
-    [roll] = statements.insert([unsaved_roll(entry, question, audience)])
+    [roll] = statements.insert([unsaved_roll(entry, question, audience, hidden)])
     roll.forget_tries()
     return roll
 
 
-def unsaved_roll(entry: LogEntry, question: Question, audience: str) -> Roll:
+def unsaved_roll(entry: LogEntry, question: Question, audience: str, hidden: int = 0) -> Roll:
     roll = Roll(
         entry=entry,
         campaign_id=entry.campaign_id,
@@ -72,6 +72,7 @@ def unsaved_roll(entry: LogEntry, question: Question, audience: str) -> Roll:
         label_en=question.label.en,
         label_sv=question.label.sv,
         dice=str(question.dice),
+        hidden=hidden,
         dc=question.dc,
         dc_secret=question.dc_secret,
         is_test=question.is_test,

@@ -42,6 +42,8 @@ class Roll(Consequence):
     dice = models.CharField(max_length=200)
     modifier = models.IntegerField(default=0)
     stored_parts = models.JSONField(default=list)
+    # What unidentified things add. It is in no total that a player gets.
+    hidden = models.IntegerField(default=0, db_default=0)
     dc = models.IntegerField(null=True)
     dc_secret = models.BooleanField(default=False)
     is_test = models.BooleanField(default=False)
@@ -114,7 +116,13 @@ class Roll(Consequence):
             return None
         modifier = self.modifier + attempt.boost
         result = judge(
-            self.notation, attempt.faces, modifier, dc, is_test=self.is_test, perfect_from=self.perfect_from
+            self.notation,
+            attempt.faces,
+            modifier,
+            dc,
+            is_test=self.is_test,
+            perfect_from=self.perfect_from,
+            hidden=self.hidden,
         )
         return overruled(result, dc, self.overruled_total, self.overruled_success)
 

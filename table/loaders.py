@@ -8,6 +8,7 @@ from django.db.models.functions import Now
 
 from campaign.models import Campaign
 from campaign.models.tvs import Tv, paired_tvs
+from characters.models import Item
 from common.prepared import Argument, Prepared, among
 from monsters.models import Individual, PreparedEncounter
 from sessions.models import TurnTaken
@@ -44,4 +45,13 @@ def encounters(campaign_id: Argument) -> QuerySet[PreparedEncounter, tuple[int, 
 def npcs(campaign_id: Argument) -> QuerySet[Individual, tuple[UUID, str]]:
     return Individual.objects.filter(campaign=campaign_id, is_npc=True, removed=False).values_list(
         "uid", "name"
+    )
+
+
+@Prepared
+def usable_things(creature_id: Argument) -> QuerySet[Item]:
+    return (
+        Item.objects.filter(creature=creature_id, quantity__gt=0, thing__isnull=False)
+        .exclude(use="")
+        .select_related("thing")
     )

@@ -2,7 +2,7 @@ from django.urls import path
 
 from maps.urls import TILE
 from table import finding, magic_page, previews, views
-from table.actions import creatures, feed, fights, maps, rolls, scenes
+from table.actions import adventures, creatures, feed, fights, maps, rolls, scenes
 from table.tv import pairing, screen
 
 app_name = "table"
@@ -23,7 +23,7 @@ urlpatterns = [
     path("characters/<int:character_id>/magic/", magic_page.page, name="magic"),
     *(
         each.route
-        for module in (creatures, rolls, fights, feed, scenes, maps)
+        for module in (creatures, rolls, fights, feed, scenes, maps, adventures)
         for each in module.actions
         if each.page
     ),

@@ -12,16 +12,19 @@ from django.urls import resolve, reverse
 from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
+from adventures.actions import loot, mapping, running, stocking, tapping, writing
 from campaign.actions import archiving, invitations
 from campaign.conflicts import version_of
 from campaign.models import Campaign, Role
 from characters.creation import actions as creation
+from characters.gear import things
 from characters.models import Character
 from characters.sheet import texts
 from dunkel.management.commands.demo import _played_campaign
 from journal.actions import pins
 from journal.actions.deletion import delete_page
 from journal.actions.pictures import add_picture
+from journal.actions.quests import set_quest
 from journal.actions.writing import create_page, edit_page
 from journal.drafts import Draft, Sharing
 from maps.actions import library
@@ -32,10 +35,13 @@ from rolls.models import Audience, Roll
 from rules import dice
 from rules.monsters.bestiary import bestiary as book
 from rules.play.effect_states import EffectState
+from rules.play.traps import TrapRule
 from rules.text import Text
 from sessions.play import answers, chat, fights, gm_overrides, moves, placing, trials
 from sessions.schedule import actions as planning
+from sessions.wrap_up.recap import add_note
 from table.frames import LiveTable
+from tests.adventures.tower import give, thing
 from tests.cast import client_of, make_user, text_of
 from tests.crawler import crawl, is_html
 from tests.hostile import HOSTILE, LONG_HOSTILE, assert_inert
@@ -60,8 +66,11 @@ class Secrets:
         self.words, self.slots = set(), []
 
     def __call__(self, kind):
+        return f"{self.word(kind)} {HOSTILE}"
+
+    def word(self, kind):
         self.words.add(MARKER + kind)
-        return f"{MARKER}{kind} {HOSTILE}"
+        return MARKER + kind
 
 
 def hide_monsters(gm, secret):
@@ -154,6 +163,47 @@ def hide_places(gm, secret):
     secret.slots += [reverse("table:table", args=[gm.campaign_id])]
 
 
+def hide_adventure(gm, character, secret):
+    """The party is in its first place, and has a magic thing of each sort."""
+    adventure = writing.create_adventure(gm, secret("adventure"))
+    here = writing.add_place(gm, adventure.pk, draft=Draft(HOSTILE, "place", HOSTILE, secret("placenotes")))
+    ahead = writing.add_place(gm, adventure.pk, draft=Draft(secret("place"), "place", secret("aloud")))
+    hidden = {
+        "description": secret("told"),
+        "note": secret("thingnote"),
+        "curse": secret("curse"),
+        "worth": 100 * LIFE,
+    }
+    sword = thing(secret("truename"), HOSTILE, table="weapons", key="longsword", enchantment=DC, **hidden)
+    give(gm, character, sword, in_hand=True)
+    give(gm, character, thing(secret("wand"), "Pinne", use="invoke", effect="sleep", charges=DC))
+    things.create_thing(gm, thing(secret("unfound"), secret("unseenlooks")))
+    things.create_thing(gm, thing(secret.word("ring"), "Ring", bonuses={"save": DC}, **hidden))
+    stocking.add_encounter(gm, here.pk, name=secret("band"), monsters="2 vättar")
+    stocking.add_handout(gm, here.pk, title=secret("handout"), text=secret("handouttext"))
+    hoard = stocking.put_hoard(gm, here.pk, None, secret("hoard"), f"{LIFE} gp\n{secret('coffer')}")
+    trap = stocking.put_trap(gm, here.pk, None, secret("trap"), TrapRule(find_dc=DC, damage="1t6"))
+    hall = gm.campaign.maps.get(shown=True)
+    mapping.put_spot(gm, hall.pk, (4, 8), trap_id=trap.pk)
+    mapping.put_spot(gm, hall.pk, (8, 4), place_id=ahead.pk)
+    running.open_place(gm, here.pk)
+    running.show_place(gm, here.pk)
+    loot.find_hoard(gm, hoard.pk)
+    card = loot.make_loot(gm, f"{MARKER}ring\n{MARKER}ring\nBägare, värd {LIFE} gp\n{secret('trimmed')}")
+    loot.show_loot(gm, card.pk, line_ids=[each.pk for each in card.lines.all()][:2])
+    loot.claim(character.owner, card.pk, card.lines.exclude(item=None).first().pk, character.uid)
+    table = create_page(gm, Draft(secret("table"), "table", f"- {secret('entry')}\n" * 2), Sharing("gm"))
+    tapping.roll_table(gm, f"page:{table.pk}", secret=True)
+    add_note(gm, secret("note"))
+    for title, audience in (secret("quest"), "gm"), (HOSTILE + "!", "all"):
+        quest = create_page(gm, Draft(title, "quest"), Sharing(audience))
+        set_quest(gm, quest.pk, state="done", reward=DC)
+    secret.slots += [
+        adventure.get_absolute_url(),
+        reverse("adventures:booklet", args=[gm.campaign_id, adventure.pk]),
+    ]
+
+
 def rewrite(character, which, text):
     begun = version_of(texts.read_text(character.owner, character, which))
     texts.write_text(character.owner, character, which, text, begun)
@@ -174,6 +224,7 @@ def world(django_db_setup, django_db_blocker):
         hide_monsters(gm, secret)
         hide_rolls(gm, mine, other, secret)
         hide_places(gm, secret)
+        hide_adventure(gm, mine, secret)
         chat.say(mine.owner, LONG_HOSTILE)
         yield SimpleNamespace(gm=gm, player=mine.owner, spectator=spectator, **vars(secret))
         transaction.set_rollback(True)
@@ -222,7 +273,7 @@ def test_the_same_crawl_finds_every_secret_for_the_gm_except_private_notes(world
     """It fetches each route once, and starts from the pages of the secrets, to keep the test quick."""
     pages = pages_of(world.gm, *world.slots, per_route=1)
     found = set().union(*map(secrets_in, pages.values()))
-    assert world.words - found == {MARKER + "private"}
+    assert world.words - found == {MARKER + "private", MARKER + "trimmed"}
     assert {str(LIFE), str(DC)} <= found
     assert found & {str(BONUS), str(BONUS + 1)}
     assert {url: reply.status_code for url, reply in pages.items() if reply.status_code >= 400} == {}

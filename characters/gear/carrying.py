@@ -38,7 +38,7 @@ def equip(
         item = stacks.held(character, item_id)
         if item.equipped == equipped:
             return None
-        if equipped and not item.can_be_equipped:
+        if equipped and not item.can_be_tried_on:
             raise Refused(
                 Text("That changes nothing by being worn.", "Det ändrar inget att bära det på sig.")
             )
@@ -135,14 +135,19 @@ def alter_item(
         if not told:
             return None
         entry = record(changing, character, LogKind.GEAR, Text.join(told, ". "), undo=Undo.AUTHOR)
-        if more > 0:
+        if more > 0 and item.thing_id:
+            plain = {"enchantment": 0, "bonuses": {}, "use": "", "thing_id": None}
+            stacks.add(character, entry, Item(**like.likeness | plain), more)
+            count = item.quantity
+            quantity = min(quantity, count)
+        elif more > 0:
             item = stacks.add(character, entry, item, more)
         elif more:
             stacks.remove(item, entry, -more)
         if is_altered:
             stays_on = item.equipped and quantity == count
             altered = stacks.move(item, entry, quantity, character, like)
-            if stays_on and altered.can_be_equipped:
+            if stays_on and altered.can_be_tried_on:
                 stacks.set_equipped(altered, entry, True)
         return entry
 

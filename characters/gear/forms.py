@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -109,7 +109,41 @@ class PartingForm(Form):
             )
 
 
-class ItemForm(Form):
+class BonusRows(Form):
+    """Pairs of a number and a bonus on it."""
+
+    bonus_rows: Sequence[tuple[str, str]] = ()
+
+    def add_bonus_rows(self, book: Rulebook, held: Mapping[str, int]) -> None:
+        numbers = [("", "–"), *((key, str(name)) for key, name in book.numbers.items())]
+        bonuses = [*held.items(), *[("", None)] * _SPARE_BONUS_ROWS]
+        for row, (key, bonus) in enumerate(bonuses):
+            number, size = f"number_{row}", f"amount_{row}"
+            self.fields[number] = forms.ChoiceField(label=_("Bonus on"), choices=numbers, required=False)
+            self.fields[size] = amount(_("How much"))
+            self.initial = {**self.initial, number: key, size: bonus}
+            self.bonus_rows = [*self.bonus_rows, (number, size)]
+
+    def clean(self) -> None:
+        chosen = set()
+        for row in self.bonus_rows:
+            if not any(name in self.errors for name in row):
+                number, bonus = (self.cleaned_data[name] for name in row)
+                if bonus and not number:
+                    self.add_error(row[0], _("Choose the number that gets the bonus."))
+                if number and bonus is None:
+                    self.add_error(row[1], _("Say how large the bonus is."))
+                elif number and number in chosen:
+                    self.add_error(row[0], _("That number already has a bonus above."))
+                chosen.add(number)
+
+    @property
+    def bonuses(self) -> dict[str, int]:
+        data = self.cleaned_data
+        return {data[number]: data[size] for number, size in self.bonus_rows if data[number] and data[size]}
+
+
+class ItemForm(BonusRows):
     """A new thing, or with `item` a changed one. Only a GM's has the fields that change numbers."""
 
     name = forms.CharField(label=_("Name"), max_length=MAX_LABEL, required=False)
@@ -119,7 +153,6 @@ class ItemForm(Form):
     def __init__(self, *args: Any, book: Rulebook, is_gm: bool, item: Item | None = None) -> None:
         initial = item.likeness | {"quantity": item.quantity, "seen": item.quantity} if item else None
         super().__init__(*args, initial=initial)
-        self.bonus_rows: list[tuple[str, str]] = []
         self.fields["name"].required = not (item.key if item else is_gm)
         if not self.fields["name"].required:
             self.fields["name"].label = _("A name of its own")
@@ -143,34 +176,14 @@ class ItemForm(Form):
     def _add_gm_fields(self, book: Rulebook, item: Item | None) -> None:
         if not item:
             self.fields["base"] = forms.ChoiceField(
-                label=_("What it is"), choices=_bases(book), required=False
+                label=_("What it is"), choices=bases(book), required=False
             )
         if not item or item.table != "items":
-            self.fields["enchantment"] = _amount(
+            self.fields["enchantment"] = amount(
                 _("Enchantment"),
                 _("Added to a weapon's attack and damage, or to what armour or a shield gives."),
             )
-        numbers = [("", "–"), *((key, str(name)) for key, name in book.numbers.items())]
-        bonuses = [*(item.bonuses.items() if item else ()), *[("", None)] * _SPARE_BONUS_ROWS]
-        for row, (key, amount) in enumerate(bonuses):
-            number, size = f"number_{row}", f"amount_{row}"
-            self.fields[number] = forms.ChoiceField(label=_("Bonus on"), choices=numbers, required=False)
-            self.fields[size] = _amount(_("How much"))
-            self.initial = {**self.initial, number: key, size: amount}
-            self.bonus_rows.append((number, size))
-
-    def clean(self) -> None:
-        chosen = set()
-        for row in self.bonus_rows:
-            if not any(name in self.errors for name in row):
-                number, amount = (self.cleaned_data[name] for name in row)
-                if amount and not number:
-                    self.add_error(row[0], _("Choose the number that gets the bonus."))
-                if number and amount is None:
-                    self.add_error(row[1], _("Say how large the bonus is."))
-                elif number and number in chosen:
-                    self.add_error(row[0], _("That number already has a bonus above."))
-                chosen.add(number)
+        self.add_bonus_rows(book, item.bonuses if item else {})
 
     @property
     def recount(self) -> Recount | None:
@@ -188,19 +201,17 @@ class ItemForm(Form):
         if "enchantment" in data:
             fields["enchantment"] = data["enchantment"] or 0
         if self.bonus_rows:
-            fields["bonuses"] = {
-                data[number]: data[size] for number, size in self.bonus_rows if data[number] and data[size]
-            }
+            fields["bonuses"] = self.bonuses
         return fields
 
 
-def _amount(label: Any, help_text: Any = "") -> WholeNumber:
+def amount(label: Any, help_text: Any = "") -> WholeNumber:
     return WholeNumber(
         label=label, help_text=help_text, min_value=-MAX_BONUS, max_value=MAX_BONUS, required=False
     )
 
 
-def _bases(book: Rulebook) -> list[tuple[str, Any]]:
+def bases(book: Rulebook) -> list[tuple[str, Any]]:
     shelves = [
         (str(name), [(f"{table}:{g.key}", str(g.name)) for g in book.goods(table).values() if not g.retired])
         for table, name in SHELVES.items()

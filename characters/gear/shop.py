@@ -1,14 +1,15 @@
 """Buying and selling."""
 
 from campaign.change import FormToken, change
-from campaign.models import LogEntry, LogKind, Member, Undo
+from campaign.models import Campaign, LogEntry, LogKind, Member, Undo
 from characters.access import Right, load
 from characters.advancement import ledger
 from characters.gear import stacks
-from characters.models import Character, Currency, Item
+from characters.models import Character, Currency, Item, MagicThing
 from characters.models.gear import ItemChange
 from characters.vitals.history import WAS_GIVEN, last_played, record
 from rules.gear import kits, money, shopping
+from rules.gear.things import enchanted_price
 from rules.text import Refused, Text
 
 
@@ -83,6 +84,14 @@ def _check_quote(quoted: int | None, price: int) -> None:
         raise Refused(reason.format(price=money.written(price)))
 
 
+def offer_for(item: Item, known: MagicThing | None, campaign: Campaign) -> tuple[int, int] | None:
+    """Its price, and the percent of that which it fetches. `known` is what it has been found to be."""
+    percent, goods = campaign.options.sale_percent, item.goods(campaign.book)
+    if known and known.thing.worth:
+        return known.thing.worth, percent if known.thing.magic else 100
+    return (enchanted_price(item.table, goods.price, item.enchantment), percent) if goods else None
+
+
 def sell_item(
     actor: Member,
     character: Character,
@@ -100,13 +109,14 @@ def sell_item(
         unused = sum(lot.quantity for lot in lots)
         text, copper = Text("{name} sold {what} for {price}", "{name} sålde {what} för {price}"), agreed
         if copper is None:
-            if not (goods := item.goods(book)):
+            is_open = item.thing and (item.thing.identified or (changing.actor.is_gm and not item.key))
+            if not (offer := offer_for(item, item.thing if is_open else None, changing.campaign)):
                 raise Refused(
                     Text(
                         "It has no list price: the GM must name one.", "Det saknar pris: SL måste sätta ett."
                     )
                 )
-            copper = money.proceeds(quantity, lots, goods.price, changing.campaign.options.sale_percent)
+            copper = money.proceeds(quantity, lots, *offer)
             if quantity <= unused:
                 text = Text(
                     "{name} returned {what} for {price}", "{name} lämnade tillbaka {what} för {price}"

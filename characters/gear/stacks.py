@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.shortcuts import get_object_or_404
 
-from campaign.models import LogEntry
+from campaign.models import LogEntry, LogKind
 from characters.models import Creature
 from characters.models.gear import Item, ItemChange
 from characters.vitals.history import last_played
@@ -76,11 +76,20 @@ def move(item: Item, entry: LogEntry, quantity: int, to: Creature, like: Item) -
 def set_equipped(item: Item, entry: LogEntry, equipped: bool) -> None:
     if item.equipped == equipped:
         return
+    if not equipped:
+        _check_lets_go(item, entry)
     for rival in item.rivals() if equipped else ():
         set_equipped(rival, entry, False)
     item.equipped = equipped
     item.save(update_fields=["equipped"])
     ItemChange.objects.create(entry=entry, item=item, equipped=equipped)
+
+
+def _check_lets_go(item: Item, entry: LogEntry) -> None:
+    is_lifted = entry.actor.is_gm or entry.kind == LogKind.INHERITANCE
+    if item.thing and item.thing.thing.clings and not is_lifted:
+        reason = Text("{what} will not let go of {name}.", "{what} släpper inte taget om {name}.")
+        raise Refused(reason.format(what=item.label(entry.campaign.book), name=item.creature.name))
 
 
 def returnable(creature: Creature) -> dict[int, list[money.Lot]]:

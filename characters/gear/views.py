@@ -24,6 +24,8 @@ from characters.vitals.history import last_played
 from rules.character.changes import changes
 from rules.character.sheet import Sheet
 from rules.gear import kits, money, shopping
+from rules.gear.things import USES
+from rules.space.light import FLAMES
 from rules.terms import WEAPON_USES
 
 _SHOPPING = (LogKind.GEAR, LogKind.KIT, LogKind.PAYMENT)
@@ -67,7 +69,9 @@ def gear_page(request: HttpRequest, character_id: int) -> HttpResponse:
     here = access_to(request, character_id, Right.READ)
     party = _others(here) if here.may_edit and here.character.approved else []
     context = _purse_context(here) | {
-        "inventory": inventory(here.character),
+        "inventory": inventory(here.character, for_gm=here.member.is_gm),
+        "uses": USES,
+        "lights": {each.fuel for each in FLAMES},
         "party": party,
         "payment_form": forms.PaymentForm(),
         "coin_gift_form": forms.CoinGiftForm(party=party),

@@ -9,6 +9,7 @@ from characters.models.ledger import Currency, LedgerEntry
 from characters.models.loans import LoanEnding
 from characters.models.participants import DeathSave, RollParticipant
 from characters.models.successions import Succession
+from characters.models.things import MagicThing
 from characters.models.vitals import VitalEvent
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Joint",
     "LedgerEntry",
     "LoanEnding",
+    "MagicThing",
     "PrivateNotes",
     "RollParticipant",
     "Succession",

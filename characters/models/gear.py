@@ -11,7 +11,7 @@ from rules.tables.book import Rulebook
 from rules.tables.entries import Goods
 from rules.text import Refused, Text
 
-_LIKENESS = ("table", "key", "name", "note", "enchantment", "bonuses")
+_LIKENESS = ("table", "key", "name", "note", "enchantment", "bonuses", "use", "thing_id")
 
 
 class Item(models.Model):
@@ -26,6 +26,9 @@ class Item(models.Model):
     equipped = models.BooleanField(default=False)
     enchantment = models.SmallIntegerField(default=0)
     bonuses = models.JSONField(default=dict)
+    # A key of `rules.gear.things.USES`, if the players know that it can be used.
+    use = models.CharField(max_length=10, blank=True, default="", db_default="")
+    thing = models.ForeignKey("MagicThing", models.CASCADE, null=True, related_name="items")
 
     class Meta:
         ordering = ["id"]
@@ -38,12 +41,17 @@ class Item(models.Model):
 
     @property
     def likeness(self) -> dict[str, Any]:
-        """The fields that make two things alike. They never change: an altered thing joins another stack."""
+        """The fields that make two things alike. An altered thing joins another stack."""
         return {field: getattr(self, field) for field in _LIKENESS}
 
     @property
     def can_be_equipped(self) -> bool:
         return self.table != "items" or bool(self.bonuses)
+
+    @property
+    def can_be_tried_on(self) -> bool:
+        """Whatever is not the shop's, or the button would tell which things are magic."""
+        return self.can_be_equipped or not (self.key or self.use)
 
     def label(self, book: Rulebook) -> Text:
         return self.as_rule().label(book)

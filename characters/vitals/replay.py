@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.db.models import Q
 
 from campaign.models import LogEntry
+from characters.gear.hidden import hidden_in
 from characters.loaders import creatures_with_sheet_data
 from characters.models import ActiveEffect, Creature, DeathSave, RollParticipant, VitalEvent
 from rolls.actions import Throw, pose
@@ -90,7 +91,12 @@ def _make(save: DeathSave | None, wounded: Vitals) -> Vitals | None:
 def _call_for(creature: Creature, wound: VitalEvent, life: int) -> None:
     [whole] = creatures_with_sheet_data([creature.pk])
     question = death_save(creature.who, whole.sheet.saves["fortitude"], life)
-    roll = pose(wound.entry, question, Audience.GM if creature.is_monster else Audience.ALL)
+    roll = pose(
+        wound.entry,
+        question,
+        Audience.GM if creature.is_monster else Audience.ALL,
+        hidden_in(whole, question.key),
+    )
     RollParticipant.objects.create(roll=roll, creature=creature, is_roller=True)
     kind = Kind.DYING_SAVE if whole.campaign.options.dying else Kind.DEATH_SAVE
     DeathSave.objects.create(wound=wound, roll=roll, kind=kind)

@@ -16,9 +16,10 @@ def _nowhere(request: HttpRequest) -> HttpResponse:
 def _gated(pattern: URLPattern) -> URLPattern:
     """An address has one view for all its methods."""
     route = str(pattern.pattern)
-    view = gated(pattern.callback, MAX_BYTES if route.endswith("/maps") else MAX_BODY)
-    if route.endswith(("/maps", "/picture")):
-        view = heavy("GET" if route.endswith("/picture") else "POST")(view)
+    takes_a_file = route.endswith(("/maps", "/adventure-files"))
+    view = gated(pattern.callback, MAX_BYTES if takes_a_file else MAX_BODY)
+    if takes_a_file or route.endswith(("/picture", "/file")):
+        view = heavy("POST" if takes_a_file else "GET")(view)
     return URLPattern(pattern.pattern, view, name=pattern.name)
 
 

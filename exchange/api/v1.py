@@ -12,15 +12,18 @@ from pydantic.json_schema import models_json_schema
 from exchange.api import errors
 from exchange.api.gate import KEY_HEADER, MAX_KEY
 from exchange.api.routes import (
+    adventures,
     campaigns,
     characters,
     creatures,
     feed,
     fights,
+    journal,
     maps,
     monsters,
     rolls,
     sessions,
+    stash,
 )
 from exchange.api.strictness import StrictJson, ignoring_nothing
 
@@ -52,7 +55,20 @@ api = _Api(title="Dunkel", version="1", urls_namespace="api", openapi_url=None, 
 api.add_decorator(ignoring_nothing)
 for _kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(_kind, errors.reply_to)  # type: ignore[arg-type]
-for _module in (campaigns, characters, monsters, sessions, fights, creatures, rolls, feed, maps):
+for _module in (
+    campaigns,
+    characters,
+    monsters,
+    sessions,
+    fights,
+    creatures,
+    rolls,
+    feed,
+    maps,
+    adventures,
+    journal,
+    stash,
+):
     api.add_router("", _module.router)
 
 

@@ -31,6 +31,7 @@ def check_coherence(campaign: Campaign) -> None:
         ("creatures", _check_creatures),
         ("improvements", _check_improvements),
         ("items", _check_items),
+        ("magic_things", _check_things),
         ("known_spells", _check_spells),
         ("vital_events", _check_events),
         ("attempts", _check_faces),
@@ -87,6 +88,11 @@ def _check_items(campaign: Campaign) -> None:
     items = Item.objects.filter(creature__campaign=campaign, quantity__gt=0)
     for table, key in _distinct(items.exclude(table="items", key="", name__gt=""), "table", "key"):
         check_among(key, campaign.book.goods(table))
+
+
+def _check_things(campaign: Campaign) -> None:
+    for row in campaign.magic_things.iterator():
+        row.thing.checked(campaign.book)
 
 
 def _check_spells(campaign: Campaign) -> None:

@@ -17,6 +17,7 @@ from pydantic import AwareDatetime, Field, StrictBool
 
 from accounts.actions import add_stand_in
 from accounts.models import User
+from adventures.models import Hoard, Trap
 from campaign.models import Campaign, LogEntry
 from characters.files import pictures as portraits
 from characters.models import Creature
@@ -24,7 +25,7 @@ from common import pictures
 from journal.actions.pictures import LONGEST_SIDE
 from journal.models import Page
 from maps import tiles
-from monsters.models import Monster
+from monsters.models import Monster, PreparedEncounter
 from rules import character_file
 from rules.space.layout import Metres
 from rules.text import Refused, Text
@@ -133,13 +134,22 @@ def _monster_ref_out(ref: str, ids: Ids) -> str:
         return f"gone-{ref}"
 
 
-_TARGETS: dict[str, Model] = {"page": Page, "character": Creature, "npc": Creature}
+_TARGETS: dict[str, Model] = {
+    "page": Page,
+    "character": Creature,
+    "npc": Creature,
+    "encounter": PreparedEncounter,
+    "hoard": Hoard,
+    "trap": Trap,
+}
 
 
 def _target(key: str, ids: Ids) -> str:
     if not key:
         return key
     sort, _, which = key.partition(":")
+    if sort == "table":
+        return key
     if sort in ("monster", "revealed"):
         return f"{sort}:{_monster_ref(which, ids)}"
     return f"{sort}:{ids.translate(_TARGETS[sort], int(which))}"
@@ -172,7 +182,9 @@ _REF = r"[-\w]{1,60}"
 ENTRY_OR_ZERO = Codec(_entry_or_zero, _entry_or_zero)
 MONSTER_REF = Codec(_monster_ref_out, _monster_ref, _matching(_REF))
 LINK_TARGET = Codec(
-    _target_out, _target, _matching(rf"|(?:page|character|npc):\d{{1,18}}|(?:monster|revealed):{_REF}")
+    _target_out,
+    _target,
+    _matching(rf"|(?:page|character|npc|encounter|hoard|trap):\d{{1,18}}|(?:monster|revealed|table):{_REF}"),
 )
 PAGE_LINK = Codec(_link_out, _link_in, _matching(r"|page:\d{1,18}"))
 
@@ -191,7 +203,7 @@ SEAT_NAME = Codec(_name_of, lambda name, reader: add_stand_in(name).pk, Annotate
 # Files
 
 
-def _safe_picture(content: bytes, side: int) -> bytes:
+def safe_picture(content: bytes, side: int) -> bytes:
     """One that the product itself could have stored is kept to the byte, so that moving costs no quality."""
     picture = pictures.decoded(content, side)
     if max(picture.size) > side:
@@ -207,7 +219,7 @@ def _safe_picture(content: bytes, side: int) -> bytes:
 def _checked_character_file(content: bytes) -> bytes:
     if portrait := character_file.read(content).details.portrait:
         image = b64decode(portrait)
-        if _safe_picture(image, portraits.SIDE) != image:
+        if safe_picture(image, portraits.SIDE) != image:
             raise Refused(Text("has a portrait of the wrong kind.", "har ett porträtt av fel slag."))
     return content
 
@@ -221,7 +233,7 @@ def _file(suffix: str, limit: int, check: Callable[[bytes], bytes]) -> Codec:
     )
 
 
-PORTRAIT = _file(".webp", pictures.MAX_BYTES, lambda content: _safe_picture(content, portraits.SIDE))
-PICTURE = _file(".webp", pictures.MAX_BYTES, lambda content: _safe_picture(content, LONGEST_SIDE))
-TILE = _file(".webp", pictures.MAX_BYTES, lambda content: _safe_picture(content, tiles.SIDE))
+PORTRAIT = _file(".webp", pictures.MAX_BYTES, lambda content: safe_picture(content, portraits.SIDE))
+PICTURE = _file(".webp", pictures.MAX_BYTES, lambda content: safe_picture(content, LONGEST_SIDE))
+TILE = _file(".webp", pictures.MAX_BYTES, lambda content: safe_picture(content, tiles.SIDE))
 CHARACTER_FILE = _file(".json", character_file.MAX_BYTES, _checked_character_file)

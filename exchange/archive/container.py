@@ -39,7 +39,7 @@ _LISTING_BYTES_PER_FILE = 400
 
 
 def damaged(cause: Text) -> Refused:
-    return Refused(Text("The archive is damaged. {cause}", "Arkivet är skadat. {cause}").format(cause=cause))
+    return Refused(Text("The file is damaged. {cause}", "Filen är skadad. {cause}").format(cause=cause))
 
 
 def in_file(name: str, cause: Text, row: int | None = None) -> Refused:

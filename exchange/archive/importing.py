@@ -21,6 +21,7 @@ from exchange.archive.table import Column, Table
 from exchange.archive.tables import TABLES
 from exchange.archive.upgrades import upgraded
 from exchange.storage import stored_bytes
+from journal.cues import note_cues
 from journal.mending import mend
 from monsters.actions.bestiary import reprice
 from rules.reading.problems import at, shortened
@@ -57,6 +58,7 @@ def import_campaign(
                 mend(campaign.pages.all(), campaign.log.unfiltered())
                 close_to_fate(campaign)
                 reprice(campaign)
+            note_cues(campaign.pages.all(), campaign.book)
             CampaignChange(gm).log(
                 LogKind.IMPORTED, Text("Imported the campaign", "Importerade kampanjen"), secret=True
             )

@@ -13,21 +13,24 @@ from typing_extensions import TypedDict
 
 from campaign import models as campaign
 from characters import models as characters
-from characters.models import adjustments, gear, losses, magic, uploads
+from characters.models import adjustments, gear, losses, magic, things, uploads
 from characters.models.effects import EFFECT_STATE
 from exchange.archive import columns
+from exchange.archive.adventure_tables import ADVENTURE_TABLES
 from exchange.archive.columns import Codec, Model, checked, shaped
 from exchange.archive.format import MAX_EVENT_TEXT, MAX_ROW_BYTES
 from exchange.archive.map_tables import MAP_TABLES
 from exchange.archive.table import Table
 from journal import models as journal
 from monsters import models as monsters
+from monsters.faces import PEOPLE
 from monsters.remarks import load_remarks
 from rolls import models as rolls
 from rules import dice
 from rules.character.build import Faith
 from rules.character.losses import Cause
 from rules.character.vitals import Kind, Vitals
+from rules.gear.things import USES, Thing
 from rules.monsters.block import StatBlock
 from rules.options import Options
 from rules.play import scripts
@@ -129,7 +132,7 @@ _CAMPAIGN = (
         "rolls",
         rolls.Roll,
         "purpose label_en label_sv dice modifier parts=stored_parts dc dc_secret is_test perfect_from "
-        "audience state scene offered_to_fate overruled_total overruled_success",
+        "hidden audience state scene offered_to_fate overruled_total overruled_success",
         dice=checked(lru_cache(dice.parse), Annotated[str, Field(max_length=200)]),
         parts=shaped(list[tuple[str, str, _Whole]]),
     ),
@@ -206,9 +209,18 @@ _CREATURES = (
         "items",
         characters.Item,
         "creature__campaign",
-        "creature table key name note quantity equipped enchantment bonuses",
-        {"table": _among(GOODS_TABLES), "bonuses": _NUMBERS},
+        "creature table key name note quantity equipped enchantment bonuses use thing",
+        {"table": _among(GOODS_TABLES), "bonuses": _NUMBERS, "use": _among(["", *USES])},
     ),
+    Table(
+        "magic_things",
+        characters.MagicThing,
+        "campaign",
+        "uid thing=stored in_library removed identified charges_spent",
+        {"thing": checked(Thing.model_validate)},
+    ),
+    _consequence("identifications", things.Identification, "thing"),
+    _consequence("charges_spent", things.ChargeSpent, "thing"),
     _consequence("item_changes", gear.ItemChange, "item quantity paid equipped"),
     _consequence("starting_gold", gear.StartingGold, "creature"),
     replace(
@@ -266,8 +278,12 @@ _MONSTERS = (
         "individuals",
         monsters.Individual,
         "campaign",
-        "creature=creature_ptr ref block=stored_block number is_npc notes removed",
-        {"ref": columns.MONSTER_REF, "block": _BLOCK},
+        "creature=creature_ptr ref block=stored_block number is_npc notes emblem removed",
+        {
+            "emblem": _among(["", *PEOPLE["women"], *PEOPLE["men"]]),
+            "ref": columns.MONSTER_REF,
+            "block": _BLOCK,
+        },
     ),
     Table("encounters", monsters.PreparedEncounter, "campaign", "name notes removed"),
     Table(
@@ -299,6 +315,7 @@ _SESSIONS = (
         "wrapup__session__campaign",
         "wrap_up=wrapup entry=logentry",
     ),
+    _consequence("rewards", sessions.Reward, "settled_in title points"),
     Table("shares", sessions.Share, "character__campaign", "wrap_up character present improvement fate"),
     Table(
         "plays",
@@ -344,8 +361,9 @@ _JOURNAL = (
         "campaign",
         "title kind text gm_text author audience readers_may_edit deleted_at",
         {},
-        {"pinned": "The GM pins a page for the evening at hand."},
+        {"pinned": "The GM pins a page for the evening at hand.", "cues": "Follow from its texts."},
     ),
+    Table("quests", journal.Quest, "page__campaign", "page state reward ended_in"),
     Table("page_readers", journal.Page.readers.through, "member__campaign", "page seat=member"),
     Table(
         "page_versions",
@@ -378,4 +396,4 @@ _JOURNAL = (
     Table("showing_readers", journal.Showing.readers.through, "member__campaign", "showing seat=member"),
 )
 
-TABLES = (*_CAMPAIGN, *_CREATURES, *_MONSTERS, *_SESSIONS, *_JOURNAL, *MAP_TABLES)
+TABLES = (*_CAMPAIGN, *_CREATURES, *_MONSTERS, *_SESSIONS, *_JOURNAL, *MAP_TABLES, *ADVENTURE_TABLES)

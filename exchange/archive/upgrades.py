@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+from exchange.archive.adventure_tables import ADVENTURE_TABLES
 from exchange.archive.format import VERSION, Manifest, Row, Rows
 
 
@@ -51,8 +52,17 @@ UPGRADES = {
             "pins",
             "page_pins",
             "scribbles",
+            "magic_things",
+            "identifications",
+            "charges_spent",
+            "rewards",
+            "quests",
+            *(each.name for each in ADVENTURE_TABLES),
         ),
         new_fields={
+            "rolls": {"hidden": 0},
+            "items": {"use": "", "thing": None},
+            "individuals": {"emblem": ""},
             "death_saves": {"told_in": None},
             "characters": {"from_paper": False},
             "plays": {"at_place": "", "remarks": [], "unseen": []},

@@ -25,14 +25,15 @@ def share_page(actor: Member, page: Page, sharing: Sharing, token: FormToken = N
         return record(changing, page, _SHARED[Audience(page.audience)])
 
 
-def reveal_page(actor: Member, page: Page, token: FormToken = None) -> LogEntry:
+def reveal_page(actor: Member, page: Page, token: FormToken = None, *, is_arrival: bool = False) -> LogEntry:
     """Make the page everyone's, put it on the stage, and link to it from the table's feed."""
     with gm_change(actor, token) as changing:
         page = page_to_change(changing.actor, page.pk, Right.MANAGE)
         text = Text("The GM showed {title} to everyone", "SL visade {title} för alla").format(
             title=page.title
         )
-        entry = changing.log(LogKind.JOURNAL, text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
+        kind, text = (LogKind.PLACE, Text.same(page.title)) if is_arrival else (LogKind.JOURNAL, text)
+        entry = changing.log(kind, text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
         public = page.versions.filter(shown_to_all=True).first()
         _clear_the_stage(changing)
         showing = page.showings.create(

@@ -1,4 +1,5 @@
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
@@ -17,9 +18,9 @@ from journal.access import (
     versions_of,
 )
 from journal.drafts import Draft
-from journal.forms import PictureForm, ReadersForm
+from journal.forms import PictureForm, QuestForm, ReadersForm
 from journal.links import Directory, backlinks
-from journal.models import Audience, Kind, Page
+from journal.models import Audience, Kind, Page, Quest, QuestState
 from journal.reading import ICONS, reading_of
 
 PAGES_AT_ONCE = 100
@@ -29,17 +30,26 @@ VERSIONS_AT_ONCE = 50
 @require_safe
 def index(request: HttpRequest, campaign_id: int) -> HttpResponse:
     member = member_of(request, campaign_id)
-    pages = pages_of(member)
+    # An adventure's pages are listed in it, until they are shown.
+    of_adventures = Q(adventure__isnull=False) | Q(
+        place__isnull=False, place__adventure__page__deleted_at=None
+    )
+    pages = pages_of(member).exclude(
+        pk__in=pages_of(member).filter(of_adventures, audience=Audience.GM).values("pk")
+    )
     in_use = set(pages.order_by().values_list("kind", flat=True).distinct())
     kind = request.GET.get("kind", "")
     kind = kind if kind in Kind.values else ""
-    listed = (pages.filter(kind=kind) if kind else pages).values("pk", "title", "kind", "audience")
+    listed = (pages.filter(kind=kind) if kind else pages).values(
+        "pk", "title", "kind", "audience", "quest__state"
+    )
     context = {
         "member": member,
         "pages": Paginator(listed, PAGES_AT_ONCE).get_page(request.GET.get("page")),
         "kind": kind,
         "kinds": {each.value: each for each in Kind if each in in_use},
         "icons": ICONS,
+        "states": QuestState,
         "has_deleted": bool(restorable_by(member)),
     }
     return render(request, "journal/index.html", context)
@@ -63,18 +73,25 @@ def page(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
     page = page_of(member, page_id)
     directory = Directory(member)
     context = _about(member, page) | {
-        "reading": reading_of(Draft.of(page, directory), directory, page),
+        "reading": reading_of(Draft.of(page, directory), directory, page, is_live=True),
         "audience": Audience(page.audience),
         "pictures": list(pictures_of(member, page).values("pk", "caption", "width", "height", "gm_only")),
         "mentions": backlinks(directory, f"page:{page.pk}"),
         "picture_form": PictureForm(member=member),
         "readers": [],
         "showing_id": None,
+        "adventure_id": None,
     }
+    if page.kind == Kind.QUEST:
+        quest = Quest.objects.filter(page=page).first() or Quest()
+        context |= {"quest_state": QuestState(quest.state), "quest_states": QuestState}
+        context |= {"quest_form": QuestForm(initial={"reward": quest.reward})} if member.is_gm else {}
     if context["may_edit"]:
         context["removed_pictures"] = list(restorable_pictures_of(member, page).values("pk", "caption"))
         context["days"] = RESTORABLE_FOR.days
     if member.is_gm:
+        parts = Page.objects.filter(pk=page.pk).values_list("adventure", "place__adventure").get()
+        context["adventure_id"] = next(filter(None, parts), None)
         shown = page.showings.filter(void=False).exclude(audience=Audience.ALL)
         context["showing_id"] = shown.order_by("id").values_list("entry", flat=True).last()
     if context["may_manage"]:

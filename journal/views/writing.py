@@ -14,9 +14,9 @@ from campaign.receipts import Receipt
 from campaign.submit import posted, submit
 from campaign.submit_text import submit_contested
 from journal.access import Right, page_even_if_deleted, page_of
-from journal.actions import deletion, sharing, writing
+from journal.actions import deletion, quests, sharing, writing
 from journal.drafts import Draft
-from journal.forms import NewPageForm, PageEditForm, PreviewForm, ReadersForm
+from journal.forms import NewPageForm, PageEditForm, PreviewForm, QuestForm, ReadersForm, TickForm
 from journal.links import Directory
 from journal.models import Audience, Kind, Version
 from journal.reading import reading_of
@@ -116,3 +116,30 @@ def restore(request: HttpRequest, campaign_id: int, page_id: int) -> HttpRespons
     member = require_player(member_of(request, campaign_id))
     page = page_even_if_deleted(member, page_id, Right.MANAGE)
     return tap(request, page, partial(deletion.restore_page, member, page_id), then=page.get_absolute_url())
+
+
+@require_POST
+def tick(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
+    member = member_of(request, campaign_id)
+    page = page_even_if_deleted(member, page_id, Right.EDIT)
+
+    def act(data: dict[str, str], token: FormToken) -> None:
+        part, box, state = data["box"].split(":")
+        writing.tick(member, page, part, box, state == "on", token)
+
+    return submit(request, TickForm(request.POST), act, title=page.title, back=back_to(page))
+
+
+@require_POST
+def set_quest(request: HttpRequest, campaign_id: int, page_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    page = page_even_if_deleted(gm, page_id, Right.MANAGE)
+    return submit(
+        request,
+        QuestForm(request.POST),
+        lambda data, token: quests.set_quest(
+            gm, page_id, token, state=data["state"] or None, reward=data["reward"]
+        ),
+        title=page.title,
+        back=back_to(page),
+    )

@@ -30,18 +30,18 @@ def add_map(actor: Member, found: FoundMap, name: str = "", token: FormToken = N
     """Without a `name` it gets the title in the file."""
     with gm_change(actor, token) as changing:
         changing.require_room()
-        return _add(changing, found, name or found.title, found.fog)
+        return add_found(changing, found, name or found.title, found.fog)
 
 
 def begin_sketch(actor: Member, name: str = "", token: FormToken = None) -> Map:
     with gm_change(actor, token) as changing:
-        return _add(changing, FoundMap(*(each * SQUARE for each in _SKETCH)), name, Fog.SIGHT)  # type: ignore[arg-type]
+        return add_found(changing, FoundMap(*(each * SQUARE for each in _SKETCH)), name, Fog.SIGHT)  # type: ignore[arg-type]
 
 
 def add_field(changing: CampaignChange) -> Map:
     width, height = (each * SQUARE for each in _FIELD)
     found = FoundMap(width, height, Layout(floor=outlines_of(shapely.box(0, 0, width, height))))
-    return _add(changing, found, str(Text("Battlefield", "Slagfält")), Fog.NONE)
+    return add_found(changing, found, str(Text("Battlefield", "Slagfält")), Fog.NONE)
 
 
 def _check_room(changing: CampaignChange) -> None:
@@ -50,7 +50,7 @@ def _check_room(changing: CampaignChange) -> None:
         raise Refused(reason.format(limit=MAX_MAPS))
 
 
-def _add(changing: CampaignChange, found: FoundMap, name: str, fog: Fog) -> Map:
+def add_found(changing: CampaignChange, found: FoundMap, name: str, fog: Fog) -> Map:
     _check_room(changing)
     picture = found.picture
     row = changing.campaign.maps.create(

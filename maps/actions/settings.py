@@ -4,6 +4,7 @@ from typing import Any
 
 import shapely
 from django.db.models import F
+from django.dispatch import Signal
 
 from campaign.change import FormToken
 from campaign.models import Member
@@ -18,6 +19,10 @@ from rules.text import Refused, Text
 
 _TOO_WIDE = Text("A map may be at most {limit} km across.", "En karta får vara högst {limit} km tvärs över.")
 _NO_PICTURE = Text("Only a picture needs its grid lined up.", "Bara en bild behöver passas in mot rutnätet.")
+
+
+rescaled = Signal()
+"""Sent with `edit` and `by`, for the apps above to move what they have on the map."""
 
 
 def change_map(
@@ -85,6 +90,7 @@ def _rescale(edit: MapChange, by: float, *, square: float) -> None:
     edit.uncover(explored)
     row.pieces.update(x=F("x") * by, y=F("y") * by, turn="", trail=[])
     row.pins.update(x=F("x") * by, y=F("y") * by)
+    rescaled.send(MapChange, edit=edit, by=by)
     state.__dict__.pop("pieces", None)
     for each in row.scribbles.all():
         edit.note(each, points=[[x * by, y * by] for x, y in each.points])

@@ -33,6 +33,7 @@ class FoundMap:
     light: Lighting = Lighting.BRIGHT
     open_doors: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    way_in: Point | None = None
     warnings: list[Text] = field(default_factory=list)
 
     @property

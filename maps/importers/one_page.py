@@ -17,7 +17,7 @@ from rules.text import Refused, Text
 _OPEN_WAY, _NARROW, _WAY_IN, _SECRET, _BARRED, _STAIRS, _STEPS = 0, 2, 3, 6, 7, 8, 9
 _DOORS: dict[int, DoorKind] = {1: "door", 4: "portcullis", 5: "door", _SECRET: "secret", _BARRED: "door"}
 _MOST_NOTES = 400
-_STORY = "★"
+STORY = "★"
 _TOO_WIDE = Text(
     "The dungeon is more than {limit} squares across.", "Grottan är mer än {limit} rutor tvärs över."
 ).format(limit=MAX_SQUARES)
@@ -96,11 +96,12 @@ class OnePageDungeon(Part):
         ).checked()
         first = self.rects[0]
         way_in = next((each.at for each in ways if each.type == _WAY_IN), at(first.x + 0.5, first.y + 0.5))
+        found.way_in = way_in
         notes = [
             Note(at(each.pos.x, each.pos.y), each.ref.strip() or "?", each.text.strip())
             for each in self.notes
         ]
-        notes += [Note(way_in, _STORY, self.story.strip())] * bool(self.story.strip())
+        notes += [Note(way_in, STORY, self.story.strip())] * bool(self.story.strip())
         kept = [each for each in notes if bounds.intersects(shapely.Point(each.at))]
         found.notes = [Note(each.at, each.label[:MAX_NAME], each.text[:MAX_PIN_TEXT]) for each in kept]
         found.note_left_out(_UNKNOWN, {_OF_DOORS: sum(not 0 <= each.type <= _STEPS for each in ways)})

@@ -1,5 +1,8 @@
 """Prepared encounters, the individuals in them, and named NPCs."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from django.db.models import Max
 from django.shortcuts import get_object_or_404
 
@@ -9,7 +12,11 @@ from characters.vitals.history import record
 from monsters.access import encounter_of, entry_of, individual_of, npcs_of
 from monsters.actions.bestiary import log, log_removal
 from monsters.actions.spawning import spawn
+from monsters.faces import PEOPLE
 from monsters.models import Individual, PreparedEncounter
+from rolls.actions import throw
+from rules.dice import Dice, Group
+from rules.random_tables import TableRoller, included_tables
 from rules.text import Refused, Text
 
 MAX_INDIVIDUALS = 100
@@ -92,6 +99,26 @@ def _check_room(encounter: PreparedEncounter, count: int) -> None:
 def create_npc(actor: Member, ref: str, name: str, token: FormToken = None) -> Individual:
     with gm_change(actor, token) as changing:
         return spawn(changing, entry_of(changing.actor, ref), [0], npc_name=name)[0]
+
+
+def invent_npc(actor: Member, token: FormToken = None) -> Individual:
+    """A villager with a name, a face, a manner and a motive from the random tables."""
+    with gm_change(actor, token) as changing:
+        tables, roller = included_tables(), TableRoller(lambda dice: throw(changing, dice).total)
+
+        def one_of(choices: Sequence[str]) -> str:
+            return choices[throw(changing, Dice((Group(1, len(choices)),))).total - 1]
+
+        sort, villager = one_of([*PEOPLE]), entry_of(changing.actor, "villager")
+        name = " ".join(str(roller.roll(tables[key])) for key in (sort, "bynames"))
+        manner, motive = roller.roll(tables["manners"]), roller.roll(tables["wishes"])
+        block = villager.block.changed(description=manner, motive=motive)
+        [npc] = spawn(changing, replace(villager, block=block), [0], npc_name=name)
+        npc.emblem, npc.notes = one_of(PEOPLE[sort]), f"{manner} {motive}"
+        npc.save(update_fields=["emblem", "notes"])
+        text = Text.same("{name}. {manner} {motive}").format(name=name, manner=manner, motive=motive)
+        changing.log(LogKind.INDIVIDUAL, text, secret=True, at_table=True)
+        return npc
 
 
 def add_npc(actor: Member, encounter_id: int, individual_id: int, token: FormToken = None) -> LogEntry:

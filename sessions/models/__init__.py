@@ -1,7 +1,7 @@
 from sessions.models.fights import ActionTaken, Combatant, Fight, Slot, TurnTaken
 from sessions.models.planning import Answer, CalendarFeed, Reply
 from sessions.models.table import FollowUp, GameSession, Message, Play, Presence
-from sessions.models.wrap_up import Share, Stash, WrapUp
+from sessions.models.wrap_up import Reward, Share, Stash, WrapUp
 
 __all__ = [
     "ActionTaken",
@@ -15,6 +15,7 @@ __all__ = [
     "Play",
     "Presence",
     "Reply",
+    "Reward",
     "Share",
     "Slot",
     "Stash",

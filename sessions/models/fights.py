@@ -129,7 +129,8 @@ class Slot(models.Model):
 
     @property
     def place(self) -> tuple[float, int, int]:
-        return place_in_order(self.initiative, self.dexterity, self.lot)
+        rolled = None if self.initiative is None else self.initiative + self.roll.hidden
+        return place_in_order(rolled, self.dexterity, self.lot)
 
     @property
     def takes_turns(self) -> bool:

@@ -2,10 +2,12 @@ from typing import ClassVar
 
 from django.db import models
 
+from accounts.models import SWEDISH
 from campaign.models import LogEntry
 from characters.models import Character, Creature, Currency
 from characters.models.creatures import CreatureManager
-from sessions.models.table import GameSession
+from characters.models.decisions import PendingDecision
+from sessions.models.table import MAX_TITLE, GameSession
 
 
 class StashManager(CreatureManager["Stash"]):
@@ -62,3 +64,13 @@ class Share(models.Model):
 
     def __str__(self) -> str:
         return f"Share of {self.character_id}"
+
+
+class Reward(PendingDecision):
+    """The FP of a quest that is done, which the next wrap-up offers."""
+
+    title = models.CharField(max_length=MAX_TITLE, db_collation=SWEDISH)
+    points = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return self.title

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from campaign.change import CampaignChange, FormToken, change
 from campaign.models import LogEntry, Member
+from characters.gear.hidden import is_secretly_enchanted
 from characters.gear.stacks import set_equipped
 from characters.models import Creature
 from characters.vitals.effects import add_effect, end
@@ -25,6 +26,7 @@ from sessions.play.plays import AutoRoll, open_play, run
 from sessions.play.sighting import as_told, step_forth
 from sessions.play.spacing import by_the_map
 from sessions.play.table_access import TableAccess, Uid
+from sessions.play.things import spend_arrows
 
 _PLAINLY = Tactics()
 _MOST_NAMED = 3
@@ -67,6 +69,15 @@ def attack(
             raise Refused(Text("Nobody attacks themselves.", "Ingen anfaller sig själv."))
         unseen = step_forth(changing, table, attackers, victims)
         routines = [_armed(as_told(each, unseen), routine) for each in attackers]
+        weapon = leader.fighter.weapon_for(routine)
+        if any(
+            each.thing_id and each.as_rule() == weapon and is_secretly_enchanted(leader, each)
+            for each in leader.carried
+        ):
+            routines = [
+                (each, tuple(replace(one, tags=(*one.tags, "enchanted")) for one in strikes))
+                for each, strikes in routines
+            ]
         aimed_at = [each.fighter for each in victims]
         flankers = _flankers(table, victims) if leader.fighter.flanks else {}
         spaced = by_the_map(table, attackers, routines[0][1], victims)
@@ -83,6 +94,8 @@ def attack(
             send_conjured(changing, play.entry, leader, routine.removeprefix(CONJURED), victims[0])
         else:
             _take_in_hand(changing, play.entry, attackers, routine)
+        if weapon and changing.campaign.options.count_arrows and not leader.is_monster:
+            spend_arrows(changing, play.entry, leader, weapon.key, len(script.blows))
         if tactics.boost:
             spend_hero_point(changing, leader, play.entry)
         parried = table.load(blow.target.uid for blow in script.blows if blow.meets_guard)

@@ -18,9 +18,10 @@ from rules.magic.effects import Effect, Variant
 from rules.magic.judging import left_to_the_gm, reminder
 from rules.magic.uses import Use
 from rules.play import deeds, stances
-from rules.play.aiming import apart_from, casting, using, would_end
-from rules.play.casting import Casting
+from rules.play.aiming import apart_from, casting, using, wayward, would_end
+from rules.play.casting import MISHAP, Casting
 from rules.play.effect_states import PENETRATION, EffectState
+from rules.random_tables import included_tables
 from rules.space.shapes import Point
 from rules.text import Refused, Text
 from sessions.play.acting import count_deeds, take_action
@@ -31,6 +32,7 @@ from sessions.play.plays import AutoRoll, open_play, run
 from sessions.play.sighting import as_told, step_forth
 from sessions.play.spacing import unseen_in_area
 from sessions.play.table_access import TableAccess, Uid
+from sessions.play.things import identify_the_partys
 
 _PLAINLY = Manner()
 
@@ -74,6 +76,8 @@ def cast_effect(
         unseen = step_forth(changing, table, [caster], chosen if cast.most_targets != 0 or placed else ())
         in_fight, told = bool(table.slot_of(caster)), as_told(caster, unseen)
         script = casting(cast, told, [each.fighter for each in chosen], in_fight=in_fight, only=placed)
+        if changing.campaign.options.wayward_magic and caster.sheet.spells:
+            script = wayward(script, cast, told, [each.fighter for each in chosen])
         aimed_at = chosen if cast.way.strikes else table.load(target.who.uid for target in script.targets)
         others = [each for each in aimed_at if each != caster]
         title = Text("{name} casts {effect}", "{name} utför {effect}")
@@ -83,7 +87,14 @@ def cast_effect(
             name=told.who.name, effect=cast.name, targets=placed.name if placed else listed(chosen)
         )
         # Undoing must never be a way to roll again.
-        is_harmless_slip = not (script.yields or others or manner.boost or changing.actor.is_gm)
+        is_harmless_slip = not (
+            script.yields
+            or script.is_wayward
+            or cast.way.identifies
+            or others
+            or manner.boost
+            or changing.actor.is_gm
+        )
         play = open_play(
             changing,
             table,
@@ -102,6 +113,10 @@ def cast_effect(
         apply_vital_events(caster, play.entry, Event(Kind.SPEND_EFFECT_POINTS, cast.cost))
         typed_purpose = script.yields[0].what if script.yields else ""
         entry = run(changing, play, replace(AutoRoll.of([caster], faces), typed_purpose=typed_purpose))
+        if script.is_wayward and _has_gone_wrong(entry):
+            return entry
+        if cast.way.identifies:
+            identify_the_partys(changing, entry)
         if aim and cast.most_targets is None:
             _catch_the_unseen(changing, table, entry, caster, cast, script, aim)
         if cast.way.is_hostile:
@@ -109,6 +124,13 @@ def cast_effect(
         if cast.way.strikes and others:
             _strike_at_once(changing, entry, caster, cast.use.key, others[0])
         return entry
+
+
+def _has_gone_wrong(entry: LogEntry) -> bool:
+    mishap = entry.rolls.filter(step=MISHAP, void=False).first()
+    return bool(
+        mishap and (not mishap.result or included_tables()["mishaps"].entry_at(mishap.result.total).does)
+    )
 
 
 def _catch_the_unseen(

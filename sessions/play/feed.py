@@ -35,6 +35,7 @@ _VERDICTS = {
     "miss_chance": (Text("Miss", "Miss"), Text("Finds its mark", "Hittar rätt")),
 }
 _REMOVED = Text("You removed this message.", "Du tog bort det här meddelandet.")
+_HIDDEN = Text("Hidden from the players", "Dolt för spelarna")
 _PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
 
 
@@ -261,8 +262,10 @@ def _line(visibility: RollVisibility) -> RollLine:
     line.dc, line.is_test = visibility.known_dc, roll.is_test
     if visibility.shows_parts:
         line.dice, line.parts = roll.notation.text, tuple(part for part in roll.parts if part.amount)
+        hidden = roll.hidden if viewer.is_gm else 0
+        line.parts += (Part(_HIDDEN, hidden),) if hidden else ()
         if roll.is_test and line.dc is not None and line.is_unrolled:
-            line.odds = odds(roll.modifier, line.dc)
+            line.odds = odds(roll.modifier + hidden, line.dc)
     may_type = viewer.is_gm or viewer.campaign.options.real_dice
     line.may_type = may_type and line.is_mine and (not attempts or attempts[-1].typed)
     line.may_boost = visibility.may_boost
@@ -292,7 +295,7 @@ def _show_dice(line: RollLine, visibility: RollVisibility) -> None:
         line.faces, line.earlier = tuple(latest.faces), tuple(tuple(each.faces) for each in earlier)
         line.dropped = roll.notation.dropped(latest.faces)
     if not visibility.is_masked or roll.purpose == "damage":
-        line.total = result.total
+        line.total = result.total + (result.hidden if visibility.viewer.is_gm else 0)
     if not visibility.is_masked:
         line.boost, line.boost_faces = latest.boost, tuple(latest.boost_faces)
     if not line.is_undecided:

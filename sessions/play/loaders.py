@@ -9,7 +9,7 @@ from django.db.models import BigIntegerField, Exists, Func, OuterRef, Q, QuerySe
 from accounts.models import User
 from campaign.models import LogEntry, LogKind, Member
 from characters.loaders import characters_of, with_sheet_data
-from characters.models import ActiveEffect, Character, Creature, RollParticipant, VitalEvent
+from characters.models import ActiveEffect, Character, Creature, Item, RollParticipant, VitalEvent
 from characters.vitals.history import latest_play
 from common import statements
 from common.json_rows import RowsOf
@@ -144,7 +144,9 @@ def creatures_changed_by(entry_id: Argument) -> QuerySet[VitalEvent, tuple[int]]
 
 @Prepared
 def creatures_of(entry_id: Argument) -> QuerySet[Creature]:
-    return Creature.objects.filter(history=entry_id)
+    veiled = Item.objects.filter(creature=OuterRef("pk"), equipped=True, thing__identified=False)
+    creatures: QuerySet[Creature] = Creature.objects.filter(history=entry_id).annotate(hides=Exists(veiled))
+    return creatures
 
 
 @Prepared

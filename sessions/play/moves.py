@@ -1,6 +1,6 @@
 """Moving pieces. A move is warned of when it is too long, and never stopped for that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import dist
 from typing import NamedTuple
@@ -24,6 +24,7 @@ _MOST_GLIMPSES = 10
 _LEGS_OF_A_TRAIL = 10
 _NO_WAY = Text("No known, open way leads there.", "Ingen känd, öppen väg leder dit.")
 _NO_PIECE = Text("The GM has not put {name} on this map.", "SL har inte ställt ut {name} på den här kartan.")
+_WAIT = Text("{name} stops short. Wait for the GM.", "{name} tvärstannar. Vänta på SL.")
 _NOT_IN_A_FIGHT = Text("In a fight, each moves on their own.", "I strid flyttar var och en för sig.")
 
 
@@ -37,6 +38,14 @@ class Move(NamedTuple):
     @property
     def in_words(self) -> Text:
         return told_as(self.metres, self.left)
+
+
+Hazard = Callable[[MapChange, Creature, list[Point]], list[Point] | None]
+"""Is told of a way that a character is about to walk, and may give a shorter one."""
+
+
+def _nothing(edit: MapChange, mover: Creature, way: list[Point]) -> None:
+    """A `Hazard` that stops nobody."""
 
 
 def told_as(metres: float, left: float | None) -> Text:
@@ -106,7 +115,14 @@ def _counted(table: TableAccess, creature: Creature, piece: Piece, way: list[Poi
 
 
 def move(
-    actor: Member, map_id: int, creature: Uid, goal: Point, token: FormToken = None, *, snaps: bool = False
+    actor: Member,
+    map_id: int,
+    creature: Uid,
+    goal: Point,
+    token: FormToken = None,
+    *,
+    snaps: bool = False,
+    hazard: Hazard = _nothing,
 ) -> Move:
     """A GM puts any creature anywhere."""
     with map_change(actor, map_id, token) as edit:
@@ -118,7 +134,7 @@ def move(
         if table.member.is_gm and mover.pk not in edit.state.pieces:
             place(edit, table, [mover], goal, exactly=True)
             return Move([goal], 0)
-        done = _walk(edit, table, mover, goal)
+        done = _walk(edit, table, mover, goal, hazard)
         _count(edit, table, mover, done)
         return done
 
@@ -128,7 +144,7 @@ def _footing(edit: MapChange, mover: Creature, goal: Point) -> Point:
     return edit.state.footing(goal) if edit.changing.actor.is_gm and not mover.is_monster else goal
 
 
-def _walk(edit: MapChange, table: TableAccess, mover: Creature, goal: Point) -> Move:
+def _walk(edit: MapChange, table: TableAccess, mover: Creature, goal: Point, hazard: Hazard) -> Move:
     state = edit.state
     if not table.member.is_gm:
         pieces.check_players_may_move(edit)
@@ -138,6 +154,10 @@ def _walk(edit: MapChange, table: TableAccess, mover: Creature, goal: Point) -> 
         way = ways.until_stopped(done.way, state.scene.barriers(state.open_doors, False))
         if way != done.way:
             done = _counted(table, mover, state.pieces[mover.pk], way, turn_of(table, mover))
+    if not mover.is_monster and (shorter := hazard(edit, mover, done.way)):
+        turn = turn_of(table, mover) if done.left is not None else ""
+        done = _counted(table, mover, state.pieces[mover.pk], shorter, turn)
+        done = done if table.member.is_gm else done._replace(warning=_WAIT.format(name=mover.name))
     piece = pieces.put(edit, mover, done.way[-1])
     if not table.member.is_gm:
         spots = ways.glimpses_along(done.way, _SQUARES_BETWEEN_GLIMPSES * edit.map.square, _MOST_GLIMPSES)
@@ -156,7 +176,14 @@ def _count(edit: MapChange, table: TableAccess, mover: Creature, done: Move) -> 
 
 
 def march(
-    actor: Member, map_id: int, leader: Uid, goal: Point, token: FormToken = None, *, snaps: bool = False
+    actor: Member,
+    map_id: int,
+    leader: Uid,
+    goal: Point,
+    token: FormToken = None,
+    *,
+    snaps: bool = False,
+    hazard: Hazard = _nothing,
 ) -> Move:
     """The party follows the leader. Whoever has no way to the leader stays, and so do the dead."""
     with map_change(actor, map_id, token) as edit:
@@ -166,7 +193,7 @@ def march(
         if table.fight:
             raise Refused(_NOT_IN_A_FIGHT)
         known, goal = edit.known, _footing(edit, first, goal)
-        done = _walk(edit, table, first, snapped(known, first, goal) if snaps else goal)
+        done = _walk(edit, table, first, snapped(known, first, goal) if snaps else goal, hazard)
         others = [
             each
             for each in table.party
@@ -192,7 +219,15 @@ def march(
         return done
 
 
-def shift(actor: Member, map_id: int, creatures: Sequence[Uid], by: Point, token: FormToken = None) -> None:
+def shift(
+    actor: Member,
+    map_id: int,
+    creatures: Sequence[Uid],
+    by: Point,
+    token: FormToken = None,
+    *,
+    hazard: Hazard = _nothing,
+) -> None:
     """For a GM: several pieces keep their formation."""
     with map_change(actor, map_id, token) as edit:
         table = TableAccess(require_gm(edit.changing.actor))
@@ -200,4 +235,4 @@ def shift(actor: Member, map_id: int, creatures: Sequence[Uid], by: Point, token
             if not (piece := edit.state.pieces.get(each.pk)):
                 raise Refused(_NO_PIECE.format(name=each.name))
             goal = _footing(edit, each, (piece.x + by[0], piece.y + by[1]))
-            _count(edit, table, each, _walk(edit, table, each, goal))
+            _count(edit, table, each, _walk(edit, table, each, goal, hazard))

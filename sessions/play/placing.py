@@ -38,16 +38,20 @@ def place(
         edit.tell_players()
 
 
-def _living_party(table: TableAccess) -> list[Creature]:
+def living_party(table: TableAccess) -> list[Creature]:
     return [each for each in table.party if not each.vitals.is_dead]
 
 
 def bring_party(actor: Member, map_id: int, at: Point, token: FormToken = None) -> None:
-    """The map is shown."""
     with gm_map_change(actor, map_id, token) as edit:
-        table = TableAccess(edit.changing.actor)
-        place(edit, table, _living_party(table), at)
-        set_shown(edit, True)
+        bring_party_to(edit, at)
+
+
+def bring_party_to(edit: MapChange, at: Point) -> None:
+    """The map is shown."""
+    table = TableAccess(edit.changing.actor)
+    place(edit, table, living_party(table), at)
+    set_shown(edit, True)
 
 
 def place_encounter(
@@ -69,7 +73,7 @@ def open_field(actor: Member, token: FormToken = None) -> Map:
         hidden = {each.pk for each in foes if table.is_hidden(each)}
         with editing(changing, MapState(row), can_be_undone=False) as edit:
             set_shown(edit, True)
-            for side, share in (_living_party(table), 0.37), (foes, 0.62):
+            for side, share in (living_party(table), 0.37), (foes, 0.62):
                 for piece in pieces.put_around(edit, side, (share * row.width, row.height / 2)):
                     edit.set(piece, hidden=piece.creature_id in hidden)
         return row
@@ -113,7 +117,5 @@ def fight_those_in_sight(actor: Member, token: FormToken = None) -> None:
         if table.fight:
             fights.join_fight(actor, fights.Arrivals(foes))
             return
-        party = [each for each in _living_party(table) if each.pk in table.state.pieces] or _living_party(
-            table
-        )
+        party = [each for each in living_party(table) if each.pk in table.state.pieces] or living_party(table)
         fights.start_fight(actor, fights.Arrivals([*(each.uid for each in party), *foes]))

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from campaign.change import CampaignChange
 from campaign.models import LogEntry, LogKind, Role, Undo
+from characters.gear.hidden import hidden_in
+from characters.loaders import creatures_with_sheet_data
 from characters.models import Character, Creature, RollParticipant
 from characters.vitals.history import notify, notify_readers_of, record
 from characters.vitals.replay import creatures_changed_by, replay
@@ -13,7 +15,7 @@ from rolls.actions import attempt, throw, unsaved_attempt, unsaved_roll
 from rolls.models import Audience, Roll, State
 from rules.play import scripts
 from rules.play.passing_time import WAKES
-from rules.play.questions import Question, Result
+from rules.play.questions import Question, Result, Who
 from rules.play.stage import Stage
 from rules.play.trials import Check, FreeRoll, Initiative
 from rules.text import Refused, Text, unsigned
@@ -253,8 +255,11 @@ class _Dice:
         return roll.result
 
     def _pose(self, question: Question) -> Roll:
-        roll = unsaved_roll(self._play.entry, question, self._play.audience)
         roller = question.roller
+        hidden = self._hidden(roller, question.key) - sum(
+            self._hidden(each, question.against) for each in question.affects
+        )
+        roll = unsaved_roll(self._play.entry, question, self._play.audience, hidden)
         concerned = {each.uid for each in (roller, *question.affects) if each}
         participants = [
             RollParticipant(creature_id=creature.pk, is_roller=bool(roller and uid == roller.uid))
@@ -269,6 +274,13 @@ class _Dice:
             roll.frozen_with([unsaved_attempt(self._changing, roll, thrown, may_boost=may_boost)])
         self._new.append((roll, participants))
         return roll
+
+    def _hidden(self, who: Who | None, key: str) -> int:
+        creature = self._creatures.get(who.uid) if who and key else None
+        if not (creature and creature.__dict__["hides"]):
+            return 0
+        [whole] = creatures_with_sheet_data([creature.pk])
+        return hidden_in(whole, key)
 
     def _faces_for(self, question: Question) -> Sequence[int] | None:
         """Empty for the server to roll, None to wait."""

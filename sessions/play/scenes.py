@@ -9,13 +9,19 @@ from campaign.models import LogEntry, LogKind, Member
 from characters.creation.loans import end_loans
 from characters.models import Creature, RollParticipant
 from characters.vitals.effects import end_until
+from monsters.models import Individual
 from rolls.models import Roll, State
 from rules.text import Refused, Text
 from sessions.models import Fight, GameSession
+from sessions.play.attacks import band_of
 from sessions.play.deciding import keep_all_undecided
 from sessions.play.table_access import TableAccess
 from sessions.play.turns import end_what_is_spent
 from sessions.schedule.actions import next_number
+
+_FELL, _FLED = Text("{who} fell", "{who} föll"), Text("{who} fled", "{who} flydde")
+_IN_ONE_ROUND = Text("The fight took one round", "Striden tog en runda")
+_IN_ROUNDS = Text("The fight took {rounds} rounds", "Striden tog {rounds} rundor")
 
 
 def start_session(
@@ -69,7 +75,10 @@ def close_scene(actor: Member, token: FormToken = None) -> LogEntry:
 
 def end_fight(actor: Member, token: FormToken = None) -> LogEntry:
     with gm_change(actor, token) as changing:
-        fight = TableAccess(changing.actor).require_fight()
+        table = TableAccess(changing.actor)
+        fight = table.require_fight()
+        if outcome := _outcome(table, fight):
+            changing.log(LogKind.OUTCOME, outcome, at_table=True)
         combatants = [pk for slot in fight.order for pk in slot.creature_ids]
         Roll.objects.filter(pk__in=fight.slots.values("roll"), state=State.UNROLLED).update(void=True)
         Fight.objects.filter(pk=fight.pk).delete()
@@ -77,6 +86,21 @@ def end_fight(actor: Member, token: FormToken = None) -> LogEntry:
         end_until(changing, entry, combatants, "turn", "fight")
         end_what_is_spent(changing, fight, entry)
         return entry
+
+
+def _outcome(table: TableAccess, fight: Fight) -> Text | None:
+    """As the party saw it."""
+    groups: dict[tuple[Text, object], list[Creature]] = {}
+    for each in sorted(table.in_fight(), key=lambda each: not each.is_monster):
+        if each.is_monster and table.is_hidden(each):
+            continue
+        has_fled = table.has_fled(each) or each.fighter.has_fled
+        if fate := _FELL if not each.vitals.can_act else _FLED if has_fled else None:
+            sort = each.sort.key if isinstance(each, Individual) and each.sort else each.is_monster
+            groups.setdefault((fate, sort), []).append(each)
+    told = [fate.format(who=band_of(band)) for (fate, _sort), band in groups.items()]
+    length = _IN_ONE_ROUND if fight.round < 2 else _IN_ROUNDS.format(rounds=fight.round)
+    return Text.join([length, *told], ". ") if told else None
 
 
 def _close(changing: CampaignChange, kind: LogKind, text: Text) -> LogEntry:

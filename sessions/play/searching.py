@@ -33,7 +33,7 @@ def finds(table: TableAccess) -> list[Find]:
         for door in hidden
         if state.scene.is_beside(piece.stand(state.map.square), door, state.open_doors, SEARCHED_SQUARES)
     ]
-    totals = _successes(table, [piece for _door, piece in near]) if near else {}
+    totals = successes(table, [piece for _door, piece in near], SECRET_DOOR_DC) if near else {}
     found = {
         door.id: Find(door.id, table.state.creatures([piece.creature_id])[0].name, totals[piece.creature_id])
         for door, piece in near
@@ -42,8 +42,13 @@ def finds(table: TableAccess) -> list[Find]:
     return list(found.values())
 
 
-def _successes(table: TableAccess, pieces: list[Piece]) -> dict[int, int]:
-    """By creature. A search against no DC is held to that of a secret door."""
+def successes(
+    table: TableAccess, pieces: list[Piece], dc: int, *, is_its_own: bool = False
+) -> dict[int, int]:
+    """By creature, the totals of searches since they last moved.
+
+    One that was rolled against no DC is held to `dc`, and so are all if the thing's DC `is_its_own`.
+    """
     by_uid, totals = {str(each.uid): each for each in pieces}, dict[int, int]()
     rolls = Roll.objects.filter(
         campaign=table.campaign,
@@ -60,7 +65,9 @@ def _successes(table: TableAccess, pieces: list[Piece]) -> dict[int, int]:
         is_search = roll.entry.play.script["tries"][0]["number"]["key"] == _SEARCH
         if is_search and result and roll.entry.created_at >= piece.moved_at:
             is_found = (
-                result.perfect or result.total >= SECRET_DOOR_DC if result.success is None else result.success
+                result.perfect or result.total + result.hidden >= dc
+                if is_its_own or result.success is None
+                else result.success
             )
             totals |= {piece.creature_id: result.total} if is_found and not result.fumble else {}
     return totals

@@ -7,8 +7,9 @@ from campaign.models import Campaign, LogEntry, LogKind, Member, Undo
 from characters.access import load
 from characters.advancement import ledger
 from characters.gear import stacks
+from characters.gear.library import Library
 from characters.gear.purse import at_least_a_copper
-from characters.models import Character, Creature, Currency, Item
+from characters.models import Character, Creature, Currency
 from characters.vitals.history import on_occasion, record
 from rules.gear import loot, money, shopping
 from rules.text import NO_TEXT, Refused, Text
@@ -25,9 +26,14 @@ def stash_of(campaign: Campaign) -> Stash:
 
 
 def share_coins(
-    changing: CampaignChange, sharers: Sequence[Character], copper: int, occasion: Text = NO_TEXT
+    changing: CampaignChange,
+    sharers: Sequence[Character],
+    copper: int,
+    occasion: Text = NO_TEXT,
+    *,
+    at_table: bool = False,
 ) -> LogEntry:
-    stash, (each, remainder) = _opened(changing), loot.split(copper, len(sharers))
+    stash, (each, remainder) = open_stash(changing), loot.split(copper, len(sharers))
     shares = [
         Text("{each} each to {names}", "{each} var till {names}") if each else None,
         Text("{remainder} to the party purse", "{remainder} till gruppkassan") if remainder else None,
@@ -41,7 +47,13 @@ def share_coins(
         remainder=money.written(remainder),
     )
     entry = record(
-        changing, [*sharers, stash], LogKind.LOOT, on_occasion(text, occasion), undo=Undo.GM, same_sheet=True
+        changing,
+        [*sharers, stash],
+        LogKind.LOOT,
+        on_occasion(text, occasion),
+        undo=Undo.GM,
+        at_table=at_table,
+        same_sheet=True,
     )
     for character in sharers:
         ledger.post(character, entry, Currency.COPPER, each)
@@ -50,8 +62,8 @@ def share_coins(
 
 
 def store_finds(changing: CampaignChange, finds: Sequence[loot.Find], occasion: Text = NO_TEXT) -> LogEntry:
-    stash, book = _opened(changing), changing.campaign.book
-    things = [Item(**find._asdict()) for find in finds]
+    stash, book, library = open_stash(changing), changing.campaign.book, Library(changing.campaign)
+    things = [item for find in finds for item in library.items_of(changing, find)]
     listed = Text.join(shopping.counted(thing.label(book), thing.quantity) for thing in things)
     text = Text("Into the stash: {things}", "Till förrådet: {things}").format(things=listed)
     entry = record(changing, stash, LogKind.LOOT, on_occasion(text, occasion), undo=Undo.GM, same_sheet=True)
@@ -64,7 +76,7 @@ def move_coins(
     actor: Member, character: Character, copper: int, token: FormToken = None, *, take: bool
 ) -> LogEntry:
     with change(actor, token) as changing:
-        character, stash = _approved(changing, character), _opened(changing)
+        character, stash = approved(changing, character), open_stash(changing)
         amount = at_least_a_copper(copper)
         if take and copper > stash.purse:
             reason = Text("The party purse holds only {amount}.", "Det finns bara {amount} i gruppkassan.")
@@ -86,7 +98,7 @@ def move_item(
     take: bool,
 ) -> LogEntry:
     with change(actor, token) as changing:
-        character, stash = _approved(changing, character), _opened(changing)
+        character, stash = approved(changing, character), open_stash(changing)
         giver, taker = _sides(character, stash, take)
         item = stacks.held(giver, item_id, quantity)
         entry = _log(
@@ -97,14 +109,14 @@ def move_item(
         return entry
 
 
-def _opened(changing: CampaignChange) -> Stash:
+def open_stash(changing: CampaignChange) -> Stash:
     stash = stash_of(changing.campaign)
     if not stash.pk:
         stash.save()
     return stash
 
 
-def _approved(changing: CampaignChange, character: Character) -> Character:
+def approved(changing: CampaignChange, character: Character) -> Character:
     character = load(changing, character)
     if not character.approved:
         reason = Text(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import date, datetime, time, timedelta
 
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -13,13 +14,14 @@ from campaign.conflicts import Settlement, merged_text
 from campaign.models import LogEntry, LogKind, Member
 from characters.advancement.awards import give_points
 from characters.creation.loans import end_loans
+from characters.gear.library import Library
 from characters.loaders import characters_of
 from characters.models import Character, Currency
 from characters.undo.reversals import reverse
 from common.markdown_size import check_growth
 from rules.gear import loot
 from rules.text import Refused, Text
-from sessions.models import GameSession, Share, WrapUp
+from sessions.models import GameSession, Reward, Share, WrapUp
 from sessions.schedule.actions import CANCELLED, TOPIC, next_number
 from sessions.stash.actions import share_coins, store_finds
 
@@ -52,16 +54,24 @@ class Outcome:
     title: str = ""
     played_on: date | None = None
     """For an evening without the live table. Today, unless given."""
+    rewards: Mapping[int, bool] = field(default_factory=dict)
+    """Whether each quest's reward that was offered is paid, to all who were there."""
 
-    def points_for(self, line: CharacterOutcome) -> dict[Currency, int]:
+    def points_for(self, line: CharacterOutcome, reward: int = 0) -> dict[Currency, int]:
         amounts = {
             Currency.IMPROVEMENT: (line.improvement, self.improvement),
             Currency.FATE: (line.fate, self.fate),
         }
-        return {
+        points = {
             currency: (common if line.present else 0) if own is None else own
             for currency, (own, common) in amounts.items()
         }
+        points[Currency.IMPROVEMENT] += reward * line.present
+        return points
+
+
+def open_rewards(campaign_id: int) -> QuerySet[Reward]:
+    return Reward.objects.open().filter(entry__campaign=campaign_id)
 
 
 def warning_if_early(session: GameSession) -> Text | None:
@@ -107,7 +117,9 @@ def wrap_up(
                 parts = end_loans(changing)
         session.title, session.recap = outcome.title or session.title, outcome.recap
         session.save()
-        parts += _hand_out(changing, party, outcome, session.name)
+        offered = list(open_rewards(changing.campaign.pk).filter(pk__in=outcome.rewards))
+        reward = sum(each.points for each in offered if outcome.rewards[each.pk])
+        parts += _hand_out(changing, party, outcome, session.name, reward)
         made = session.wrap_ups.create(
             entry=_log(
                 changing, session, LogKind.WRAP_UP, Text("Wrapped up: {name}", "Summerade kvällen: {name}")
@@ -119,6 +131,8 @@ def wrap_up(
             recap=outcome.recap,
         )
         made.parts.add(*parts)
+        for each in offered:
+            each.settle(made.entry)
         Share.objects.bulk_create(
             Share(wrap_up=made, character_id=pk, **asdict(line)) for pk, line in outcome.lines.items()
         )
@@ -136,9 +150,9 @@ def _mark_played(session: GameSession, day: date) -> None:
 
 
 def _hand_out(
-    changing: CampaignChange, party: list[Character], outcome: Outcome, occasion: Text
+    changing: CampaignChange, party: list[Character], outcome: Outcome, occasion: Text, reward: int
 ) -> Iterator[LogEntry]:
-    points = {character: outcome.points_for(outcome.lines[character.pk]) for character in party}
+    points = {character: outcome.points_for(outcome.lines[character.pk], reward) for character in party}
     if min([outcome.copper, *(amount for each in points.values() for amount in each.values())]) < 0:
         raise Refused(Text("A wrap-up takes nothing away.", "En summering tar inte ifrån någon något."))
     yield from give_points(
@@ -147,7 +161,7 @@ def _hand_out(
     if outcome.copper:
         sharers = [character for character in party if outcome.lines[character.pk].present]
         yield share_coins(changing, sharers, outcome.copper, occasion)
-    if finds := loot.read_finds(outcome.finds, changing.campaign.book):
+    if finds := loot.read_finds(outcome.finds, changing.campaign.book, Library(changing.campaign).refs):
         yield store_finds(changing, finds, occasion)
 
 

@@ -14,7 +14,7 @@ from common.fields import Form, LongText, WholeNumber, refusal_as_error
 from rules.gear import loot, money
 from sessions.models import GameSession
 from sessions.schedule.forms import Day, Title
-from sessions.wrap_up.actions import CharacterOutcome, Outcome
+from sessions.wrap_up.actions import CharacterOutcome, Outcome, open_rewards
 
 _LINE = ("present", "improvement", "fate")
 _RECAP_HELP = _("Everyone in the campaign can read it. Markdown and [[links]] work as in the journal.")
@@ -39,7 +39,8 @@ class WrapUpForm(Form):
     finds = LongText(
         label=_("Things"),
         help_text=_(
-            "One on each line, such as “3 x Torch” or “Rusty key: from the well”. They go in the stash."
+            "One on each line, such as “3 x Torch”, “Dagger +1” or “Rusty key: from the well”. "
+            "They go in the stash."
         ),
         rows=3,
     )
@@ -62,6 +63,10 @@ class WrapUpForm(Form):
             self.fields[f"present_{character.pk}"] = forms.BooleanField(label=character.name, required=False)
             self.fields[f"improvement_{character.pk}"] = _points(_("FP to %(name)s") % {"name": character})
             self.fields[f"fate_{character.pk}"] = _points(_("Fate points to %(name)s") % {"name": character})
+        self.rewards = {f"reward_{each.pk}": each for each in open_rewards(session.campaign_id)}
+        for name, each in self.rewards.items():
+            label = _("%(quest)s: %(points)s FP more to each") % {"quest": each.title, "points": each.points}
+            self.fields[name] = forms.BooleanField(label=label, required=False, initial=True)
 
     def rows(self) -> Iterator[tuple[Character, list[forms.BoundField]]]:
         return ((each, [self[f"{name}_{each.pk}"] for name in _LINE]) for each in self._party)
@@ -87,6 +92,7 @@ class WrapUpForm(Form):
             data["recap"],
             data["title"],
             data.get("played_on"),
+            {each.pk: data[name] for name, each in self.rewards.items()},
         )
 
 

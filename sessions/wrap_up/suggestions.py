@@ -1,31 +1,18 @@
 """What a wrap-up starts from: who was there, and what happened."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
-
-from campaign.models import LogEntry, LogKind
+from campaign.models import LogKind
 from characters.models import Character, Creature
-from common.markdown_text import escaped
 from sessions.models import GameSession, Presence, Reply, WrapUp
 from sessions.schedule.agenda import answers_to
 from sessions.wrap_up.actions import CharacterOutcome, Outcome
+from sessions.wrap_up.recap import suggested_recap
 
-MAX_DRAFT_LINES = 40
 _FIRST_AWARD = 3
 _LINGERING = timedelta(hours=1)
 _FOR_THE_WHOLE_PARTY = (LogKind.REST, LogKind.NEW_DAY, LogKind.TIME)
-_WORTH_TELLING = (
-    LogKind.FIGHT,
-    LogKind.NEW_DAY,
-    LogKind.FATE,
-    LogKind.ASSAULT,
-    LogKind.DANGER,
-    LogKind.CASTING,
-    LogKind.TURNING,
-    LogKind.FIRST_AID,
-)
 
 
 def suggested_outcome(session: GameSession, party: Sequence[Character]) -> Outcome:
@@ -44,7 +31,7 @@ def suggested_outcome(session: GameSession, party: Sequence[Character]) -> Outco
         {character.pk: CharacterOutcome(character.pk in there) for character in party},
         previous.improvement if previous else _FIRST_AWARD,
         previous.fate if previous else 0,
-        recap=session.recap or _draft(session),
+        recap=session.recap or suggested_recap(session),
     )
 
 
@@ -79,33 +66,3 @@ def _members_seen(session: GameSession) -> set[int]:
     at_table = session.campaign.log.unfiltered().filter(session.span, at_table=True)
     acted = at_table.order_by().values_list("actor", flat=True).distinct()
     return {*watched.values_list("member", flat=True), *acted}
-
-
-def _draft(session: GameSession) -> str:
-    """Made only of what the table showed to everyone, spectators included."""
-    public = session.campaign.log.told_to_all().filter(_span_of(session), reversal=None, reverses=None)
-    entries = public.filter(Q(kind__in=_WORTH_TELLING) | ~Q(link="")).select_related("play").order_by("id")
-    lines = list(_highlights(entries))[-MAX_DRAFT_LINES:]
-    return "\n".join(f"- {escaped(line)}" for line in lines)
-
-
-def _span_of(session: GameSession) -> Q:
-    """Without the live table: all since the last evening ended or was wrapped up."""
-    if session.first_entry_id:
-        return session.span
-    log = session.campaign.log.unfiltered()
-    since = log.filter(kind__in=(LogKind.SESSION, LogKind.WRAP_UP)).values_list("pk", flat=True).first()
-    return Q(pk__gt=since or 0)
-
-
-def _highlights(entries: QuerySet[LogEntry]) -> Iterator[str]:
-    """Each line once in a fight, and of all its blows only the first."""
-    told: set[str] = set()
-    for entry in entries:
-        line = " ".join(str(entry.play.title if hasattr(entry, "play") else entry.text).split())
-        key = entry.kind if entry.kind == LogKind.ASSAULT else line
-        if entry.kind == LogKind.FIGHT:
-            told.clear()
-        if key not in told:
-            told.add(key)
-            yield line

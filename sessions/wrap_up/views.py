@@ -25,6 +25,7 @@ from sessions.schedule.views import list_url
 from sessions.wrap_up import actions
 from sessions.wrap_up.forms import RecapForm, WrapUpForm
 from sessions.wrap_up.progress import progress_of
+from sessions.wrap_up.recap import loot_of
 from sessions.wrap_up.suggestions import suggested_outcome
 
 
@@ -45,7 +46,7 @@ def evening(request: HttpRequest, campaign_id: int, session_id: int) -> HttpResp
         context |= {
             "wrapped_up": True,
             "attendance": list(there.values_list("name", flat=True)),
-            "handed_out": _handed_out(member, made),
+            "handed_out": [*(() if member.is_spectator else loot_of(session)), *_handed_out(member, made)],
             "recap_form": RecapForm(initial={"text": session.recap, "version": version_of(session.recap)}),
         }
     return render(request, "sessions/wrap_up/evening.html", context)
@@ -89,6 +90,7 @@ def wrap_up(request: HttpRequest, campaign_id: int, session_id: int | None = Non
             "obstacle": obstacle,
             "early": actions.warning_if_early(session),
             "at_stake": lives_at_stake(party),
+            "found": list(loot_of(session)),
             "progress": progress_of(gm, party),
             "waiting": [each.name for each in everyone if not each.approved],
         },

@@ -19,7 +19,18 @@ from rules.play.attacks import BOOSTS, Tactics
 from rules.tables.entries import MAX_BONUS
 from rules.terms import DEFENCES
 from rules.text import Text
-from sessions.play import attacks, casting, chat, dangers, fights, gm_overrides, stances, torches, trials
+from sessions.play import (
+    attacks,
+    casting,
+    chat,
+    dangers,
+    fights,
+    gm_overrides,
+    stances,
+    things,
+    torches,
+    trials,
+)
 from sessions.play.table_access import TableAccess
 from table.actions import fields
 from table.actions.declaring import CREATURE, Actions, OwnPage
@@ -140,6 +151,16 @@ def turn_evil(by: Member, token: FormToken, creature_id: UUID, given: WithFaces)
 def light_torch(by: Member, token: FormToken, creature_id: UUID) -> None:
     """A torch from its pack, or else a lantern or a candle. A GM needs none in the pack."""
     torches.light_torch(by, creature_id, token)
+
+
+class ThingUse(Given):
+    target_ids: Creatures = Field([], description="Leave it out to drink it, or use it on, oneself.")
+
+
+@actions.add(CREATURE + "things/<int:item_id>/use/", _API + "/items/{item_id}/use", has_receipt=True)
+def use_thing(by: Member, token: FormToken, creature_id: UUID, item_id: PathId, given: ThingUse) -> LogEntry:
+    """Drink a potion, read a scroll or spend a charge: one of its `items` that has a `use`."""
+    return things.use_thing(by, creature_id, item_id, given.target_ids, token)
 
 
 class Study(WithFaces):

@@ -6,6 +6,7 @@ from uuid import UUID
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
+from adventures.actions import loot
 from campaign.change import FormToken
 from campaign.models import Member
 from common.inputs import Ask, Flag, Given, Id, Key, text, whole
@@ -14,7 +15,7 @@ from journal.stage import shown_in
 from monsters.access import saved_monsters
 from monsters.models import MAX_REF
 from monsters.search import Search
-from sessions.play import fights, placing, scenes, turns
+from sessions.play import fights, placing, turns
 from sessions.play.table_access import TableAccess
 from table.actions import fields
 from table.actions.declaring import CREATURE, Actions, OwnPage
@@ -112,8 +113,8 @@ def next_turn(by: Member, token: FormToken, given: TurnEnd) -> None:
 
 @actions.add("end-fight/", "/fight/end", for_gm=True, is_an_ending=True)
 def end_fight(by: Member, token: FormToken) -> None:
-    """For a GM."""
-    scenes.end_fight(by, token)
+    """For a GM. What the fallen had becomes a card among `/loot`."""
+    loot.end_fight(by, token)
 
 
 @actions.add("reinforce/", "/fight/creatures", own_page=_arrivals_page(_("Add to the fight")))

@@ -8,6 +8,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
+from adventures.actions import mapping
 from campaign.change import FormToken
 from campaign.models import Member
 from campaign.receipts import Receipt
@@ -187,13 +188,19 @@ def move_piece(
     by: Member, token: FormToken, map_id: PathId, creature_id: UUID, given: Destination
 ) -> Receipt | None:
     """A GM puts any creature anywhere. A player moves their own, by a known and open way."""
-    return _warned(moves.move(by, map_id, creature_id, given.at, token, snaps=given.snap))
+    return _warned(
+        moves.move(by, map_id, creature_id, given.at, token, snaps=given.snap, hazard=mapping.walk)
+    )
 
 
-@actions.add(_PIECE + "lead/", f"POST {_API_PIECE}/lead")
-def lead_party(by: Member, token: FormToken, map_id: PathId, creature_id: UUID, given: Destination) -> None:
+@actions.add(_PIECE + "lead/", f"POST {_API_PIECE}/lead", has_receipt=True)
+def lead_party(
+    by: Member, token: FormToken, map_id: PathId, creature_id: UUID, given: Destination
+) -> Receipt | None:
     """Outside a fight: it moves, and the party follows."""
-    moves.march(by, map_id, creature_id, given.at, token, snaps=given.snap)
+    return _warned(
+        moves.march(by, map_id, creature_id, given.at, token, snaps=given.snap, hazard=mapping.walk)
+    )
 
 
 class Shift(Spot):
@@ -205,7 +212,7 @@ class Shift(Spot):
 @actions.add(_MAP + "shift/", f"POST {_API}/shift", for_gm=True)
 def shift_pieces(by: Member, token: FormToken, map_id: PathId, given: Shift) -> None:
     """For a GM: move several at once."""
-    moves.shift(by, map_id, given.creature_ids, given.at, token)
+    moves.shift(by, map_id, given.creature_ids, given.at, token, hazard=mapping.walk)
 
 
 class PieceChanges(Given):
@@ -230,7 +237,7 @@ def remove_piece(by: Member, token: FormToken, map_id: PathId, creature_id: UUID
 @actions.add(_MAP + "party/", f"POST {_API}/party", for_gm=True)
 def bring_party(by: Member, token: FormToken, map_id: PathId, given: Spot) -> None:
     """For a GM: the party is put around the spot, and the map is shown."""
-    placing.bring_party(by, map_id, given.at, token)
+    mapping.bring_party(by, map_id, given.at, token)
     _clear_the_stage(by)
 
 
@@ -242,6 +249,29 @@ class EncounterSpot(Spot):
 def place_encounter(by: Member, token: FormToken, map_id: PathId, given: EncounterSpot) -> None:
     """For a GM: its creatures are put around the spot."""
     placing.place_encounter(by, map_id, given.encounter_id, given.at, token)
+
+
+class AdventureSpot(Spot):
+    """With neither id, the running adventure's next place that lies nowhere."""
+
+    place_id: Id | None = None
+    trap_id: Id | None = None
+
+
+@actions.add(_MAP + "spots/", f"POST {_API}/spots", for_gm=True)
+def put_spot(by: Member, token: FormToken, map_id: PathId, given: AdventureSpot) -> None:
+    """For a GM: a place or a trap of an adventure lies there."""
+    mapping.put_spot(by, map_id, given.at, token, place_id=given.place_id, trap_id=given.trap_id)
+
+
+class SpotChoice(Given):
+    place_id: Id
+    trap_id: Id | None = None
+
+
+@actions.add(_MAP + "spots/remove/", for_gm=True)
+def remove_spot(by: Member, token: FormToken, map_id: PathId, given: SpotChoice) -> None:
+    mapping.remove_spot(by, map_id, given.place_id, given.trap_id, token)
 
 
 def _pages(table: TableAccess) -> Choices:

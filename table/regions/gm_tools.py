@@ -20,6 +20,7 @@ from sessions.play.placing import not_yet_fought
 from sessions.play.searching import finds
 from sessions.play.table_access import TableAccess
 from sessions.play.warnings import lives_at_stake
+from table.regions.adventure import draw_adventure, draw_trap_notices, running_at
 from table.regions.turn_order import TurnOrder, last_turn, view_of
 from table.regions.viewer import Viewer
 
@@ -32,9 +33,9 @@ def _region(page: Drawing, template: str, name: str, key: object, *values: Any) 
     return page.region((name, key), macro(f"table/{template}.html", name), *values)
 
 
-def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None) -> dict[str, Markup]:
+def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None) -> dict[str, Any]:
     region, viewer = partial(_region, page, "gm_tools"), Viewer.of(table.member)
-    parts = {"screen": _screen(page, table)}
+    parts: dict[str, Any] = {"screen": _screen(page, table), "has_adventure": bool(running_at(table))}
     if not viewer.live:
         return parts
     party, entry_id = table.party, last_turn(turns) if turns else None
@@ -77,6 +78,7 @@ def draw_gm_notices(page: Drawing, table: TableAccess, turns: TurnOrder | None) 
         notices.append(notice("in_sight", None, viewer, band_of(foes), bool(turns)))
     if shown := table.state.shown_map:
         notices += [notice("secret_door", each.door_id, viewer, shown.map.pk, each) for each in finds(table)]
+    notices += draw_trap_notices(page, table)
     notices += [notice("wavering", band[0].uid, viewer, band) for band in (turns.wavering if turns else ())]
     for creature, place, trait in _traits_due(table, turns) if turns else ():
         uid, words = creature.who.uid, reminders.of_trait(trait)
@@ -117,4 +119,5 @@ def _screen(page: Drawing, table: TableAccess) -> Markup:
         defences = region("defences_and_saves", each.uid, each.uid, each.shared_sheet)
         glances.append(region("glance", each.uid, table.fighter(each), *points, defences))
     pinned = table.state.remembered_of_journal("pinned", lambda: pinned_for(table.member))
-    return region("screen", None, region("pinned", None, viewer, pinned), glances)
+    parts = draw_adventure(page, table), region("pinned", None, viewer, pinned), glances
+    return region("screen", None, *parts, region("note", None, viewer))

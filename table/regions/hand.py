@@ -6,13 +6,16 @@ from uuid import UUID
 
 from markupsafe import Markup
 
-from characters.models import Creature
+from characters.models import Creature, MagicThing
 from common.regions import Drawing, macro
 from monsters.models import Individual
+from rules.gear.things import USES
 from rules.play.fighters import Fighter
 from rules.text import Text
 from sessions.play.gm_overrides import may_end
 from sessions.play.table_access import TableAccess, commands
+from sessions.play.torches import flame_of
+from table import loaders
 from table.regions.action_panel import ActionPanel
 from table.regions.powers import Powers
 from table.regions.turn_order import CreatureView, view_of
@@ -38,6 +41,14 @@ class Effect(NamedTuple):
     yields_to_threats: bool
     time_left: Text
     may_end: bool
+
+
+class Usable(NamedTuple):
+    id: int
+    name: Text
+    use: str
+    verb: Text
+    charges: int | None
 
 
 def draw_hand(page: Drawing, table: TableAccess, creature: Creature) -> dict[str, Markup]:
@@ -77,6 +88,7 @@ def draw_hand(page: Drawing, table: TableAccess, creature: Creature) -> dict[str
         "hand": page.region("hand", macro("table/hand.html", "hand"), hand),
         "attack": _attack(page, viewer, replace(panel, fighter=unhurt), creature.last_attack),
         "powers": page.region("powers", macro("table/powers.html", "powers"), powers),
+        "things": _things(page, table, creature),
         "tests": page.region("tests", macro("table/tests.html", "tests"), viewer, unhurt),
         "manoeuvres": page.region(
             "manoeuvres", macro("table/manoeuvres.html", "manoeuvres"), viewer, moving, url, effects, others
@@ -92,6 +104,48 @@ def draw_first_aid(page: Drawing, table: TableAccess, creature: Creature) -> lis
     if panel.fighter.hindrance or creature.is_monster or not patients:
         return []
     return [page.region("first aid", notice, Viewer.of(table.member), creature.uid, patients)]
+
+
+def _things(page: Drawing, table: TableAccess, creature: Creature) -> Markup:
+    if creature.is_monster or not (
+        usable := table.state.remembered_rows(creature, "usable", lambda: _usable(table, creature))
+    ):
+        return _NOTHING
+    present = list(
+        dict.fromkeys(
+            [*filter(table.is_in_sight, table.in_fight()), *table.monsters_in_sight(), *table.party]
+        )
+    )
+    living = sorted(
+        (each for each in present if not each.vitals.is_dead), key=lambda each: not each.is_monster
+    )
+    helpless = [(each.uid, each.name) for each in living if table.fighter(each).is_passed_over]
+    flame = table.state.remembered_rows(creature, "flame", lambda: flame_of(creature))
+    others = [(each.uid, each.name) for each in living]
+    things = macro("table/things.html", "things")
+    return page.region(
+        "things",
+        things,
+        Viewer.of(table.member),
+        creature.uid,
+        creature.pk,
+        usable,
+        helpless,
+        others,
+        flame and flame.one,
+    )
+
+
+def _usable(table: TableAccess, creature: Creature) -> list[Usable]:
+    return [
+        Usable(each.pk, each.label(table.campaign.book), each.use, USES[each.use], _charges(each.thing))
+        for each in loaders.usable_things(creature.pk)
+        if each.thing
+    ]
+
+
+def _charges(row: MagicThing) -> int | None:
+    return row.charges_left if row.identified and row.thing.charges else None
 
 
 def _is_npc(table: TableAccess, uid: UUID) -> bool:

@@ -14,6 +14,7 @@ from rules.play.checks import PERFECT, odds
 from sessions.play.feed import Feed, feed_for
 from sessions.play.table_access import TableAccess
 from table.regions.action_panel import in_hand
+from table.regions.adventure import draw_loot
 from table.regions.events import draw_events
 from table.regions.gm_tools import draw_gm_notices, draw_gm_tools
 from table.regions.hand import draw_first_aid, draw_hand
@@ -25,7 +26,7 @@ from table.regions.viewer import Viewer
 
 # By how far the DC is above the modifier, for the page's script to look up.
 _ODDS = " ".join(str(odds(0, needed)) for needed in range(PERFECT + 1))
-_FOR_SOME = "order chat next hand attack powers tests manoeuvres screen tools ask awards"
+_FOR_SOME = "order chat next hand attack powers tests manoeuvres screen tools ask awards things has_adventure"
 _IN_THE_STRIP = 5
 
 
@@ -88,6 +89,7 @@ def _notices(
         return []
     return [
         *(draw_gm_notices(page, table, turns) if viewer.is_gm else ()),
+        *draw_loot(page, table),
         *(draw_first_aid(page, table, creature) if creature else ()),
         *(page.region(("offer", line.id), offer, viewer, line) for line in feed.offers),
     ]

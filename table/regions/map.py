@@ -22,6 +22,7 @@ from maps.state import MapState
 from maps.views import tile_root
 from rules.space.shapes import middle
 from sessions.play.table_access import TableAccess
+from table.regions.adventure import spots_for
 from table.regions.map_pieces import draw_pieces
 from table.regions.map_tools import draw_map_tools
 from table.regions.turn_order import CreatureView
@@ -101,7 +102,12 @@ def _draw(
     stubs = [page.region(("map", name), data, name, value) for name, value in parts.items()]
     ground = page.region("map data", macro(_TEMPLATE, "all_data"), stubs)
     pins = page.region(
-        "map pins", macro(_TEMPLATE, "pins"), row.campaign_id, row.pk, pins_for(table.member, known)
+        "map pins",
+        macro(_TEMPLATE, "pins"),
+        row.campaign_id,
+        row.pk,
+        pins_for(table.member, known),
+        spots_for(table, known),
     )
     about = {
         "id": row.pk,

@@ -13,6 +13,7 @@ from rules.text import Text
 from sessions.play.table_access import TableAccess
 from sessions.play.torches import flame_of
 from table import loaders
+from table.regions.adventure import running_at
 from table.regions.viewer import Viewer
 
 
@@ -62,6 +63,7 @@ def draw_map_tools(page: Drawing, table: TableAccess, known: KnownMap, in_hand: 
             settings,
             *_placeable(table, known),
             row.warnings,
+            *((running.stops, running.traps) if (running := running_at(table)) else ((), ())),
         )
     if in_hand and not in_hand.is_monster and row.shown and row.light == "dark":
         burning = (left for each, left in in_hand.conditions if each.lasting.key == TORCH)

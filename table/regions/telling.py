@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from campaign.models import LogKind
+from rules.play.casting import WAYWARD
 from rules.text import NO_TEXT, Text, signed, unsigned
 from sessions.play.feed import Card, RollLine
 
@@ -46,7 +47,8 @@ class Telling(NamedTuple):
 
 
 def tell(card: Card) -> Telling:
-    rolled = sorted((line for line in card.lines if line.order), key=lambda line: line.order)
+    rolled = [line for line in card.lines if line.order and line.purpose != WAYWARD]
+    rolled.sort(key=lambda line: line.order)
     if card.is_reversed or not rolled:
         news = () if card.is_reversed else card.news
         return Telling("", None, "plain", card.text, _sentences(*news, _awaited(card)))
@@ -94,6 +96,14 @@ def latest_roll(cards: Sequence[Card]) -> Telling | None:
         if line.is_of_this_scene and line.purpose != "initiative" and not card.is_reversed
     ]
     return tell(max(rolled, key=lambda each: each[0])[1]) if rolled else None
+
+
+def table_offered(card: Card) -> str:
+    """The key of the random table that a fumble or a perfect hit of this scene calls for."""
+    blows = [each for each in card.lines if each.purpose == "attack" and each.is_of_this_scene]
+    if card.is_reversed or not any(each.fumble or each.perfect for each in blows):
+        return ""
+    return "fumbles" if any(each.fumble for each in blows) else "perfect_hits"
 
 
 def worth_rerolling(card: Card) -> RollLine | None:

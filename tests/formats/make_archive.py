@@ -8,6 +8,7 @@ Once a version is released its files are never written again.
 import json
 from pathlib import Path
 
+from adventures.actions import loot, traps
 from campaign.change import gm_change
 from characters.access import CharacterAccess
 from characters.adjustments import actions as adjustments
@@ -16,6 +17,7 @@ from characters.creation.actions import assign, enter_character
 from characters.creation.loans import end_loans, lend
 from characters.files import portraits
 from characters.files.download import portable
+from characters.gear.things import identify_thing
 from characters.loaders import characters_of
 from characters.losses import actions as losses
 from characters.models import Currency
@@ -25,6 +27,7 @@ from characters.vitals.history import record
 from exchange.archive.format import VERSION
 from journal.actions import pins
 from journal.actions.pictures import add_picture, remove_picture
+from journal.actions.quests import set_quest
 from journal.actions.sharing import reveal_page
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
@@ -39,6 +42,10 @@ from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import chat, fights, gm_overrides, placing, turns
 from sessions.play.table_access import TableAccess
+from sessions.play.things import use_thing
+from tests.adventures.test_files import STORED, furnished
+from tests.adventures.test_files import exported as adventure_file
+from tests.adventures.tower import give, line_of, shown_loot
 from tests.cast import ASLAUG
 from tests.characters.files.uploading import picture
 from tests.exchange.archives import demo_gm, exported, file_sheet, sheets_of, unzipped
@@ -97,6 +104,14 @@ def play_on(gm):
     placing.bring_party(gm, cellar.pk, (5, 5))
     marking.scribble(gm, cellar.pk, [(3, 3), (6, 6)])
     pins.put_pin(gm, cellar.pk, None, (4, 4), label="Brunnen", page_id=page.pk, leads_to_id=None)
+    tower = furnished(gm)
+    traps.spring_trap(gm, tower.pit.pk, [priest.uid])
+    card = shown_loot(gm, "Dolk +1\nTrollbrygd\n5 gp")
+    loot.claim(gm, card.pk, line_of(card).pk, warrior.uid)
+    stone = give(gm, priest, "glow_stone")
+    identify_thing(gm, stone.thing_id)
+    use_thing(gm, priest.uid, stone.pk)
+    set_quest(gm, gm.campaign.pages.get(title="Klockan").pk, state="done")
     own = enter_character(gm, "Väpnaren", ASLAUG, {})
     assign(gm, own, gm.pk)
     texts.write_text(gm, own, "notes", "Vet mer än han säger.", texts.version_of(""))
@@ -119,3 +134,8 @@ def test_write_the_fixtures(db):
 
     store("campaign.zip", archive, sheets_of(gm.campaign))
     store("character.json", character, file_sheet(warrior))
+
+
+def test_write_the_adventure_file(cast):
+    STORED.mkdir(exist_ok=True)
+    assert (STORED / "adventure.zip").write_bytes(adventure_file(cast.gm, furnished(cast.gm).adventure))

@@ -17,8 +17,9 @@
   }
 
   // A link in running text is as high as its line.
+  // A button in running text is as small as a link there.
   function smallTargets(within) {
-    return all("button, .button, summary, select, input, nav a, .menu a", within)
+    return all("button:not(.cue), .button, summary, select, input, nav a, .menu a", within)
       .filter((control) => control.checkVisibility())
       .map((control) => (control.matches("[type=checkbox], [type=radio]") && control.closest("label")) || control)
       .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < TOUCH)

@@ -13,7 +13,10 @@ from django.utils import timezone
 from campaign.actions.invitations import invite
 from campaign.models import Invitation, Role
 from characters.creation.actions import create_character
+from characters.gear.purse import set_purse
 from characters.gear.shop import buy_item
+from journal.controls import digest_of
+from journal.drafts import Draft
 from monsters.actions import bestiary, encounters
 from rolls.models import Audience
 from rules.text import Text
@@ -22,6 +25,8 @@ from sessions.play import chat, scenes
 from sessions.schedule import actions as planning
 from tests.cast import ASLAUG
 from tests.monsters.foes import block
+from tests.permissions import routes_adventures as adventures
+from tests.permissions import routes_journal as journal
 from tests.permissions import routes_magic as magic
 from tests.permissions import routes_maps as maps
 from tests.permissions import routes_table as table
@@ -53,6 +58,15 @@ def tomorrow():
 def with_dagger(cast):
     buy_item(cast.gm, cast.character, "weapons", "dagger", gift=True)
     return [*aslaug(cast), cast.fresh().carried[0].pk]
+
+
+def with_coins(cast):
+    set_purse(cast.gm, cast.character, 100)
+    return campaign(cast)
+
+
+def to_the_stash(**what):
+    return lambda cast: {"character_id": cast.character.uid, **what}
 
 
 def revealed(cast):
@@ -232,4 +246,52 @@ OPERATIONS = {
     "say": Operation(PLAYERS, body={"text": "Hej"}),
     "remove_message": Operation(EDITORS, table.message),
     "put_message_back": Operation(EDITORS, table.message),
+    "list_adventures": Operation(GM, adventures.with_tower),
+    "create_adventure": Operation(GM, body={"title": "Tornet"}),
+    "import_adventure": Operation(GM, body=adventures.TEXT.encode()),
+    "get_adventure": Operation(GM, adventures.adventure),
+    "export_adventure": Operation(GM, adventures.adventure),
+    "delete_adventure": Operation(GM, adventures.adventure),
+    "add_place": Operation(GM, adventures.adventure, {"title": "Vinden"}),
+    "change_place": Operation(GM, adventures.place, {"rest": "night"}),
+    "add_encounter_to_place": Operation(GM, adventures.place, {"monsters": "2 vargar"}),
+    "add_handout_to_place": Operation(GM, adventures.place, {"title": "Brevet"}),
+    "add_trap_to_place": Operation(GM, adventures.place, adventures.TRAP),
+    "list_hoards": Operation(GM, adventures.with_tower),
+    "create_hoard": Operation(GM, body=adventures.HOARD),
+    "change_hoard": Operation(GM, adventures.hoard, adventures.HOARD),
+    "remove_hoard": Operation(GM, adventures.hoard),
+    "find_hoard": Operation(GM, adventures.hoard),
+    "list_loot": Operation(MEMBERS, lambda cast: adventures.shown_card(cast)[:1]),
+    "make_loot": Operation(GM, body=adventures.HOARD),
+    "show_loot": Operation(GM, adventures.card, {}),
+    "claim_loot": Operation(EDITORS, adventures.shown_card, adventures.claim),
+    "close_loot": Operation(GM, adventures.shown_card),
+    "list_tables": Operation(GM),
+    "roll_table": Operation(GM, body={"key": "table:rumours"}),
+    "run_adventure": Operation(GM, adventures.with_tower, {}),
+    "open_place": Operation(GM, body=adventures.at_gate),
+    "show_place": Operation(GM, adventures.place),
+    "start_encounter": Operation(GM, adventures.ambush),
+    "invent_npc": Operation(GM),
+    "add_note": Operation(GM, body={"text": "De lovade."}),
+    "spring_trap": Operation(GM, adventures.trap, lambda cast: {"target_ids": party(cast)}),
+    "set_trap_state": Operation(GM, adventures.trap, {"state": "found"}),
+    "put_spot": Operation(GM, adventures.on_the_map, maps.SPOT),
+    "use_thing": Operation(EDITORS, adventures.brew, {}),
+    "list_pages": Operation(MEMBERS, lambda cast: journal.page(cast)[:1]),
+    "create_page": Operation(PLAYERS, body={"title": "Tornet"}),
+    "get_page": Operation(MEMBERS, journal.page),
+    "change_page": Operation(
+        EDITORS, journal.page, {"text": "Högt", "version": digest_of(Draft("Tornet", "place").version)}
+    ),
+    "delete_page": Operation(EDITORS, journal.page),
+    "share_page": Operation(EDITORS, journal.page, {"audience": "gm"}),
+    "show_page": Operation(GM, journal.page),
+    "change_quest": Operation(GM, adventures.quest, {"state": "done"}),
+    "get_stash": Operation(PLAYERS),
+    "move_stash_coins": Operation(EDITORS, with_coins, to_the_stash(copper=5)),
+    "move_stash_item": Operation(
+        EDITORS, body=lambda cast: to_the_stash(item_id=with_dagger(cast)[-1])(cast)
+    ),
 }

@@ -13,8 +13,8 @@ from characters.undo import reversals
 from characters.vitals import rests
 from rules import dice
 from sessions.models import GameSession, Reply
-from sessions.play import chat, fights
-from sessions.play.scenes import end_session, start_session
+from sessions.play import chat, fights, gm_overrides
+from sessions.play.scenes import end_fight, end_session, start_session
 from sessions.schedule import actions as planning
 from sessions.stash import actions as stash
 from sessions.wrap_up.actions import CharacterOutcome, Outcome, undo_wrap_up, wrap_up, write_recap
@@ -179,11 +179,14 @@ def test_the_recap_starts_from_what_the_whole_table_saw_that_evening(cast):
     fights.start_fight(cast.gm, fights.Arrivals([cast.character.uid]))
     fights.join_fight(cast.gm, fights.Arrivals(ref="ork", hidden=True))
     fights.join_fight(cast.gm, fights.Arrivals([starry.uid]))
+    for each in cast.campaign.creatures.exclude(pk=cast.character.pk):
+        gm_overrides.set_values(cast.gm, each.uid, life=0)
+    end_fight(cast.gm)
     chat.say(cast.owner, "Jag stjäl ringen", to_id=cast.gm.pk)
     end_session(cast.gm)
     rests.new_day(cast.gm)
     assert cast.campaign.log.unfiltered().filter(session.span, text_en__contains="Orc").exists()
-    assert suggested(cast, session).recap == "- A fight breaks out\n- \\*Stjärna\\* joins the fight"
+    assert suggested(cast, session).recap == "- The fight took one round. \\*Stjärna\\* fell"
 
 
 def test_an_evenings_page_keeps_closed_sheets_closed_and_text_as_text(cast):

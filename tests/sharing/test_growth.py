@@ -41,14 +41,14 @@ def test_a_text_that_grows_too_much_is_refused_and_one_that_is_stored_stays_smal
 
 
 def test_a_search_reads_only_the_part_of_a_page_around_the_word(cast, monkeypatch):
-    desk, read, parse = Desk(cast), [], markdown._parsed
+    desk, read, parse = Desk(cast), [], markdown.parsed
     desk.write(
         "Tornet",
         "Trappan är **lång**.\n" * 500
         + "Överst bor [en **lindorm**](https://example.org).\n"
         + "Slut.\n" * 900,
     )
-    monkeypatch.setattr(markdown, "_parsed", lambda text, env: read.append(len(text)) or parse(text, env))
+    monkeypatch.setattr(markdown, "parsed", lambda text, env: read.append(len(text)) or parse(text, env))
     found = desk.open(cast.owner, desk.url("search:results"), q="lindorm").css_first("#found-pages li")
     assert "är lång. Överst bor en lindorm. Slut." in found.text()
     assert 0 < sum(read) < 2_000

@@ -8,12 +8,14 @@ from campaign.models import Member
 from characters import models
 from characters.access import CharacterAccess
 from characters.magic.spells import known_spells
+from characters.models import Item as StoredItem
 from characters.sheet import texts
 from exchange.api.fields import Shown, Words
 from exchange.api.replies.campaigns import LogEntry
 from home.party import card_for
 from rules.character import choices
 from rules.character import vitals as health
+from rules.tables.book import Rulebook
 
 
 class Part(Shown):
@@ -71,6 +73,12 @@ class Item(Shown):
     name: Words
     quantity: int
     equipped: bool
+    use: str = Field(description="`drink`, `read` or `invoke`, if it can be used.")
+
+    @classmethod
+    def of(cls, row: StoredItem, book: Rulebook) -> "Item":
+        same = {name: getattr(row, name) for name in ("table", "key", "quantity", "equipped", "use")}
+        return cls(id=row.pk, name=row.label(book), **same)
 
 
 class Character(Shown):
@@ -161,17 +169,7 @@ class Sheet(Shown):
             learnt=[Named(key=choice.code, name=name) for choice, name, _row in choices.learnt(build, book)],
             known_spells=list(known_spells(character)),
             conditions=conditions_of(character),
-            items=[
-                Item(
-                    id=each.pk,
-                    table=each.table,
-                    key=each.key,
-                    name=each.label(book),
-                    quantity=each.quantity,
-                    equipped=each.equipped,
-                )
-                for each in character.carried
-            ],
+            items=[Item.of(each, book) for each in character.carried],
             background=texts.read_text(here.member, character, "background"),
             personality=texts.read_text(here.member, character, "personality"),
             private_notes=texts.read_text(here.member, character, texts.PRIVATE) if here.is_owner else None,

@@ -22,7 +22,7 @@ export function takeUpFrom(button) {
   const name = button.dataset.tool, inRow = find(`[data-row] [data-tool="${name}"]`);
   const row = name === "move" ? null : (button.dataset.opens ?? button.closest("[data-row]")?.dataset.row);
   if (button.dataset.opens && tool.row === row) return takeUp("move");
-  takeUp(name, { row, hint: button.dataset.hint ?? inRow?.dataset.hint ?? (name.startsWith("put") ? words("placing") : "") });
+  takeUp(name, { row, hint: button.dataset.hint ?? inRow?.dataset.hint ?? (name.startsWith("put") && !row ? words("placing") : "") });
 }
 
 const press = (button, isOn) => button?.setAttribute("aria-pressed", Boolean(isOn));

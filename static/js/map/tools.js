@@ -82,6 +82,8 @@ export const tools = {
       const [what, id] = detail();
       if (what === "creature") once(`pieces/${id}/move`, { ...spot(at), snap: true });
       else if (what === "encounter") once("encounter", { ...spot(at), encounter_id: id });
+      else if (what === "places") sent("spots", spot(at));
+      else if (what === "place" || what === "trap") once("spots", { ...spot(at), [`${what}_id`]: id });
       // Once it is shown, the table follows whichever map is.
       else once("party", spot(at)).then(() => location.search && tool.name === "move" && tell("table:visit", location.pathname));
     },

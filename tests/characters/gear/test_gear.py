@@ -185,7 +185,7 @@ def test_a_given_thing_arrives_with_its_powers_but_is_not_put_on(cast):
     friend = friend_of(cast)
     entry = carrying.give_item(cast.owner, cast.character, item_id(cast, "Ormskinn"), friend.pk)
     (received,) = cast.fresh(friend).carried
-    assert (carried(cast), received.likeness, received.equipped) == ({}, {**fields, "bonuses": {}}, False)
+    assert (carried(cast), received.likeness, received.equipped) == ({}, Item(**fields).likeness, False)
     undo(cast, entry)
     assert (equipped(cast), carried(cast, friend)) == ({"Ormskinn"}, {})
 

@@ -1,10 +1,12 @@
 """What a member may not see is in no reply."""
 
+from adventures.actions import loot, running
 from characters.sheet import texts
 from monsters.actions import bestiary, encounters
 from rolls.models import Roll
 from rules.text import Text
 from sessions.play import chat, fights, trials
+from tests.adventures.tower import Tower, give, shown_loot
 from tests.exchange.api.bots import Bot, error_of
 from tests.monsters.foes import block
 from tests.permissions.test_every_operation import DESCRIBED
@@ -19,13 +21,15 @@ def everything_for(member, cast):
         "monster_id": campaign.monsters.values_list("pk", flat=True),
         "encounter_id": campaign.prepared_encounters.values_list("pk", flat=True),
         "session_id": campaign.game_sessions.values_list("pk", flat=True),
+        "adventure_id": campaign.adventures.values_list("pk", flat=True),
+        "page_id": campaign.pages.values_list("pk", flat=True),
         "map_id": campaign.maps.values_list("pk", flat=True),
         "roll_id": Roll.objects.values_list("pk", flat=True),
         "event_id": campaign.log.unfiltered().values_list("pk", flat=True)[:6],
     }
     replies = {}
     for method, path in DESCRIBED.values():
-        if method == "GET" and not path.endswith(("offers", "wares", "picture", "way", "area")):
+        if method == "GET" and not path.endswith(("offers", "wares", "picture", "way", "area", "file")):
             path = path.replace("{campaign_id}", str(campaign.pk))
             name = path.partition("{")[2].partition("}")[0]
             for each in [path.format(**{name: value}) for value in ids[name]] if name else [path]:
@@ -80,6 +84,22 @@ def test_a_word_in_a_secret_reaches_only_those_whose_secret_it_is(cast):
         assert {word for word in for_gm | for_anna if word in seen} == own, member
         assert "Skuggan" in seen
         assert "Whispered" not in seen
+
+
+def test_an_adventure_and_the_truth_about_things_are_the_gms_alone(cast):
+    tower = Tower(cast.gm)
+    running.show_place(cast.gm, tower.gate.pk)
+    loot.find_hoard(cast.gm, tower.chest.pk)
+    give(cast.gm, cast.character, "barrow_sword", in_hand=True)
+    shown_loot(cast.gm, "Nipper")
+    secrets = {"Korptornet", "Vakthallen", "rostigt", "fallgrop", "Kistan", "Bakhållet"}
+
+    assert {word for word in secrets if word in str(everything_for(cast.gm, cast))} == secrets
+    for member in cast.owner, cast.spectator:
+        seen = str(everything_for(member, cast))
+        assert {word for word in (*secrets, "barrow", "Nipper", "whetstone") if word in seen} == set()
+        assert "En port av svart ek" in seen
+        assert "Dagger with a bone hilt" in seen
 
 
 def test_a_secret_dc_stays_secret_through_a_reroll(evening, cast):

@@ -1,0 +1,1 @@
+"""Adventures and their places, traps and hoards, and loot."""

@@ -1,0 +1,1 @@
+"""Outlines of what GMs already have."""

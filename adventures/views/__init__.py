@@ -1,0 +1,1 @@
+"""The pages on which adventures are prepared."""

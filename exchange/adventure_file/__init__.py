@@ -1,0 +1,1 @@
+"""An adventure as one file, which another GM imports."""
