@@ -33,7 +33,7 @@ _ATTRIBUTES = (
 )
 _CLASSES = {
     "a": {"wiki", "unwritten"},
-    "button": {"cue", "box", "beside", "test", "dice", "coins", "table", "start", "find", "roll"},
+    "button": {"cue", "box"},
     "p": {"rolling"},
 }
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|tiff?)$", re.IGNORECASE)

@@ -103,7 +103,8 @@ class Sweep(Trial):
             refused and self.route.post is not None and self.route.name != TALLY
         ):
             message = LexborHTMLParser(reply.content).css_first(".error, .errorlist, .problem, #advice")
-            if not (message and message.text(strip=True)):
+            is_json = reply["Content-Type"] == "application/json"
+            if not (reply.json().get("problem") if is_json else message and message.text(strip=True)):
                 self.fail(what, f"{reply.status_code} without a message")
 
     def try_value(self, bad, **options):
