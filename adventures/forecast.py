@@ -95,6 +95,10 @@ def ahead_in(gm: Member, adventure: Adventure) -> Ahead:
         places,
         legs,
         sum(each.mean_worth(library.things) for each in hoards),
-        list(dict.fromkeys(lot.label(gm.campaign.book, library.names) for lot in magic)),
+        list(
+            dict.fromkeys(
+                lot.model_copy(update={"count": "1"}).label(gm.campaign.book, library.names) for lot in magic
+            )
+        ),
         sum(each.reward for each in quests if each and each.state == QuestState.OPEN),
     )

@@ -16,7 +16,8 @@ from characters.gear import stacks
 from characters.gear.library import Library
 from characters.models import Character
 from characters.vitals.history import record
-from common import statements
+from journal.actions.sharing import take_down
+from journal.stage import shown_in
 from monsters.models import Individual
 from rolls.actions import throw
 from rules.dice import Dice
@@ -25,11 +26,10 @@ from rules.gear.hoards import Contents, Lot, treasure_of
 from rules.gear.loot import Find
 from rules.tables.entries import MAX_COPPER
 from rules.text import Refused, Text
-from sessions.models import FollowUp
 from sessions.play import scenes
 from sessions.play.placing import living_party
 from sessions.play.table_access import TableAccess, Uid
-from sessions.stash.actions import approved, open_stash, share_coins
+from sessions.stash.actions import approved, open_stash, pay_shares, share_coins, shares_told
 
 _LONGEST_HINT = 1000
 _NOTHING = Text("There is nothing in it.", "Det finns ingenting i det.")
@@ -112,12 +112,17 @@ def hand_out_coins(actor: Member, copper: Dice, token: FormToken = None) -> LogE
     with gm_change(actor, token) as changing:
         if not 0 < (total := throw(changing, copper).total) <= MAX_COPPER:
             raise Refused(_NOTHING)
-        return _share(changing, total)
+        return share_coins(changing, _sharers(changing), total, at_table=True)
 
 
-def _share(changing: CampaignChange, copper: int) -> LogEntry:
-    party = [each for each in living_party(TableAccess(changing.actor)) if isinstance(each, Character)]
-    return share_coins(changing, party, copper, at_table=True)
+def _sharers(changing: CampaignChange) -> list[Character]:
+    return [each for each in living_party(TableAccess(changing.actor)) if isinstance(each, Character)]
+
+
+def put_away_loot(changing: CampaignChange) -> None:
+    """What is left of the shown cards is already in the stash."""
+    if changing.campaign.loot.filter(is_shown=True, is_open=True).update(is_open=False):
+        notify(changing, players_too=True)
 
 
 def show_loot(
@@ -150,15 +155,21 @@ def show_loot(
             *(shopping.counted(*each) for each in counts.items()),
         ]
         text = Text("The party finds {what}", "Sällskapet hittar {what}").format(what=Text.listed(found))
-        stash = open_stash(changing)
-        entry = record(changing, stash, LogKind.LOOT, text, undo=Undo.GM, at_table=True, same_sheet=True)
+        stash, sharers = open_stash(changing), _sharers(changing) if loot.copper else []
+        text = Text.join(filter(None, [text, shares_told(sharers, loot.copper)]), ". ")
+        entry = record(
+            changing, [*sharers, stash], LogKind.LOOT, text, undo=Undo.GM, at_table=True, same_sheet=True
+        )
         LootLine.objects.bulk_create(
             LootLine(loot=loot, item=stacks.add(stash, entry, item, item.quantity), quantity=item.quantity)
             for item in items
         )
         LootShowing.objects.create(entry=entry, loot=loot)
-        if loot.copper:
-            statements.insert([FollowUp(entry=entry, follower=_share(changing, loot.copper))])
+        pay_shares(entry, sharers, stash, loot.copper)
+        if items:
+            put_away_loot(changing)
+        if items and shown_in(campaign.pk):
+            take_down(changing.actor)  # It would lie over the card.
         loot.is_shown, loot.is_open = True, bool(items)
         loot.save()
         notify(changing, players_too=True)

@@ -1,6 +1,7 @@
 """Running an adventure at the table."""
 
 from adventures.access import adventure_of, notify, place_of
+from adventures.actions.loot import put_away_loot
 from adventures.models import Adventure, Place, Spot
 from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogEntry, Member
@@ -36,6 +37,8 @@ def open_place(
             return
         place = place_of(changing.actor, place_id)
         _run(changing, place.adventure)
+        if arrives:
+            put_away_loot(changing)
         turn_to(changing, place.pk, arrives=arrives, leaving=place.adventure.current_id)
 
 

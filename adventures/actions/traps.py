@@ -11,13 +11,15 @@ from sessions.play.attacks import listed
 from sessions.play.plays import AutoRoll, open_play, run
 from sessions.play.table_access import TableAccess, Uid
 
+_CATCHES = Text("{trap} catches {who}", "{trap} drabbar {who}")
+
 
 def spring_trap(actor: Member, trap_id: int, targets: Sequence[Uid], token: FormToken = None) -> LogEntry:
     with gm_change(actor, token) as changing:
         trap, table = trap_of(changing.actor, trap_id), TableAccess(changing.actor)
         if not (victims := table.load(targets)):
             raise Refused(Text("Choose who is in harm's way.", "Välj vilka som är i farozonen."))
-        title, first = Text.join([Text.same(trap.name), listed(victims)], ": "), None
+        title, first = _CATCHES.format(trap=trap.name, who=listed(victims)), None
         for script in trap.rule.scripts(
             trap.name, [each.fighter for each in victims], changing.campaign.book
         ):

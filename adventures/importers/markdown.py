@@ -1,10 +1,11 @@
 """A Markdown text as an adventure: a heading begins a place, and what is quoted is read aloud."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from django.utils.text import capfirst
@@ -24,6 +25,7 @@ from adventures.outline import (
 from campaign.hidden import comments
 from common.fields import MAX_TEXT
 from common.markdown_size import bounded_parser
+from common.markdown_text import escaped
 from journal.markdown import plain_text
 from journal.models import MAX_TITLE
 from monsters.actions.encounters import MAX_INDIVIDUALS
@@ -42,9 +44,13 @@ _READ_ALOUD = ("quote", "cite", "read", "read-aloud", "readaloud", "högläsning
 _LABELLED = re.compile(
     r"^(?:[-*+] )?[*_]{0,2}(?:(?P<encounter>drabbning|encounter|monsters?)"
     r"|(?P<hoard>skatt|treasure|hoard)|(?P<trap>fälla|trap))"
-    r"(?: \((?P<name>[^()\n]{1,100})\))?[*_]{0,2}:[*_]{0,2} *(?P<words>\S.*)\n?",
+    r"(?: \((?P<name>[^()\n]{1,100})\))?[*_]{0,2}:[*_]{0,2} *"
+    r"(?P<words>\S.*|\n?(?:\n[-*+] .+){1,50})\n?",
     re.IGNORECASE | re.MULTILINE,
 )
+_BACKGROUND = ("bakgrund", "background", "inledning", "introduction", "översikt", "overview")
+_MOST_UNREAD = 10
+_UNREAD = Text("These lines stay as notes:", "De här raderna står kvar som anteckningar:")
 _NO_HEADINGS = Text(
     "The text has no headings to make places of. Begin each place with a line such as “## The cellar”.",
     "Texten har inga rubriker att göra platser av. Börja varje plats med en rad som ”## Källaren”.",
@@ -62,6 +68,7 @@ class _Block(NamedTuple):
     level: int = 0
     """Of a heading. A quotation has none."""
     title: str = ""
+    is_numbered: bool = False
 
 
 def _blocks(text: str) -> Iterator[_Block]:
@@ -76,10 +83,27 @@ def _blocks(text: str) -> Iterator[_Block]:
             continue
         start, end = token.map
         if token.type == "heading_open":
-            title = plain_text(_NUMBER.sub("", tokens[place + 1].content)).strip()
-            yield _Block(start, end, int(token.tag[1]), title)
+            title, numbers = _NUMBER.subn("", tokens[place + 1].content)
+            yield _Block(start, end, int(token.tag[1]), plain_text(title).strip(), bool(numbers))
         elif token.type == "blockquote_open":
             yield _Block(start, end)
+
+
+def _places_among(headings: list[_Block], quotations: list[_Block], end: int) -> Iterator[_Block]:
+    """The highest headings. One with several rooms under it, numbered or with a quotation each, gives way."""
+    top = min(each.level for each in headings)
+    starts = [place for place, each in enumerate(headings) if each.level == top]
+    quoted = [each.start for each in quotations]
+    for first, last in zip(starts, [*starts[1:], len(headings)], strict=True):
+        inner = headings[first + 1 : last]
+        stops = [*(each.start for each in inner[1:]), headings[last].start if headings[last:] else end]
+        rooms = sum(
+            each.is_numbered or bisect(quoted, each.start) < bisect(quoted, stop)
+            for each, stop in zip(inner, stops, strict=False)
+        )
+        yield headings[first]
+        if rooms > 1:
+            yield from _places_among(inner, quotations, stops[-1])
 
 
 @dataclass
@@ -89,6 +113,7 @@ class MarkdownReader:
     things: Mapping[str, str]
     """The refs of the campaign's own, by name in lower case."""
     _encounters: list[EncounterRow] = field(default_factory=list)
+    _unread: list[str] = field(default_factory=list)
 
     def outline(self, text: str, name: str) -> Outline:
         """`name` is its title, unless one heading stands above all the others."""
@@ -105,10 +130,15 @@ class MarkdownReader:
             title, *headings = headings
         if not headings:
             raise Refused(_NO_HEADINGS)
-        top = min(each.level for each in headings)
-        starts = [each for each in headings if each.level == top]
-        check_place_count(len(starts))
-        ends = [*(each.start for each in starts[1:]), len(lines)]
+        quotations = [each for each in blocks if not each.level]
+        starts = list(_places_among(headings, quotations, len(lines)))
+        starts = starts[bool(starts[1:]) and starts[0].title.lower() in _BACKGROUND :]
+        sections = [
+            (each, following.start if following else len(lines))
+            for each, following in zip_longest(starts, starts[1:])
+            if not (following and following.level > each.level and not any(lines[each.end : following.start]))
+        ]
+        check_place_count(len(sections))
         before = (
             [*lines[: title.start], *lines[title.end : starts[0].start]]
             if title
@@ -120,10 +150,12 @@ class MarkdownReader:
                 heading,
                 lines,
                 end,
-                [each for each in blocks if not each.level and heading.end <= each.start < end],
+                [each for each in quotations if heading.end <= each.start < end],
             )
-            for heading, end in zip(starts, ends, strict=True)
+            for heading, end in sections
         )
+        if self._unread:
+            before += ["", str(_UNREAD), *(f"- {each}" for each in self._unread[:_MOST_UNREAD])]
         background = PageRow(title=name[:MAX_TITLE], gm_text=_fitting(name, "\n".join(before)))
         return Outline(background=background, places=places, encounters=tuple(self._encounters))
 
@@ -154,8 +186,8 @@ class MarkdownReader:
 
     def _take(self, line: re.Match[str], held: "_Held") -> str:
         """Gives what stays in the notes: a line that cannot be read, and a trap's, which may say more."""
-        words, name = line["words"].strip(), line["name"]
-        with suppress(Refused):
+        words, name = re.sub(r"(?m)^[-*+] ", "", line["words"]).strip(), line["name"]
+        try:
             if line["hoard"] and len(held.hoards) < MAX_OF_A_SORT:
                 contents = read_hoard(words.rstrip("."), self.book, self.things)
                 held.hoards.append(HoardRow(name=name or line["hoard"].capitalize(), contents=contents))
@@ -177,11 +209,13 @@ class MarkdownReader:
                     self._encounters.append(
                         EncounterRow(
                             id=own_id,
-                            name=(name or capfirst(words.rstrip(".")))[:MAX_TITLE],
+                            name=(name or capfirst(words.rstrip(".").replace("\n", ", ")))[:MAX_TITLE],
                             creatures=creatures,
                         )
                     )
                     return ""
+        except Refused as refusal:
+            self._unread.append(escaped(f"{words[:MAX_TITLE]}: {refusal.reason}"))
         return line[0]
 
 

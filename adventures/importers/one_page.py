@@ -17,7 +17,7 @@ def outline_of(found: FoundMap, name: str) -> Outline:
     rooms = sorted(
         (each for each in found.notes if each is not story), key=lambda each: (len(each.label), each.label)
     )
-    check_place_count(len(rooms) + 1)
+    check_place_count(len(rooms))
 
     def place(called: Text, note: Note) -> PlaceRow:
         return PlaceRow(
@@ -29,9 +29,7 @@ def outline_of(found: FoundMap, name: str) -> Outline:
     background = "\n\n".join(filter(None, [story and story.text, *map(str, found.warnings)]))
     return Outline(
         background=PageRow(title=title, gm_text=background),
-        places=(
-            place(_WAY_IN, Note(found.way_in or (0, 0), "", "")),
-            *(place(_ROOM.format(label=each.label), each) for each in rooms),
-        ),
+        places=tuple(place(_ROOM.format(label=each.label), each) for each in rooms)
+        or (place(_WAY_IN, Note(found.way_in or (0, 0), "", "")),),
         maps=(MapRow(id=_MAP, name=title, width=found.width, height=found.height, layout=found.layout),),
     )

@@ -112,9 +112,10 @@ def invent_npc(actor: Member, token: FormToken = None) -> Individual:
         sort, villager = one_of([*PEOPLE]), entry_of(changing.actor, "villager")
         name = " ".join(str(roller.roll(tables[key])) for key in (sort, "bynames"))
         manner, motive = roller.roll(tables["manners"]), roller.roll(tables["wishes"])
+        wish = Text("{manner} Wish: {motive}", "{manner} Önskan: {motive}")
         block = villager.block.changed(description=manner, motive=motive)
         [npc] = spawn(changing, replace(villager, block=block), [0], npc_name=name)
-        npc.emblem, npc.notes = one_of(PEOPLE[sort]), f"{manner} {motive}"
+        npc.emblem, npc.notes = one_of(PEOPLE[sort]), str(wish.format(manner=manner, motive=motive))
         npc.save(update_fields=["emblem", "notes"])
         text = Text.same("{name}. {manner} {motive}").format(name=name, manner=manner, motive=motive)
         changing.log(LogKind.INDIVIDUAL, text, secret=True, at_table=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from rules.character_file.shape import MAX_COUNT, MAX_LABEL, MAX_NOTE
 from rules.gear import money
 from rules.gear.shopping import SHELVES
 from rules.monsters.block import MAX_NAME
+from rules.reading.plurals import singulars
 from rules.tables.book import Rulebook
 from rules.text import Refused, Text
 
@@ -42,6 +44,9 @@ class Split(NamedTuple):
 def split(copper: int, sharers: int) -> Split:
     """Equal shares, as large as whole coppers allow. With nobody to share, all of it remains."""
     return Split(*divmod(copper, sharers)) if sharers else Split(0, copper)
+
+
+_A_SLIP_OF_THE_PEN = 0.9
 
 
 class Find(NamedTuple):
@@ -110,10 +115,18 @@ def find_in(line: str, wares: Mapping[str, tuple[str, str]], things: Mapping[str
 
 
 def _known(name: str, wares: Mapping[str, tuple[str, str]], things: Mapping[str, str]) -> Find | None:
-    if ware := wares.get(name.casefold()):
-        return Find(1, *ware, "", "")
-    if thing := things.get(name.casefold()):
-        return Find(1, "items", "", "", "", thing=thing)
+    for word in singulars(name.casefold()):
+        if ware := wares.get(word):
+            return Find(1, *ware, "", "")
+        if thing := things.get(word):
+            return Find(1, "items", "", "", "", thing=thing)
+    # As a plain thing, a misspelt true name would give the secret away.
+    for close in get_close_matches(name.casefold(), things, 1, _A_SLIP_OF_THE_PEN):
+        reason = Text(
+            "“{name}” is nearly a magic thing. Did you mean {close}?",
+            "”{name}” är nästan ett magiskt föremål. Menade du {close}?",
+        )
+        raise Refused(reason.format(name=name, close=close))
     for found in filter(None, (pattern.fullmatch(name) for pattern in _ENCHANTED)):
         table, key = wares.get(found["name"].casefold(), ("items", ""))
         if table != "items":

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import cache
 
 from rules.monsters.bestiary import bestiary
+from rules.reading.plurals import singulars
 from rules.text import Refused, Text
 
 _WORDS = (
@@ -30,7 +31,6 @@ _COUNTED = (
     ),
     re.compile(r"(?P<name>.+?) ?\(?[x×] ?(?P<count>[0-9]{1,4})\)?"),
 )
-_PLURALS = ("s", ""), ("es", ""), ("ar", ""), ("ar", "e"), ("er", ""), ("or", "a"), ("r", ""), ("n", "")
 _SHORTEST_END = 5
 _UNKNOWN = Text(
     "There is no monster “{name}” in the bestiary.", "Det finns inget monster ”{name}” i bestiariet."
@@ -69,7 +69,7 @@ def _readings(words: str) -> Iterable[tuple[str, int]]:
 def _sort(words: str, refs: Mapping[str, str]) -> tuple[str, int] | None:
     """A monster of the campaign's own has no plural on record, so the usual endings are tried."""
     for name, count in _readings(words):
-        stems = [name, *(re.sub(rf"{ending}$", stem, name) for ending, stem in _PLURALS)]
+        stems = singulars(name)
         if ref := next(filter(None, map(refs.get, stems)), None):
             return ref, count
         # "Björn" is the slagbjörn, as long as there is no other bear.
@@ -80,6 +80,8 @@ def _sort(words: str, refs: Mapping[str, str]) -> tuple[str, int] | None:
 
 
 def _unknown(words: str, refs: Mapping[str, str]) -> Text:
+    if re.match(r"\d*[td]\d", words):
+        return Text("Write how many they are, and not dice.", "Skriv hur många de är, inte tärningar.")
     name = [*_readings(words)][-1][0][:60]
     close = [_PERHAPS.format(name=each) for each in get_close_matches(name, refs, 1, 0.7)]
     return Text.join([_UNKNOWN.format(name=name), *close], " ")

@@ -84,7 +84,7 @@ def breathe(
         source = as_told(monster, unseen)
         source.check_can_act()
         breath = source.block.breath if source.block else None
-        if not breath or source.breaths_left == 0:
+        if not breath or not source.can_breathe:
             raise Refused(
                 Text("{name} has no breath to use.", "{name} har ingen andedräkt att använda.").format(
                     name=monster.name

@@ -32,7 +32,8 @@ _TITLES = {
     "read": Text("{name} reads {what}", "{name} läser {what}"),
     "invoke": Text("{name} uses {what}", "{name} använder {what}"),
 }
-_CHOOSE = Text("Choose a target under Things at the table.", "Välj ett mål under Saker vid bordet.")
+_CHOOSE = Text("It needs a target. Choose one at the table.", "Det behöver ett mål. Välj ett vid bordet.")
+_NOTHING_HAPPENS = Text("Nothing seems to happen", "Ingenting tycks hända")
 
 
 def use_thing(
@@ -61,8 +62,10 @@ def use_thing(
         )
         title = _TITLES["feed" if source != user else item.use]
         title = title.format(name=user.name, others=source.name, what=item.label(book))
+        if is_wasted := not reached and use.way.most_targets(use.missiles) != 0:
+            title = Text.join([title, _NOTHING_HAPPENS], ". ")
         left = Text.join(left_to_the_gm(use.way), " ")
-        reminded = [reminder(use.way.name, left, use.way.description)] if left else []
+        reminded = [reminder(use.way.name, left, use.way.description)] if left and not is_wasted else []
         play = open_play(changing, table, script, title, [user, source, *reached], reminders=reminded)
         is_hostile = use.way.is_hostile and item.use != "drink"
         take_action(changing, table, play, [user], is_hostile=is_hostile)

@@ -33,19 +33,9 @@ def share_coins(
     *,
     at_table: bool = False,
 ) -> LogEntry:
-    stash, (each, remainder) = open_stash(changing), loot.split(copper, len(sharers))
-    shares = [
-        Text("{each} each to {names}", "{each} var till {names}") if each else None,
-        Text("{remainder} to the party purse", "{remainder} till gruppkassan") if remainder else None,
-    ]
-    text = Text.join(
-        [Text("Loot of {sum}", "Byte på {sum}"), Text.join(filter(None, shares), ". ")], ": "
-    ).format(
-        sum=money.written(copper),
-        each=money.written(each),
-        names=", ".join(character.name for character in sharers),
-        remainder=money.written(remainder),
-    )
+    stash = open_stash(changing)
+    whole = Text("Loot of {sum}", "Byte på {sum}").format(sum=money.written(copper))
+    text = Text.join([whole, shares_told(sharers, copper)], ": ")
     entry = record(
         changing,
         [*sharers, stash],
@@ -55,10 +45,28 @@ def share_coins(
         at_table=at_table,
         same_sheet=True,
     )
+    pay_shares(entry, sharers, stash, copper)
+    return entry
+
+
+def shares_told(sharers: Sequence[Character], copper: int) -> Text:
+    each, remainder = loot.split(copper, len(sharers))
+    shares = [
+        Text("{each} each to {names}", "{each} var till {names}") if each else None,
+        Text("{remainder} to the party purse", "{remainder} till gruppkassan") if remainder else None,
+    ]
+    return Text.join(filter(None, shares), ". ").format(
+        each=money.written(each),
+        names=", ".join(character.name for character in sharers),
+        remainder=money.written(remainder),
+    )
+
+
+def pay_shares(entry: LogEntry, sharers: Sequence[Character], stash: Stash, copper: int) -> None:
+    each, remainder = loot.split(copper, len(sharers))
     for character in sharers:
         ledger.post(character, entry, Currency.COPPER, each)
     ledger.post(stash, entry, Currency.COPPER, remainder)
-    return entry
 
 
 def store_finds(changing: CampaignChange, finds: Sequence[loot.Find], occasion: Text = NO_TEXT) -> LogEntry:

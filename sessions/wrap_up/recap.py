@@ -70,7 +70,7 @@ def _item(text: Text) -> str:
 
 
 def _events(public: QuerySet[LogEntry]) -> Iterator[_Line]:
-    kinds = (*_AS_THEY_ARE, *_BY_THEIR_TITLE, LogKind.LOOT, LogKind.STASH, LogKind.PLACE)
+    kinds = (*_AS_THEY_ARE, *_BY_THEIR_TITLE, LogKind.LOOT, LogKind.PLACE)
     for entry in public.filter(Q(kind__in=kinds) | ~Q(link="")).select_related("play"):
         if entry.kind == LogKind.PLACE:
             yield entry.pk, f"\n### {escaped(str(entry.text))}\n"

@@ -65,6 +65,9 @@ def tell(card: Card) -> Telling:
         totals = (Text.join([_name(card, each), Text.same(_total(each))], ": ") for each in main)
         return Telling(key, die, "plain", card.text, _sentences(Text.join(totals), _awaited(card)))
 
+    if _awaited(card) and not card.news and all(each.purpose == "damage" for each in rolled):
+        return Telling(key, die, "plain", card.text, _awaited(card))
+
     outcomes = _falls(card) or card.news[:_MOST_IN_A_HEADLINE]
     headline = Text.join(outcomes, ". ") or _deed(card, told)
     if (len(told) == 1 or saves) and (shown.perfect or shown.fumble):

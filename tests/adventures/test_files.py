@@ -117,6 +117,37 @@ def test_a_line_that_cannot_be_read_stays_in_the_notes(cast):
     assert outline(made) == [("Grottan", "", "Drabbning: något stort\n```\n## Ingen rubrik\n```")]
 
 
+def test_rooms_under_a_chapter_are_places_of_their_own(cast):
+    text = """# Gruvan
+## Bakgrund
+Den rasade.
+## Rummen
+### 1. Ingången
+> Kallt.
+#### Taktik
+Vänta.
+### 2. Schaktet
+> Djupt.
+
+Skatt:
+- 2t6 sp
+- Dolk
+
+Drabbning: 1t4 vättar
+## Avslutning
+Hem.
+"""
+    made = brought(cast.gm, text.encode())
+    assert [each[:2] for each in outline(made)] == [
+        ("Ingången", "Kallt."),
+        ("Schaktet", "Djupt."),
+        ("Avslutning", ""),
+    ]
+    assert [each.key for each in cast.campaign.hoards.get().contents.lots] == ["dagger"]
+    assert "Den rasade." in made.page.gm_text
+    assert "1t4 vättar: Write how many they are" in made.page.gm_text
+
+
 def test_a_text_without_headings_is_refused(cast):
     assert "no headings" in refusal(brought, cast.gm, b"Bara text.")
 
@@ -124,7 +155,7 @@ def test_a_text_without_headings_is_refused(cast):
 def test_a_one_page_dungeon_comes_with_its_map_and_its_notes(cast):
     made = brought(cast.gm, files.saved(files.one_page()))
     assert (str(made), made.page.gm_text) == ("Gråmunkens håla", "Ingen har kommit ut.")
-    assert "En kista med silver." in [each.page.gm_text for each in made.places.all()]
+    assert outline(made) == [("Room 1", "", "En kista med silver.")]
     assert Spot.objects.filter(map=cast.campaign.maps.get()).count() == made.places.count()
 
 

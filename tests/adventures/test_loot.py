@@ -8,16 +8,16 @@ from django.db import transaction
 from django.db.models import Sum
 from django.urls import reverse
 
-from adventures.actions import loot
+from adventures.actions import loot, running
 from adventures.loot_cards import shown_cards
 from campaign.models import Campaign, Undo
 from characters.gear import carrying
 from characters.models import Item
 from dunkel.verify import discrepancies
 from home.undoing import undo_whole
+from journal.stage import shown_in
 from monsters.actions import encounters
 from rules.text import Refused
-from sessions.models import FollowUp
 from sessions.play import fights, gm_overrides
 from sessions.stash.actions import move_item, stash_of
 from tests.adventures.tower import Tower, held_by, line_of, shown_loot, stashed
@@ -73,7 +73,7 @@ def test_unticking_every_line_on_the_page_keeps_none(cast):
 
 
 def test_a_claim_takes_no_more_than_was_found_of_what_the_stash_already_held(cast):
-    shown_loot(cast.gm, "3 x Fackla")
+    shown_loot(cast.gm, "3 facklor")
     card = shown_loot(cast.gm, "Fackla")
     claim = loot.claim, cast.owner, card.pk, line_of(card).pk, cast.character.uid
     claim[0](*claim[1:])
@@ -100,6 +100,20 @@ def test_undoing_the_showing_takes_back_coins_and_claims_and_it_can_be_shown_aga
     assert (cards(cast.gm), cards(cast.owner)) == ([["Dagger"]], [])
     loot.show_loot(cast.gm, card.pk)
     assert (cast.fresh().copper, stashed(cast.campaign)) == (500, {"Dagger": 1})
+
+
+def test_a_card_takes_the_stage_from_a_handout_and_an_older_card_and_leaves_with_the_party(cast):
+    tower = Tower(cast.gm)
+    shown_loot(cast.gm, "Fackla")
+    running.show_place(cast.gm, tower.gate.pk)
+    shown_loot(cast.gm, "Dolk")
+    assert (cards(cast.owner), shown_in(cast.campaign.pk)) == ([["Dagger"]], None)
+    running.open_place(cast.gm, tower.hall.pk, arrives=True)
+    assert (cards(cast.owner), stashed(cast.campaign)) == ([], {"Torch": 1, "Dagger": 1})
+
+
+def test_a_misspelt_true_name_is_not_handed_out_as_a_plain_thing(cast):
+    assert "Did you mean oathbreaker?" in refusal(loot.make_loot, cast.gm, "Oathbraker")
 
 
 def test_the_wrap_up_lists_what_was_found_and_taken(cast):
@@ -136,7 +150,7 @@ def test_whatever_is_shown_claimed_moved_or_undone_no_coin_or_thing_is_made_or_l
 
     def undo():
         standing = log.filter(pk__gt=first, reversal=None, reverses=None).exclude(undo=Undo.NOBODY)
-        if entries := list(standing.exclude(pk__in=FollowUp.objects.values("follower"))):
+        if entries := list(standing):
             undo_whole(cast.gm, chance.choice(entries).pk)
 
     for step in [show, *chance.choices([show, claim, claim, move, undo], k=25)]:

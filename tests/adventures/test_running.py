@@ -157,6 +157,13 @@ def test_a_trap_lets_its_effect_loose(evening, tower, effect, condition):
     assert evening.conditions(tyra) == [condition]
 
 
+def test_a_trap_that_waits_for_a_save_is_told_by_its_name(evening, tower):
+    trap = stocking.put_trap(evening.gm, tower.gate.pk, None, "En pil", TrapRule(damage="1t6", dc=12))
+    evening.rolling([5], traps.spring_trap, evening.gm, trap.pk, [evening.hero().uid])
+    told = table_of(evening.gm).css_first(".event .told").text()
+    assert ("En pil catches Tyra" in told, "rolls 5" in told) == (True, False)
+
+
 def test_every_effect_that_a_trap_may_have_can_be_sprung(cast):
     gate = Tower(cast.gm).gate
     trap = gate.traps.get()
@@ -234,7 +241,6 @@ def test_the_recap_tells_what_the_party_saw_and_the_gms_notes(evening, cast, tow
     assert lines[2:] == [
         "- The fight took one round. Vätte 1 fell",
         "- The party finds Dagger with a bone hilt",
-        "- Tyra takes Dagger with a bone hilt",
         r"- De lovade att \*återvända\*.",
         "- Aslaug died",
     ]

@@ -184,6 +184,12 @@ def test_a_scroll_casts_its_spell_and_crumbles(evening):
     assert (evening.conditions(vatte), held_by(tyra)) == (["Asleep"], {})
 
 
+def test_a_scroll_that_is_read_at_nobody_says_that_nothing_happens(evening):
+    tyra = evening.hero()
+    entry = use_thing(evening.anna, tyra.uid, give(evening.gm, tyra, "lullaby_scroll").pk)
+    assert entry.text.en == "Tyra reads Roll of birch bark. Nothing seems to happen"
+
+
 def test_a_wand_works_once_it_is_identified_and_until_its_charges_are_spent(evening):
     tyra, troll = evening.hero(), evening.foe()
     evening.fight(tyra, troll)

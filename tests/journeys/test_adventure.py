@@ -190,7 +190,7 @@ def test_five_rooms_are_prepared_in_forty_clicks_and_run_from_the_table(open_pag
         "En fallgrop",
         "vättar föll",
         "svor att hämnas",
-        "Aslaug tar Svärd med korphuvud",
+        "Svärd med korphuvud",
     ):
         assert told in recap
 
