@@ -14,7 +14,7 @@ from rules.play.casting import Casting
 from rules.play.checks import FUMBLE, PERFECT, odds
 from rules.play.harm import Assault, Blow, Danger, area_damage
 from rules.play.questions import Result, judge
-from rules.play.wounding import LEAST_DAMAGE, taken
+from rules.play.wounding import LEAST_DAMAGE, Exposure
 
 _PARALYSIS_AS_DAMAGE = 10
 _SHARES = {"none": 0, "half": 0.5, "whole": 1, "double": 2}
@@ -31,14 +31,19 @@ def _chance(modifier: int, dc: int) -> float:
     return odds(modifier, dc) / 100
 
 
+def _felt(mean: float, exposure: Exposure) -> float:
+    """Something of a roll can get past what is soaked, even where its mean does not."""
+    return max(min(mean, LEAST_DAMAGE), mean - exposure.soaks) * _SHARES[exposure.share]
+
+
 class Swing:
     """A `Blow`. Its script is run only for a hit that can do more than wound."""
 
     def __init__(self, blow: Blow, power: int = 0) -> None:
         self.power = power
         self._results = _results(blow.bonus.total, blow.defence, blow.perfect_from)
-        self._share = blow.exposure.share
-        has_rider = blow.paralyses or blow.drains_blood or blow.drains_energy
+        self._exposure = blow.exposure
+        has_rider = blow.paralyses or blow.drains_blood or blow.drains_energy or blow.extras
         does_more = has_rider or blow.miss_chance or blow.images or blow.exposure.losses
         self._script = Assault((blow,)) if does_more else None
         self._usual = self._perfect = None
@@ -46,7 +51,11 @@ class Swing:
         if blow.damage:
             dice = parse(blow.damage).plus(sum(part.amount for part in blow.damage_parts))
             self._usual, self._perfect = dice, dice + Dice(dice.groups) if blow.perfect_doubles else dice
-            worth = max(LEAST_DAMAGE, dice.mean) * _SHARES[self._share]
+            worth = _felt(max(LEAST_DAMAGE, dice.mean), blow.exposure)
+        for each in blow.extras:
+            saved = _chance(each.fortitude.total, each.extra.dc or 0) if each.fortitude else 0
+            spared = saved / (1 + each.extra.half_on_save)
+            worth += _felt(parse(each.extra.damage).mean, each.exposure) * (1 - spared)
         if paralysis := blow.paralyses:
             worth += _PARALYSIS_AS_DAMAGE * (1 - _chance(paralysis.fortitude.total, paralysis.dc))
         finds_it = (1 - (blow.miss_chance / 100) ** blow.miss_chance_rolls) / (1 + len(blow.images))
@@ -61,7 +70,7 @@ class Swing:
             field.run(self._script, {"0/attack": attack})
         elif dice := self._perfect if attack.perfect else self._usual:
             before = target.health
-            target.apply(Kind.DAMAGE, taken(max(LEAST_DAMAGE, field.seeded.total(dice)), self._share))
+            target.apply(Kind.DAMAGE, self._exposure.of(max(LEAST_DAMAGE, field.seeded.total(dice))))
             if not target.health.can_act:
                 field.settle(target, before)
 
@@ -70,7 +79,7 @@ def breath_worth(script: Danger) -> float:
     """Against its first victim."""
     mean, saved = round(parse(script.damage).mean), _chance(script.victims[0][1].total, script.dc or 0)
     on_save, on_failure = (area_damage(mean, each, script.half_on_save) for each in (True, False))
-    return (saved * on_save + (1 - saved) * on_failure) * _SHARES[script.exposures[0].share]
+    return _felt(saved * on_save + (1 - saved) * on_failure, script.exposures[0])
 
 
 def chance_to_take_hold(script: Casting, *, of_a_save: float = 0) -> float:

@@ -92,7 +92,7 @@ class Plan:
     def __init__(self, guise: Guise, options: Options, seeded: SeededDice) -> None:
         self.guise, self._options, self._seeded = guise, options, seeded
         fighter, sheet, known = guise.fighter, guise.fighter.sheet, guise.spells
-        self.breath = fighter.block.breath if fighter.block else None
+        self.breath = fighter.block.breath if fighter.block and fighter.can_breathe else None
         self.flanks, self.dodges = fighter.flanks, fighter.has_feat(DODGE)
         self.powers = range(1 + fighter.has_feat("power_attack") * max(0, sheet.combat_value.total))
         most_expertise = stances.most_expertise(fighter)

@@ -38,8 +38,10 @@ class Workings(Row):
     immune_to_evil: Tags = ()
     """When it comes from one with an evil value."""
     halves: Tags = ()
+    soaks: Count = 0
+    """What `halves` names loses so much instead."""
     unless: Tags = ()
-    """Damage that is any of these is not halved."""
+    """Damage that is any of these is neither halved nor withstood."""
     doubles: Tags = ()
     alert: bool = False
     """It is never surprised, and has no back."""

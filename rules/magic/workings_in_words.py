@@ -83,6 +83,7 @@ def whom_text(whom: Whom) -> Text:
 def workings_text(does: Workings, book: Rulebook) -> Text:
     escape = Text("{test} DC {dc}", "{test} SG {dc}")
     escapes = (escape.format(test=book.numbers.get(each.test, each.test), dc=each.dc) for each in does.stuck)
+    less = Text(f"takes {does.soaks} less of {{it}}", f"tar {does.soaks} mindre i skada av {{it}}")
     return _clauses(
         *((getattr(does, key), words) for key, words in (STATES | KNACKS).items()),
         (Text.join(escapes, " / "), Text("is stuck until {it}", "sitter fast till {it}")),
@@ -94,7 +95,7 @@ def workings_text(does: Workings, book: Rulebook) -> Text:
             _tags(does.immune_to_evil),
             Text("is proof against {it} by the evil", "är oberörd av {it} från onda"),
         ),
-        (_tags(does.halves), Text("takes half of {it}", "tar halv skada av {it}")),
+        (_tags(does.halves), less if does.soaks else Text("takes half of {it}", "tar halv skada av {it}")),
         (_tags(does.unless), Text("but all of {it}", "men hel av {it}")),
         (_tags(does.doubles), Text("takes double of {it}", "tar dubbel skada av {it}")),
     )

@@ -11,7 +11,7 @@ from rules.magic.workings import NOTHING, Workings
 from rules.monsters import terms
 from rules.reading.decoding import is_storable
 from rules.tables.entries import Amount, Count, DiceNotation, Key, Row
-from rules.terms import BASE_DC, BASE_SPEED, Attribute, DamageKind, WeaponUse
+from rules.terms import BASE_DC, BASE_SPEED, DAMAGE_KINDS, Attribute, DamageKind, WeaponUse
 from rules.text import NO_TEXT, Refused, Text
 
 MAX_NAME = 100
@@ -23,6 +23,7 @@ MAX_REPEATS = 20
 MAX_WEAPONS = 6
 MAX_TRAITS = 60
 MAX_POWERS = 6
+MAX_EXTRAS = 6
 MAX_SPELLS = 60
 MAX_KEYS = 2000
 
@@ -74,6 +75,22 @@ class Carried(Row):
         return {"key": value} if isinstance(value, str) else value
 
 
+class Extra(Row):
+    """More damage that a hit brings, such as poison."""
+
+    damage: DiceNotation
+    deals: DamageKind | None = None
+    dc: Count | None = None
+    """Of a Fortitude save against it."""
+    half_on_save: bool = False
+
+    @property
+    def text(self) -> Text:
+        save = Text("(DC {dc})", "(SG {dc})").format(dc=self.dc) if self.dc is not None else NO_TEXT
+        parts = dice.parse(self.damage).text, DAMAGE_KINDS.get(self.deals or ""), save
+        return Text.join(filter(None, parts), " ")
+
+
 class StatedAttack(Row):
     """An attack that is not simply a weapon of the tables: a bite, a claw, a line from another game."""
 
@@ -90,6 +107,7 @@ class StatedAttack(Row):
     increment: int | None = Field(None, ge=1, le=MAX_METRES)
     riders: Riders = ()
     deals: DamageKind | None = None
+    extras: tuple[Extra, ...] = Field((), max_length=MAX_EXTRAS)
     note: Prose = NO_TEXT
 
 
@@ -102,11 +120,24 @@ class Breath(Row):
     half_on_save: bool = False
     uses_per_day: int | None = Field(None, ge=1, le=99)
     deals: DamageKind | None = None
+    every: DiceNotation | None = None
+    """The rounds until it can breathe again."""
 
 
 class Paralysis(Row):
     dc: Count = BASE_DC
     minutes: int = Field(terms.PARALYSIS_MINUTES, ge=1, le=MAX_STATED)
+    rounds: DiceNotation | None = None
+    """In place of the minutes."""
+    new_save: bool = False
+    """At each of the victim's turns."""
+
+    @property
+    def time(self) -> Text:
+        if not self.rounds:
+            return Text.same(f"{self.minutes} min")
+        wording = Text("a round", "en runda") if self.rounds == "1" else Text("{n} rounds", "{n} rundor")
+        return wording.format(n=dice.parse(self.rounds).text)
 
 
 class BloodDrain(Row):
@@ -117,6 +148,8 @@ class BloodDrain(Row):
 
 class EnergyDrain(Row):
     takes: terms.Drained = "chosen"
+    dc: Count | None = None
+    """Of a Fortitude save against it."""
 
 
 class Trait(Row):

@@ -11,7 +11,7 @@ from rules.character.build import Bonus, Build, Choice, Gear, Improvement
 from rules.character.choices import list_price
 from rules.character.sheet import Attack, Sheet
 from rules.dice import Dice
-from rules.monsters.block import StatBlock, StatedAttack
+from rules.monsters.block import Extra, StatBlock, StatedAttack
 from rules.numbers import Number, Part
 from rules.play.checks import PERFECT
 from rules.tables.book import BOOK, Rulebook
@@ -121,6 +121,18 @@ class Strike:
     """Its perfect hits roll their damage twice."""
     squares: int = 1
     """How far it reaches in melee."""
+    extras: tuple[Extra, ...] = ()
+
+    @property
+    def damage_text(self) -> Text:
+        own = [self.damage.text] if self.damage else []
+        return Text.join([*own, *(each.text for each in self.extras)], " + ")
+
+    @property
+    def mean_damage(self) -> float:
+        """Half of what allows a save is counted."""
+        more = (dice.parse(each.damage).mean / (1 if each.dc is None else 2) for each in self.extras)
+        return (max(1, self.damage.mean) if self.damage else 0) + sum(more)
 
 
 def strike_with(attack: Attack, sheet: Sheet) -> Strike:
@@ -193,4 +205,5 @@ class MonsterSheet(Sheet):
             riders=self.block.riders_of(attack.riders),
             tags=_tags(attack.deals),
             note=attack.note,
+            extras=attack.extras,
         )

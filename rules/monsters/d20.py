@@ -6,6 +6,8 @@ from typing import NamedTuple
 FEET_PER_SQUARE = 5
 FEET_PER_MILE = 5280
 SHIELD_BONUS_5E = 2
+RECHARGE_ROUNDS = {6: "2t6-1", 5: "1t5", 4: "1t3"}
+"""By the lowest face of a d6 that recharges it: dice with the same mean wait."""
 ROUNDS_PER = {"round": 1, "minute": 10, "hour": 600, "day": 14_400, "week": 100_800}
 
 
@@ -65,6 +67,9 @@ DRAGON_DICE = {
     "colossal": ("4t8", "4t6", "2t8", "4t6"),
 }
 _SECONDARY_PENALTY = 5
+DRAGON_BREATH_FEET = dict(zip(DRAGON_DICE, (15, 20, 30, 40, 50, 60, 70), strict=True))
+"""Of a cone. A line is twice as long."""
+DRAGON_BREATH_ROUNDS = "1t4"
 
 
 def dragon_attacks(size: str, bonus: int, strength: int) -> list[NaturalAttack]:

@@ -21,7 +21,7 @@ Kind = Literal[
 Morale = Literal["timid", "band", "steady", "fearless"]
 Movement = Literal["foot", "fly", "swim", "climb", "burrow"]
 Rider = Literal["paralysis", "blood_drain", "energy_drain"]
-Moment = Literal["turn", "appears", "attacks", "is_attacked", "falls"]
+Moment = Literal["turn", "appears", "attacks", "is_attacked", "falls", "never"]
 BreathShape = Literal["cone", "mist", "ray"]
 Drained = Literal[
     "chosen",
@@ -81,6 +81,7 @@ MOMENTS: dict[str, Text] = {
     "attacks": Text("When it attacks or casts", "När den anfaller eller trollar"),
     "is_attacked": Text("When it is attacked", "När den anfalls"),
     "falls": Text("When it has fallen", "När den har fallit"),
+    "never": Text("Never", "Aldrig"),
 }
 
 BREATH_SHAPES: dict[str, Text] = {

@@ -114,7 +114,7 @@ def _attacks(sheet: MonsterSheet) -> Estimate:
     strength = sheet.attributes["strength"].total
 
     def price(routine: tuple[Strike, ...]) -> float:
-        damage = sum(strike.count * max(1, strike.damage.mean) for strike in routine if strike.damage)
+        damage = sum(strike.count * strike.mean_damage for strike in routine)
         aim = max(
             strike.bonus.total - sum(part.amount for part in sheet.usual_attack_bonus(strike.use))
             for strike in routine
@@ -128,7 +128,7 @@ def _powers(block: StatBlock) -> Estimate:
     if block.speeds.get("fly"):
         yield Text("Flight", "Flygförmåga"), _FLIGHT
     if breath := block.breath:
-        at_will = 1 if breath.uses_per_day else 2
+        at_will = 1 if breath.uses_per_day or breath.every else 2
         yield breath.name, max(1, at_will * dice.parse(breath.damage).mean / _BREATH_DAMAGE_PER_POINT)
     can_strike = block.attacks or block.weapons
     if block.paralysis and can_strike:

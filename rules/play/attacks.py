@@ -6,14 +6,14 @@ from itertools import cycle
 from types import MappingProxyType
 
 from rules.character.prerequisites import lacks
-from rules.monsters.block import Breath
+from rules.monsters.block import Breath, Extra
 from rules.monsters.creature import Strike
 from rules.numbers import Part
 from rules.options import Options
 from rules.play.checks import PERFECT, range_penalty
 from rules.play.effect_states import ATTACHED, PARALYSIS, SHIELD_COVER, SHIELD_GUARD
 from rules.play.fighters import SITUATION, Fighter
-from rules.play.harm import Assault, Blow, Danger, DrainsBlood, Paralyses
+from rules.play.harm import Assault, Blow, Danger, DrainsBlood, ExtraHarm, Paralyses
 from rules.play.questions import Who
 from rules.text import Refused, Text
 
@@ -167,6 +167,8 @@ def blow(attacker: Fighter, strike: Strike, target: Fighter, tactics: Tactics, o
             paralysis.dc,
             paralysis.minutes,
             any(each.digests for each in attacker.workings),
+            paralysis.rounds,
+            paralysis.new_save,
         )
         if paralysis and not target.is_proof_against(PARALYSIS, [PARALYSIS], attacker)
         else None,
@@ -180,7 +182,19 @@ def blow(attacker: Fighter, strike: Strike, target: Fighter, tactics: Tactics, o
         images=tuple(target.end_of(each) for each in target.effects if each.is_image),
         meets_guard=side_of(strike, tactics) == "normal" and bool(target.lasting(SHIELD_GUARD)),
         side="normal" if (side := side_of(strike, tactics)) == "behind" and target.is_alert else side,
+        extras=tuple(filter(None, (_extra_harm(attacker, each, target) for each in strike.extras))),
+        against_the_drain=(target.number_against("save.fortitude", attacker), energy.dc)
+        if energy and energy.dc is not None
+        else None,
     )
+
+
+def _extra_harm(attacker: Fighter, extra: Extra, target: Fighter) -> ExtraHarm | None:
+    """None for one who is proof against it."""
+    tags = [extra.deals] if extra.deals else []
+    exposure = target.exposure(tags)
+    save = None if extra.dc is None else target.number_against("save.fortitude", attacker, tags)
+    return None if exposure.share == "none" else ExtraHarm(extra, exposure, save)
 
 
 def danger(
@@ -195,7 +209,7 @@ def danger(
 def breath_at(source: Fighter, breath: Breath, victims: Sequence[Fighter]) -> Danger:
     source.check_may_harm(victims)
     script = danger(breath.damage, victims, breath.dc, breath.deals or "", source)
-    return replace(script, dc_secret=True, half_on_save=breath.half_on_save)
+    return replace(script, dc_secret=True, half_on_save=breath.half_on_save, every=breath.every)
 
 
 def perfect_from(with_feat: int, boosted: bool) -> int:

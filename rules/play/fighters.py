@@ -19,7 +19,7 @@ from rules.play.harm import BREATH
 from rules.play.passing_time import LETS_GO, ran_out
 from rules.play.questions import Who
 from rules.play.stage import End
-from rules.play.wounding import PLAIN, Exposure, Loss, share_taken, with_implied
+from rules.play.wounding import PLAIN, Exposure, Loss, share_taken, soaked, with_implied
 from rules.text import Refused, Text
 
 SITUATION = Text("The situation", "Omständigheter")
@@ -155,7 +155,7 @@ class Fighter:
             told = _LOSES_CONCENTRATION.format(name=name)
             test = self.tests.get("action.concentration") or self.tests["attribute.constitution"]
             losses.append(Loss("concentration", kept_up, told, test, terms.BASE_DC, adds_damage=True))
-        return Exposure(share_taken(self.workings, tags), tuple(losses))
+        return Exposure(share_taken(self.workings, tags), tuple(losses), soaked(self.workings, tags))
 
     @property
     def kept_up(self) -> tuple[End, ...]:
@@ -223,6 +223,10 @@ class Fighter:
         """None: as often as it likes."""
         a_day = self.block.breath.uses_per_day if self.block and self.block.breath else 0
         return None if a_day is None else max(0, a_day - self.vitals.ability_uses.get(BREATH, 0))
+
+    @property
+    def can_breathe(self) -> bool:
+        return self.breaths_left != 0 and not self.lasting(BREATH)
 
     @cached_property
     def routines(self) -> dict[str, tuple[Strike, ...]]:

@@ -7,15 +7,17 @@ from typing import Literal
 from rules.character.build import Bonus
 from rules.character.vitals import ROUNDS_PER_MINUTE
 from rules.dice import D6, D20, Dice, Group, parse
+from rules.magic.workings import Workings
+from rules.monsters.block import Extra
 from rules.monsters.terms import ATTACHED_DEFENCE_PENALTY
 from rules.numbers import Number, Part
 from rules.play.checks import PERFECT
 from rules.play.effect_states import ATTACHED, PARALYSIS, EffectState
 from rules.play.questions import Question, Result, Who, a_test
-from rules.play.stage import Drain, End, Stage
+from rules.play.stage import AddEffect, Drain, End, Stage
 from rules.play.wounding import LEAST_DAMAGE, PLAIN, Exposure
 from rules.tables.entries import DiceNotation
-from rules.terms import BASE_DC, NUMBERS
+from rules.terms import BASE_DC, DAMAGE_KINDS, NUMBERS
 from rules.text import Text
 
 METRES_PER_FALL_DIE = 6
@@ -31,6 +33,15 @@ class Paralyses:
     dc: int
     minutes: int
     digests: bool = False
+    rounds: DiceNotation | None = None
+    new_save: bool = False
+
+
+@dataclass(frozen=True)
+class ExtraHarm:
+    extra: Extra
+    exposure: Exposure
+    fortitude: Number | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,9 @@ class Blow:
     meets_guard: bool = False
     """It uses up the target's untrained shield."""
     side: str = "normal"
+    extras: tuple[ExtraHarm, ...] = ()
+    against_the_drain: tuple[Number, int] | None = None
+    """A save against the energy drain, and its DC."""
 
     def run(self, stage: Stage, place: int) -> None:
         question = a_test(f"{place}/attack", "attack", self.attacker, self.bonus, self.defence)
@@ -81,15 +95,49 @@ class Blow:
             or self._finds_an_image(stage, place)
         ):
             return
+        if self._wounds(stage, place, attack):
+            self._poison(stage, place)
+            self._riders(stage, place, attack)
+
+    def _wounds(self, stage: Stage, place: int, attack: Result) -> bool:
+        """Or needs none. What allows no save is part of the same wound, with one save against death."""
+        plain = [(f"{place}/extra{n}", each) for n, each in enumerate(self.extras) if not each.fortitude]
+        if not (self.damage or plain):
+            return True
+        amount = hidden = besides = 0
         if self.damage:
-            damage = stage.ask(self._damage_question(place, attack))
-            if not damage:
-                return
+            if not (damage := stage.ask(self._damage_question(place, attack))):
+                return False
             amount = max(LEAST_DAMAGE, damage.total)
             hidden = max(LEAST_DAMAGE, damage.total + damage.hidden) - amount
-            if not self.exposure.wound(stage, str(place), self.target, amount, place, self.attacker, hidden):
-                return
-        self._riders(stage, place, attack)
+        for step, each in plain:
+            if not (more := stage.ask(self._extra_question(step, each.extra))):
+                return False
+            besides += each.exposure.of(max(LEAST_DAMAGE, more.total))
+        wound = stage, str(place), self.target, amount, place, self.attacker, hidden, besides
+        return bool(self.exposure.wound(*wound))
+
+    def _extra_question(self, step: str, extra: Extra) -> Question:
+        kind = DAMAGE_KINDS.get(extra.deals or "")
+        label = Text.join([DAMAGE, kind]) if kind else Text("Extra damage", "Extra skada")
+        return Question(step, "damage", label, parse(extra.damage), self.attacker, affects=(self.target,))
+
+    def _save(self, stage: Stage, step: str, number: Number, dc: int) -> Result | None:
+        secret = self.attacker.is_monster and not self.target.is_monster
+        return stage.ask(a_test(step, "save", self.target, number, dc, secret=secret))
+
+    def _poison(self, stage: Stage, place: int) -> None:
+        """The extra damage that allows a save."""
+        for number, each in enumerate(self.extras):
+            step, extra = f"{place}/extra{number}", each.extra
+            if not (
+                each.fortitude and (save := self._save(stage, f"{step}/save", each.fortitude, extra.dc or 0))
+            ):
+                continue
+            is_spared = save.success and not extra.half_on_save
+            if not is_spared and (more := stage.ask(self._extra_question(step, extra))):
+                amount = area_damage(more.total, bool(save.success), extra.half_on_save)
+                each.exposure.wound(stage, step, self.target, amount, place, self.attacker)
 
     def _finds_target(self, stage: Stage, place: int) -> bool:
         if not self.miss_chance:
@@ -132,24 +180,11 @@ class Blow:
 
     def _riders(self, stage: Stage, place: int, attack: Result) -> None:
         def fails(step: str, number: Number, dc: int) -> bool:
-            secret = self.attacker.is_monster and not self.target.is_monster
-            question = a_test(f"{place}/{step}", "save", self.target, number, dc, secret=secret)
-            result = stage.ask(question)
+            result = self._save(stage, f"{place}/{step}", number, dc)
             return bool(result and not result.success)
 
         if (paralysis := self.paralyses) and fails("fortitude", paralysis.fortitude, paralysis.dc):
-            rounds = paralysis.minutes * ROUNDS_PER_MINUTE
-            name = Text("Engulfed", "Slukad") if paralysis.digests else Text("Paralysed", "Paralyserad")
-            lasting = EffectState(
-                name,
-                PARALYSIS,
-                rounds,
-                helpless=True,
-                tags=(PARALYSIS,),
-                source=self.attacker,
-                is_fatal=paralysis.digests,
-            )
-            stage.add_effect(f"{place}/paralysed", self.target, lasting)
+            self._paralyse(stage, place, paralysis)
         if (drain := self.drains_blood) and fails("reflex", drain.reflex, attack.total):
             name = Text("Sucks blood from {name}", "Suger blod av {name}").format(name=self.target.name)
             exposed = (Bonus("defence", ATTACHED_DEFENCE_PENALTY, name),)
@@ -163,9 +198,36 @@ class Blow:
                 amount=drain.life_per_minute,
             )
             stage.add_effect(f"{place}/attached", self.attacker, lasting)
-        if self.drains_energy:
+        if self.drains_energy and (not self.against_the_drain or fails("drain", *self.against_the_drain)):
             stage.outcomes[f"{place}/drained"] = Drain(self.target, self.drains_energy)
             stage.tell(Text("{name} is drained of energy", "{name} drabbas av energisug"), self.target)
+
+    def _paralyse(self, stage: Stage, place: int, paralysis: Paralyses) -> None:
+        rounds: int | None = paralysis.minutes * ROUNDS_PER_MINUTE
+        if paralysis.rounds:
+            rounds = _rounds(stage, f"{place}/rounds", paralysis.rounds, self.attacker)
+        if not rounds:
+            return
+        lasting = EffectState(
+            Text("Engulfed", "Slukad") if paralysis.digests else Text("Paralysed", "Paralyserad"),
+            PARALYSIS,
+            rounds,
+            helpless=True,
+            tags=(PARALYSIS,),
+            source=self.attacker,
+            is_fatal=paralysis.digests,
+        )
+        if paralysis.new_save:
+            lasting = replace(lasting, does=Workings(new_save="turn"), save="save.fortitude", dc=paralysis.dc)
+        stage.add_effect(f"{place}/paralysed", self.target, lasting)
+
+
+def _rounds(stage: Stage, step: str, notation: str, roller: Who) -> int | None:
+    """Only the GM sees the roll. None while it waits."""
+    if not (dice := parse(notation)).groups:
+        return max(1, dice.maximum)
+    result = stage.ask(Question(step, "dice", Text("Rounds", "Rundor"), dice, roller, gm_only=True))
+    return max(1, result.total) if result else None
 
 
 @dataclass(frozen=True)
@@ -193,6 +255,8 @@ class Danger:
     exposures: tuple[Exposure, ...] = ()
     """Of each victim."""
     kind: Literal["danger"] = "danger"
+    every: DiceNotation | None = None
+    """The rounds until its source can breathe again."""
 
     def run(self, stage: Stage) -> None:
         victims = tuple(who for who, _save in self.victims)
@@ -206,6 +270,9 @@ class Danger:
             if damage and save:
                 amount = area_damage(damage.total, bool(save.success), self.half_on_save)
                 (exposure or PLAIN).wound(stage, who.uid, who, amount, by=self.source)
+        if self.source and self.every and (rounds := _rounds(stage, "every", self.every, self.source)):
+            winded = EffectState(Text("Out of breath", "Hämtar andan"), BREATH, rounds)
+            stage.outcomes["winded"] = AddEffect(self.source, winded)
 
 
 def death_save(who: Who, fortitude: Number, life: int) -> Question:

@@ -16,6 +16,7 @@ _SHARES = {
     "half": Text("Half damage to {name}", "Halv skada på {name}"),
     "double": Text("Double damage to {name}", "Dubbel skada på {name}"),
 }
+_LESS = Text("Less damage to {name}", "Mindre skada på {name}")
 _WHAT_IT_ALSO_IS = {"ordinary_fire": "fire", "ordinary_cold": "cold"}
 
 
@@ -26,11 +27,21 @@ def with_implied(tags: Collection[str]) -> frozenset[str]:
 def share_taken(workings: Sequence[Workings], tags: Collection[str]) -> Share:
     """Of damage with these tags. A half and a double cancel."""
     tags = with_implied(tags)
-    if any(not tags.isdisjoint(each.immune) for each in workings):
+    guarding = [each for each in workings if tags.isdisjoint(each.unless)]
+    if any(not tags.isdisjoint(each.immune) for each in guarding):
         return "none"
-    is_halved = any(not tags.isdisjoint(each.halves) and tags.isdisjoint(each.unless) for each in workings)
+    is_halved = any(not (each.soaks or tags.isdisjoint(each.halves)) for each in guarding)
     is_doubled = any(not tags.isdisjoint(each.doubles) for each in workings)
     return "whole" if is_halved == is_doubled else "half" if is_halved else "double"
+
+
+def soaked(workings: Sequence[Workings], tags: Collection[str]) -> int:
+    """Only the best protection counts."""
+    tags = with_implied(tags)
+    guarding = (
+        each for each in workings if tags.isdisjoint(each.unless) and not tags.isdisjoint(each.halves)
+    )
+    return max((each.soaks for each in guarding), default=0)
 
 
 def taken(amount: int, share: Share) -> int:
@@ -60,6 +71,10 @@ class Exposure:
 
     share: Share = "whole"
     losses: tuple[Loss, ...] = ()
+    soaks: int = 0
+
+    def of(self, amount: int) -> int:
+        return taken(max(0, amount - self.soaks), self.share)
 
     def wound(
         self,
@@ -70,11 +85,12 @@ class Exposure:
         position: int = 0,
         by: Who | None = None,
         hidden: int = 0,
+        besides: int = 0,
     ) -> int:
-        """Gives what it took. The `hidden` part of the damage is not told."""
-        rolled, told, amount = amount, taken(amount, self.share), taken(amount + hidden, self.share)
-        stage.harm(f"{prefix}/wound", who, amount, position, untold=amount - told)
-        if told != rolled and (why := _SHARES.get(self.share)):
+        """Gives what it took, with what it takes `besides` of other kinds. The `hidden` part is not told."""
+        rolled, told, amount = amount, self.of(amount), self.of(amount + hidden) + besides
+        stage.harm(f"{prefix}/wound", who, amount, position, untold=amount - besides - told)
+        if told != rolled and (why := _SHARES.get(self.share) or (self.soaks and _LESS)):
             stage.tell_once(why, who)
         self.jolt(stage, prefix, who, amount, by)
         return amount
