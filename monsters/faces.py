@@ -1,7 +1,10 @@
 """A monster's emblem. The names are those of static/vendor/game-icons/emblems.svg."""
 
+import re
+
 from characters.faces import COLOURS, Face
 from monsters.models import Individual
+from rules.reading.plurals import singulars
 
 EMBLEMS = {
     "vatte": "goblin-head",
@@ -56,6 +59,56 @@ BY_KIND = {
     "giant": "giant",
     "ooze": "slime",
 }
+BY_WORD = {
+    word: emblem
+    for emblem, words in {
+        "goblin-head": "goblin hobgoblin kobold vätte",
+        "orc-head": "orc orch ork bugbear",
+        "ogre": "ogre ettin oni",
+        "troll": "troll",
+        "witch-face": "hag häxa",
+        "bandit": "bandit thug assassin rövare",
+        "guards": "guard soldier vakt",
+        "barbarian": "berserker barbarian",
+        "cultist": "cultist cult acolyte",
+        "wizard-face": "mage archmage wizard druid trollkarl",
+        "visored-helm": "knight veteran warrior armor riddare",
+        "rat": "rat wererat weasel råtta",
+        "werewolf": "werewolf varulv",
+        "wolf-head": "wolf worg jackal hound hellhound dog mastiff varg hund",
+        "hyena-head": "hyena gnoll",
+        "bear-head": "bear owlbear werebear björn",
+        "spider-face": "spider drider ettercap spindel",
+        "leeching-worm": "worm leech stirge mask",
+        "skeleton": "skeleton skelett",
+        "crowned-skull": "lich wight",
+        "mummy-head": "mummy mumie",
+        "spectre": "wraith specter spectre shadow ghost banshee spöke",
+        "shambling-zombie": "zombie ghoul ghast",
+        "vampire-dracula": "vampire vampyr",
+        "daemon-skull": "demon devil fiend balor vrock imp quasit",
+        "angel-wings": "angel deva planetar solar archon",
+        "golem-head": "golem elemental gargoyle",
+        "horse-head": "horse pony pegasus unicorn nightmare centaur häst",
+        "eagle-head": "eagle hawk owl raven vulture roc griffon hippogriff harpy örn",
+        "bat": "bat fladdermus",
+        "shark-jaws": "shark whale sahuagin haj",
+        "scorpion": "scorpion crab centipede ankheg beetle ant wasp",
+        "lion": "lion tiger panther cat leopard weretiger manticore sphinx chimera lejon",
+        "boar": "boar wereboar vildsvin",
+        "frog": "frog toad groda",
+        "lizardman": "lizard lizardfolk crocodile basilisk salamander ödla",
+        "giant-squid": "squid octopus kraken aboleth",
+        "evil-tree": "treant tree shrub fungus mound dryad",
+        "minotaur": "minotaur gorgon bull ox",
+        "sea-serpent": "snake serpent naga hydra orm",
+        "slime": "ooze pudding jelly cube",
+        "dragon-head": "dragon drake wyvern wyrmling",
+        "giant": "giant jätte",
+    }.items()
+    for word in words.split()
+}
+"""For the campaign's own monsters, by a word of the name that the players see."""
 STRANGER = "hooded-figure"
 PEOPLE = {
     "women": ("nun-face", "bandana", "swordwoman", "hair-strands"),
@@ -69,4 +122,17 @@ def face_of(monster: Individual, kind: str) -> Face:
     if monster.emblem:
         return Face(monster.emblem, str(monster.uid.int % COLOURS))
     is_named = monster.is_npc or not (monster.is_numbered or monster.sort)
-    return Face(STRANGER if is_named else EMBLEMS.get(monster.ref) or BY_KIND.get(kind, STRANGER), "foe")
+    if is_named:
+        return Face(STRANGER, "foe")
+    return Face(
+        EMBLEMS.get(monster.ref) or emblem_by_name(monster.name) or BY_KIND.get(kind, STRANGER), "foe"
+    )
+
+
+def emblem_by_name(name: str) -> str:
+    """The last word counts most, as in "Giant Rat", but not one after a comma, as in "Rat, Giant"."""
+    for part in name.lower().split(","):
+        words = (each for word in reversed(re.findall(r"[^\W\d]+", part)) for each in singulars(word))
+        if emblem := next(filter(None, map(BY_WORD.get, words)), ""):
+            return emblem
+    return ""

@@ -3,14 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from pydantic import ValidationError
 
-from monsters.conversion import FIELDS, ConvertedMonster
+from monsters.conversion import FIELDS, Ability, ConvertedMonster
+from monsters.conversion.damage import ADDED
+from monsters.converted_powers import Powers, power_in
+from monsters.converted_protections import kind_of, protections_in
 from monsters.remarks import Remark
 from rules.monsters import terms
-from rules.monsters.block import MAX_ATTACKS, MAX_NAME, MAX_PROSE, MAX_TRAITS, StatBlock
+from rules.monsters.block import MAX_ATTACKS, MAX_EXTRAS, MAX_NAME, MAX_PROSE, MAX_TRAITS, StatBlock
 from rules.text import Text
 
 _LEFT_OUT = Text(
@@ -20,11 +24,13 @@ _TOO_MANY = Text(
     "Only the first {limit} were kept. The rest are in the original text.",
     "Bara de första {limit} kom med. Resten står i originaltexten.",
 )
-_ONLY_TEXT = Text(
-    "“{name}” is kept as text. Give its figures under Special powers to have it counted.",
-    "”{name}” sparas som text. Ange siffrorna under Särskilda krafter så räknas det med.",
+_DOUBLED = Text(
+    "“{name}” is half as much again in the source. Here it is double.",
+    "”{name}” ger hälften till i källan. Här blir det dubbelt.",
 )
-_POWERS = re.compile(r"breath weapon|\w+ breath\b|paraly[sz]|blood drain|(energy|life) drain", re.I)
+_WHAT_ELSE = Text("What else its text says.", "Det som texten säger därutöver.")
+_MERE_FACTS = re.compile(r"senses|skills|languages|multiattack|\w*vision|scent|amphibious|hold breath", re.I)
+_PLAIN_TEXT = 330  # characters, in which a power's own figures fit
 _KINDS = {
     "goblinoid|orc|troll": "trollfolk",
     "monstrous": "other",
@@ -41,14 +47,14 @@ def adopt(monster: ConvertedMonster) -> tuple[StatBlock, list[Remark]]:
     def remark(field: str, message: Text) -> None:
         remarks.append(Remark(field, FIELDS[field], message))
 
-    attacks, traits = list(_attacks(monster)), list(_traits(monster))
+    powers = Powers(monster, partial(remark, "abilities")).read()
+    attacks, traits = list(_attacks(monster, powers)), list(_traits(monster, powers))
     for field, found, limit in ("attacks", attacks, MAX_ATTACKS), ("abilities", traits, MAX_TRAITS):
         if len(found) > limit:
             remark(field, _TOO_MANY.format(limit=limit))
-    for ability in monster.abilities:
-        if _POWERS.match(ability.name):
-            remark("abilities", _ONLY_TEXT.format(name=ability.name))
-    fields = _figures(monster) | {"attacks": attacks[:MAX_ATTACKS], "traits": traits[:MAX_TRAITS]}
+    fields = (
+        _figures(monster) | powers.fields | {"attacks": attacks[:MAX_ATTACKS], "traits": traits[:MAX_TRAITS]}
+    )
     try:
         return StatBlock.model_validate(fields), remarks
     except ValidationError as error:
@@ -68,6 +74,8 @@ def _source_field(path: tuple[int | str, ...]) -> str:
             return f"attributes.{key}"
         case ("speeds", _):
             return "speed"
+        case (str(key), *_) if key not in FIELDS:
+            return "abilities"
     return str(path[0])
 
 
@@ -93,7 +101,7 @@ def _figures(monster: ConvertedMonster) -> dict[str, Any]:
     }
 
 
-def _attacks(monster: ConvertedMonster) -> Iterator[dict[str, Any]]:
+def _attacks(monster: ConvertedMonster, powers: Powers) -> Iterator[dict[str, Any]]:
     """Each step of a "+11/+6/+1" becomes an attack of its own, in the same routine."""
     steps = [
         (attack, bonus)
@@ -111,11 +119,17 @@ def _attacks(monster: ConvertedMonster) -> Iterator[dict[str, Any]]:
             "damage": attack.damage,
             "routine": numbers.get(attack.routine),
             "touch": attack.touch,
-            "note": _prose(attack.note),
+            "riders": powers.riders.get(attack, ()),
+            "deals": kind_of(attack.damage_type),
+            "extras": [
+                {"damage": each.damage, "deals": kind_of(each.type), "dc": each.dc, "half_on_save": each.half}
+                for each in attack.extra_damage[:MAX_EXTRAS]
+            ],
+            "note": _prose(ADDED.sub("", attack.note).strip()),
         }
 
 
-def _traits(monster: ConvertedMonster) -> Iterator[dict[str, Text]]:
+def _traits(monster: ConvertedMonster, powers: Powers) -> Iterator[dict[str, Any]]:
     """Feats stay words, since the stated numbers already include them."""
     facts = [
         (FIELDS["kind"], " ".join(filter(None, (monster.size, monster.kind)))),
@@ -123,8 +137,29 @@ def _traits(monster: ConvertedMonster) -> Iterator[dict[str, Text]]:
         (FIELDS["feats"], ", ".join(monster.feats)),
     ]
     for ability in monster.abilities:
-        yield {"name": _name(ability.name), "description": _prose(ability.text)}
-    yield from ({"name": name, "description": _prose(text)} for name, text in facts if text)
+        yield from _traits_of(ability, monster, powers)
+    yield from (
+        {"name": name, "description": _prose(text), "moment": "never"} for name, text in facts if text
+    )
+
+
+def _traits_of(ability: Ability, monster: ConvertedMonster, powers: Powers) -> Iterator[dict[str, Any]]:
+    """The GM is reminded of it when it matters, and never of what is only a fact or already counted."""
+    trait: dict[str, Any] = {"name": _name(ability.name), "description": _prose(ability.text)}
+    is_an_attack = any(each.name.lower() == ability.name.lower() for each in monster.attacks or ())
+    if protections := protections_in(ability):
+        if "doubles" in protections[0] and not ability.name.lower().startswith("damage"):
+            powers.remark(_DOUBLED.format(name=ability.name))
+        yield from (trait | {"does": each} for each in protections)
+    elif ability in powers.counted:
+        is_plain = len(ability.text) < _PLAIN_TEXT
+        yield trait | {"judged": _WHAT_ELSE, "moment": "never" if is_plain else "attacks"}
+    elif power := power_in(ability):
+        yield trait | {"powers": [power]}
+    elif is_an_attack:
+        yield trait | {"moment": "attacks"}
+    else:
+        yield trait | {"moment": "never" if _MERE_FACTS.match(ability.name) else "turn"}
 
 
 def _name(text: str) -> Text:

@@ -7,7 +7,8 @@ from .columns import csv_template
 from .feats import ConvertedFeat, convert_feat
 from .formats import convert
 from .limits import MAX_BYTES, MAX_MEGABYTES, MAX_MONSTERS
-from .model import Ability, Attack, ConvertedMonster
+from .model import Ability, Attack, ConvertedMonster, ExtraDamage
+from .spell_figures import Area, SpellRoll
 from .spells import ConvertedSpell, Extent, convert_spell
 from .warnings import FIELDS, FieldWarning
 
@@ -17,12 +18,15 @@ __all__ = [
     "MAX_MEGABYTES",
     "MAX_MONSTERS",
     "Ability",
+    "Area",
     "Attack",
     "ConvertedFeat",
     "ConvertedMonster",
     "ConvertedSpell",
     "Extent",
+    "ExtraDamage",
     "FieldWarning",
+    "SpellRoll",
     "convert",
     "convert_feat",
     "convert_spell",

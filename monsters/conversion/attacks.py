@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from rules.text import Text
 
-from .cleaning import is_dash, masked
+from .cleaning import is_dash, masked, split_outside_parentheses
+from .damage import added_in, type_at_start
 from .figures import dice_expression, to_int
 from .model import Attack, Block
 from .warnings import Warnings
@@ -29,6 +30,9 @@ _FIGURES = re.compile(
     re.I,
 )
 _DAMAGE = re.compile(rf"(?:{_DICE}|\d{{1,3}})(?![\ddt]|-\d|[.,]\d)", re.I)
+_NAMED_DAMAGE = re.compile(
+    rf"(?:or )?(?:\d+ (?=[a-z]{{2}}))?(?P<name>\D*?)(?P<dice>{_DICE}|\d{{1,3}}\b)(?P<note>.*)", re.I
+)
 _CONJUNCTION = re.compile(r"(?:[\s,;.*]|\b(?:and|or|plus|och|eller)\b)*", re.I)
 _RIDER = re.compile(r" ?plus [^,;]*?(?=[,;]| and | or )")
 _COUNT = re.compile(
@@ -39,9 +43,9 @@ _ATTRIBUTE = re.compile(r"(?:Str|Dex|Con|Int|Wis|Cha)(?:ength|terity|stitution|e
 
 
 def read_attacks(block: Block) -> list[Attack] | None:
+    values, warnings = block.values, block.warnings
     if block.attacks is not None:
         return block.attacks
-    values, warnings = block.values, block.warnings
     lines = {key: values[key] for key in ("full_attack", "melee", "ranged", "attack") if values.get(key)}
     if not lines:
         warnings.missing("attacks")
@@ -55,6 +59,9 @@ def read_attacks(block: Block) -> list[Attack] | None:
         numbers = sorted({attack.routine for attack in found})
         first = attacks[-1].routine + 1 if attacks else 0
         attacks += [replace(attack, routine=first + numbers.index(attack.routine)) for attack in found]
+    if values.get("damage"):
+        attacks = _with_damage_line(attacks, values["damage"], warnings)
+    attacks = list(map(_with_extra_damage, attacks))
     for attack in attacks:
         if attack.bonus is None:
             warnings.add("attacks", _NO_BONUS, name=attack.name)
@@ -64,9 +71,11 @@ def read_attacks(block: Block) -> list[Attack] | None:
             warnings.add(
                 "attacks", _ATTRIBUTE_DAMAGE, name=attack.name, text=f"{attack.damage} {attack.note}"
             )
-    if values.get("damage"):
-        warnings.unreadable("attacks", values["damage"])
-    return attacks if attacks or all(map(is_dash, lines.values())) else None
+    if attacks or all(map(is_dash, lines.values())):
+        return attacks
+    if not warnings.has("attacks"):
+        warnings.unreadable("attacks", " ".join(lines.values()))
+    return None
 
 
 def _read_line(line: str, is_ranged: bool, warnings: Warnings) -> list[Attack]:
@@ -123,3 +132,27 @@ def _attack(name: str, figures: re.Match[str], effect: str, is_ranged: bool) -> 
         further_bonuses=tuple(bonuses[1:]),
         note=effect[end if damage else 0 :].strip(" /,;"),
     )
+
+
+def _with_extra_damage(attack: Attack) -> Attack:
+    return replace(attack, damage_type=type_at_start(attack.note), extra_damage=added_in(attack.note))
+
+
+def _with_damage_line(attacks: list[Attack], line: str, warnings: Warnings) -> list[Attack]:
+    """d20 3.0 has the damage on a line of its own: "Claw 1d4+3, bite 1d6+1 and poison"."""
+    pieces = split_outside_parentheses(line, r"(?:[,;]|\bor\b)(?= ?(?:or )?[^,;]*\d)")
+    parts = [found for each in pieces if (found := _NAMED_DAMAGE.match(each))]
+    paired = []
+    for place, attack in enumerate(attacks):
+        named = [each for each in parts if _stem(each["name"]) and _stem(each["name"]) in attack.name.lower()]
+        own = next(iter(named or parts[place : place + 1] * (len(parts) == len(attacks))), None)
+        if own and attack.damage is None:
+            attack = replace(attack, damage=dice_expression(own["dice"]), note=own["note"].strip(" /"))
+        paired.append(attack)
+    if len(parts) < len(pieces) or paired == attacks:
+        warnings.unreadable("attacks", line)
+    return paired
+
+
+def _stem(name: str) -> str:
+    return name.strip().lower().rpartition(" ")[2].removesuffix("s")

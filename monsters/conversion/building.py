@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+from rules import dice
 from rules.text import Text
 
 from . import figures
@@ -17,6 +18,40 @@ UNNAMED = "?"
 _SEVERAL_CASTER_LEVELS = Text(
     "The source has several caster levels ({levels}); the highest is used.",
     "Källan anger flera utförargrader ({levels}); den högsta används.",
+)
+_LIFE_DISAGREES = Text(
+    "Its life is {life}, but its hit dice, {dice}, give about {mean}, and each individual rolls them. "
+    "Correct the hit dice, or empty them.",
+    "Den har {life} livspoäng, men livstärningarna, {dice}, ger ungefär {mean}, och varje individ slår dem. "
+    "Rätta livstärningarna eller töm fältet.",
+)
+_A_DATE = Text(
+    "“{text}” is a date, which is what a spreadsheet makes of a fraction. It is read as {rating}.",
+    "”{text}” är ett datum, vilket kalkylprogram gör av bråk. Det tolkas som {rating}.",
+)
+_ANY_DATE = Text(
+    "“{text}” is a date, which is what a spreadsheet makes of a fraction. Format the column as text.",
+    "”{text}” är ett datum, vilket kalkylprogram gör av bråk. Formatera kolumnen som text.",
+)
+_LIFE_OFF_BY, _LIFE_OFF_BY_SHARE = 3, 0.3
+_MONTHS: tuple[str | tuple[str, str], ...] = (
+    "jan",
+    "feb",
+    "mar",
+    "apr",
+    ("may", "maj"),
+    "jun",
+    "jul",
+    "aug",
+    "sep",
+    ("oct", "okt"),
+    "nov",
+    "dec",
+)
+_DATE = re.compile(
+    r"\d{4}-(\d\d)-(\d\d)(?: [\d:]+)?|(\d\d?)[./](\d\d?)[./]\d{2,4}"
+    r"|(\d\d?)[-. /]+([a-z]{3,9})\.?(?:[- ]\d{2,4})?|([a-z]{3,9})[-. ]+(\d\d?)",
+    re.I,
 )
 _LISTS_OF_ABILITIES = ("special_attacks", "special_qualities", "defensive_abilities")
 # Named as in the source, since their text stays in its language.
@@ -52,10 +87,13 @@ def build(block: Block) -> ConvertedMonster:
     abilities = _abilities(block)
     kind = KIND_LINE.match(values.get("kind", ""))
     gear = (values.get(key, "") for key in ("treasure", "combat_gear", "gear", "other_gear"))
+    life, hit_dice = figures.read_life(block), figures.read_hit_dice(block)
+    if life and hit_dice:
+        _compare(life, dice.parse(hit_dice), block)
     return ConvertedMonster(
         name=values.get("name") or UNNAMED,
-        life=figures.read_life(block),
-        hit_dice=figures.read_hit_dice(block),
+        life=life,
+        hit_dice=hit_dice,
         combat_value=figures.read_number(
             re.sub(r"(?<=\d)/.*", "", values.get("combat_value", "")), "combat_value", warnings
         ),
@@ -77,6 +115,11 @@ def build(block: Block) -> ConvertedMonster:
         original=block.original,
         warnings=warnings.as_list(),
     )
+
+
+def _compare(life: int, rolled: dice.Dice, block: Block) -> None:
+    if abs(life - rolled.mean) > max(_LIFE_OFF_BY, rolled.mean * _LIFE_OFF_BY_SHARE):
+        block.warnings.add("hit_dice", _LIFE_DISAGREES, life=life, dice=rolled.text, mean=int(rolled.mean))
 
 
 def _optional_number(block: Block, key: str) -> int | None:
@@ -149,10 +192,28 @@ def _caster_level(block: Block, abilities: list[Ability]) -> int | None:
     return levels[-1] if levels else None
 
 
+def _day_and_month(text: str) -> list[int]:
+    """In either order. Empty for what is no date."""
+    date = _DATE.fullmatch(text)
+    parts = [
+        int(each)
+        if each.isdecimal()
+        else next((n for n, name in enumerate(_MONTHS, 1) if each.lower().startswith(name)), 0)
+        for each in filter(None, date.groups() if date else ())
+    ]
+    return parts if all(parts) else []
+
+
 def _challenge_rating(block: Block) -> str | None:
     text = block.values.get("challenge_rating", "")
     if not text or is_dash(text):
         return None
+    if parts := _day_and_month(text):
+        is_fraction = min(parts) == 1 < max(parts) <= 10
+        block.warnings.add(
+            "challenge_rating", _A_DATE if is_fraction else _ANY_DATE, text=text, rating=f"1/{max(parts)}"
+        )
+        return f"1/{max(parts)}" if is_fraction else None
     rating = _RATING.match(text)
     if not rating:
         block.warnings.unreadable("challenge_rating", text)

@@ -15,6 +15,12 @@ _FRACTION_AFTER_DIGIT = re.compile(r"(?<=\d)(?=[¼½¾])")
 _TYPESET_FORMS = re.compile("[\ufb00-\ufb06\xa0\u2000-\u200a\u202f¼-¾⅐-⅞\uff01-\uff5e]")
 # Sorting a run of combining marks takes quadratic time, so Unicode's stream-safe format allows 30 in a row.
 _MANY_MARKS = re.compile(r"[^\w\x00-\x7f]{30}(?=[^\w\x00-\x7f])")
+_EMPHASIS = re.compile(r"[*`]|\b_+|_+\b")
+_DICE_BUTTON = re.compile(
+    r"`dice: ?(?P<dice>[^`|]{1,60}+)(?:[^`]{0,80}?\|text\((?P<shown>[^`]{1,60})\)|[^`]{0,80}+)`"
+)
+_LINK = re.compile(r"!?\[([^\[\]]*+)\]\((?:[^()\s]|\([^()\s]*+\))*+(?: \"[^\"]{0,200}\")?\)")
+_WIKI_LINK = re.compile(r"!?\[\[([^\[\]\n]{1,300}+)\]\]")
 _PARENTHESIS = re.compile(r"[()]")
 
 
@@ -77,3 +83,17 @@ def joined(first: str, second: str) -> str:
 def title_case(name: str) -> str:
     """Books set names in capitals."""
     return " ".join(word.capitalize() for word in name.split()) if name.isupper() and len(name) > 2 else name
+
+
+def without_markdown(text: str) -> str:
+    return _EMPHASIS.sub("", without_links(without_obsidians_marks(text)))
+
+
+def without_links(text: str) -> str:
+    return _LINK.sub(lambda link: "" if link[0].startswith("!") else link[1], text) if "](" in text else text
+
+
+def without_obsidians_marks(text: str) -> str:
+    """Its links and dice buttons, whose bars would be taken for a table's."""
+    text = _DICE_BUTTON.sub(lambda button: button["shown"] or button["dice"], text)
+    return _WIKI_LINK.sub(lambda link: "" if link[0].startswith("!") else link[1].rpartition("|")[2], text)

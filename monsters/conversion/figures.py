@@ -13,9 +13,9 @@ from .warnings import Warnings
 
 _NONE = Text("The creature has none in the source (—).", "Varelsen saknar detta värde i källan (—).")
 _PARTIAL_DIE = Text("“{text}” is rolled as {dice}.", "”{text}” slås som {dice}.")
-_TOUCH_SUGGESTED = Text(
-    "The source does not state this. The parts of its Armor Class suggest {value}.",
-    "Uppgiften saknas i källan. Delarna i dess Armor Class tyder på {value}.",
+_TOUCH_WORKED_OUT = Text(
+    "{value} is worked out from the parts of its Armor Class.",
+    "{value} är uträknat från delarna i dess Armor Class.",
 )
 _SHIELD_UNKNOWN = Text(
     "The source does not say whether a shield is counted, so none is subtracted.",
@@ -135,8 +135,8 @@ def read_defence(block: Block) -> dict[str, int | None]:
     elif stated := _TOUCH.search(masked(text)) or _TOUCH.search(text):
         touch = to_int(stated[1])
     elif parts:
-        suggested = d20.touch_defence(bonus for bonus, source in parts if _COUNTS_ON_TOUCH.search(source))
-        warnings.add("defence.touch", _TOUCH_SUGGESTED, value=suggested)
+        touch = d20.touch_defence(bonus for bonus, source in parts if _COUNTS_ON_TOUCH.search(source))
+        warnings.add("defence.touch", _TOUCH_WORKED_OUT, value=touch)
     else:
         warnings.missing("defence.touch")
 
@@ -157,6 +157,8 @@ def read_defence(block: Block) -> dict[str, int | None]:
     elif normal is not None and _TOUCH.search(text):
         shield = 0
         warnings.add("defence.behind", _SHIELD_UNKNOWN)
+    if normal is None:
+        warnings.follows_from("defence.behind", "defence.normal")
     if normal is None or shield is None:
         warnings.missing("defence.behind")
         return {"normal": normal, "touch": touch, "behind": None}
@@ -205,6 +207,8 @@ def read_speed(block: Block) -> dict[str, float] | None:
                 speeds[way] = metres
                 if masked(piece).count("ft") > 1:
                     block.warnings.partly_read("speed", piece)
+            elif way:
+                block.warnings.partly_read("speed", text)
             elif not is_dash(piece):
                 block.warnings.unreadable("speed", piece)
     for way in _WAYS:

@@ -7,17 +7,15 @@ from itertools import chain, islice
 from rules.reading.json_text import BETWEEN_DOCUMENTS, containers_in, read_loose_json
 from rules.text import Refused, Text
 
-from . import fifth_edition, pathfinder
-from .limits import MAX_JSON_DEPTH, MAX_LINES, check_line_count, check_monster_count
-from .model import Block
+from . import pathfinder
+from .fifth import from_json
+from .limits import MAX_JSON_DEPTH, MAX_LINES, MAX_NAME_LENGTH, check_line_count, check_monster_count
+from .model import Block, PassedOver
+from .other_games import program_of
 from .records import Record, line_of, original_of, record_of
 
 _START = re.compile(
     BETWEEN_DOCUMENTS.pattern + r"(?:\{\s*+[\"}]|\[\s*+(?:\[\s*+[\[{]|[{\"]|\]\s*+$|\d+\s*+,))"
-)
-_FAMILY = Text(
-    "“{name}” has no statistics: it describes a family or a template. Use the entry of one creature.",
-    "”{name}” saknar värden: posten beskriver en familj eller en mall. Använd posten för en enskild varelse.",
 )
 _NO_MONSTER = Text(
     "This JSON holds no monster. A 5e monster has “hit_points” and “armor_class”; "
@@ -31,22 +29,27 @@ def is_json(text: str) -> bool:
     return bool(_START.match(text))
 
 
-def read_json(text: str) -> list[Block]:
+def read_json(text: str) -> list[Block | PassedOver]:
     documents = list(islice(read_loose_json(text, MAX_JSON_DEPTH), MAX_LINES + 1))
     check_line_count(len(documents))
     found: list[tuple[Callable[[Record, str], Block], Record, object]] = []
+    passed: list[PassedOver] = []
+    foreign: set[int] = set()
     for _place, entry in chain.from_iterable(containers_in(each, MAX_JSON_DEPTH) for each in documents):
-        if not isinstance(entry, dict) or len(entry) < 2:
+        if not isinstance(entry, dict) or len(entry) < 2 or id(entry) in foreign:
             continue
         record = record_of(entry)
-        if pathfinder.is_monster(record):
+        name = line_of(record.get("name"))[:MAX_NAME_LENGTH] or "?"
+        if program := program_of(record):
+            passed.append(PassedOver(name, program))
+            foreign.update(id(each) for _place, each in containers_in(entry, MAX_JSON_DEPTH))
+        elif from_json.is_monster(record):
+            found.append((from_json.block_of, record, entry))
+        elif pathfinder.is_monster(record):
             found.append((pathfinder.block_of, record, entry))
-        elif fifth_edition.is_monster(record):
-            found.append((fifth_edition.block_of, record, entry))
+        elif record.get("type") == "creature":
+            passed.append(PassedOver(name))
         check_monster_count(len(found))
-    if not found:
-        first = record_of(documents[0])
-        if first.get("type") == "creature":
-            raise Refused(_FAMILY.format(name=line_of(first.get("name"))[:100]))
+    if not (found or passed):
         raise Refused(_NO_MONSTER)
-    return [read(record, original_of(entry)) for read, record, entry in found]
+    return [*(read(record, original_of(entry)) for read, record, entry in found), *passed]

@@ -4,7 +4,7 @@ import html
 import re
 from dataclasses import dataclass, field
 
-from .cleaning import plain
+from .cleaning import plain, without_links
 from .html_text import flattened
 from .limits import MAX_COLUMNS, check_line_count
 
@@ -13,7 +13,6 @@ _LONG_ENTITY = re.compile(r"&#\d{8,}")  # int() refuses thousands of digits
 _HTML_PAGE = re.compile(r"<(?:html|body|p|div|h[1-6])\b", re.I)
 _MARKDOWN_HEADING = re.compile(r"^ {0,3}(#{1,6}) ", re.M)
 
-_LINK = re.compile(r"!?\[([^\[\]]*+)\]\((?:[^()\s]|\([^()\s]*+\))*+(?: \"[^\"]{0,200}\")?\)")
 _EMPHASIS = re.compile(r"\\([^\w\s])|\^\w\^|[*`]+")
 _QUOTE_OR_BULLET = re.compile(r"^(?: *+>)*+(?: *+[-*•] (?=\D))?")
 _RULE = re.compile(r"[\s|:+]*+[-=_*][-=_*\s|:+]{2,}")
@@ -75,8 +74,7 @@ def _line(original: str, after_blank: bool) -> Line | None:
 def _cell(text: str) -> str:
     if "&" in text:
         text = _unescaped(text)
-    if "](" in text:
-        text = _LINK.sub(lambda link: "" if link[0].startswith("!") else link[1], text)
+    text = without_links(text)
     text = _EMPHASIS.sub(lambda mark: (mark[1] or "").strip("*"), text)
     return plain(re.sub(r"(?<=[^\W_])_(?=[^\W_])", " ", text).replace("_", "") if "_" in text else text)
 

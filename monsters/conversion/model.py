@@ -3,7 +3,17 @@
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
+from rules.text import Text
+
 from .warnings import FieldWarning, Warnings
+
+
+@dataclass(frozen=True)
+class ExtraDamage:
+    damage: str
+    type: str = ""  # in the source's word: "poison"
+    dc: int | None = None  # of a Fortitude or Constitution save against it
+    half: bool = False  # that save only halves it
 
 
 @dataclass(frozen=True)
@@ -17,6 +27,12 @@ class Attack:
     further_bonuses: tuple[int, ...] = ()  # the +6 and +1 of "+11/+6/+1"
     routine: int = 0  # attacks with the same number are made together, as one action
     note: str = ""  # what the source adds to the damage: "19-20 plus poison"
+    damage_type: str = ""
+    extra_damage: tuple[ExtraDamage, ...] = ()
+
+    def listing(self) -> dict[str, Any]:
+        extra = {"extra_damage": list(map(asdict, self.extra_damage))} if self.extra_damage else {}
+        return {"name": self.name, "bonus": self.bonus, "damage": self.damage, **extra}
 
 
 @dataclass(frozen=True)
@@ -36,6 +52,14 @@ class Block:
     attacks: list[Attack] | None = None  # set by forms that have no attack line to read
     has_scores: bool = True  # d20 scores (14) rather than attributes (+2)
     in_feet: bool = True  # the unit of a speed that states none
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """What looked like a stat block, and gave no monster."""
+
+    name: str
+    game: Text | None = None  # of a form that is known but not read
 
 
 @dataclass(frozen=True)
@@ -76,9 +100,11 @@ class ConvertedMonster:
         """The monster as an entry of the public monster listing."""
         return {
             **{each.name: getattr(self, each.name) for each in fields(self)},
-            "attacks": self.attacks
-            and [{"name": each.name, "bonus": each.bonus, "damage": each.damage} for each in self.attacks],
-            "routines": [[asdict(attack) for attack in routine] for routine in self.routines],
+            "attacks": self.attacks and [each.listing() for each in self.attacks],
+            "routines": [
+                [asdict(each) | {"extra_damage": []} | each.listing() for each in routine]
+                for routine in self.routines
+            ],
             "abilities": [asdict(ability) for ability in self.abilities],
             "warnings": [str(warning.line) for warning in self.warnings],
         }

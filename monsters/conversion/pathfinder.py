@@ -63,6 +63,8 @@ def block_of(record: Record, original: str) -> Block:
     values = block.values
     for source, key in _KEYS.items():
         text, *more = text_of(record.get(source)).split("\n")
+        while more and text.endswith((" or", " and", ",")):
+            text += f" {more.pop(0)}"
         if text:
             values[key] = text
         for paragraph in more:  # the next lines of the stat block, caught in this value

@@ -108,7 +108,9 @@ class _Scanner:
             self._take_unlabelled(block, index, line)
 
     def close(self) -> None:
-        if self._block and self._block.figures >= 2:
+        if self._block and self._block.figures == 1 and "kind" in self._block.rows:
+            self.found.append(self._block)
+        elif self._block and self._block.figures >= 2:
             _split_rejoined(self._block.rows)
             self.found.append(self._block)
             check_monster_count(len(self.found))
@@ -256,6 +258,11 @@ def _extend(row: list[str], more: list[str], separator: str) -> None:
 
 def _continue_row(row: list[str], line: Line) -> None:
     first, *rest = line.cells
+    gaps = [column for column, value in enumerate(row) if not value]
+    if not first and any(row) and len(gaps) == len(line.filled):  # cells that have slid down a row
+        for column, value in zip(gaps, line.filled, strict=True):
+            row[column] = value
+        return
     if not first:
         _extend(row, rest, " ")
         return

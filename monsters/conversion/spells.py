@@ -11,6 +11,7 @@ from .cleaning import joined
 from .entries import SEVERAL, name_from, read_entry
 from .markup import Line
 from .prose import paragraphs
+from .spell_figures import Area, SpellRoll, area_in, has_several_targets, rolls_in
 from .warnings import FieldWarning, Warnings
 
 _NOT_A_SPELL = Text(
@@ -82,6 +83,11 @@ class ConvertedSpell:
     stated: dict[str, str]  # every labelled line as the source has it, under its label in lower case
     original: str
     warnings: list[FieldWarning]
+    damage: SpellRoll | None = None
+    healing: SpellRoll | None = None
+    area: Area | None = None
+    several_targets: bool = False
+    save_halves: bool = False
 
 
 def convert_spell(text: str) -> ConvertedSpell:
@@ -104,18 +110,26 @@ def convert_spell(text: str) -> ConvertedSpell:
         warnings.unreadable("tradition", stated.get("level", ""))
     reach = _range(stated.get("range", ""), warnings)
     is_personal = reach is not None and reach.kind == "self"  # such spells print no saving throw
+    description = "\n\n".join(paragraph.text for paragraph in paragraphs(body))
+    duration = _duration(stated.get("duration", ""), warnings)
+    rolls = rolls_in(description, bool(duration and duration.kind == "instant"), warnings)
     return ConvertedSpell(
         name=name,
-        description="\n\n".join(paragraph.text for paragraph in paragraphs(body)),
+        description=description,
         grade=_grade(levels, stated.get("level", ""), warnings),
         is_spell=bool(levels.keys() & _ARCANE),
         is_miracle=bool(levels.keys() - _ARCANE),
         range=reach,
-        duration=_duration(stated.get("duration", ""), warnings),
+        duration=duration,
         save=_save(stated.get("saving throw", "none" if is_personal else ""), warnings),
         stated=stated,
         original=entry.original,
         warnings=warnings.as_list(),
+        damage=rolls.get("damage"),
+        healing=rolls.get("healing"),
+        area=area_in(stated),
+        several_targets=has_several_targets(stated),
+        save_halves="half" in stated.get("saving throw", "").lower(),
     )
 
 

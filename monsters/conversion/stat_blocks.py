@@ -8,7 +8,7 @@ from .cleaning import joined, title_case
 from .labels import KIND_LINE, SIZES
 from .limits import MAX_NAME_LENGTH, MAX_PROSE_LENGTH, check_monster_count
 from .markup import Line
-from .model import Block
+from .model import Block, PassedOver
 from .prose import Prose, original_of, read_prose
 from .scanning import SECTION, Found, find_stat_blocks, is_furniture
 
@@ -43,7 +43,7 @@ _PROSE_CUT = Text(
 _NOT_A_NAME = re.compile(
     r"(?:combat|value|stat(?:istic)?s?|stat block|details?|description|contents|\W*)", re.I
 )
-_NAME_GOES_ON = re.compile(r"(?:[,-]|\b(?:of|the|and)|\([^()]*)$", re.I)
+_NAME_GOES_ON = re.compile(r"(?:[,-]|\b(?:of|the|and)|-Level|\([^()]*)$", re.I)
 _MOST_IN_FAMILY = 12  # creatures that may each get a copy of the same text
 _MOST_TABLE_LINES = 200
 _MOST_STRAY_WARNINGS = 5
@@ -81,7 +81,7 @@ _FIELD_OF_ROW = {
 }
 
 
-def read_stat_blocks(lines: list[Line]) -> list[tuple[int, Block]]:
+def read_stat_blocks(lines: list[Line]) -> list[tuple[int, Block | PassedOver]]:
     """Each block comes with the number of its first line."""
     tables, floor, heading = [], 0, None
     for found in find_stat_blocks(lines):
@@ -90,7 +90,7 @@ def read_stat_blocks(lines: list[Line]) -> list[tuple[int, Block]]:
         floor, heading = found.end, table.heading
     check_monster_count(sum(table.width for table in tables))
 
-    blocks: list[tuple[int, Block]] = []
+    blocks: list[tuple[int, Block | PassedOver]] = []
     ceiling, prose, sharing, heading_below = len(lines), Prose(), 0, None
     for table in reversed(tables):
         own = table.prose_lines(ceiling)
@@ -165,7 +165,7 @@ class _Table:
         whole = joined(above.text, name)
         if not (own.text.startswith(name) and _reads_as_name(above.text) and len(whole) <= MAX_NAME_LENGTH):
             return
-        if _NAME_GOES_ON.search(above.text) or not name[0].isalnum() or name[0].islower():
+        if _NAME_GOES_ON.search(above.text) or not name[0].isalnum() or name[0].islower() or name == "Form":
             self._names, self.top = [whole], self.top - 1
         elif above.text.isupper() == name.isupper() and above.text.lower() not in name.lower():
             self._line_above = above.text
@@ -180,7 +180,9 @@ class _Table:
         introduction = [line for line in self._introduction if len(line.cells) == 1 and not _is_title(line)]
         return introduction + following
 
-    def blocks(self, prose: Prose, is_shared: bool) -> list[Block]:
+    def blocks(self, prose: Prose, is_shared: bool) -> list[Block | PassedOver]:
+        if self.found.figures < 2:
+            return [PassedOver(title_case(self._names[0]) if self._names else "?")]
         return [self._block(column, prose, is_shared) for column in range(self.width)]
 
     def _block(self, column: int, prose: Prose, is_shared: bool) -> Block:

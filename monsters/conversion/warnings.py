@@ -33,6 +33,9 @@ FIELDS = {
     "treasure": Text("Treasure", "Skatt"),
     "description": Text("Description", "Beskrivning"),
     "original": Text("Source", "Källa"),
+    "passed_over": Text("Passed over", "Överhoppat"),
+    "damage": Text("Damage", "Skada"),
+    "area": Text("Area", "Område"),
     "grade": Text("Grade", "Effektgrad"),
     "tradition": Text("Spell or miracle", "Trollformel eller mirakel"),
     "range": Text("Range", "Räckvidd"),
@@ -41,7 +44,10 @@ FIELDS = {
     "prerequisites": Text("Prerequisites", "Förkunskaper"),
 }
 
-_MISSING = Text("The source does not state this.", "Uppgiften saknas i källan.")
+_MISSING = Text("No value was found for this.", "Inget värde hittades för det här.")
+_FOLLOWS_FROM = Text(
+    "This follows from {other}, which has no value.", "Det här räknas ut ur {other}, som saknar värde."
+)
 _UNREADABLE = Text("Could not read “{text}”.", "Kunde inte tolka ”{text}”.")
 _PARTLY = Text(
     "The source says “{text}”; only the first value is used.",
@@ -73,8 +79,16 @@ class Warnings:
         quoted = {key: _quote(value) if isinstance(value, str) else value for key, value in params.items()}
         self._found[FieldWarning(field, message.format(**quoted))] = None
 
+    def has(self, field: str) -> bool:
+        return any(each.field == field for each in self._found)
+
     def missing(self, field: str) -> None:
-        self.add(field, _MISSING)
+        """Unless a warning already tells why."""
+        if not self.has(field):
+            self.add(field, _MISSING)
+
+    def follows_from(self, field: str, other: str) -> None:
+        self.add(field, _FOLLOWS_FROM, other=FIELDS[other])
 
     def unreadable(self, field: str, text: str) -> None:
         if text:

@@ -9,11 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from common.fields import Form, LongText, WholeNumber
 from monsters.conversion import FIELDS, ConvertedFeat, ConvertedSpell, Extent, FieldWarning
 from monsters.conversion.limits import MAX_ENTRY_LENGTH
-from monsters.forms.fields import Decimal, number, select
+from monsters.converted_protections import kind_of
+from monsters.forms.fields import Decimal, DiceField, number, select, written
 from monsters.remarks import Remark
 from rules.magic.effects import MAX_FIGURE, MAX_GRADE
+from rules.magic.workings_in_words import SHAPES
 from rules.tables import house
-from rules.terms import ATTRIBUTES, NUMBERS, SAVES
+from rules.terms import ATTRIBUTES, DAMAGE_KINDS, NUMBERS, SAVES
 from rules.text import Text
 
 _EXTENTS = {
@@ -28,6 +30,7 @@ _EXTENTS = {
         "permanent": Text("Permanent", "Bestående"),
     },
 }
+_GROWTHS = {"dice": Text("The dice once more", "Tärningarna en gång till"), "plus": Text("1 more", "1 mer")}
 
 
 class PasteForm(Form):
@@ -79,6 +82,18 @@ class SpellForm(ReviewForm):
             self.fields[key] = select(FIELDS[key], kinds, blank="–")
             for part, label in ("base", _("Fixed part")), ("per_level", _("Per caster level")):
                 self.fields[f"{key}-{part}"] = Decimal(label, MAX_FIGURE)
+        self.fields |= {
+            "damage": DiceField(_("Dice")),
+            "heals": forms.BooleanField(label=_("They heal"), required=False),
+            "deals": select(_("Kind of damage"), DAMAGE_KINDS, blank="–"),
+            "grows": select(_("With the caster level"), _GROWTHS, blank="–"),
+            "every": number(_("For every so many levels"), 1, MAX_GRADE),
+            "at_most": number(_("At most so many"), 1, MAX_GRADE),
+            "several": forms.BooleanField(label=_("It has several targets"), required=False),
+            "area": forms.CharField(label=str(FIELDS["area"]), max_length=house.MAX_NAME, required=False),
+            "shape": select(_("Shape"), SHAPES, blank="–"),
+            "radius": number(_("Radius, m"), 0),
+        }
 
     def show(self, spell: ConvertedSpell) -> "SpellForm":
         stated = "\n".join(f"{label.capitalize()}: {value}" for label, value in spell.stated.items())
@@ -89,7 +104,24 @@ class SpellForm(ReviewForm):
             "miracle": spell.is_miracle,
             "save": spell.save,
         }
-        self.initial["save_halves"] = "half" in spell.stated.get("saving throw", "").lower()
+        self.initial |= {"save_halves": spell.save_halves, "several": spell.several_targets}
+        if roll := spell.damage or spell.healing:
+            self.initial |= {
+                "damage": written(roll.dice),
+                "heals": not spell.damage,
+                "deals": kind_of(roll.type),
+            }
+            self.initial |= {
+                "grows": roll.grows,
+                "every": roll.every if roll.grows else None,
+                "at_most": roll.at_most,
+            }
+        if area := spell.area:
+            self.initial |= {
+                "area": area.text[: house.MAX_NAME],
+                "shape": area.shape,
+                "radius": round(area.radius) or None,
+            }
         extents: dict[str, Extent | None] = {"range": spell.range, "duration": spell.duration}
         for key, extent in extents.items():
             if extent:
@@ -108,7 +140,20 @@ class SpellForm(ReviewForm):
         for key in _EXTENTS:
             scaled = {part: data[f"{key}-{part}"] or 0 for part in ("base", "per_level")}
             fields[key] = scaled if data[key] in ("metres", "rounds") else data[key] or None
-        return fields | {"save": data["save"] or "none"}
+        if data["damage"]:
+            growth = {"per_level": 1, "every": data["every"] or 1, "at_most": data["at_most"]}
+            rolled = {"dice": data["damage"]} | (
+                {data["grows"].replace("dice", "times"): growth} if data["grows"] else {}
+            )
+            fields |= {"healing" if data["heals"] else "damage": rolled, "harmless": data["heals"]}
+        return fields | {
+            "save": data["save"] or "none",
+            "tags": [data["deals"]] if data["deals"] else [],
+            "targets": "several" if data["several"] else "one",
+            "area": Text.same(data["area"]),
+            "shape": data["shape"],
+            "radius": data["radius"] or 0,
+        }
 
 
 class FeatForm(ReviewForm):

@@ -14,6 +14,7 @@ from rules.magic.workings_in_words import KNACKS
 from rules.monsters import terms
 from rules.monsters.block import (
     MAX_ATTACKS,
+    MAX_EXTRAS,
     MAX_METRES,
     MAX_PROSE,
     MAX_REPEATS,
@@ -52,7 +53,7 @@ class _Rows(Section):
             if place < len(self.rows) + BLANK_ROWS or f"{self.key}-{place}-name" in self.form.data:
                 row = self.rows[place] if place < len(self.rows) else None
                 group = f"{self.key}-{place}"
-                for name, field in self.row_fields().items():
+                for name, field in self.row_fields(row).items():
                     value = self.value_of(row, name)
                     self.add(group, f"{group}-{name}", field, self._shown(name, value))
                 if row:
@@ -68,12 +69,14 @@ class _Rows(Section):
 
     @staticmethod
     def _shown(name: str, value: Any) -> object:
-        return written(value) if name == "damage" else list(value) if isinstance(value, tuple) else value
+        return (
+            written(value) if name.endswith("damage") else list(value) if isinstance(value, tuple) else value
+        )
 
     def count(self, *groups: str) -> int:
         return sum(bool(self.form[f"{group}-name"].value()) for group in self.groups)
 
-    def row_fields(self) -> dict[str, forms.Field]:
+    def row_fields(self, row: StatedAttack | Trait | None) -> dict[str, forms.Field]:
         raise NotImplementedError
 
     def read(self, data: Mapping[str, Any]) -> dict[str, Any]:
@@ -95,7 +98,17 @@ class _Rows(Section):
 class Attacks(_Rows):
     key, limit, texts = "attacks", MAX_ATTACKS, ("name", "note")
 
-    def row_fields(self) -> dict[str, forms.Field]:
+    def row_fields(self, row: StatedAttack | Trait | None) -> dict[str, forms.Field]:
+        extras: dict[str, forms.Field] = {}
+        for place in range(max(1, len(row.extras) if isinstance(row, StatedAttack) else 0)):
+            extras |= {
+                f"extras-{place}-damage": DiceField(_("Extra damage"), help_text=_("Such as 1d4 of poison.")),
+                f"extras-{place}-deals": select(_("Its kind"), DAMAGE_KINDS, blank="–"),
+                f"extras-{place}-dc": number(_("Fortitude DC against it"), 0),
+                f"extras-{place}-half_on_save": forms.BooleanField(
+                    label=_("A save only halves it"), required=False
+                ),
+            }
         return {
             "name": name_field(_("Name")),
             "use": select(_("Used for"), WEAPON_USES),
@@ -108,19 +121,38 @@ class Attacks(_Rows):
             "touch": forms.BooleanField(label=_("Touch attack"), required=False),
             "riders": ticks(_("A hit also brings"), terms.RIDERS),
             "note": LongText(label=_("Note"), limit=MAX_PROSE, rows=1),
+            **extras,
         }
+
+    def value_of(self, row: StatedAttack | Trait | None, name: str) -> Any:
+        if not name.startswith("extras-"):
+            return getattr(row, name, None)
+        _extras, place, part = name.split("-")
+        return getattr(row.extras[int(place)], part) if isinstance(row, StatedAttack) and row.extras else None
+
+    def as_row(self, fields: dict[str, Any], before: StatedAttack | Trait | None) -> dict[str, Any]:
+        extras = (_given(fields, f"extras-{place}-") for place in range(MAX_EXTRAS))
+        own = {key: value for key, value in fields.items() if not key.startswith("extras-")}
+        return own | {"extras": [each for each in extras if "damage" in each]}
+
+    def read(self, data: Mapping[str, Any]) -> dict[str, Any]:
+        for name in (name for name in data if "-extras-" in name and name.endswith("-damage")):
+            if not data[name] and any(_given(data, name.removesuffix("damage")).values()):
+                self.form.add_error(name, _("Fill this in, or empty the power's other fields."))
+        return super().read(data)
 
 
 class Traits(_Rows):
     key, limit, texts = "traits", MAX_TRAITS, ("name", "description", "judged")
 
-    def row_fields(self) -> dict[str, forms.Field]:
+    def row_fields(self, row: StatedAttack | Trait | None) -> dict[str, forms.Field]:
         return {
             "name": name_field(_("Name")),
             "points": number(_("Worth in FP"), help_text=_("Negative for a weakness.")),
             "description": LongText(label=_("Description"), limit=MAX_PROSE, rows=3),
             "judged": LongText(label=_("Left to the GM (optional)"), limit=MAX_PROSE, rows=1),
             "moment": select(_("Remind the GM"), terms.MOMENTS),
+            "soaks": number(_("Damage taken off"), 1, help_text=_("In place of halving it.")),
             "knacks": ticks(_("The monster"), KNACKS),
             "immune": ticks(_("Proof against"), TAGS),
             "halves": ticks(_("Half damage from"), HARMS),
@@ -132,6 +164,8 @@ class Traits(_Rows):
         does = row.does if isinstance(row, Trait) else NOTHING
         if name == "knacks":
             return [key for key in KNACKS if getattr(does, key)]
+        if name == "soaks":
+            return does.soaks or None
         return getattr(does if name in _TAGGED else row, name, None)
 
     def as_row(self, fields: dict[str, Any], before: StatedAttack | Trait | None) -> dict[str, Any]:
@@ -139,7 +173,8 @@ class Traits(_Rows):
         does, powers = (before.does, before.powers) if isinstance(before, Trait) else (NOTHING, ())
         knacks = fields.pop("knacks", ())
         ticked = {key: key in knacks for key in KNACKS} | {key: fields.pop(key, ()) for key in _TAGGED}
-        return fields | {"does": dict(does) | ticked, "powers": powers}
+        soaks = fields.pop("soaks", 0)
+        return fields | {"does": dict(does) | ticked | {"soaks": soaks}, "powers": powers}
 
 
 class Powers(Section):
@@ -162,19 +197,30 @@ class Powers(Section):
                 "metres": Decimal(_("Reach, m")),
                 "dc": number(_("Cover save DC"), 0),
                 "uses_per_day": number(_("Times a day"), 1),
+                "every": DiceField(_("Again after, rounds")),
                 "half_on_save": forms.BooleanField(label=_("A save only halves it"), required=False),
             },
-            "paralysis": {"dc": number(_("Fortitude DC"), 0), "minutes": number(_("Minutes"), 1, MAX_STATED)},
+            "paralysis": {
+                "dc": number(_("Fortitude DC"), 0),
+                "minutes": number(_("Minutes"), 1, MAX_STATED),
+                "rounds": DiceField(_("Or rounds")),
+                "new_save": forms.BooleanField(label=_("A new save each turn"), required=False),
+            },
             "blood_drain": {
                 "life_per_minute": number(_("Life points a minute"), 1),
                 "minutes": number(_("Lets go after, minutes"), 1, MAX_STATED),
             },
-            "energy_drain": {"takes": select(_("Takes"), terms.DRAINED, blank="–")},
+            "energy_drain": {
+                "takes": select(_("Takes"), terms.DRAINED, blank="–"),
+                "dc": number(_("Fortitude DC"), 0),
+            },
         }
         for power, fields in powers.items():
             for name, field in fields.items():
                 value = getattr(getattr(self.block, power), name, None)
-                self.add(power, f"{power}-{name}", field, written(value) if name == "damage" else value)
+                self.add(
+                    power, f"{power}-{name}", field, written(value) if isinstance(field, DiceField) else value
+                )
         self.labels = {
             "evil_value": _("Evil value"),
             "spell_resistance": str(terms.SPELL_RESISTANCE),

@@ -44,7 +44,7 @@ def build(
     )
 
     def act(data: dict[str, Any], token: FormToken) -> Monster:
-        if row and not data["as_new"]:
+        if row and (row.conversion_id or not data["as_new"]):
             saved = change_monster(gm, row.pk, data["version"], form.block, token)
         else:
             saved = create_monster(gm, form.block, token, original=source.original if source else "")

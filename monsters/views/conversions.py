@@ -71,6 +71,12 @@ def preview(request: HttpRequest, campaign_id: int, conversion_id: int) -> HttpR
         "conversion": conversion,
         "form": form,
         "page": page,
+        "passed_over": [
+            each
+            for first in conversion.drafts.order_by("id")[:1]
+            for each in first.remarks
+            if each.field == "passed_over"
+        ],
         "drafts": [
             (draft, MonsterSheet(fitted(draft.block, gm.campaign.book)[0], gm.campaign.book))
             for draft in page

@@ -10,10 +10,8 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # NUL, and half of a surrogate pair.
 
 NOT_TEXT = Text(
-    "This is not a text file. Save a spreadsheet as CSV; from a PDF or a document, "
-    "copy the text and paste it.",
-    "Det här är ingen textfil. Spara kalkylark som CSV; kopiera texten ur en PDF eller ett dokument "
-    "och klistra in den.",
+    "This is not a text file. From a PDF or a document, copy the text and paste it.",
+    "Det här är ingen textfil. Kopiera texten ur en PDF eller ett dokument och klistra in den.",
 )
 NOT_STORABLE = Text(
     "holds a null or broken character.", "innehåller ett nolltecken eller ett trasigt tecken."

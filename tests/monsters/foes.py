@@ -82,3 +82,20 @@ def as_sent(response, selector):
             value = attributes.get("value")
         data.setdefault(attributes["name"], []).append(value or "")
     return data
+
+
+FEN_CRAWLER = """Fen Crawler
+Medium monstrosity, unaligned
+Armor Class 13 (natural armor)
+Hit Points 22 (5d8)
+Speed 30 ft.
+STR DEX CON INT WIS CHA
+14 (+2) 12 (+1) 10 (+0) 3 (-4) 10 (+0) 5 (-3)
+Senses darkvision 60 ft., passive Perception 10
+Challenge 1 (200 XP)
+Actions
+Sting. Melee Weapon Attack: +4 to hit, reach 5 ft., one creature. Hit: 5 (1d6 + 2) piercing damage plus 7
+(2d6) poison damage. The target must succeed on a DC 13 Constitution saving throw or be paralyzed for 1
+minute. The target can repeat the saving throw at the end of each of its turns, ending the effect on itself
+on a success.
+"""

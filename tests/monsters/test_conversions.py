@@ -137,6 +137,25 @@ def test_a_pasted_spell_becomes_a_house_effect(cast):
     )
 
 
+def test_a_pasted_ball_of_fire_has_its_dice_its_area_and_its_save(cast):
+    effect = pasted_rule(
+        cast,
+        "effects",
+        """Cinder Burst
+Evocation [Fire]
+Level: Sor/Wiz 3
+Range: Long (400 ft. + 40 ft./level)
+Area: 20-ft.-radius spread
+Duration: Instantaneous
+Saving Throw: Reflex half
+Cinders fill the air and deal 1d6 points of fire damage per caster level (maximum 10d6)
+to all within the area.""",
+    )
+    assert [str(effect.damage.at(level)) for level in (5, 12)] == ["5t6", "10t6"]
+    assert (effect.targets, effect.shape, effect.radius, effect.tags) == ("several", "disc", 6, ("fire",))
+    assert (effect.save, effect.save_halves) == ("reflex", True)
+
+
 def test_a_pasted_feat_becomes_a_house_feat(cast):
     feat = pasted_rule(cast, "feats", foes.SHOULDER_CHARGE)
     assert (feat.name.en, feat.needs_attributes, feat.needs_combat_value) == (

@@ -221,6 +221,7 @@ def test_every_monster_of_the_bestiary_has_an_emblem_of_its_own_and_only_those_i
         *heroes,
         *monster_faces.EMBLEMS.values(),
         *monster_faces.BY_KIND.values(),
+        *monster_faces.BY_WORD.values(),
         *(each for emblems in monster_faces.PEOPLE.values() for each in emblems),
         monster_faces.STRANGER,
         "shamrock",  # For fate.

@@ -1,172 +1,195 @@
-"""5th edition SRD monsters as JSON, in the layouts of 5e-database (new and old) and of Open5e."""
+"""5th edition as JSON: 5e-database, Open5e's API and files, and the keys of Fantasy Statblocks."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
-from rules.monsters import d20
-from rules.terms import ATTRIBUTES, SAVE_ATTRIBUTES
-from rules.text import Text
+from rules.reading.json_text import read_loose_json
+from rules.terms import ATTRIBUTES
+from rules.text import Refused
 
-from .attacks import NO_DAMAGE
-from .figures import dice_expression, read_number
-from .model import Ability, Attack, Block
-from .records import Record, line_of, record_of, records_of, text_of
-from .warnings import Warnings
+from ..cleaning import without_markdown
+from ..limits import MAX_JSON_DEPTH
+from ..model import Block
+from ..records import Record, line_of, record_of, records_of, text_of
+from . import statistics
+from .actions import Entry, entries_in
+from .from_text import KIND_LINE
+from .scores import SCORE_ORDER
+from .statistics import DEFENCES, Statistics, saves_in
 
-_OTHER_ARMOUR_CLASSES = Text(
-    "The source lists several Armor Classes ({values}); {used} is used.",
-    "Källan anger flera värden för Armor Class ({values}); {used} används.",
-)
-_SHIELD_UNKNOWN = Text(
-    "The source does not say what the Armor Class is made of, so no shield is subtracted.",
-    "Källan anger inte vad Armor Class består av, så ingen sköld dras av.",
-)
-_ROUTINE_UNREAD = Text(
-    "The Multiattack could not be made into a routine; its text is among the abilities.",
-    "Multiattack gick inte att göra om till en attackserie; texten finns bland förmågorna.",
-)
-_TRAIT_LISTS = ("special_abilities", "actions", "bonus_actions", "reactions", "legendary_actions")
-_DEFENSIVE_LISTS = (
-    "damage_vulnerabilities",
-    "damage_resistances",
-    "damage_immunities",
-    "condition_immunities",
-)
-_TO_HIT = re.compile(r"([-+]\d{1,2}) to hit|Attack Roll: ([-+]\d{1,2})")
-_HIT = re.compile(r"Hit: (?:\d{1,4} \((\d{1,3}d\d{1,3}(?: ?[-+] ?\d{1,3})?)\)|(\d{1,3})(?= \w+ damage))")
+_SECTIONS = {
+    "special_abilities": "trait",
+    "traits": "trait",
+    "actions": "action",
+    "bonus_actions": "bonus",
+    "reactions": "reaction",
+    "legendary_actions": "legendary",
+    "lair_actions": "lair",
+}
+_ACTION_TYPES = {"BONUS_ACTION": "bonus", "REACTION": "reaction", "LEGENDARY_ACTION": "legendary"}
+_WAYS = ("walk", "fly", "swim", "climb", "burrow")
+_SENSES = ("darkvision", "blindsight", "tremorsense", "truesight")
+_ARMOUR = ("armor_desc", "armor_detail", "ac_class")
 
 
 def is_monster(record: Record) -> bool:
-    return "hit_points" in record or "armor_class" in record
+    has_scores = isinstance(record.get("stats"), list) or ("hp" in record and "actions" in record)
+    return "hit_points" in record or "armor_class" in record or has_scores
 
 
 def block_of(record: Record, original: str) -> Block:
-    block = Block({}, original)
-    kind, subtype = line_of(record.get("type")), line_of(record.get("subtype"))
-    block.values |= {
-        "name": line_of(record.get("name")),
-        "life": line_of(record.get("hit_points")),
-        "hit_dice": line_of(record.get("hit_points_roll") or record.get("hit_dice")),
-        "kind": f"{kind} ({subtype})" if kind and subtype else kind,
-        "size": line_of(record.get("size")),
-        "challenge_rating": line_of(record.get("challenge_rating", record.get("challenge"))),
-        "description": text_of(record.get("desc") or record.get("description")),
-        "senses": _senses(record.get("senses")),
-        **{key: line_of(record.get(key, record.get(key[:3]))) for key in ATTRIBUTES},
+    record = _unpacked(record)
+
+    def first(*keys: str) -> str:
+        return without_markdown(next(filter(None, (line_of(record.get(key)) for key in keys)), ""))
+
+    kind, subtype, meta = first("type"), first("subtype"), KIND_LINE.match(first("meta"))
+    stated = Statistics(
+        original,
+        name=first("name"),
+        size=meta["size"] if meta else first("size"),
+        kind=meta["kind"] if meta else f"{kind} ({subtype})" if kind and subtype else kind,
+        armour_classes=_armour_classes(record.get("armor_class", record.get("ac")), first(*_ARMOUR)),
+        gear=first("gear"),
+        tells_of_shields=not record.keys().isdisjoint([*_ARMOUR, "gear"])
+        or bool(records_of(record.get("armor_class"))),
+        life=first("hit_points", "hp"),
+        hit_dice=first("hit_points_roll", "hit_dice"),
+        speed=_speed(record),
+        initiative=first("initiative_bonus", "initiative", "modifier"),
+        scores=_scores(record),
+        saves=_saves(record),
+        rating=first("challenge_rating", "challenge", "cr", "challenge_rating_decimal"),
+        proficiency=first("proficiency_bonus"),
+        senses=_senses(record),
+        description=text_of(record.get("desc") or record.get("description")),
+        lists={name: first(name.replace(" ", "_") + "_display", name.replace(" ", "_")) for name in DEFENCES},
+        tells_of_actions="actions" in record or "hit_points_roll" in record,
+    )
+    for key, section in _SECTIONS.items():
+        entries = _entries(record.get(key), section)
+        if key == "actions" and record.get(key) and not entries:
+            stated.tells_of_actions = False
+            stated.warnings.unreadable("attacks", line_of(record[key]))
+        stated.entries += entries
+    return statistics.block_of(stated)
+
+
+def _unpacked(record: Record) -> Record:
+    """Open5e's files hold JSON as text, and its second API groups what the first has side by side."""
+    unpacked = record_of(record.get("resistances_and_immunities")) | record
+    for key, value in record.items():
+        if key.endswith("_json") and isinstance(value, str):
+            unpacked[key.removesuffix("_json")] = value
+            with suppress(Refused):
+                unpacked[key.removesuffix("_json")] = next(iter(read_loose_json(value, MAX_JSON_DEPTH)), None)
+    return unpacked
+
+
+def _armour_classes(stated: object, made_of: str) -> list[str]:
+    def written(value: object, parts: str) -> str:
+        return f"{line_of(value)} ({parts.strip('()')})" if parts else line_of(value)
+
+    listed = [
+        written(each.get("value"), f"{line_of(each.get('armor'))} {line_of(each.get('desc'))}".strip())
+        for each in records_of(stated)
+    ]
+    # Some list their natural armour and then the total with a shield; the book prints the latter.
+    return sorted(listed, key=lambda each: "shield" not in each.lower()) or [written(stated, made_of)]
+
+
+def _scores(record: Record) -> dict[str, str]:
+    listed = record.get("stats")
+    if isinstance(listed, list):
+        return dict(zip(SCORE_ORDER, map(line_of, listed), strict=False))
+    own = record | record_of(record.get("ability_scores") or record.get("abilities") or listed)
+    spellings = {key[:3]: (key, key[:3], f"ability_score_{key}") for key in ATTRIBUTES}
+    return {
+        key: line_of(next((own[each] for each in keys if each in own), None))
+        for key, keys in spellings.items()
     }
-    block.values["combat_value"] = line_of(record.get("proficiency_bonus")) or _proficiency_by_rating(block)
-    _add_speed(block, record.get("speed"))
-    _add_defence(block, record)
-    _add_saves(block, record)
-    if "hit_points_roll" not in record:
-        _add_constitution_to_hit_dice(block)
-    _add_attacks(block, record.get("actions"))
-    _add_abilities(block, record)
-    return block
 
 
-def _attribute(block: Block, key: str) -> int | None:
-    score = read_number(block.values[key], f"attributes.{key}", Warnings())  # reported when it is built
-    return None if score is None else d20.attribute_from_score(score)
+def _saves(record: Record) -> dict[str, str]:
+    stated = record.get("saving_throws") or record.get("saves")
+    saves = {key[:3]: value for each in records_of(stated) for key, value in each.items()} or saves_in(
+        line_of(stated)
+    )
+    for key in ATTRIBUTES:
+        for spelling in f"{key}_save", f"saving_throw_{key}":
+            saves |= {} if record.get(spelling) is None else {key[:3]: record[spelling]}
+    for each in records_of(record.get("proficiencies")):
+        name = line_of(each.get("proficiency") or each.get("name")).lower()
+        saves |= {name[-3:]: each.get("value")} if name.startswith("saving throw") else {}
+    return {key: line_of(value) for key, value in saves.items()}
 
 
-def _proficiency_by_rating(block: Block) -> str:
-    rating = re.match(r"\d{1,2}(?!\d)", block.values["challenge_rating"])
-    return str(d20.proficiency_bonus_5e(int(rating[0]))) if rating else ""
+def _speed(record: Record) -> str:
+    stated = record.get("speed", {way: record[way] for way in _WAYS if record.get(way)})
+    if not isinstance(stated, dict):
+        return line_of(stated)
+    ways = {way: line_of(reach) for way, reach in record_of(stated).items() if way not in ("hover", "unit")}
+    return ", ".join(f"{line_of(way)} {reach}" for way, reach in ways.items() if reach)
 
 
-def _add_constitution_to_hit_dice(block: Block) -> None:
-    bare = re.fullmatch(r"(\d{1,3})d\d+", block.values["hit_dice"])
-    if bare and (constitution := _attribute(block, "constitution")):
-        block.values["hit_dice"] += f"{int(bare[1]) * constitution:+}"
-
-
-def _senses(senses: object) -> str:
+def _senses(record: Record) -> str:
+    senses = record.get("senses") or {
+        key: record[f"{key}_range"] for key in _SENSES if record.get(f"{key}_range")
+    }
     if not isinstance(senses, dict):
-        return line_of(senses)
+        return without_markdown(line_of(senses))
     return ", ".join(
         f"{line_of(sense).replace('_', ' ')} {line_of(reach)}" for sense, reach in senses.items()
     )
 
 
-def _add_speed(block: Block, speed: object) -> None:
-    if not isinstance(speed, dict):
-        block.values["speed"] = line_of(speed)
-        return
-    ways = {way: line_of(reach) for way, reach in record_of(speed).items() if way not in ("hover", "unit")}
-    block.values["speed"] = ", ".join(f"{line_of(way)} {reach}" for way, reach in ways.items())
+def _entries(stated: object, section: str) -> list[Entry]:
+    if isinstance(stated, str):
+        return entries_in(((line, "", True) for line in text_of(stated).split("\n")), section)
+    rows = sorted(records_of(stated), key=lambda each: line_of(each.get("order_in_statblock")).zfill(3))
+    return [part for each in rows for part in _with_its_parts(_entry(each, section))]
 
 
-def _add_defence(block: Block, record: Record) -> None:
-    stated = record.get("armor_class")
-    entries = records_of(stated)
-    if entries:
-        # Some list their natural armour and then the total with a shield; the book prints the latter.
-        chosen = next((entry for entry in entries if _has_shield(entry)), entries[0])
-        value, has_shield = line_of(chosen.get("value")), _has_shield(chosen)
-        if len(entries) > 1:
-            listed = ", ".join(line_of(entry.get("value")) for entry in entries)
-            block.warnings.add("defence.normal", _OTHER_ARMOUR_CLASSES, values=listed, used=value)
-    else:
-        value = line_of(stated)
-        has_shield = "shield" in f"{value} {line_of(record.get('armor_desc'))}".lower()
-        if value.isdigit() and "armor_desc" not in record:
-            block.warnings.add("defence.behind", _SHIELD_UNKNOWN)
-    block.values |= {"armour_class": value, "shield": str(d20.SHIELD_BONUS_5E if has_shield else 0)}
-    if (dexterity := _attribute(block, "dexterity")) is not None:
-        block.values |= {"touch": str(d20.touch_defence_5e(dexterity)), "initiative": str(dexterity)}
-
-
-def _has_shield(entry: Record) -> bool:
-    return "shield" in f"{line_of(entry.get('armor'))} {line_of(entry.get('desc'))}".lower()
-
-
-def _add_saves(block: Block, record: Record) -> None:
-    proficient = {
-        line_of(entry.get("proficiency") or entry.get("name")).lower(): entry.get("value")
-        for entry in records_of(record.get("proficiencies"))
-    }
-    printed = line_of(record.get("saving_throws")).lower()
-    for save, key in SAVE_ATTRIBUTES.items():
-        in_print = re.search(rf"\b{key[:3]}\w*\W{{1,3}}?([-+]?\d+)", printed)
-        sources = (
-            proficient.get(f"saving throw: {key[:3]}"),
-            record.get(f"{key}_save"),
-            in_print[1] if in_print else None,
-            _attribute(block, key),
-        )
-        block.values[save] = line_of(next((source for source in sources if source is not None), None))
-
-
-def _add_attacks(block: Block, stated: object) -> None:
-    actions = records_of(stated)
-    if stated and not actions:
-        block.values["attack"] = ""
-        block.warnings.unreadable("attacks", line_of(stated))
-        return
-    attacks = [attack for action in actions if (attack := _attack(action, block.warnings))]
-    multiattack = next(
-        (each for each in actions if line_of(each.get("name")).startswith("Multiattack")), None
+def _entry(row: Record, section: str) -> Entry:
+    damages = records_of(row.get("damage")) or [row]
+    first = damages[0]
+    damages[0] = next(
+        iter(records_of(record_of(first.get("from")).get("options") or first.get("from"))), first
     )
-    counts = _counts(multiattack) if multiattack else {}
-    names = {_bare_name(attack.name) for attack in attacks}
-    routine = {
-        name: int(count) for name, count in counts.items() if name in names and re.fullmatch("[1-9]", count)
-    }
-    if multiattack and (not routine or any(name in names and name not in routine for name in counts)):
-        block.warnings.add("attacks", _ROUTINE_UNREAD)
-    block.attacks, alone = [], int(bool(routine))
-    for attack in attacks:
-        if count := routine.pop(_bare_name(attack.name), 0):
-            block.attacks.append(replace(attack, count=count))
-        else:
-            block.attacks.append(replace(attack, routine=alone))
-            alone += 1
+    return Entry(
+        _ACTION_TYPES.get(line_of(row.get("action_type")), section),
+        without_markdown(line_of(row.get("name"))).rstrip("."),
+        without_markdown(text_of(row.get("desc") or row.get("description"))),
+        _limit(row),
+        line_of(row.get("attack_bonus")),
+        [(dice, line_of(each.get("damage_type"))) for each in damages if (dice := _dice(each))],
+        _counts(row),
+    )
 
 
-def _bare_name(name: str) -> str:
-    """ "Claws (Hybrid Form Only)" is called "Claw" in the Multiattack."""
-    return name.partition(" (")[0].lower().removesuffix("s")
+def _with_its_parts(entry: Entry) -> list[Entry]:
+    """A dragon's "Breath Weapons" holds one entry for each."""
+    if not re.match("breath weapon", entry.name, re.I):
+        return [entry]
+    parts = entries_in(((line, "", True) for line in entry.text.split("\n")[1:]), entry.section)
+    limit = entry.limit or entry.name.partition("(")[2].rstrip(")")
+    return [replace(each, limit=limit) for each in parts] or [entry]
+
+
+def _dice(row: Record) -> str:
+    dice, bonus = line_of(row.get("damage_dice")), line_of(row.get("damage_bonus"))
+    return f"{dice}+{bonus}" if dice and bonus else dice
+
+
+def _limit(row: Record) -> str:
+    """As a book prints it."""
+    usage = record_of(row.get("usage") or row.get("usage_limits"))
+    sort = line_of(usage.get("type")).lower().replace("_", " ")
+    number = line_of(usage.get("times") or usage.get("min_value") or usage.get("param"))
+    if sort == "recharge on roll":
+        return "Recharge 6" if number == "6" else f"Recharge {number}-6"
+    return f"{number}/Day" if sort == "per day" else sort
 
 
 def _counts(multiattack: Record) -> dict[str, str]:
@@ -175,58 +198,4 @@ def _counts(multiattack: Record) -> dict[str, str]:
     choices = record_of(record_of(multiattack.get("action_options")).get("from"))
     for option in records_of(choices.get("options"))[:1]:
         items += records_of(option.get("items")) or [option]
-    return {_bare_name(line_of(item.get("action_name"))): line_of(item.get("count")) for item in items}
-
-
-def _attack(action: Record, warnings: Warnings) -> Attack | None:
-    name, text = line_of(action.get("name")), line_of(action.get("desc"))
-    to_hit = _TO_HIT.search(text)
-    # Older files give every action a bonus of 0, attack or not.
-    if not to_hit and (action.get("attack_bonus") is None or (text and not action["attack_bonus"])):
-        return None
-    bonus = (
-        line_of(action.get("attack_bonus"))
-        if action.get("attack_bonus") or not to_hit
-        else to_hit[1] or to_hit[2]
-    )
-    first, *added = records_of(action.get("damage")) or [action]
-    first = next(iter(records_of(record_of(first.get("from")).get("options") or first.get("from"))), first)
-    hit = _HIT.search(text)
-    damage = dice_expression(_damage(first) or (hit[1] or hit[2] if hit else ""))
-    if damage is None:
-        warnings.add("attacks", NO_DAMAGE, name=name)
-    riders = (
-        f"plus {_damage(each)} {line_of(each.get('damage_type')).lower()}" for each in added if _damage(each)
-    )
-    return Attack(
-        name=name,
-        bonus=read_number(bonus, "attacks", warnings),
-        damage=damage,
-        ranged=text.lstrip("_*").startswith("Ranged"),
-        note=" ".join(riders).strip(),
-    )
-
-
-def _damage(entry: Record) -> str:
-    dice, bonus = line_of(entry.get("damage_dice")), line_of(entry.get("damage_bonus"))
-    return f"{dice}+{bonus}" if dice and bonus else dice
-
-
-def _add_abilities(block: Block, record: Record) -> None:
-    for key in _DEFENSIVE_LISTS:
-        if text := line_of(record.get(key)):
-            block.abilities.append(Ability(key.replace("_", " "), text))
-    for key in _TRAIT_LISTS:
-        for trait in records_of(record.get(key)):
-            name, text = line_of(trait.get("name")), text_of(trait.get("desc"))
-            if (
-                key == "actions"
-                and _TO_HIT.search(text)
-                and text.endswith("damage.")
-                and text.count(". ") < 3
-            ):
-                continue  # a plain attack, which the list of attacks tells in full
-            usage = record_of(trait.get("usage"))
-            limit = " ".join(line_of(usage[part]) for part in ("times", "type", "min_value") if part in usage)
-            marks = ", ".join(filter(None, (limit, "legendary" if key == "legendary_actions" else "")))
-            block.abilities.append(Ability(f"{name} ({marks})" if marks else name, text))
+    return {line_of(item.get("action_name")): line_of(item.get("count")) for item in items}

@@ -6,6 +6,12 @@ from monsters.conversion import convert
 from rules.text import Refused
 
 SAMPLES = Path(__file__).parent / "samples"
+CASES = SAMPLES.with_name("cases")
+WORKBOOKS = SAMPLES.with_name("workbooks")
+
+
+def case(number):
+    return next(CASES.glob(f"m{number:02}-*")).read_text(encoding="utf-8")
 
 
 def sample(name):

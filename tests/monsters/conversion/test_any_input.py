@@ -1,17 +1,21 @@
 import json
 from contextlib import suppress
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from monsters.conversion import FIELDS, MAX_BYTES, MAX_MONSTERS, convert, convert_feat, convert_spell
+from monsters.from_conversion import adopt
 from rules import dice
 from rules.text import Refused
-from tests.monsters.conversion.reading import SAMPLES, figures, one, refusal, sample, warned
+from tests.monsters.conversion.reading import SAMPLES, WORKBOOKS, case, figures, one, refusal, sample, warned
 from tests.monsters.conversion.test_spells_and_feats import FEAT, SPELL
 
-TEXTS = [sample(path.name) for path in sorted(SAMPLES.iterdir())]
+TEXTS = [sample(path.name) for path in sorted(SAMPLES.iterdir())] + [case(n) for n in range(1, 16)]
+OBJECTS = [sample("ferry_guard.json"), sample("mill_sprite.json"), case(5), case(12), case(13)]
 PIECES = [
     *"()[]<>|\t\n,;:\"'*_#-+/—½²٣İıſ\x00\ud800",
     *(
@@ -57,6 +61,7 @@ def assert_sound_or_refused(data):
         return
     assert monsters
     for monster in monsters:
+        adopt(monster)
         stored = json.dumps(monster.listing(), ensure_ascii=False, allow_nan=False)
         assert b"\\u0000" not in stored.replace("\\\\", "").encode()
         required = {key: getattr(monster, key) for key in ("life", "combat_value", "speed", "attacks")}
@@ -74,9 +79,9 @@ def test_any_input_is_refused_or_gives_storable_monsters_with_every_gap_warned_o
 
 
 @seeded
-@given(st.sampled_from(["ferry_guard.json", "mill_sprite.json"]), st.data())
-def test_any_value_anywhere_in_json_is_survived(name, data):
-    holder = document = json.loads(sample(name))
+@given(st.sampled_from(OBJECTS), st.data())
+def test_any_value_anywhere_in_json_is_survived(text, data):
+    holder = document = json.loads(text)
     while True:
         key = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
         if not (holder[key] and isinstance(holder[key], list | dict)) or data.draw(st.integers(0, 3)) == 3:
@@ -84,6 +89,26 @@ def test_any_value_anywhere_in_json_is_survived(name, data):
         holder = holder[key]
     holder[key] = data.draw(json_values)
     assert_sound_or_refused(json.dumps(document))
+
+
+@seeded
+@given(st.sampled_from(sorted(WORKBOOKS.iterdir())), st.data())
+def test_any_damage_inside_a_workbook_is_survived(path, data):
+    with ZipFile(path) as whole, ZipFile(file := BytesIO(), "w") as broken:
+        for name in whole.namelist():
+            text = whole.read(name).decode()
+            is_hit = name.endswith(("sheet2.xml", "content.xml"))
+            broken.writestr(name, (data.draw(damaged([text])) if is_hit else text).encode(errors="replace"))
+    assert_sound_or_refused(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    "unit", ["(", "1d6 + ", "Hit: 1 (", " plus 1 (1d4) fire damage", "two ", " or ", "*", "DC 1 "]
+)
+@pytest.mark.parametrize("place", ["makes ", "piercing damage", "hide armor"])
+def test_a_long_run_of_one_mark_in_5th_edition_leaves_the_other_fields_readable(unit, place):
+    monster = one(case(1).replace(place, place + unit * 5_000))
+    assert (monster.life, adopt(monster)[0].attributes["strength"]) == (33, 3)
 
 
 @seeded
@@ -108,7 +133,7 @@ def test_a_long_run_of_one_mark_in_a_field_leaves_the_other_fields_readable(unit
     [
         (lambda: b"", "empty"),
         (lambda: b"%PDF-1.7 Hit Dice: 1d8", "not a text file"),
-        (lambda: b"PK\x03\x04 Namn;Liv", "Save a spreadsheet as CSV"),
+        (lambda: b"PK\x03\x04 Namn;Liv", "a workbook that can be opened"),
         (lambda: rb"{\rtf1 Hit Dice: 1d8}", "not a text file"),
         (lambda: "<div>" * 100_000, "tags inside one another"),
         (lambda: b"a" * (MAX_BYTES + 1), "larger than 10 MB"),

@@ -15,7 +15,12 @@ def test_all_files_are_printed_as_one_list_whatever_their_names(tmp_path, capsys
     guard, wight = json.loads(capsys.readouterr().out)
     assert guard["defence"] == {"normal": 17, "touch": 11, "behind": 15}
     assert guard["attacks"] == [
-        {"name": "Oar", "bonus": 4, "damage": "1t6+2"},
+        {
+            "name": "Oar",
+            "bonus": 4,
+            "damage": "1t6+2",
+            "extra_damage": [{"damage": "1t4", "type": "cold", "dc": None, "half": False}],
+        },
         {"name": "Pebble", "bonus": 3, "damage": "1"},
     ]
     assert guard["routines"][0][0]["count"] == 2

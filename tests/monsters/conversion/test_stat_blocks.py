@@ -235,7 +235,7 @@ def test_dragon_tables_give_a_monster_for_each_age():
         ("11 (–8 size, –3 Dex, +12 natural), touch –1, flat-footed 11", (11, -1, 11), set()),
         ("16 (18 vs. evil), touch 10 (+4 armor, +2 shield; +2 deflection vs. evil)", (16, 10, 14), set()),
         ("15 (+5 natural) or 17 (+5 natural, +2 heavy shield), touch 10", (15, 10, 15), {"defence.normal"}),
-        ("15 (+2 Dex, +3 natural)", (15, None, 15), {"defence.touch"}),
+        ("15 (+2 Dex, +3 natural)", (15, 12, 15), {"defence.touch"}),
         ("15, touch 11, flat-footed 14", (15, 11, 15), {"defence.behind"}),
     ],
 )

@@ -1,0 +1,171 @@
+"""What is pasted fights as it is written. The expected figures are the texts' own."""
+
+import pytest
+
+from campaign.change import gm_change
+from monsters.access import Entry
+from monsters.actions.spawning import spawn
+from monsters.conversion import convert
+from monsters.faces import emblem_by_name
+from monsters.from_conversion import adopt
+from rules.dice import parse
+from rules.play.wounding import Exposure, share_taken, soaked
+from sessions.play import dangers
+from tests.cast import client_of, refusal
+from tests.effects.steps import life
+from tests.monsters.conversion.reading import sample
+from tests.monsters.foes import FEN_CRAWLER, as_sent, url
+
+CLAW = FEN_CRAWLER[FEN_CRAWLER.index("Sting.") :]
+BITE = "Bite. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 1 piercing damage"
+BREATH = (
+    "Fire Breath (Recharge 5–6). The crawler exhales fire in a 15-foot cone. Each creature in that area "
+    "must make a DC 12 Dexterity saving throw, taking 7 (2d6) fire damage on a failed save, or half as "
+    "much damage on a successful one."
+)
+
+
+def crawler(action=CLAW, line=""):
+    text = FEN_CRAWLER.replace(CLAW, action).replace("Senses", f"{line}\nSenses")
+    return adopt(convert(text)[0])
+
+
+def met(evening, block):
+    with gm_change(evening.gm) as changing:
+        entry = Entry(changing.campaign.pk, "crawler", block.changed(hit_dice=None))
+        return spawn(changing, entry, [1])[0]
+
+
+def tough(evening):
+    """25 life, defence 10, and +0 on all saves."""
+    return evening.foe("Offer", life=25, defence=10)
+
+
+def test_from_the_upload_to_a_paralysing_poisoned_hit_at_the_table(cast, evening):
+    client = client_of(cast.gm)
+    preview = client.post(url(cast, "convert"), {"text": FEN_CRAWLER}, follow=True)
+    draft = cast.campaign.monsters.get()
+    choice = {"shown": draft.pk, "kept": draft.pk, "then": "save"}
+    client.post(url(cast, "choose", draft.conversion_id), choice)
+    assert preview.status_code == 200
+    monster = met(evening, cast.campaign.monsters.get(conversion=None).block)
+    tyra = evening.hero(stamina=[6, 6])
+    evening.fight(monster, tyra)
+    stamina, _life = evening.health(tyra)
+
+    evening.attack(monster, tyra, 15, 3, 2, 4)
+    save = evening.waiting()[0]
+    assert (save.purpose, save.dc, evening.health(tyra)[0]) == ("save", 13, stamina - (3 + 2) - (2 + 4))
+    evening.answer(12)
+    assert evening.conditions(tyra) == ["Paralysed"]
+    assert evening.now(tyra).effects[0].rounds == 10
+
+
+@pytest.mark.parametrize(("save", "poison", "lost"), [(11, [5, 4], 1 + 9), (12, [5, 4], 1 + 4)])
+def test_poison_against_a_save_is_halved_by_it(evening, save, poison, lost):
+    venom = (
+        ", and the target must make a DC 12 Constitution saving throw, taking 7 (2d6) poison damage on "
+        "a failed save, or half as much damage on a successful one."
+    )
+    monster, victim = met(evening, crawler(BITE + venom)[0]), tough(evening)
+    evening.fight(monster, victim)
+    evening.attack(monster, victim, 15, save, *poison)
+    assert life(evening, victim) == 25 - lost
+
+
+def test_one_who_is_proof_against_poison_takes_only_the_bite(evening):
+    snake = met(evening, crawler(f"{BITE} plus 7 (3d4) poison damage.")[0])
+    victim = met(evening, crawler(line="Damage Immunities poison")[0])
+    evening.fight(snake, victim, dice=[20])
+    evening.attack(snake, victim, 15)
+    assert life(evening, victim) == 22 - 1
+
+
+def test_a_breath_must_recharge(evening):
+    block, remarks = crawler(f"{BITE}.\n{BREATH}")
+    breath = block.breath
+    assert (breath.shape, breath.metres, breath.dc, breath.deals, remarks) == ("cone", 4.5, 12, "fire", [])
+    monster, victim = met(evening, block), tough(evening)
+    evening.fight(monster, victim)
+    evening.rolling([3, 4, 12, 2], dangers.breathe, evening.gm, monster.uid, [victim.uid])
+    assert life(evening, victim) == 25 - 3
+    evening.next_turn(), evening.next_turn()
+    assert refusal(dangers.breathe, evening.gm, monster.uid, [victim.uid])
+    evening.next_turn(), evening.next_turn()
+    assert evening.conditions(monster) == []
+
+
+@pytest.mark.parametrize(("save", "is_drained"), [(12, True), (13, False)])
+def test_a_life_drain_allows_its_save(evening, save, is_drained):
+    drain = (
+        "Life Drain. Melee Weapon Attack: +4 to hit, reach 5 ft., one creature. Hit: 1 necrotic damage. "
+        "The target must succeed on a DC 13 Constitution saving throw or its hit point maximum is reduced."
+    )
+    monster, victim = met(evening, crawler(drain)[0]), tough(evening)
+    evening.fight(monster, victim)
+    assert ("drained" in evening.attack(monster, victim, 15, save).text_en) == is_drained
+
+
+@pytest.mark.parametrize(
+    ("line", "tags", "taken"),
+    [
+        ("Damage Resistances cold, fire", {"fire"}, 4),
+        ("Damage Resistances cold, fire", {"acid"}, 9),
+        ("Damage Vulnerabilities bludgeoning", {"weapon", "crush"}, 18),
+        *(
+            (
+                "Damage Immunities bludgeoning, piercing, and slashing "
+                "from nonmagical attacks not made with silvered weapons",
+                tags,
+                taken,
+            )
+            for tags, taken in [
+                ({"weapon", "cut"}, 0),
+                ({"weapon", "silver"}, 9),
+                ({"weapon", "enchanted"}, 9),
+            ]
+        ),
+    ],
+)
+def test_what_it_takes_of_nine_points(line, tags, taken):
+    workings = [each.does for each in crawler(line=line)[0].traits]
+    assert Exposure(share_taken(workings, tags), soaks=soaked(workings, tags)).of(9) == taken
+
+
+def wight_with(qualities):
+    lines = sample("bog_wight.txt").splitlines()
+    text = "\n".join(
+        f"Special Qualities: {qualities}" if "Special Qualities" in each else each for each in lines
+    )
+    return adopt(convert(text)[0])[0]
+
+
+def test_damage_reduction_and_resistance_take_off_their_points(evening):
+    monster = met(evening, wight_with("Damage reduction 5/silver, resistance to fire 10"))
+    tyra, before = evening.hero(using=["staff"], strength=3), life(evening, monster)
+    evening.fight(tyra, monster)
+    evening.attack(tyra, monster, 19, 4)
+    assert life(evening, monster) == before - 2
+    evening.attack(tyra, monster, 19, 1, silver=True)
+    dangers.endanger(evening.gm, [monster.uid], "Eld", parse("11"), dc=None, kind="ordinary_fire")
+    assert life(evening, monster) == before - 2 - 4 - 1
+
+
+def test_holding_the_breath_is_no_breath_weapon():
+    block, remarks = crawler(f"{BITE}.\nHold Breath. The crawler can hold its breath for 15 minutes.")
+    assert (block.breath, remarks) == (None, [])
+
+
+def test_the_builder_keeps_every_power_and_makes_no_copy_of_a_draft(cast):
+    client = client_of(cast.gm)
+    text = f"{FEN_CRAWLER}\n{BREATH}".replace("Senses", "Damage Resistances cold\nSenses")
+    client.post(url(cast, "convert"), {"text": text})
+    draft = cast.campaign.monsters.get()
+    typed = as_sent(client.get(url(cast, "edit", draft.pk)), ".builder") | {"as_new": "on"}
+    assert client.post(url(cast, "edit", draft.pk), typed).status_code == 303
+    assert cast.campaign.monsters.get().block == draft.block
+
+
+def test_a_converted_monster_has_an_emblem_that_fits_its_name():
+    names = ["Giant Spider", "Adult Red Dragon", "Dire Wolf", "Skeleton"]
+    assert len({emblem_by_name(each) for each in names} - {None, ""}) == len(names)
