@@ -1,4 +1,4 @@
-"""What the API keeps. It belongs to accounts, and none of it to a campaign."""
+"""What the API and the imports keep. None of it goes into a campaign's archive."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from django.dispatch import receiver
 
 from accounts.models import User, access_ended
 from campaign.models import Member
+from journal.models import MAX_CAPTION, Writing
 
 MAX_TOKEN_NAME = 60
 
@@ -60,6 +61,41 @@ class EarlierWhisper(models.Model):
 
     def __str__(self) -> str:
         return f"Whisper {self.pk}"
+
+
+class IncomingNotes(models.Model):
+    """A GM's notes, read and waiting to be chosen among."""
+
+    member = models.OneToOneField(Member, models.CASCADE, related_name="+")
+    # A path, and the reason in English and in Swedish, for each file.
+    left_out = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"Notes {self.pk}"
+
+
+class IncomingPage(Writing):
+    notes = models.ForeignKey(IncomingNotes, models.CASCADE, related_name="pages")
+    number = models.PositiveIntegerField()
+    folder = models.TextField(blank=True)
+    # The number of the page that each name in its links means.
+    links = models.JSONField(default=dict)
+    missing_pictures = models.JSONField(default=list)
+
+    class Meta:
+        ordering = ["number"]
+
+
+class IncomingPicture(models.Model):
+    page = models.ForeignKey(IncomingPage, models.CASCADE, related_name="pictures")
+    image = models.BinaryField()
+    width = models.PositiveIntegerField()
+    height = models.PositiveIntegerField()
+    caption = models.CharField(max_length=MAX_CAPTION)
+    gm_only = models.BooleanField()
+
+    def __str__(self) -> str:
+        return self.caption
 
 
 @receiver(access_ended)

@@ -6,12 +6,15 @@ from campaign.models import Campaign, Invitation, UsedToken
 from campaign.snapshot import one_moment
 from exchange.archive.columns import Model
 from exchange.archive.tables import TABLES
-from exchange.models import EarlierWhisper
+from exchange.models import EarlierWhisper, IncomingNotes, IncomingPage, IncomingPicture
 from maps.models import Step
 
 _BYTES_AROUND_A_ROW = 28
 _NOT_IN_AN_ARCHIVE: tuple[tuple[Model, str], ...] = (
     (EarlierWhisper, "member__campaign"),
+    (IncomingNotes, "member__campaign"),
+    (IncomingPage, "notes__member__campaign"),
+    (IncomingPicture, "page__notes__member__campaign"),
     (Invitation, "campaign"),
     (Step, "map__campaign"),
     (UsedToken, "campaign"),

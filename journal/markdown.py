@@ -36,7 +36,7 @@ _CLASSES = {
     "button": {"cue", "box"},
     "p": {"rolling"},
 }
-_PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|tiff?)$", re.IGNORECASE)
+PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|tiff?)$", re.IGNORECASE)
 _BAR_IN_LINK = "\ufdd0"  # Unicode keeps it for a program's own use.
 
 
@@ -130,7 +130,7 @@ def _read_link(state: StateInline, silent: bool) -> bool:
     if not match or not (link := Link.of(match)).address:
         return False
     if not silent:
-        token = state.push("picture" if is_picture and _PICTURE.search(link.address) else "wiki_link", "", 0)
+        token = state.push("picture" if is_picture and PICTURE.search(link.address) else "wiki_link", "", 0)
         token.meta["address"] = link.address
         token.content = link.words or link.address
     state.pos = match.end()

@@ -8,7 +8,7 @@ from types import MappingProxyType
 
 from PIL import Image
 
-from adventures.actions.writing import add_adventure, blank_page
+from adventures.actions.writing import add_adventure
 from adventures.models import Adventure, Hoard, Place, Spot, Trap
 from adventures.outline import (
     MAX_CREATURES,
@@ -25,7 +25,7 @@ from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import LogKind, Member
 from characters.gear.library import Library
 from characters.gear.things import add_to_library
-from journal.actions.writing import save_page
+from journal.actions.writing import blank_page, save_page
 from journal.addresses import fold_name
 from journal.drafts import Draft
 from journal.links import Directory

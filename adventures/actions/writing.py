@@ -12,7 +12,7 @@ from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.conflicts import Settlement
 from campaign.models import LogEntry, LogKind, Member
 from campaign.models.campaigns import oldest_restorable
-from journal.actions.writing import edit_page, save_page
+from journal.actions.writing import blank_page, edit_page, save_page
 from journal.drafts import Draft
 from journal.models import Audience, Kind, Page
 from rules.text import Refused, Text
@@ -26,11 +26,6 @@ def secret_page(changing: CampaignChange, draft: Draft) -> Page:
     page = blank_page(changing, draft.title, draft.kind)
     save_page(changing, page, draft)
     return page
-
-
-def blank_page(changing: CampaignChange, title: str, kind: str) -> Page:
-    """It has no version until it is saved."""
-    return changing.campaign.pages.create(author=changing.actor, audience=Audience.GM, title=title, kind=kind)
 
 
 def add_adventure(changing: CampaignChange, page: Page) -> Adventure:

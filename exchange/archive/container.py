@@ -18,8 +18,8 @@ from rules.reading.problems import at, cause_of, shortened
 from rules.text import Refused, Text
 
 _NOT_A_ZIP = Text(
-    "The file is not a whole zip file. Download the archive again.",
-    "Filen är inte en hel zip-fil. Ladda ner arkivet igen.",
+    "The file is not a whole zip file. Download or pack it again.",
+    "Filen är inte en hel zip-fil. Ladda ner eller packa den igen.",
 )
 _NOT_AN_ARCHIVE = Text(
     "This is not a campaign archive. A GM downloads one under More, Export.",
@@ -36,6 +36,7 @@ _UNREADABLE = (
     OverflowError,
 )
 _LISTING_BYTES_PER_FILE = 400
+_UNIX, _NAMES_IN_UTF8 = 3, 0x800
 
 
 def damaged(cause: Text) -> Refused:
@@ -53,9 +54,9 @@ def first_problem(invalid: ValidationError) -> Text:
 
 
 class UntrustedZip:
-    """Its names count from the folder that holds `landmark`. Without it, the refusal is `lacking`."""
+    """Its names count from the folder that holds `landmark`, if any. Without it, the refusal is `lacking`."""
 
-    def __init__(self, file: IO[bytes], landmark: str, lacking: Text) -> None:
+    def __init__(self, file: IO[bytes], landmark: str = "", lacking: Text = _NOT_AN_ARCHIVE) -> None:
         self._zip = _opened(file)
         self._files = _by_name(self._zip.infolist(), landmark, lacking)
         self._taken: set[str] = set()
@@ -67,6 +68,9 @@ class UntrustedZip:
     @property
     def unpacked_bytes(self) -> int:
         return sum(each.file_size for each in self._files.values())
+
+    def size_of(self, name: str) -> int:
+        return self._files[name].file_size
 
     def take(self, name: str, limit: int) -> bytes:
         """A file serves one row only, or a small archive could fill a large database."""
@@ -179,9 +183,19 @@ def _opened(file: IO[bytes]) -> zipfile.ZipFile:
     return opened
 
 
+def _path_of(info: zipfile.ZipInfo) -> PurePosixPath:
+    """A zip file from macOS or Linux has its names in UTF-8, without saying so."""
+    name = info.filename
+    if info.create_system == _UNIX and not info.flag_bits & _NAMES_IN_UTF8:
+        name = name.encode("cp437", "replace").decode(errors="replace")
+    return PurePosixPath(name.replace("\\", "/"))
+
+
 def _by_name(listed: list[zipfile.ZipInfo], landmark: str, lacking: Text) -> dict[str, zipfile.ZipInfo]:
     """Whatever no row asks for is never read."""
-    paths = [(PurePosixPath(info.filename.replace("\\", "/")), info) for info in listed if not info.is_dir()]
+    paths = [(_path_of(info), info) for info in listed if not info.is_dir()]
+    if not landmark:
+        return {str(path): info for path, info in paths}
     roots = [path.parent for path, _info in paths if path.name == landmark]
     if not roots:
         raise Refused(lacking)

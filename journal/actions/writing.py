@@ -52,6 +52,11 @@ def create_page(actor: Member, draft: Draft, sharing: Sharing, token: FormToken 
         return page
 
 
+def blank_page(changing: CampaignChange, title: str, kind: str) -> Page:
+    """A secret one. It has no version until it is saved."""
+    return changing.campaign.pages.create(author=changing.actor, audience=Audience.GM, title=title, kind=kind)
+
+
 def edit_page(
     actor: Member,
     page: Page,

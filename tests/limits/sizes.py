@@ -37,6 +37,7 @@ from tests.exchange import archives
 from tests.exchange.api.bots import Bot
 from tests.journal.desk import Desk
 from tests.limits.adventure_sizes import ADVENTURE_SIZES
+from tests.limits.import_sizes import IMPORT_SIZES
 from tests.limits.map_sizes import MAP_SIZES
 from tests.limits.probes import Scaled, acting, posting, repeating, text, words_in
 from tests.monsters import foes
@@ -168,7 +169,10 @@ _HEADER = {"format": "dunkel-character", "version": 1}
 SIZES = {
     **MAP_SIZES,
     **ADVENTURE_SIZES,
-    "Bytes in a request, except an archive or a map": lambda cast, n: sending(cast, b"a=".ljust(n, b"a")),
+    **IMPORT_SIZES,
+    "Bytes in a request, except an archive, a map, an adventure or notes": lambda cast, n: sending(
+        cast, b"a=".ljust(n, b"a")
+    ),
     "Fields in a request": lambda cast, n: sending(cast, "&".join(["a=1"] * n)),
     "Files in a request": lambda cast, n: sending(cast, files_in_a_form(n), MULTIPART_CONTENT),
     "Bytes in an API request, except a map": lambda cast, n: words_in(

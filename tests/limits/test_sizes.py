@@ -38,7 +38,7 @@ OF_SHARING = {
     "Requests of one account or address that wait, in each worker": gateway.MAX_WAITING,
     "Open campaign pages of one account, in each worker": socket.MAX_SOCKETS,
     "Minutes for a picture, conversion or forecast": dispatcher.MAX_MINUTES,
-    "Minutes for an archive or an own copy": dispatcher.MAX_ARCHIVE_MINUTES,
+    "Minutes for an archive, an own copy, an adventure or notes": dispatcher.MAX_ARCHIVE_MINUTES,
     "Bytes of memory for a heavy job": helper.MAX_MEMORY,
     "Bytes in a request's headers": deadlines.MAX_HEADER_BYTES,
 }

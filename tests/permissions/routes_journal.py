@@ -3,6 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from journal.actions.deletion import delete_page
 from journal.actions.pictures import add_picture, remove_picture
 from journal.drafts import Draft
+from tests.journal import vault
 from tests.journal.desk import Desk, photo
 from tests.permissions.walk import EDITORS, GM, MEMBERS, PLAYERS, Route, campaign
 
@@ -49,6 +50,10 @@ def deleted(cast):
     return [cast.campaign.pk, row.pk]
 
 
+def notes(cast):
+    return [cast.campaign.pk, vault.held(cast.gm, {"Byn.md": "En by"}).pk]
+
+
 def upload(cast):
     return {"picture": SimpleUploadedFile("karta.jpg", photo())}
 
@@ -77,6 +82,11 @@ ROUTES = [
     Route("journal:hide_picture", GM, picture, post={}),
     Route("journal:restore_picture", EDITORS, removed, post={}),
     Route("journal:remove_picture", EDITORS, picture, post={}),
+    Route("notes:upload", GM, campaign),
+    Route("notes:upload", GM, campaign, post=lambda _cast: {"notes": vault.uploads({"Byn.md": "En by"})}),
+    Route("notes:preview", GM, lambda cast: notes(cast)[:1]),
+    Route("notes:bring_in", GM, notes, post={"kept": 0}),
+    Route("notes:discard", GM, notes, post={}),
     Route("search:results", MEMBERS, campaign),
     Route("campaign:view_as", GM, campaign),
     Route("campaign:view_as", GM, campaign, post=lambda cast: {"member": cast.owner.pk}),
