@@ -42,9 +42,10 @@ _BREATH = re.compile(r"(?<!hold )\bbreath\b(?!less)|andedräkt", re.I)
 _BREATH_DAMAGE = re.compile(
     rf"(?P<dice>{DICE})(?:\)? (?:points of |magical )?(?:(?P<type>{TYPES})\b|damage)| \((?P<dc>\d+)\))"
     rf"(?:(?: damage)? (?:and|plus) \d+ \((?P<more>{DICE})\) (?:{TYPES}))?"
-    rf"|(?<=damage )(?P<bare>{DICE})(?! [A-Z]|\d| ?[-+])"
+    rf"|(?<=damage )(?P<bare>{DICE})(?! (?-i:[A-Z])|\d| ?[-+])",
+    re.I,
 )
-_FEET = re.compile(r"(\d{1,4}) feet long|(\d{1,4})[- ](?:foot|feet|ft)\b")
+_FEET = re.compile(r"(\d{1,4}) feet long|(\d{1,4})(?:- ?| )(?:foot|feet|ft)\b")
 _DURATION = re.compile(rf"(?<!every )(?<![\w+])({DICE}|\d{{1,3}}) (round|minute|hour)s?\b")
 _PARALYSED = re.compile(r"paraly[sz](?:ed|is)", re.I)
 _BESIDE_THE_POINT = re.compile(r"[^.]*(?:\b0 hit points|by 5 or more).*", re.I | re.S)
@@ -148,6 +149,8 @@ class Powers:
             "shape": {"cone": "cone", "line": "ray"}.get(shape[0] if shape else "", "mist"),
             "dc": dc or BASE_DC,
             "deals": kind_of(kind),
+            "by_fortitude": bool(re.search("constitution sav|fortitude", lowered))
+            and "reflex" not in lowered,
             "half_on_save": bool(damage["dc"])
             or "hal" in lowered
             or not re.search("negates|saving throw|or take", lowered),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from monsters.conversion.damage import ADDED
 from monsters.converted_powers import Powers, power_in
 from monsters.converted_protections import kind_of, protections_in
 from monsters.remarks import Remark
+from rules.magic.judging import THE_REST
 from rules.monsters import terms
 from rules.monsters.block import MAX_ATTACKS, MAX_EXTRAS, MAX_NAME, MAX_PROSE, MAX_TRAITS, StatBlock
 from rules.text import Text
@@ -28,7 +30,6 @@ _DOUBLED = Text(
     "“{name}” is half as much again in the source. Here it is double.",
     "”{name}” ger hälften till i källan. Här blir det dubbelt.",
 )
-_WHAT_ELSE = Text("What else its text says.", "Det som texten säger därutöver.")
 _MERE_FACTS = re.compile(r"senses|skills|languages|multiattack|\w*vision|scent|amphibious|hold breath", re.I)
 _PLAIN_TEXT = 330  # characters, in which a power's own figures fit
 _KINDS = {
@@ -108,6 +109,11 @@ def _attacks(monster: ConvertedMonster, powers: Powers) -> Iterator[dict[str, An
         for attack in monster.attacks or ()
         for bonus in (attack.bonus, *attack.further_bonuses)
     ]
+    thrown = dict.fromkeys(each.name for each in monster.attacks or () if each.thrown)
+    for number, name in enumerate(thrown, 1):
+        held = next(attack for attack, _bonus in steps if attack.name == name)
+        steps.append((missile := replace(held, ranged=True, count=1, routine=-number), held.bonus))
+        powers.riders[missile] = powers.riders.get(held, [])
     sizes = Counter(attack.routine for attack, _ in steps)
     numbers = {routine: n for n, routine in enumerate((r for r, size in sizes.items() if size > 1), 1)}
     for attack, bonus in steps:
@@ -153,11 +159,11 @@ def _traits_of(ability: Ability, monster: ConvertedMonster, powers: Powers) -> I
         yield from (trait | {"does": each} for each in protections)
     elif ability in powers.counted:
         is_plain = len(ability.text) < _PLAIN_TEXT
-        yield trait | {"judged": _WHAT_ELSE, "moment": "never" if is_plain else "attacks"}
+        yield trait | {"judged": THE_REST, "moment": "never" if is_plain else "attacks"}
     elif power := power_in(ability):
         yield trait | {"powers": [power]}
     elif is_an_attack:
-        yield trait | {"moment": "attacks"}
+        yield trait | {"judged": THE_REST, "moment": "attacks"}
     else:
         yield trait | {"moment": "never" if _MERE_FACTS.match(ability.name) else "turn"}
 

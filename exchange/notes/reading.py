@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from campaign.hidden import LINK, Link, without_comments
+import yaml
+
+from campaign.hidden import LINK, Link, comments, without_comments
 from common import pictures
 from common.heavy_work import report_progress
 from common.markdown_size import check_growth
@@ -87,6 +90,7 @@ class Notes:
         self._first_pages: dict[Entry, int] = {}
         self._pictures: dict[Entry, FoundPicture | None] = {}
         self._titles: set[str] = set()
+        self._aliases: dict[str, int] = {}
         self._read_texts([each for each in folder.entries if _is_note(each)])
         if sum(len(embedded(each.text)) for each in self.pages) > MAX_PICTURES:
             raise Refused(_TOO_MANY_PICTURES.format(limit=MAX_PICTURES))
@@ -123,6 +127,7 @@ class Notes:
 
     def _add(self, note: Entry, name: str, parts: list[str]) -> None:
         first = self._first_pages[note] = len(self.pages)
+        self._aliases |= dict.fromkeys(map(fold_name, _aliases_in(parts[0])), first)
         self.pages += [FoundPage(note, self._free_title(name), each) for each in parts]
         for number in range(first + 1, len(self.pages)):
             before, title = self.pages[number - 1], self.pages[number].title
@@ -142,8 +147,10 @@ class Notes:
         for address in {Link.of(each).address for each in LINK.finditer(page.text)}:
             for name, _heading in readings_of(address):
                 note = self._folder.find(name if name.lower().endswith(".md") else f"{name}.md", page.note)
-                if note in self._first_pages and note:
-                    page.links.setdefault(fold_name(name), self._first_pages[note])
+                if (
+                    number := self._first_pages.get(note) if note else self._aliases.get(fold_name(name))
+                ) is not None:
+                    page.links.setdefault(fold_name(name), number)
                     break
 
     def _find_pictures(self, page: FoundPage) -> None:
@@ -179,6 +186,14 @@ class Notes:
 
 def _is_note(entry: Entry) -> bool:
     return entry.path.suffix.lower() in _SUFFIXES and not entry.path.stem.endswith(".excalidraw")
+
+
+def _aliases_in(text: str) -> list[str]:
+    front = next((each.contents[0] for each in comments(text) if each.contents[0].startswith("---")), "")
+    with suppress(yaml.YAMLError, RecursionError, AttributeError):
+        named = yaml.load(front[3:-3], yaml.BaseLoader).get("aliases", [])
+        return [each for each in ([named] if isinstance(named, str) else named) if isinstance(each, str)]
+    return []
 
 
 def _check_size(entry: Entry, limit: int) -> None:

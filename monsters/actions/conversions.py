@@ -14,6 +14,7 @@ from monsters.actions.bestiary import check_room, counted, log
 from monsters.conversion import ConvertedMonster
 from monsters.from_conversion import adopt
 from monsters.models import Conversion, Monster
+from monsters.remarks import stored_remarks
 from rules.text import Refused, Text
 
 _DRAFTS_AT_ONCE = 100
@@ -82,6 +83,11 @@ def finish_conversion(
             raise Refused(
                 Text("Tick at least one monster to save.", "Kryssa för minst ett monster att spara.")
             )
+        for first in conversion.drafts.order_by("id")[:1]:  # It has carried what was said of the whole file.
+            first.stored_remarks = stored_remarks(
+                each for each in first.remarks if each.field != "passed_over"
+            )
+            first.save(update_fields=["stored_remarks"])
         ticked.update(conversion=None)
         conversion.delete()
         return log(

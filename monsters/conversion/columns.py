@@ -81,7 +81,7 @@ _TEMPLATE = (
         Text(
             "2 claws +5 (1d4+3) or stone +3 ranged (1d6+3)", "2 klor +5 (1t4+3) eller sten +3 avstånd (1t6+3)"
         ),
-        "full attack",
+        "full attack|actions",
     ),
     _column(
         "special_attacks",

@@ -40,7 +40,9 @@ _NO_STATISTICS = Text(
     "”{name}” saknar värden som går att läsa: posten kan beskriva en familj eller vara avklippt. "
     "Använd hela posten för en enskild varelse.",
 )
-_PASSED_OVER = Text("{count} that gave no monster: {names}.", "{count} som inte gav något monster: {names}.")
+_PASSED_OVER = Text(
+    "These gave no monster ({count}): {names}.", "De här gav inget monster ({count}): {names}."
+)
 _MOST_NAMED = 50
 
 Found = list[Block | PassedOver]

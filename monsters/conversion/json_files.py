@@ -17,6 +17,7 @@ from .records import Record, line_of, original_of, record_of
 _START = re.compile(
     BETWEEN_DOCUMENTS.pattern + r"(?:\{\s*+[\"}]|\[\s*+(?:\[\s*+[\[{]|[{\"]|\]\s*+$|\d+\s*+,))"
 )
+_OF_A_MONSTER = {"size", "challenge_rating", "hit_points", "armor_class", "hit_dice"}
 _NO_MONSTER = Text(
     "This JSON holds no monster. A 5e monster has “hit_points” and “armor_class”; "
     "a Pathfinder one, “hp” and “ac”.",
@@ -47,7 +48,7 @@ def read_json(text: str) -> list[Block | PassedOver]:
             found.append((from_json.block_of, record, entry))
         elif pathfinder.is_monster(record):
             found.append((pathfinder.block_of, record, entry))
-        elif record.get("type") == "creature":
+        elif record.get("type") == "creature" or ("name" in record and not _OF_A_MONSTER.isdisjoint(record)):
             passed.append(PassedOver(name))
         check_monster_count(len(found))
     if not (found or passed):

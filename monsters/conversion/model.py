@@ -27,6 +27,7 @@ class Attack:
     further_bonuses: tuple[int, ...] = ()  # the +6 and +1 of "+11/+6/+1"
     routine: int = 0  # attacks with the same number are made together, as one action
     note: str = ""  # what the source adds to the damage: "19-20 plus poison"
+    thrown: bool = False
     damage_type: str = ""
     extra_damage: tuple[ExtraDamage, ...] = ()
 

@@ -198,6 +198,9 @@ class Powers(Section):
                 "dc": number(_("Cover save DC"), 0),
                 "uses_per_day": number(_("Times a day"), 1),
                 "every": DiceField(_("Again after, rounds")),
+                "by_fortitude": forms.BooleanField(
+                    label=_("Fortitude, in place of the cover save"), required=False
+                ),
                 "half_on_save": forms.BooleanField(label=_("A save only halves it"), required=False),
             },
             "paralysis": {

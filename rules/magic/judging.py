@@ -9,6 +9,9 @@ from rules.text import NO_TEXT, Text
 
 LEFT_TO_THE_GM = Text("Left to the GM", "SL avgör")
 ALL_OF_IT = Text("All that it does.", "Allt som det gör.")
+THE_REST = Text(
+    "All but the damage and powers that are rolled.", "Allt utom den skada och de krafter som slås."
+)
 _THE_STATE = Text("What “{state}” means.", "Vad ”{state}” innebär.")
 _THE_COUNT = Text("What the number that is rolled is used for.", "Vad det slagna antalet används till.")
 _THE_BONUS = Text("When the bonus counts: {when}.", "När justeringen gäller: {when}.")
@@ -66,5 +69,6 @@ def left_of_feat(feat: Feat) -> Text | None:
 
 def reminder(name: Text, judged: Text, description: Text = NO_TEXT) -> Text:
     """Where all of it is left to the GM, its `description` says what that is."""
+    judged = Text.join([judged, description], " ") if judged == THE_REST else judged
     judged = description if description and judged == ALL_OF_IT else judged
     return Text.same("{heading} ({name}): {what}").format(name=name, heading=LEFT_TO_THE_GM, what=judged)

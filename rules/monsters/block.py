@@ -122,6 +122,8 @@ class Breath(Row):
     deals: DamageKind | None = None
     every: DiceNotation | None = None
     """The rounds until it can breathe again."""
+    by_fortitude: bool = False
+    """In place of the cover save."""
 
 
 class Paralysis(Row):

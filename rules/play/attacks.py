@@ -209,6 +209,10 @@ def danger(
 def breath_at(source: Fighter, breath: Breath, victims: Sequence[Fighter]) -> Danger:
     source.check_may_harm(victims)
     script = danger(breath.damage, victims, breath.dc, breath.deals or "", source)
+    if breath.by_fortitude:
+        tags = [breath.deals] if breath.deals else []
+        saves = tuple((each.who, each.number_against("save.fortitude", source, tags)) for each in victims)
+        script = replace(script, victims=saves)
     return replace(script, dc_secret=True, half_on_save=breath.half_on_save, every=breath.every)
 
 

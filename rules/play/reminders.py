@@ -1,5 +1,7 @@
 """What the GM must be reminded to judge, and when."""
 
+from collections.abc import Collection
+
 from rules.magic.judging import ALL_OF_IT, left_of_trait, reminder
 from rules.monsters.block import Trait
 from rules.play.fighters import Fighter
@@ -16,8 +18,14 @@ def of_trait(trait: Trait) -> Text:
     return reminder(trait.name, left_of_trait(trait) or ALL_OF_IT, trait.description)
 
 
-def at(fighter: Fighter, moment: str) -> list[Text]:
-    found = [of_trait(each) for each in traits_at(fighter, moment)]
+def at(fighter: Fighter, moment: str, strikes: Collection[Text] = ()) -> list[Text]:
+    """A trait that has the name of an attack is told only with that among the `strikes`."""
+    others = {each.name for each in (fighter.block.attacks if fighter.block else ())} - {*strikes}
+    found = [
+        of_trait(each)
+        for each in traits_at(fighter, moment)
+        if moment != "attacks" or each.name not in others
+    ]
     if moment == "is_attacked":
         # What it wears for its own good may also keep an attack from it.
         worn = (each for each in fighter.effects if each.judged and not (each.save or each.is_placed))

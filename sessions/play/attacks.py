@@ -86,7 +86,8 @@ def attack(
         if len(attackers) > 1 and len(unseen) < len(attackers):
             title = Text("{attackers} attack {targets}", "{attackers} anfaller {targets}")
         title = title.format(attackers=band_of(attackers, unseen), targets=listed(victims))
-        about, reminded = [*attackers, *victims], reminders_of(leader, victims)
+        strikes = [each.name for each in routines[0][1]]
+        about, reminded = [*attackers, *victims], reminders_of(leader, victims, strikes)
         play = open_play(changing, table, script, title, about, reminders=reminded, unseen=unseen)
         done = deeds.of_attack(routine, routines[0][1], [each.who.uid for each in aimed_at])
         take_action(changing, table, play, attackers, done, is_hostile=True)
@@ -106,9 +107,9 @@ def attack(
         return entry
 
 
-def reminders_of(attacker: Creature, victims: Sequence[Creature]) -> list[Text]:
+def reminders_of(attacker: Creature, victims: Sequence[Creature], strikes: Sequence[Text] = ()) -> list[Text]:
     of_victims = (text for each in victims for text in reminders.at(each.fighter, "is_attacked"))
-    return [*reminders.at(attacker.fighter, "attacks"), *of_victims]
+    return [*reminders.at(attacker.fighter, "attacks", strikes), *of_victims]
 
 
 def _flankers(table: TableAccess, victims: Sequence[Creature]) -> dict[Who, list[Who]]:

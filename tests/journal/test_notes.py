@@ -167,3 +167,9 @@ def test_any_note_under_any_name_can_be_stored(text, name):
         assert page.title == page.title.strip() != ""
         assert not set(page.title) & set("[]|")
         assert "\0" not in page.text + "".join(page.links) + "".join(page.missing_pictures)
+
+
+@pytest.mark.parametrize("aliases", ["[Hem, Byn]", "Hem", "\n  - Hem"])
+def test_a_link_may_use_an_alias(aliases):
+    notes = read({"A.md": "[[hem]]", "B.md": f"---\naliases: {aliases}\n---\nText", "C.md": "---\na: [\n---"})
+    assert notes.pages[0].links == {"hem": 1}

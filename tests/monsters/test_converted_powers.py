@@ -12,7 +12,7 @@ from rules.dice import parse
 from rules.play.wounding import Exposure, share_taken, soaked
 from sessions.play import dangers
 from tests.cast import client_of, refusal
-from tests.effects.steps import life
+from tests.effects.steps import life, remarks
 from tests.monsters.conversion.reading import sample
 from tests.monsters.foes import FEN_CRAWLER, as_sent, url
 
@@ -82,9 +82,9 @@ def test_one_who_is_proof_against_poison_takes_only_the_bite(evening):
 
 
 def test_a_breath_must_recharge(evening):
-    block, remarks = crawler(f"{BITE}.\n{BREATH}")
+    block, warnings = crawler(f"{BITE}.\n{BREATH}")
     breath = block.breath
-    assert (breath.shape, breath.metres, breath.dc, breath.deals, remarks) == ("cone", 4.5, 12, "fire", [])
+    assert (breath.shape, breath.metres, breath.dc, breath.deals, warnings) == ("cone", 4.5, 12, "fire", [])
     monster, victim = met(evening, block), tough(evening)
     evening.fight(monster, victim)
     evening.rolling([3, 4, 12, 2], dangers.breathe, evening.gm, monster.uid, [victim.uid])
@@ -152,8 +152,8 @@ def test_damage_reduction_and_resistance_take_off_their_points(evening):
 
 
 def test_holding_the_breath_is_no_breath_weapon():
-    block, remarks = crawler(f"{BITE}.\nHold Breath. The crawler can hold its breath for 15 minutes.")
-    assert (block.breath, remarks) == (None, [])
+    block, warnings = crawler(f"{BITE}.\nHold Breath. The crawler can hold its breath for 15 minutes.")
+    assert (block.breath, warnings) == (None, [])
 
 
 def test_the_builder_keeps_every_power_and_makes_no_copy_of_a_draft(cast):
@@ -169,3 +169,36 @@ def test_the_builder_keeps_every_power_and_makes_no_copy_of_a_draft(cast):
 def test_a_converted_monster_has_an_emblem_that_fits_its_name():
     names = ["Giant Spider", "Adult Red Dragon", "Dire Wolf", "Skeleton"]
     assert len({emblem_by_name(each) for each in names} - {None, ""}) == len(names)
+
+
+def test_a_breath_of_2024_against_constitution_asks_for_fortitude(evening):
+    frost = (
+        "Cold Breath (Recharge 5–6). Constitution Saving Throw: DC 15, each creature in a 20-\nfoot Cone. "
+        "Failure: 9 (2d8) Cold damage. Success: Half damage."
+    )
+    block, warnings = crawler(f"{BITE}.\n{frost}")
+    assert (block.breath.damage, block.breath.metres, block.breath.deals, warnings) == ("2t8", 6, "cold", [])
+    monster = met(evening, block)
+    victim = evening.foe("Offer", life=25, stated={"save.fortitude": 5, "cover_save": 0})
+    evening.fight(monster, victim)
+    evening.rolling([4, 4, 10, 1], dangers.breathe, evening.gm, monster.uid, [victim.uid])
+    assert life(evening, victim) == 25 - 4
+
+
+def test_a_weapon_that_can_be_thrown_is_two_attacks():
+    dagger = (
+        "Dagger. Melee or Ranged Weapon Attack: +4 to hit, reach 5 ft. or range 20/60 ft. Hit: 4 (1d4 + 2)."
+    )
+    attacks = crawler(dagger)[0].attacks
+    assert [(each.use, each.bonus, each.damage) for each in attacks] == [
+        ("melee", 4, "1t4+2"),
+        ("missile", 4, "1t4+2"),
+    ]
+
+
+def test_the_gm_is_reminded_only_of_the_attack_that_is_made(evening):
+    web = "Web. Ranged Weapon Attack: +4 to hit, range 30/60 ft., one creature. Hit: The target is stuck."
+    monster, victim = met(evening, crawler(f"{BITE}, and the target itches.\n{web}")[0]), tough(evening)
+    evening.fight(monster, victim)
+    (told,) = remarks(evening, evening.attack(monster, victim, 15))
+    assert "itches" in told

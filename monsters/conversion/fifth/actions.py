@@ -157,6 +157,7 @@ def attack_in(entry: Entry, warnings: Warnings) -> Attack | None:
         ),
         damage=damage,
         ranged="reach" not in reach and bool(re.search(r"^ranged|\brange \d", reach)),
+        thrown="reach" in reach and bool(re.search(r"\brange \d", reach)),
         note=note,
         damage_type=kind.lower(),
         extra_damage=tuple(extras),

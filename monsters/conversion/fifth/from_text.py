@@ -59,6 +59,7 @@ _ARMOUR_CLASS = re.compile(r"(?:Armou?r Class|AC)[ :.]*+(?:\d|$)", re.I)
 _OTHER_EDITIONS = re.compile(
     r"(?:Fort(?:itude)?\b:? ?[-+]\d|Base Att?a?c?k|BAB\b|Saves?:? Fort|THAC0)|\bflat-?footed \d", re.I
 )
+_TOP_OF_ANOTHER = re.compile(r"Size/Type:|Hit Dice: ?[\d/ ]+d\d|XP [\d,]+$|Init [-+]\d+;")
 _OF_THE_FIFTH = re.compile(
     r"STR\b.{0,20}(?:DEX|\d ?\(?[-+])|STR$|Challenge:? \d|.{0,60}Attack(?: Roll)?: [-+]\d", re.I
 )
@@ -89,8 +90,19 @@ def read_fifth_edition(lines: list[Line]) -> Iterator[tuple[range, Block]]:
     tops = [_top(lines, anchor, floor + 1) for anchor, floor in zip(anchors, [-1, *anchors], strict=False)]
     for anchor, top, ceiling in zip(anchors, tops, [*tops[1:], len(lines)], strict=False):
         if _is_fifth_edition(lines, top, anchor, ceiling):
-            end = _end(lines, anchor, ceiling)
+            end = _end(lines, anchor, _before_another_edition(lines, anchor, ceiling))
             yield range(top, end), block_of(_statistics(lines[top:end], anchor - top))
+
+
+def _before_another_edition(lines: list[Line], anchor: int, ceiling: int) -> int:
+    """There the name and several figures stand above the armour class."""
+    below = range(anchor + 4, min(len(lines), ceiling + 2))
+    first = next((index for index in below if _TOP_OF_ANOTHER.match(lines[index].text)), None)
+    if first is None or not any(
+        _OTHER_EDITIONS.search(each.text[:300]) for each in lines[first : first + _NEARBY]
+    ):
+        return ceiling
+    return min(ceiling, _top(lines, first, anchor + 1))
 
 
 def with_run_ins_apart(lines: list[Line]) -> list[Line]:

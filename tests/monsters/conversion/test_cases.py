@@ -3,7 +3,7 @@
 import pytest
 
 from monsters.conversion import convert
-from tests.monsters.conversion.reading import WORKBOOKS, case, figures, one, refusal, routines, warned
+from tests.monsters.conversion.reading import WORKBOOKS, case, figures, one, refusal, routines, sample, warned
 
 WARDEN = (33, 2, (16, 12, 14), (3, 1, 2, -1, 1, -2), (3, 2, 3))
 SAVED_AS = {
@@ -117,3 +117,17 @@ def test_a_spreadsheet_warns_of_a_date_and_of_life_that_its_dice_cannot_give(dat
     assert "date" in said(goblin, "challenge_rating")
     assert goblin.challenge_rating in (None, "1/2")
     assert "4d8, give about 18" in said(bear, "hit_dice")
+
+
+@pytest.mark.parametrize("older", ["bog_wight.txt", "toll_keeper.txt"])
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_block_of_an_older_edition_after_one_of_the_fifth_is_whole(number, older):
+    both, apart = convert(f"{case(number)}\n\n{sample(older)}"), [one(case(number)), one(sample(older))]
+    assert [(each.name, figures(each), each.abilities) for each in both] == [
+        (each.name, figures(each), each.abilities) for each in apart
+    ]
+
+
+def test_a_record_without_figures_is_counted_and_named():
+    warden = one(f'[{case(5)}, {{"name": "Broken Thing", "size": "Medium"}}]')
+    assert "(1): Broken Thing" in said(warden, "passed_over")
