@@ -13,7 +13,6 @@ from statistics import median, quantiles
 from rules.character import archetypes
 from rules.character.build import Build, Choice, Improvement
 from rules.character.sheet import Sheet
-from rules.character.vitals import Vitals
 from rules.forecast.combatants import Combatant
 from rules.forecast.outlook import Outlook, forecast
 from rules.forecast.simulated_fight import Assumptions
@@ -22,11 +21,9 @@ from rules.monsters.bestiary import bestiary
 from rules.monsters.creature import MonsterSheet
 from rules.monsters.worth import worth_of
 from rules.options import Options
-from rules.play.fighters import Fighter
-from rules.play.questions import Who
 from rules.tables.book import BOOK
 from rules.terms import ATTRIBUTES, POINTS_PER_LEVEL
-from rules.text import Text
+from rules.underworld.tuning import combatant
 
 PARTY = (
     ("warrior", {"strength": 2, "constitution": 1}),
@@ -43,12 +40,6 @@ EACH_LEVEL = {
 COPPER = 10_500
 RUNS = 9
 MOST_FOES = 30
-
-
-def combatant(name: str, sheet: Sheet, spells: tuple[str, ...], band: str = "") -> Combatant:
-    life, stamina = sheet.life.total, sheet.stamina.total
-    who = Who(name, Text.same(name), bool(band))
-    return Combatant(Fighter(who, sheet, Vitals(life, stamina, life, stamina)), spells, band)
 
 
 def party(level: int) -> list[Combatant]:

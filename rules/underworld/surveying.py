@@ -1,0 +1,80 @@
+"""The rooms of a map that someone else has drawn, and the ways between them."""
+
+from itertools import permutations
+from math import dist
+
+import shapely
+
+from rules.space.barriers import shapes_of
+from rules.space.scene import Scene
+from rules.space.shapes import Area, Grid, joined, polygons_in
+from rules.text import Refused, Text
+from rules.underworld.digging import standing_room
+from rules.underworld.level import ROOMS, Heading, Site, Way, in_order_of_play
+
+_LEAST_ROOMS = 3
+_NARROWEST = 1.7
+"""Of a room, in squares, as is the next. What is less is a passage or a closet."""
+_SMALLEST = 7
+_WALL = 0.06
+_TOO_FEW = Text(
+    "Fewer than {least} rooms were found on that map. Draw its rooms or walls first.",
+    "Färre än {least} rum hittades på den kartan. Rita dess rum eller väggar först.",
+).format(least=_LEAST_ROOMS)
+
+
+def survey(scene: Scene, grid: Grid) -> list[Site]:
+    """Its largest rooms. One enters by the stairs, or else from the west."""
+    layout, margin = scene.layout, _NARROWEST * grid.square / 2
+    ground = (scene.floor if layout.floor else scene.bounds).difference(_thick(scene.walls))
+    shut = ground.difference(_thick([each.line for each in layout.doors]))
+    cores = polygons_in(shut.buffer(-margin, join_style="mitre"))
+    rooms = [each.buffer(margin, join_style="mitre").intersection(shut) for each in cores]
+    if not layout.floor:  # What lies round the walls of a picture is rock.
+        outside = joined(each for each in polygons_in(shut) if each.intersects(scene.bounds.boundary))
+        rooms = [each for each in rooms if not outside.contains(each.point_on_surface())] or rooms
+    rooms = [each for each in rooms if each.area >= _SMALLEST * grid.square**2]
+    rooms = sorted(rooms, key=lambda each: -each.area)[: ROOMS["large"]]
+    if len(rooms) < _LEAST_ROOMS:
+        raise Refused(_TOO_FEW)
+    spots = [standing_room(each, grid.square, (grid.x, grid.y)) for each in rooms]
+    between = ground.difference(joined(rooms))
+    secret = _thick([each.line for each in layout.doors if each.kind == "secret"])
+    linked, openly = _links(rooms, between), _links(rooms, between.difference(secret.buffer(_WALL)))
+    sites = [
+        Site(
+            shape="pool" if room.intersection(scene.water).area > grid.square**2 else "chamber",
+            spots=spots[here],
+            ways=tuple(
+                Way(
+                    to=there,
+                    heading=_heading(room, rooms[there]),
+                    kind="open" if (here, there) in openly else "secret",
+                )
+                for there in range(len(rooms))
+                if (here, there) in linked
+            ),
+        )
+        for here, room in enumerate(rooms)
+    ]
+    start = next((each.at for each in layout.marks if each.kind == "stairs"), (0, scene.bounds.centroid.y))
+    joined_up = [each for each in range(len(rooms)) if sites[each].neighbours] or range(len(rooms))
+    return in_order_of_play(sites, min(joined_up, key=lambda each: dist(spots[each][0], start)))
+
+
+def _thick(lines: list[tuple[float, float, float, float]]) -> Area:
+    return joined(shapely.buffer(shapes_of(lines), _WALL, cap_style="square") if lines else [])
+
+
+def _links(rooms: list[Area], between: Area) -> set[tuple[int, int]]:
+    tree = shapely.STRtree(rooms)
+    groups = (tree.query(each, "dwithin", _WALL / 4).tolist() for each in polygons_in(between))
+    touching = {(one, other) for one, other in tree.query(rooms, "intersects").T.tolist() if one != other}
+    return touching | {pair for group in groups for pair in permutations(group, 2)}
+
+
+def _heading(here: Area, there: Area) -> Heading:
+    across, down = there.centroid.x - here.centroid.x, there.centroid.y - here.centroid.y
+    if abs(across) > abs(down):
+        return "east" if across > 0 else "west"
+    return "south" if down > 0 else "north"
