@@ -26,6 +26,7 @@ def sign_up(request: HttpRequest, form: SignUpForm) -> User:
     """Create the account of a valid form and sign it in. The caller vouches for the invitation."""
     rates.SIGN_UPS.count(rates.address_of(request))
     form.instance.language = translation.get_language()
+    form.instance.hints_left = "turn wound points"
     user = _save(form)
     login(request, user)
     return user

@@ -68,6 +68,8 @@ class User(AbstractUser):
     time_zone = models.CharField(max_length=64, blank=True)
     # For a player who would rather hear the outcome at once than be asked about a hero point.
     never_waits_to_boost = models.BooleanField(default=False, db_default=False)
+    # What has yet to explain itself at the table: see sessions/play/hints.py.
+    hints_left = models.CharField(max_length=40, blank=True, default="", db_default="", editable=False)
     deleted_at = models.DateTimeField(null=True, editable=False)
     # Set if this is nobody's account, but keeps an imported seat warm for the person of that name.
     stands_in_for = models.CharField(max_length=40, blank=True, editable=False)

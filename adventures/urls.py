@@ -1,5 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+from adventures.underworld import views as underworld
 from adventures.views import document, places, reading
 
 app_name = "adventures"
@@ -8,6 +9,10 @@ _ONE, _PLACE, _HOARD = "<int:adventure_id>/", "places/<int:place_id>/", "hoards/
 _ROUTES: list[URLPattern | URLResolver] = [
     path("", document.index, name="index"),
     path("new/", document.create, name="create"),
+    path("first/", document.add_first, name="add_first"),
+    path("underworld/", underworld.generate, name="generate"),
+    path("<int:above_id>/below/", underworld.generate, name="generate_below"),
+    path(_PLACE + "again/", underworld.roll_again, name="roll_again"),
     path("tables/", reading.tables, name="tables"),
     path("maps/<int:map_id>/picture/", reading.map_picture, name="map_picture"),
     path(_ONE, document.adventure, name="adventure"),

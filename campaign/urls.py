@@ -10,6 +10,7 @@ urlpatterns = [
     path(
         "campaigns/<int:campaign_id>/invitations/<int:invitation_id>/revoke/", members.revoke, name="revoke"
     ),
+    path("campaigns/<int:campaign_id>/invitations/<int:invitation_id>/qr/", members.qr_code, name="qr_code"),
     path("campaigns/<int:campaign_id>/view-as/", view_as.view_as, name="view_as"),
     path("campaigns/<int:campaign_id>/view-as/stop/", view_as.stop, name="stop_viewing_as"),
     path("join/<slug:code>/", members.join, name="join"),

@@ -1,6 +1,7 @@
 from characters.adjustments import views as adjustments
 from characters.advancement import point_views
 from characters.advancement import views as improvements
+from characters.creation import ready_views
 from characters.creation import views as creation
 from characters.files import views as files
 from characters.gear import thing_views
@@ -16,6 +17,7 @@ urlpatterns = [
     for module in (
         sheet,
         creation,
+        ready_views,
         improvements,
         point_views,
         vitals,

@@ -5,9 +5,11 @@ from django.contrib.auth.decorators import login_not_required
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from adventures.first import begin_first_adventure
 from campaign.access import gm_of, member_of, require_player
 from campaign.actions.archiving import restorable_seats
 from campaign.change import FormToken
@@ -24,10 +26,12 @@ from characters.loaders import characters_of, names_in_play
 from characters.models.magic import Prayer
 from characters.vitals.forms import RestForm
 from home.actions import change_settings
+from home.covers import CoverForm, cover_ids
 from home.log_rows import rows_of
 from home.party import card_for
 from home.undoing import undo_whole
 from journal.quests import quests_of
+from sessions.play.hints import hint_for
 from sessions.schedule.agenda import Agenda
 
 
@@ -37,8 +41,10 @@ def start(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "home/welcome.html")
     seats = Member.objects.filter(user=request.user).select_related("campaign").prefetch_related("characters")
+    seats = seats.prefetch_related("borrowed").order_by("campaign__name", "campaign_id")
     context = {
-        "seats": seats.prefetch_related("borrowed").order_by("campaign__name", "campaign_id"),
+        "seats": seats,
+        "covers": cover_ids(*(each.campaign_id for each in seats)),
         "deleted": [seat.campaign for seat in restorable_seats(request.user)],
     }
     return render(request, "home/campaigns.html", context)
@@ -57,12 +63,32 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         ),
         "agenda": Agenda(member),
         "quests": quests_of(member),
+        "cover": cover_ids(campaign_id).get(campaign_id),
+        "hint": next(
+            (hint_for(member, each.character) for each in cards if each.is_mine and each.character), ""
+        ),
     }
     if member.is_gm:
+        context["is_blank"] = not (
+            member.campaign.adventures.exists() or member.campaign.game_sessions.exists()
+        )
         context["award_form"] = AwardForm(party=characters, hero_points=member.campaign.options.hero_points)
         prayers = Prayer.objects.open().filter(creature__campaign=member.campaign)
         context["prayers"] = prayers.select_related("creature")
     return render(request, "home/party.html", context)
+
+
+@require_POST
+def first_adventure(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    return submit(
+        request,
+        Form(request.POST),
+        lambda _data, token: begin_first_adventure(gm, token),
+        title=_("Adventures"),
+        back=gm.campaign.get_absolute_url(),
+        then=lambda _adventure: reverse("table:table", args=[campaign_id]),
+    )
 
 
 def award(request: HttpRequest, campaign_id: int) -> HttpResponse:
@@ -115,7 +141,7 @@ def settings(request: HttpRequest, campaign_id: int) -> HttpResponse:
         title=_("Settings"),
         back=request.path,
         template="home/settings.html",
-        context={"member": gm},
+        context={"member": gm, "cover": cover_ids(campaign_id).get(campaign_id), "cover_form": CoverForm()},
     )
 
 

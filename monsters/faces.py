@@ -124,9 +124,11 @@ def face_of(monster: Individual, kind: str) -> Face:
     is_named = monster.is_npc or not (monster.is_numbered or monster.sort)
     if is_named:
         return Face(STRANGER, "foe")
-    return Face(
-        EMBLEMS.get(monster.ref) or emblem_by_name(monster.name) or BY_KIND.get(kind, STRANGER), "foe"
-    )
+    return face_of_sort(monster.ref, monster.name, kind)
+
+
+def face_of_sort(ref: str, name: str, kind: str) -> Face:
+    return Face(EMBLEMS.get(ref) or emblem_by_name(name) or BY_KIND.get(kind, STRANGER), "foe")
 
 
 def emblem_by_name(name: str) -> str:

@@ -7,7 +7,9 @@ from threading import Lock
 from cachetools import LRUCache, cached
 from django.db.models import Q, QuerySet
 
+from characters.faces import Face
 from common.inflection import stem_of
+from monsters.faces import face_of_sort
 from monsters.models import MAX_STORED_POINTS, Monster, points_of
 from rules.character.build import level_of
 from rules.gear.shopping import alphabetical
@@ -45,6 +47,10 @@ class ListedMonster:
     @property
     def level(self) -> int:
         return level_of(self.points)
+
+    @property
+    def face(self) -> Face:
+        return face_of_sort(self.ref, str(self.name), self.kind)
 
     @property
     def kind_name(self) -> Text:

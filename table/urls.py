@@ -2,7 +2,7 @@ from django.urls import path
 
 from maps.urls import TILE
 from table import finding, magic_page, previews, views
-from table.actions import adventures, creatures, feed, fights, maps, rolls, scenes
+from table.actions import adventures, beginning, creatures, feed, fights, maps, rolls, scenes
 from table.tv import pairing, screen
 
 app_name = "table"
@@ -13,6 +13,7 @@ urlpatterns = [
     path("campaigns/<int:campaign_id>/table/find/", finding.find, name="find"),
     path("campaigns/<int:campaign_id>/tv/", pairing.pair, name="pair_tv"),
     path("campaigns/<int:campaign_id>/tv/<int:tv_id>/disconnect/", pairing.unpair, name="unpair_tv"),
+    path("table/", views.latest, name="latest"),
     path("tv/", screen.code, name="tv"),
     path("tv/<int:campaign_id>/", screen.stage, name="tv_stage"),
     path("tv/<int:campaign_id>/portraits/<int:character_id>/", screen.portrait, name="tv_portrait"),
@@ -23,7 +24,7 @@ urlpatterns = [
     path("characters/<int:character_id>/magic/", magic_page.page, name="magic"),
     *(
         each.route
-        for module in (creatures, rolls, fights, feed, scenes, maps, adventures)
+        for module in (creatures, rolls, fights, feed, scenes, maps, adventures, beginning)
         for each in module.actions
         if each.page
     ),

@@ -6,6 +6,7 @@ from hypothesis import settings as hypothesis_settings
 
 from rolls import actions as rolls
 from rules.dice import seeded_roller
+from rules.underworld import tuning
 from tests.cast import Cast
 from tests.table.evening import Evening
 
@@ -31,6 +32,14 @@ def dice(monkeypatch):
 
     monkeypatch.setattr(rolls, "roller", next_face)
     return faces
+
+
+@pytest.fixture(autouse=True)
+def hasty_tuning(request, monkeypatch):
+    """Sweeps send the generator's form hundreds of times."""
+    if not request.node.get_closest_marker("real_tuning"):
+        monkeypatch.setattr(tuning.Tuner, "risk", lambda *_arguments: 1)
+        monkeypatch.setattr(tuning, "_MOST_TRIES", 1)
 
 
 @pytest.fixture

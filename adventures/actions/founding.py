@@ -9,6 +9,7 @@ from types import MappingProxyType
 from PIL import Image
 
 from adventures.actions.writing import add_adventure
+from adventures.links import near_at_hand
 from adventures.models import Adventure, Hoard, Place, Spot, Trap
 from adventures.outline import (
     MAX_CREATURES,
@@ -48,6 +49,7 @@ from rules.tables import house
 from rules.text import Refused, Text
 
 _NO_FILES: Mapping[str, bytes] = MappingProxyType({})
+_NO_MAPS: Mapping[str, Map] = MappingProxyType({})
 
 
 def found_adventure(
@@ -57,8 +59,9 @@ def found_adventure(
     *,
     files: Mapping[str, bytes] = _NO_FILES,
     own: Collection[str] = (),
+    maps: Mapping[str, Map] = _NO_MAPS,
 ) -> Adventure:
-    """`files` are its pictures and tiles, already made safe. It may name the campaign's `own` monsters."""
+    """`files` are its pictures, already safe. It may name the campaign's `own` monsters and `maps`."""
     if len(outline.npcs) + sum(len(each.creatures) for each in outline.encounters) > MAX_CREATURES:
         reason = Text(
             "An adventure holds at most {limit} creatures.", "Ett äventyr rymmer högst {limit} varelser."
@@ -66,12 +69,22 @@ def found_adventure(
         raise Refused(reason.format(limit=MAX_CREATURES))
     with gm_change(actor, token) as changing:
         changing.require_room()
-        return _Founding(changing, outline, files, own).adventure()
+        return _Founding(changing, outline, files, own, maps).adventure()
+
+
+def furnish(changing: CampaignChange, place: Place, outline: Outline, maps: Mapping[str, Map]) -> None:
+    """Add what the outline's only place holds to `place`, and write its page anew."""
+    _Founding(changing, outline, _NO_FILES, (), maps).furnish(place)
 
 
 class _Founding:
     def __init__(
-        self, changing: CampaignChange, outline: Outline, files: Mapping[str, bytes], own: Collection[str]
+        self,
+        changing: CampaignChange,
+        outline: Outline,
+        files: Mapping[str, bytes],
+        own: Collection[str],
+        maps: Mapping[str, Map],
     ) -> None:
         self._own = own
         self._changing, self._campaign, self._gm = changing, changing.campaign, changing.actor
@@ -79,7 +92,7 @@ class _Founding:
         self._keys: dict[str, str] = {}
         """What each id of the outline has become, as the key of a link."""
         self._names: dict[str, str] = {}
-        self._maps: dict[str, Map] = {}
+        self._maps = dict(maps)
         self._things: dict[str, str] = {}
         self._monsters: dict[str, Entry] = {}
         self._npcs: dict[str, Individual] = {}
@@ -113,6 +126,12 @@ class _Founding:
             self._write(page, page_row, directory)
         self._add_pins()
         return adventure
+
+    def furnish(self, place: Place) -> None:
+        self._names = dict(near_at_hand(self._gm, place.adventure))
+        self._add_creatures()
+        self._add_place(place, self._outline.places[0])
+        self._write(place.page, self._outline.places[0], Directory(self._gm))
 
     def _note(self, own_id: str, name: str, key: str) -> None:
         """Of two with one name, a page goes first."""
@@ -192,9 +211,9 @@ class _Founding:
         for (monster, _place), band in sorts.items():
             entry = self._entry(monster)
             numbers = [0] if band[0].name else range(1, len(band) + 1)
-            for row, individual in zip(
-                band, spawn(self._changing, entry, numbers, npc_name=band[0].name), strict=True
-            ):
+            is_rolled = not all(each.life for each in band)
+            spawned = spawn(self._changing, entry, numbers, roll_life=is_rolled, npc_name=band[0].name)
+            for row, individual in zip(band, spawned, strict=True):
                 self._finish(individual, row, entry.block.kind)
                 made.append(individual)
         return made

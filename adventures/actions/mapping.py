@@ -1,14 +1,17 @@
 """An adventure on a map: where its places and traps lie, and what a step brings about."""
 
 from django.db.models import F
+from django.shortcuts import get_object_or_404
 
 from adventures.access import notify, place_of, places_of, trap_of
 from adventures.actions.running import turn_to
 from adventures.models import Place, Spot, Trap, TrapState
 from adventures.spots import MapSpot, spots_on
-from campaign.change import FormToken
+from campaign.change import FormToken, gm_change
 from campaign.models import Member
 from characters.models import Creature
+from journal.actions.sharing import take_down
+from journal.stage import shown_in
 from maps.changing import MapChange, gm_map_change
 from maps.models import Fog, Piece
 from rules.space.shapes import Point, length_of
@@ -125,6 +128,15 @@ def follow(edit: MapChange, spots: list[MapSpot], at: Point) -> None:
         and not Fight.objects.filter(campaign=edit.map.campaign_id).exists()
     ):
         turn_to(edit.changing, places[found].place_id, arrives=True)
+
+
+def bring_party_to_place(actor: Member, place_id: int, token: FormToken = None) -> None:
+    """Its map is shown, in place of any page."""
+    spot = get_object_or_404(place_of(actor, place_id).spots, trap=None, map__deleted_at=None)
+    with gm_change(actor, token) as changing:
+        bring_party(changing.actor, spot.map_id, (spot.x, spot.y))
+        if shown_in(changing.campaign.pk):
+            take_down(changing.actor)
 
 
 def bring_party(actor: Member, map_id: int, at: Point, token: FormToken = None) -> None:

@@ -14,6 +14,7 @@ from journal.models import MAX_TITLE, Page
 from maps.models import Map
 from monsters.models import PreparedEncounter
 from rules.play.traps import TrapRule
+from rules.underworld.level import Level
 
 
 class Adventure(models.Model):
@@ -24,6 +25,8 @@ class Adventure(models.Model):
     # It stands beside the stage, open at the current place or else at its background.
     is_running = models.BooleanField(default=False)
     current = models.ForeignKey("Place", models.SET_NULL, null=True, related_name="+")
+    # A `rules.underworld.level.Level`, if the generator made it.
+    stored_level = models.JSONField(null=True)
 
     class Meta:
         ordering = ["-is_running", "-id"]
@@ -38,6 +41,10 @@ class Adventure(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("adventures:adventure", args=[self.campaign_id, self.pk])
+
+    @property
+    def level(self) -> Level | None:
+        return Level.model_validate(self.stored_level) if self.stored_level else None
 
 
 class Rest(models.TextChoices):
@@ -55,6 +62,8 @@ class Place(models.Model):
     visited = models.BooleanField(default=False)
     # After it, for the forecast.
     rest = models.CharField(max_length=10, choices=Rest, blank=True)
+    # Its number in the adventure's level.
+    room = models.PositiveSmallIntegerField(null=True)
     encounters = models.ManyToManyField(PreparedEncounter, related_name="+")
     handouts = models.ManyToManyField(Page, related_name="+")
 

@@ -19,6 +19,7 @@ from django.views.decorators.http import require_POST, require_safe
 from adventures.access import adventure_of, adventures_of, hoards_of
 from adventures.actions import writing
 from adventures.contents import held_in, hoard_rows, places_in
+from adventures.first import add_first_adventure
 from adventures.models import Rest, Spot
 from campaign.access import gm_of
 from campaign.change import FormToken
@@ -116,6 +117,19 @@ def create(request: HttpRequest, campaign_id: int) -> HttpResponse:
         title=_("Adventures"),
         back=index_url(campaign_id),
         then=lambda made: f"{made.get_absolute_url()}#title-{made.page_id}",
+    )
+
+
+@require_POST
+def add_first(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    gm = gm_of(request, campaign_id)
+    return submit(
+        request,
+        Form(request.POST),
+        lambda _data, token: add_first_adventure(gm, token),
+        title=_("Adventures"),
+        back=index_url(campaign_id),
+        then=lambda made: made.get_absolute_url(),
     )
 
 

@@ -22,14 +22,23 @@ def standing_invitations(gm: Member) -> QuerySet[Invitation]:
     return require_gm(gm).campaign.invitations.filter(revoked=False, expires_at__gt=timezone.now())
 
 
-def invite(actor: Member, role: str, days: int, token: FormToken = None) -> Invitation:
+def invite(
+    actor: Member, role: str, days: int, token: FormToken = None, *, on_stage: bool = False
+) -> Invitation:
     with gm_change(actor, token) as changing:
         text = Text("Made an invitation to join as a {role}", "Skapade en inbjudan som {role}")
         changing.log(LogKind.INVITATION, text.format(role=ROLE_NAMES[role]), secret=True)
         changing.notify("invitations", secret=True)
         return changing.campaign.invitations.create(
-            role=role, expires_at=timezone.now() + timedelta(days=days)
+            role=role, expires_at=timezone.now() + timedelta(days=days), on_stage=on_stage
         )
+
+
+def take_off_stage(actor: Member, token: FormToken = None) -> None:
+    """The link goes on working."""
+    with gm_change(actor, token) as changing:
+        changing.campaign.invitations.update(on_stage=False)
+        changing.notify("invitations", "table", secret=True)
 
 
 def invite_to_seat(actor: Member, member_id: int, token: FormToken = None) -> Invitation:
@@ -51,7 +60,7 @@ def revoke(actor: Member, invitation_id: int, token: FormToken = None) -> LogEnt
         invitation = get_object_or_404(changing.campaign.invitations, pk=invitation_id)
         invitation.revoked = True
         invitation.save(update_fields=["revoked"])
-        changing.notify("invitations", secret=True)
+        changing.notify("invitations", "table", secret=True)
         return changing.log(
             LogKind.INVITATION, Text("Revoked an invitation", "Återkallade en inbjudan"), secret=True
         )

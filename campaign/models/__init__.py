@@ -1,4 +1,4 @@
-from campaign.models.campaigns import Campaign, HouseRule
+from campaign.models.campaigns import Campaign, Cover, HouseRule
 from campaign.models.log import Consequence, LogEntry, TimePassed, Undo, UsedToken
 from campaign.models.log_kinds import LogKind
 from campaign.models.members import Invitation, Member, Role
@@ -7,6 +7,7 @@ from campaign.models.tvs import Tv
 __all__ = [
     "Campaign",
     "Consequence",
+    "Cover",
     "HouseRule",
     "Invitation",
     "LogEntry",

@@ -95,3 +95,11 @@ class HouseRule(models.Model):
 
     def __str__(self) -> str:
         return f"{self.table}.{self.key}"
+
+
+class Cover(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    image = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Cover of campaign {self.campaign_id}"

@@ -91,6 +91,8 @@ class Invitation(models.Model):
     role = models.CharField(max_length=10, choices=Role)
     expires_at = models.DateTimeField()
     revoked = models.BooleanField(default=False)
+    # The GM's table shows it until a session starts.
+    on_stage = models.BooleanField(default=False, db_default=False)
     # With an unclaimed seat, it lets one person take that seat.
     seat = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
 

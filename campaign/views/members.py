@@ -4,9 +4,10 @@ from urllib.parse import urlsplit
 import segno
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
@@ -54,6 +55,18 @@ def members(request: HttpRequest, campaign_id: int) -> HttpResponse:
             "only_this_computer": urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"),
         }
     return render(request, "campaign/members.html", context)
+
+
+@require_safe
+@never_cache
+def qr_code(request: HttpRequest, campaign_id: int, invitation_id: int) -> HttpResponse:
+    invitation = get_object_or_404(
+        invitations.standing_invitations(gm_of(request, campaign_id)), pk=invitation_id
+    )
+    response = HttpResponse(content_type="image/png")
+    code = segno.make(site_url(request) + invitation.get_absolute_url(), micro=False)
+    code.save(response, kind="png", scale=8, border=2)  # type: ignore[arg-type]
+    return response
 
 
 def invite(request: HttpRequest, campaign_id: int) -> HttpResponse:
@@ -128,5 +141,5 @@ def _invitation(code: str, address: str) -> Invitation | None:
 
 
 def _first_page(member: Member) -> str:
-    name = "characters:create" if member.role == Role.PLAYER else "home:party"
+    name = "characters:heroes" if member.role == Role.PLAYER else "home:party"
     return reverse(name, args=[member.campaign_id])

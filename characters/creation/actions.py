@@ -149,33 +149,44 @@ def correct_attributes(
     *,
     any_sum: bool = False,
 ) -> LogEntry:
-    """The sum may stay what it was, even if the campaign's has changed since."""
     with change(actor, token) as changing:
         character = load(changing, character, Right.OVERRULE)
-        before = character.attributes
-        same_sum = sum(attributes.values()) == sum(before.values())
-        check_creation_values(
-            attributes, None if any_sum or same_sum else changing.campaign.options.attribute_sum
-        )
-        changed = [key for key in ATTRIBUTES if attributes[key] != before[key]]
-        if not changed:
-            raise Refused(Text("No value was changed.", "Inget värde är ändrat."))
-        if changing.campaign.options.attribute_cap:
-            _check_cap(character, {key: attributes[key] - before[key] for key in changed})
-        text = Text(
-            "Corrected the starting values of {name} from {old} to {new}",
-            "Rättade startvärdena för {name} från {old} till {new}",
-        )
-        old, new = (_listed({key: values[key] for key in changed}) for values in (before, attributes))
-        character.attributes = {key: attributes[key] for key in ATTRIBUTES}
-        character.save(update_fields=["attributes"])
-        return record(
-            changing,
-            character,
-            LogKind.CORRECTED,
-            text.format(name=character.name, old=old, new=new),
-            reason=reason,
-        )
+        return set_attributes(changing, character, attributes, reason, any_sum=any_sum)
+
+
+def set_attributes(
+    changing: CampaignChange,
+    character: Character,
+    attributes: Mapping[str, int],
+    reason: str = "",
+    *,
+    any_sum: bool = False,
+) -> LogEntry:
+    """The sum may stay what it was, even if the campaign's has changed since."""
+    before = character.attributes
+    same_sum = sum(attributes.values()) == sum(before.values())
+    check_creation_values(
+        attributes, None if any_sum or same_sum else changing.campaign.options.attribute_sum
+    )
+    changed = [key for key in ATTRIBUTES if attributes[key] != before[key]]
+    if not changed:
+        raise Refused(Text("No value was changed.", "Inget värde är ändrat."))
+    if changing.campaign.options.attribute_cap:
+        _check_cap(character, {key: attributes[key] - before[key] for key in changed})
+    text = Text(
+        "Corrected the starting values of {name} from {old} to {new}",
+        "Rättade startvärdena för {name} från {old} till {new}",
+    )
+    old, new = (_listed({key: values[key] for key in changed}) for values in (before, attributes))
+    character.attributes = {key: attributes[key] for key in ATTRIBUTES}
+    character.save(update_fields=["attributes"])
+    return record(
+        changing,
+        character,
+        LogKind.CORRECTED,
+        text.format(name=character.name, old=old, new=new),
+        reason=reason,
+    )
 
 
 def _check_cap(character: Character, steps: Mapping[str, int]) -> None:

@@ -5,12 +5,19 @@ from exchange.archive.columns import checked
 from exchange.archive.table import Table
 from rules.gear.hoards import Contents, Lot
 from rules.play.traps import TrapRule
+from rules.underworld.level import Level
 
 _OF_A_PLACE, _OF_AN_ENTRY = "place__adventure__campaign", "entry__campaign"
 
 ADVENTURE_TABLES = (
-    Table("adventures", models.Adventure, "campaign", "page is_running current"),
-    Table("places", models.Place, "adventure__campaign", "adventure page position visited rest"),
+    Table(
+        "adventures",
+        models.Adventure,
+        "campaign",
+        "page is_running current level=stored_level",
+        {"level": checked(Level.model_validate)},
+    ),
+    Table("places", models.Place, "adventure__campaign", "adventure page position visited rest room"),
     Table(
         "place_encounters", models.Place.encounters.through, _OF_A_PLACE, "place encounter=preparedencounter"
     ),

@@ -115,6 +115,7 @@ _CAMPAIGN = (
         {"name": columns.SEAT_NAME},
         {"private_revision": "Tells open pages that they are behind."},
     ),
+    Table("covers", campaign.Cover, "campaign", "image", {"image": columns.PICTURE}),
     Table(
         "house_rules",
         campaign.HouseRule,

@@ -39,6 +39,7 @@ def _with_the_nod(campaign: Row) -> Row:
 UPGRADES = {
     1: Upgrade(
         new_tables=(
+            "covers",
             "follow_ups",
             "joints",
             "loan_endings",

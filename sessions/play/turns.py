@@ -15,7 +15,7 @@ from rules.play.effect_states import LAST_ROUND, SPENT
 from rules.play.passing_time import ran_out
 from rules.text import Refused, Text
 from sessions.models import Fight, Slot, TurnTaken
-from sessions.play import follow_ups
+from sessions.play import follow_ups, hints
 from sessions.play.deciding import keep_all_undecided
 from sessions.play.table_access import TableAccess, commands
 from sessions.play.table_state import TableState
@@ -33,6 +33,7 @@ def next_turn(actor: Member, turn_mark: str, token: FormToken = None) -> None:
             acting and commands(changing.actor, *table.load([acting.members[0].creature.uid]))
         ):
             raise PermissionDenied(_("It is not your turn."))
+        hints.put_away(changing, "turn")
         if not fight.has_begun:
             for slot in fight.order:
                 if slot.roll.state == State.UNROLLED:

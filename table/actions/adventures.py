@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from pydantic import Field
 
 from adventures.access import trap_of
-from adventures.actions import loot, running, tapping, traps, writing
+from adventures.actions import loot, mapping, running, tapping, traps, writing
 from adventures.inputs import HoardText
 from campaign.change import FormToken
 from campaign.models import LogEntry, LogKind, Member
@@ -68,6 +68,11 @@ def tick_place(by: Member, token: FormToken, place_id: PathId, given: Tick) -> N
 def show_place(by: Member, token: FormToken, place_id: PathId) -> None:
     """For a GM: its title and what is read aloud become everyone's, and go on the stage."""
     running.show_place(by, place_id, token)
+
+
+@actions.add(_PLACE + "party/", for_gm=True)
+def bring_party_to_place(by: Member, token: FormToken, place_id: PathId) -> None:
+    mapping.bring_party_to_place(by, place_id, token)
 
 
 @actions.add("encounters/<int:encounter_id>/start/", "/encounters/{encounter_id}/start", for_gm=True)

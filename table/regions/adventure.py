@@ -51,7 +51,9 @@ def draw_adventure(page: Drawing, table: TableAccess) -> Markup:
     fought = [
         each.id for each in (running.held.encounters if running else ()) if fighting & {*each.creature_ids}
     ]
-    return page.region("adventure", macro(_TEMPLATE, "adventure"), viewer, running, fought)
+    map_id, shown = running and running.current and running.current.map_id, table.state.shown_map
+    is_off_its_map = not (shown and shown.map.pk == map_id)
+    return page.region("adventure", macro(_TEMPLATE, "adventure"), viewer, running, fought, is_off_its_map)
 
 
 def spots_for(table: TableAccess, known: KnownMap) -> list[SpotView]:

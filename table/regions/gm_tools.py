@@ -7,6 +7,7 @@ from typing import Any
 from django.utils import timezone
 from markupsafe import Markup
 
+from campaign.actions.invitations import standing_invitations
 from characters.models import Character
 from common.regions import Drawing, macro
 from journal.stage import pinned_for
@@ -74,6 +75,14 @@ def draw_gm_notices(page: Drawing, table: TableAccess, turns: TurnOrder | None) 
         now, planned = timezone.now(), table.campaign.game_sessions.planned()
         soon = planned.filter(scheduled_at__range=(now - _PLANNED_SOON, now + _PLANNED_SOON)).first()
         notices.append(notice("no_session", None, viewer, soon and soon.pk, soon and soon.name))
+        if (
+            invitation := standing_invitations(table.member)
+            .filter(on_stage=True)
+            .values_list("pk", flat=True)
+            .first()
+        ):
+            heroes = [each.name for each in table.party]
+            notices.append(notice("invitation", None, viewer, invitation, heroes))
     if foes := not_yet_fought(table):
         notices.append(notice("in_sight", None, viewer, band_of(foes), bool(turns)))
     if shown := table.state.shown_map:

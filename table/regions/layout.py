@@ -12,6 +12,7 @@ from characters.models import Creature
 from common.regions import Drawing, macro
 from rules.play.checks import PERFECT, odds
 from sessions.play.feed import Feed, feed_for
+from sessions.play.hints import hint_for
 from sessions.play.table_access import TableAccess
 from table.regions.action_panel import in_hand
 from table.regions.adventure import draw_loot
@@ -87,7 +88,9 @@ def _notices(
     viewer, offer = Viewer.of(table.member), macro("table/feed.html", "offer")
     if not viewer.live:
         return []
+    hint = creature and hint_for(table.member, creature, is_its_turn=bool(turns and turns.is_mine))
     return [
+        *([page.region("hint", macro("table/hints.html", "hint"), viewer.campaign_id, hint)] if hint else ()),
         *(draw_gm_notices(page, table, turns) if viewer.is_gm else ()),
         *draw_loot(page, table),
         *(draw_first_aid(page, table, creature) if creature else ()),

@@ -28,7 +28,7 @@ def test_a_newcomer_goes_from_the_link_straight_to_character_creation(
 ):
     settings.INVITATION_ONLY = invitation_only
     reply = client_of(None).post(invitation.get_absolute_url(), NEWCOMER, follow=True)
-    assert reply.redirect_chain == [(reverse("characters:create", args=[cast.campaign.pk]), 303)]
+    assert reply.redirect_chain == [(reverse("characters:heroes", args=[cast.campaign.pk]), 303)]
     assert reply.status_code == 200
     assert cast.campaign.members.get(user__username="Nyss").role == Role.PLAYER
 
@@ -39,7 +39,7 @@ def test_someone_with_an_account_signs_in_and_is_back_at_the_invitation(cast, in
     login = {"username": "ULF", "password": PASSWORD, "next": link}
     assert "Join as Ulf" in text_of(client.post(reverse("accounts:sign_in"), login, follow=True))
     assert not cast.outsider.memberships.exists()
-    assert client.post(link).url == reverse("characters:create", args=[cast.campaign.pk])
+    assert client.post(link).url == reverse("characters:heroes", args=[cast.campaign.pk])
 
 
 @pytest.mark.parametrize("role", [Role.GM, Role.SPECTATOR])

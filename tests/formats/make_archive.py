@@ -25,6 +25,7 @@ from characters.sheet import texts
 from characters.vitals import wounds
 from characters.vitals.history import record
 from exchange.archive.format import VERSION
+from home.covers import set_cover
 from journal.actions import pins
 from journal.actions.pictures import add_picture, remove_picture
 from journal.actions.quests import set_quest
@@ -61,6 +62,7 @@ def play_on(gm):
 
     warrior, scout, mage, priest = map(hero, ("Aslaug", "Björnulf", "Ärla", "Broder Örjan"))
     portraits.set_portrait(gm, warrior, picture())
+    set_cover(gm, picture())
     for label in ("Välsignad", "Stukad fot"):
         adjustments.add_adjustment(gm, warrior, "initiative", 1, label)
     adjustments.end_adjustment(gm, warrior, warrior.adjustments.last().pk)
