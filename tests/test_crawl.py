@@ -189,7 +189,8 @@ def hide_adventure(gm, character, secret):
     running.open_place(gm, here.pk)
     running.show_place(gm, here.pk)
     loot.find_hoard(gm, hoard.pk)
-    card = loot.make_loot(gm, f"{MARKER}ring\n{MARKER}ring\nBägare, värd {LIFE} gp\n{secret('trimmed')}")
+    stone = f"En alldeles vanlig gråsten med inskriften {secret('trimmed')}"
+    card = loot.make_loot(gm, f"{MARKER}ring\n{MARKER}ring\nBägare, värd {LIFE} gp\n{stone}")
     loot.show_loot(gm, card.pk, line_ids=[each.pk for each in card.lines.all()][:2])
     loot.claim(character.owner, card.pk, card.lines.exclude(item=None).first().pk, character.uid)
     table = create_page(gm, Draft(secret("table"), "table", f"- {secret('entry')}\n" * 2), Sharing("gm"))

@@ -1,6 +1,7 @@
 """A Markdown text as an adventure: a heading begins a place, and what is quoted is read aloud."""
 
 import re
+import unicodedata
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -122,7 +123,7 @@ class MarkdownReader:
                 "The text is longer than {limit} characters.", "Texten är längre än {limit} tecken."
             )
             raise Refused(reason.format(limit=MAX_CHARACTERS))
-        text = re.sub(r"\r\n?", "\n", text)
+        text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text)).replace("\N{NO-BREAK SPACE}", " ")
         lines, blocks = text.split("\n"), list(_blocks(text))
         headings = [each for each in blocks if each.level]
         levels, title = Counter(each.level for each in headings), None

@@ -73,6 +73,7 @@ def anna_makes_a_warrior_on_her_phone(anna, link, dice, look):
     anna.goto(link)
     look(anna, "join")
     sign_up(anna, "Anna", "Skapa konto och gå med")
+    follow(anna, "Bygg fritt")
     describe(anna, "Aslaug", ASLAUG | {"wisdom": 0})
     expect(anna.locator(".sum output")).to_have_text("+4")
     anna.check("[value=warrior]")
@@ -95,6 +96,7 @@ def anna_makes_a_warrior_on_her_phone(anna, link, dice, look):
 def bertil_chooses_freely_and_undoes_a_slip(bertil, link, look):
     bertil.goto(link)
     sign_up(bertil, "Bertil", "Skapa konto och gå med")
+    follow(bertil, "Bygg fritt")
     describe(bertil, "Björnulf", BJORNULF)
     press(bertil, "Skapa figuren")
     expect(bertil.locator("#offer-defence")).to_contain_text("Försvar 12 → 13")

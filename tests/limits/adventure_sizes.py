@@ -60,6 +60,7 @@ ADVENTURE_SIZES = {
         "characters.gear.things.MAX_THINGS",
         repeating(lambda cast, _time: create_thing(cast.gm, thing("Ring", "Ring"))),
     ),
+    "The seed of a generated level": posting("adventures:generate", "seed"),
     "Charges of a magic thing": posting("characters:create_thing", "charges"),
     "Bonuses of a magic thing in a file": acting(
         lambda cast, n: bring(cast, saved(_EMPTY | {"things": {"ring": ring_with(n, cast)}}))

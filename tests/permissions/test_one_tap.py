@@ -18,7 +18,7 @@ HAS_AN_OPPOSITE = """accounts:sign_out campaign:view_as characters:claim charact
     adventures:add_place adventures:remove_hoard adventures:take_out_encounter adventures:take_out_trap
     adventures:take_out_handout characters:remove_thing table:run_adventure table:open_place table:find_hoard
     table:set_trap_state table:start_encounter table:invent_npc journal:tick home:first_adventure
-    adventures:add_first table:bring_party_to_place"""
+    adventures:add_first table:bring_party_to_place monsters:add_npc"""
 ITS_PAGE_IS_THE_QUESTION = """characters:approve_upload people:delete_account people:delete_campaign
     people:delete_character people:leave"""
 

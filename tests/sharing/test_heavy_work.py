@@ -125,7 +125,7 @@ def test_a_job_that_takes_too_long_or_dies_says_so_and_the_next_one_runs(site, m
             brief = site.post(cast.gm, portrait_path(cast), picture=picture()).reply()
             archive = site.get(cast.gm, reverse("archive:campaign", args=[cast.campaign.pk])).reply()
     assert says(ROWS["Minutes for a picture, conversion or forecast"][1], brief.text)
-    assert says(ROWS["Minutes for an archive or an own copy"][1], archive.text)
+    assert says(ROWS["Minutes for an archive, an own copy, an adventure or notes"][1], archive.text)
     assert (brief.status, archive.status, Portrait.objects.count()) == (503, 503, 0)
     assert site.post(cast.gm, portrait_path(cast), picture=picture()).status == 303
 

@@ -17,6 +17,9 @@ _START = re.compile(r"^[> ]{0,8}(`{3,6})statblock *\n", re.M)
 _FRONT_MATTER = re.compile(r"\s*+---\n(?s:(.{1,50000}?))\n---")
 _NAME = re.compile(r'^"?(?:name|monster|creature)"?: *(.{1,100})', re.M)
 _OTHER_LAYOUT = re.compile(r"^layout:.{0,20}?(13th Age|Pathfinder ?\w*|Fate Core|Daggerheart)", re.M)
+_BROKEN = Text(
+    "a stat block whose YAML is broken at line {line}", "ett värdeblock vars YAML är trasig på rad {line}"
+)
 _FOR_THE_GAME = Text("an Obsidian stat block for {game}", "ett värdeblock från Obsidian för {game}")
 
 
@@ -35,9 +38,13 @@ def found_in(text: str) -> Iterator[tuple[range, Block | PassedOver]]:
 
 def _read(source: str) -> Block | PassedOver:
     """One that only names a creature of the plugin's own bestiary has no figures."""
-    record, name = record_of(_loaded(source)), _NAME.search(source)
-    layout = _OTHER_LAYOUT.search(source)
-    game = program_of(record) or (_FOR_THE_GAME.format(game=layout[1]) if layout else None)
+    name, layout = _NAME.search(source), _OTHER_LAYOUT.search(source)
+    try:
+        record = record_of(_loaded(source))
+        game = program_of(record) or (_FOR_THE_GAME.format(game=layout[1]) if layout else None)
+    except yaml.YAMLError as error:
+        mark = getattr(error, "context_mark", None) or getattr(error, "problem_mark", None)
+        record, game = {}, _BROKEN.format(line=mark.line + 1 if mark else 1)
     if not game and (from_json.is_monster(record) or {"ac", "hp"} <= record.keys()):
         return from_json.block_of(record, source.strip())
     return PassedOver(line_of(name[1]).strip("\"'") if name else "?", game)
@@ -47,12 +54,9 @@ def _loaded(source: str) -> object:
     """Every value as text. An alias can multiply a document, and depth can overflow the stack."""
     if len(source) > MAX_ENTRY_LENGTH:
         return None
-    try:
-        depth = 0
-        for event in yaml.parse(source, yaml.CBaseLoader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_JSON_DEPTH or isinstance(event, yaml.AliasEvent):
-                return None
-        return yaml.load(source, yaml.CBaseLoader)
-    except yaml.YAMLError:
-        return None
+    depth = 0
+    for event in yaml.parse(source, yaml.CBaseLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_JSON_DEPTH or isinstance(event, yaml.AliasEvent):
+            return None
+    return yaml.load(source, yaml.CBaseLoader)

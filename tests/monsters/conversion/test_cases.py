@@ -70,6 +70,7 @@ def test_traits_come_along():
         (case(7), "old school"),
         (case(8), "old school"),
         (case(14), "Foundry VTT"),
+        (case(4).replace("ac: 16", "ac 16"), "broken at line 4"),
         ('{"Name": "Ork", "HP": {"Value": 15}, "AC": {"Value": 13}}', "Improved Initiative"),
     ],
 )
