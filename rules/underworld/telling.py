@@ -47,7 +47,7 @@ _HEADINGS = {
     "guards": Text("What they want", "Vad de vill"),
     "rival": Text("The rival", "Rivalen"),
     "trap": Text("The trap", "Fällan"),
-    "beast": Text("The beast", "Besten"),
+    "beast": Text("The lair", "Lyan"),
     "refuge": Text("Rest", "Vila"),
     "oddity": Text("The oddity", "Det underliga"),
     "cache": Text("The hiding place", "Gömstället"),

@@ -78,6 +78,6 @@ def test_the_players_get_the_first_text_and_neither_the_notes_nor_the_invitation
     begin_first_adventure(cast.gm)
     table = f"{cast.campaign.get_absolute_url()}table/"
     for_gm, for_player = (client_of(each).get(table) for each in (cast.gm, cast.owner))
-    assert all(each in text_of(for_gm) for each in ("Nine grey farms", "Folke", "scan this"))
+    assert all(each in text_of(for_gm) for each in ("Nine grey farms", "Germund", "scan this"))
     assert "Nine grey farms" in text_of(for_player)
-    assert not any(each in for_player.content.decode() for each in ("Folke", "/invitations/"))
+    assert not any(each in for_player.content.decode() for each in ("Germund", "/invitations/"))

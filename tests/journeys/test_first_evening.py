@@ -80,7 +80,7 @@ def test_from_nothing_to_the_wrap_up_and_on_down(open_page, look):
     gm.tap("Starta spelmötet")
     expect(page.locator("#invitation")).to_have_count(0)
     gm.tap("Visa: Kolmyras klocka")
-    expect(anna.locator("#stage")).to_contain_text("Mor Estrid betalar")
+    expect(anna.locator("#stage")).to_contain_text("Mor Botilda betalar")
 
     go_on(gm, "Gruvhålet")
     gm.tap("Ställ ut sällskapet på kartan här")
