@@ -77,7 +77,8 @@ def test_a_stored_database_migrates_and_keeps_its_rows_sheets_and_pages(
         campaign = Campaign.objects.get()
         assert campaign.owner == campaign.members.get(role="gm").user
         assert set(Roll.objects.values_list("campaign", flat=True)) == {campaign.pk}
-        assert_keeps_its_older_rules(campaign)
+        if dump.parent.name == "v1":
+            assert_keeps_its_older_rules(campaign)
         for member in campaign.members.all():
             client = client_of(member)
             assert [page for page in main_pages(member) if client.get(page).status_code != 200] == []

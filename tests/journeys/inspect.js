@@ -60,6 +60,8 @@
   // axe takes time by the element, so rows, folds and panels built just like an earlier one are taken out.
   const onEarlierPages = new Set();
   window.thin = (keepRows) => {
+    // The map's script, which does not run here, places and sizes these. test_underworld.py taps them.
+    for (const node of all("#map :is(.piece, .pin)")) node.remove();
     const onThisPage = new Set();
     const part = (node) => [node.tagName, node.getAttribute("class"), node.type, ...node.getAttributeNames()].join();
     for (const node of all(keepRows ? RECURRING : `${RECURRING}, ${ROWS}`)) {

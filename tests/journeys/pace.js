@@ -24,8 +24,9 @@
   }
 
   window.isStill = () => {
-    const isSending = plainSubmit?.defaultPrevented === false || document.querySelector("form.htmx-request, body.htmx-request, body[data-posting], #map:not([style])");
-    return document.readyState === "complete" && !isLeaving && !isSending;
+    const isSending = plainSubmit?.defaultPrevented === false || document.querySelector("form.htmx-request, body.htmx-request, body[data-posting]");
+    const isDrawing = document.documentElement === root && document.querySelector("#map:not([style])");
+    return document.readyState === "complete" && !isLeaving && !isSending && !isDrawing;
   };
 
   window.isAtRest = (committed) => {

@@ -17,6 +17,7 @@ def number(page, key):
 def make(page, campaign, name, archetype, **attributes):
     page.goto(campaign.get_absolute_url())
     page.get_by_role("link", name="New character").click()
+    page.get_by_role("link", name="Build freely").click()
     page.fill("[name=name]", name)
     for key, value in attributes.items():
         page.fill(f"[name={key}]", str(value))
