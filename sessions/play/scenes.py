@@ -42,6 +42,7 @@ def start_session(
         )
         session.save()
         _set_in_session(changing, True)
+        changing.campaign.invitations.filter(on_stage=True).update(on_stage=False)
         return session
 
 

@@ -14,6 +14,7 @@ from journal.models import Link
 from rules.forecast.expedition import forecast_adventure
 from rules.text import reader_language
 from rules.underworld.tuning import stand_ins
+from sessions.play import scenes
 from tests.cast import client_of, text_of
 from tests.journal.vault import zipped
 
@@ -81,3 +82,10 @@ def test_the_players_get_the_first_text_and_neither_the_notes_nor_the_invitation
     assert all(each in text_of(for_gm) for each in ("Nine grey farms", "Germund", "scan this"))
     assert "Nine grey farms" in text_of(for_player)
     assert not any(each in for_player.content.decode() for each in ("Germund", "/invitations/"))
+
+
+def test_the_invitation_does_not_come_back_after_the_evening(cast):
+    begin_first_adventure(cast.gm)
+    scenes.start_session(cast.gm)
+    scenes.end_session(cast.gm)
+    assert "scan this" not in text_of(client_of(cast.gm).get(f"{cast.campaign.get_absolute_url()}table/"))
