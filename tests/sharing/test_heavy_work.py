@@ -132,7 +132,7 @@ def test_a_job_that_takes_too_long_or_dies_says_so_and_the_next_one_runs(site, m
 
 @pytest.mark.skipif(sys.platform != "linux", reason="sets another process's limits")
 def test_large_pictures_and_texts_are_dealt_with_in_half_the_memory_that_a_job_may_have(site, monkeypatch):
-    monkeypatch.setattr(dispatcher, "_MOST_BYTES_KEPT_IDLE", 10**9)
+    monkeypatch.setattr(dispatcher, "_MOST_GROWTH_KEPT_IDLE", 10**9)
     cast, (limit, message) = site.cast, ROWS["Bytes of memory for a heavy job"]
 
     def upload(content):
@@ -165,10 +165,13 @@ def test_large_pictures_and_texts_are_dealt_with_in_half_the_memory_that_a_job_m
 
 def test_a_helper_is_kept_for_the_next_job_unless_it_has_grown_large(site, monkeypatch):
     path = reverse("archive:ledger", args=[site.cast.campaign.pk])
-    for most, kept in (10**9, 1), (10**7, 0):
-        monkeypatch.setattr(dispatcher, "_MOST_BYTES_KEPT_IDLE", most)
-        assert site.get(site.cast.gm, path).status == 200
-        assert len(helpers()) == kept
+    assert site.get(site.cast.gm, path).status == 200
+    [first] = helpers()
+    assert site.get(site.cast.gm, path).status == 200
+    assert helpers() == [first]
+    monkeypatch.setattr(dispatcher, "_MOST_GROWTH_KEPT_IDLE", 0)
+    assert site.get(site.cast.gm, path).status == 200
+    assert helpers() == []
 
 
 def test_the_largest_webp_fits_in_a_job(site):

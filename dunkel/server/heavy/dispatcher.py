@@ -28,7 +28,7 @@ MAX_ARCHIVE_MINUTES = 60
 _SECONDS_TO_FINISH = 1
 """For an abandoned job. Most are forecasts, which end sooner than a new helper starts."""
 _SECONDS_KEPT_IDLE = 15 * 60
-_MOST_BYTES_KEPT_IDLE = 145_000_000
+_MOST_GROWTH_KEPT_IDLE = 25_000_000
 
 _logger = logging.getLogger(__name__)
 
@@ -55,6 +55,7 @@ class _Progress:
 class _Helper:
     def __init__(self, process: asyncio.subprocess.Process, folder: str) -> None:
         self._process, self._folder = process, folder
+        self._bytes_at_start = 0
 
     @classmethod
     async def start(cls) -> "_Helper":
@@ -78,7 +79,8 @@ class _Helper:
     def is_worth_keeping(self) -> bool:
         """Much of what a large job has taken is never given back, and the next would come on top of it."""
         with suppress(psutil.NoSuchProcess):
-            return psutil.Process(self._process.pid).memory_info().rss < _MOST_BYTES_KEPT_IDLE
+            used = psutil.Process(self._process.pid).memory_info().rss
+            return used - self._bytes_at_start < _MOST_GROWTH_KEPT_IDLE
         return False
 
     async def run(self, progress: _Progress) -> dict[str, Any]:
@@ -86,9 +88,13 @@ class _Helper:
         assert self._process.stdout
         self._process.stdin.write(line(**vars(progress.job)))
         async for said in self._process.stdout:
-            if "done" not in (message := json.loads(said)):
-                return dict(message)
-            progress.done = message["done"]
+            match message := json.loads(said):
+                case {"bytes_at_start": used}:
+                    self._bytes_at_start = used
+                case {"done": done}:
+                    progress.done = done
+                case _:
+                    return dict(message)
         return {"obstacle": Obstacle.BROKEN_OFF}
 
     async def end(self) -> None:

@@ -12,11 +12,13 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
+import psutil
 from django.conf import settings
 from django.core.signals import got_request_exception
 from django.core.wsgi import get_wsgi_application
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
+from django.urls import reverse
 
 from common.heavy_work import progress_listener
 from dunkel.server.heavy.messages import Job, line
@@ -36,6 +38,8 @@ def main() -> None:
     connection_created.connect(_stop_queries_when_killed)
     with suppress(KeyboardInterrupt, BrokenPipeError):
         jobs, django = _jobs(), get_wsgi_application()
+        reverse("too_large")  # Imports every view, so that they do not count as a job's growth.
+        answers.write(line(bytes_at_start=psutil.Process().memory_info().rss))
         for job in jobs:
             answers.write(line(**_answer(django, job, answers)))
 
