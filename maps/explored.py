@@ -27,7 +27,9 @@ _lock = Lock()
 
 def as_text(area: Area) -> str:
     """To the millimetre."""
-    rounded = ground_of(shapely.set_precision(area, MILLIMETRE))
+    rounded = ground_of(shapely.set_precision(area, MILLIMETRE, "pointwise"))
+    if not rounded.is_valid:  # The way that mends it takes seven times as long.
+        rounded = ground_of(shapely.set_precision(area, MILLIMETRE))
     return "" if rounded.is_empty else shapely.to_wkt(shapely.normalize(rounded), rounding_precision=3)
 
 
@@ -94,11 +96,12 @@ class Explored:
         stamps = [(self._stamp(each), each) for each in areas if not each.is_empty]
         with _lock:
             fresh = [each for stamp, each in stamps if stamp not in _covered]
-        news = []
+        news, grown = [], {}
         for place, old, part in self._parts(joined(fresh)):
             if (new := part.difference(old)).area > _LEAST_NEWS:
                 news.append(new)
-                self._save(place, old.union(part))
+                grown[place] = old.union(part)
+        self._save(grown)
         with _lock:
             _covered.update({self._stamp(each): True for each in fresh})
         return joined(news)
@@ -108,12 +111,13 @@ class Explored:
 
     def remove(self, area: Area) -> Area:
         """Gives what is lost."""
-        losses = []
+        losses, shrunk = [], {}
         # A little more, or rounding would leave a hairline along its edge.
         for place, old, part in self._parts(area.buffer(4 * MILLIMETRE, join_style="mitre")):
             if (lost := old.intersection(part)).area:
                 losses.append(lost)
-                self._save(place, old.difference(part))
+                shrunk[place] = old.difference(part)
+        self._save(shrunk)
         return joined(losses)
 
     def _parts(self, area: Area) -> Iterator[tuple[Place, Area, Area]]:
@@ -123,10 +127,11 @@ class Explored:
             if (part := ground_of(area.intersection(box))).area:
                 yield (column, row), old, part
 
-    def _save(self, place: Place, area: Area) -> None:
+    def _save(self, areas: dict[Place, Area]) -> None:
         """Sight stops further short of a wall than simplifying can move an edge."""
-        text = as_text(ground_of(area).simplify(2 * MILLIMETRE))
-        self.digests[place] = loaders.save_sector(self._map.pk, *place, text)
-        self._kept(self.digests[place], text)
-        if not text:
-            del self.digests[place]
+        texts = {place: as_text(ground_of(each).simplify(2 * MILLIMETRE)) for place, each in areas.items()}
+        for column, row, digest in loaders.save_sectors(self._map.pk, texts) if texts else ():
+            self.digests[column, row] = digest
+            self._kept(digest, texts[column, row])
+            if not texts[column, row]:
+                del self.digests[column, row]

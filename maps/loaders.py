@@ -11,9 +11,11 @@ from maps.models import Map, Piece, Pin, Scribble, Sector, Tile
 from monsters.models import Individual
 
 STEPS_KEPT = 100
-_SAVE_SECTOR = """
-    INSERT INTO maps_sector (map_id, "column", "row", explored) VALUES ($1, $2, $3, $4)
-    ON CONFLICT (map_id, "column", "row") DO UPDATE SET explored = excluded.explored RETURNING digest
+_SAVE_SECTORS = """
+    INSERT INTO maps_sector (map_id, "column", "row", explored)
+    SELECT $1, * FROM unnest($2::int[], $3::int[], $4::text[])
+    ON CONFLICT (map_id, "column", "row") DO UPDATE SET explored = excluded.explored
+    RETURNING "column", "row", digest
 """
 _DROP_OLD_STEPS = f"""
     DELETE FROM maps_step WHERE id = ANY(
@@ -79,9 +81,10 @@ def tile(map_id: Argument, level: Argument, column: Argument, row: Argument) -> 
     return Tile.objects.filter(map=map_id, level=level, column=column, row=row).values_list("image")
 
 
-def save_sector(map_id: int, column: int, row: int, explored: str) -> int:
-    """Gives its new digest."""
-    return int(statements.run(_SAVE_SECTOR, map_id, column, row, explored)[0][0])
+def save_sectors(map_id: int, explored: dict[tuple[int, int], str]) -> list[tuple[Any, ...]]:
+    """Gives the column, row and new digest of each."""
+    columns, rows = map(list, zip(*explored, strict=True))
+    return statements.run(_SAVE_SECTORS, map_id, columns, rows, list(explored.values()))
 
 
 def drop_old_steps(map_id: int) -> None:

@@ -11,6 +11,7 @@ from maps import loaders
 from maps.explored import as_text, is_same
 from maps.models import Fog, Lighting, Piece
 from maps.state import MapState
+from rules.space.layout import Door
 from rules.space.light import Glow, glows_of
 from rules.space.shapes import Area
 
@@ -72,7 +73,12 @@ def _look_by_sight(edit: "MapChange", carried: list[Glow]) -> None:
 def _note_doors(edit: "MapChange", *seen: Area) -> None:
     """A secret door that is seen open is found."""
     state, known = edit.state, dict(edit.map.seen_doors)
-    for door in {door.id: door for each in seen for door in state.scene.doors_seen_from(each)}.values():
+
+    def is_news(door: Door) -> bool:
+        is_open = door.id in state.open_doors
+        return is_open if door.is_hidden else known.get(door.id) != is_open
+
+    for door in (door for each in seen for door in state.scene.doors_seen_from(each, is_news)):
         is_open = door.id in state.open_doors
         if door.is_hidden and is_open:
             edit.rebuild(state.scene.layout.with_door(door := door.model_copy(update={"found": True})))

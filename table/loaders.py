@@ -9,6 +9,7 @@ from django.db.models.functions import Now
 from campaign.models import Campaign
 from campaign.models.tvs import Tv, paired_tvs
 from characters.models import Item
+from characters.models.magic import Prayer
 from common.prepared import Argument, Prepared, among
 from monsters.models import Individual, PreparedEncounter
 from sessions.models import TurnTaken
@@ -55,3 +56,8 @@ def usable_things(creature_id: Argument) -> QuerySet[Item]:
         .exclude(use="")
         .select_related("thing")
     )
+
+
+@Prepared
+def open_prayers(creature_id: Argument) -> QuerySet[Prayer, tuple[int, str]]:
+    return Prayer.objects.open().filter(creature=creature_id).values_list("pk", "wish")

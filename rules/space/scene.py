@@ -1,6 +1,6 @@
 """A layout, worked out for sight and moves."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, lru_cache
 from math import cos, dist, pi, sin
 
@@ -47,7 +47,7 @@ class Scene:
         self.door_middles = {each.id: middle(each.line) for each in layout.doors}
         self.glows = [Glow(each.at, each.radius, is_fixed=True) for each in layout.lights]
         self.barriers = lru_cache(4)(self._barriers)
-        self.doors_seen_from = lru_cache(32)(self._doors_seen_from)
+        self._doors_beside = lru_cache(32)(self._find_doors_beside)
         self.is_beside = lru_cache(32)(self._is_beside)
         self.vision = lru_cache(1)(self._vision)
 
@@ -116,14 +116,19 @@ class Scene:
     def _door_tree(self) -> shapely.STRtree:
         return shapely.STRtree(shapes_of([each.line for each in self.layout.doors]))
 
-    def _doors_seen_from(self, seen: Area) -> list[Door]:
+    def _find_doors_beside(self, seen: Area) -> list[int]:
+        return sorted(self._door_tree.query(seen, predicate="dwithin", distance=_BESIDE).tolist())
+
+    def doors_seen_from(self, seen: Area, matters: Callable[[Door], bool] = bool) -> list[Door]:
         """The hidden too."""
-        places = self._door_tree.query(seen, predicate="dwithin", distance=_BESIDE)
-        if not len(places):
+        doors = self.layout.doors
+        if not (places := [each for each in self._doors_beside(seen) if matters(doors[each])]):
             return []
         near = seen.buffer(_BESIDE, join_style="bevel")
         lengths = shapely.length(shapely.intersection(self._door_tree.geometries[places], near))
-        return [self.layout.doors[each] for each in sorted(places[lengths >= _SEEN_OF_A_WALL])]
+        return [
+            doors[each] for each, length in zip(places, lengths, strict=True) if length >= _SEEN_OF_A_WALL
+        ]
 
     def room_at(self, point: Point) -> Area:
         """As far as walls and doors."""

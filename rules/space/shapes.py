@@ -72,7 +72,7 @@ def ground_of(shape: Area) -> Area:
 
 def joined(areas: Iterable[Area]) -> Area:
     some = [each for each in areas if not each.is_empty]
-    return ground_of(some[0] if len(some) == 1 else shapely.union_all(some))
+    return ground_of(some[0] if len(some) == 1 else shapely.disjoint_subset_union_all(some))
 
 
 def part_at(area: Area, point: Point) -> Area:

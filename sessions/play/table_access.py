@@ -100,8 +100,7 @@ class TableAccess:
 
     def is_known(self, creature: Creature) -> bool:
         """A combatant that has been seen keeps its place in the order when it goes out of sight."""
-        slot = self.slot_of(creature)
-        return bool(slot and not slot.hidden) or self.is_in_sight(creature)
+        return self.is_in_sight(creature) or bool((slot := self.slot_of(creature)) and not slot.hidden)
 
     def monsters_in_sight(self) -> list[Creature]:
         """On the map, whether or not they are in a fight."""

@@ -47,7 +47,7 @@ def _spots(table: TableAccess, map_id: int) -> list[MapSpot]:
 
 def draw_adventure(page: Drawing, table: TableAccess) -> Markup:
     running, viewer = running_at(table), Viewer.of(table.member)
-    fighting = {pk for slot in (table.fight.order if table.fight else ()) for pk in slot.creature_ids}
+    fighting = table.remembered("fighting", lambda: {each.pk for each in table.in_fight()})
     fought = [
         each.id for each in (running.held.encounters if running else ()) if fighting & {*each.creature_ids}
     ]

@@ -21,6 +21,7 @@ from sessions.play.placing import not_yet_fought
 from sessions.play.searching import finds
 from sessions.play.table_access import TableAccess
 from sessions.play.warnings import lives_at_stake
+from table import loaders
 from table.regions.adventure import draw_adventure, draw_trap_notices, running_at
 from table.regions.turn_order import TurnOrder, last_turn, view_of
 from table.regions.viewer import Viewer
@@ -117,7 +118,7 @@ def _traits_due(table: TableAccess, turns: TurnOrder) -> list[tuple[Fighter, int
 
 
 def _open_prayer(character: Character) -> tuple[int, str] | None:
-    return character.prayers.open().values_list("pk", "wish").first()
+    return loaders.open_prayers.first(character.pk)
 
 
 def _screen(page: Drawing, table: TableAccess) -> Markup:

@@ -111,17 +111,8 @@ def _things(page: Drawing, table: TableAccess, creature: Creature) -> Markup:
         usable := table.state.remembered_rows(creature, "usable", lambda: _usable(table, creature))
     ):
         return _NOTHING
-    present = list(
-        dict.fromkeys(
-            [*filter(table.is_in_sight, table.in_fight()), *table.monsters_in_sight(), *table.party]
-        )
-    )
-    living = sorted(
-        (each for each in present if not each.vitals.is_dead), key=lambda each: not each.is_monster
-    )
-    helpless = [(each.uid, each.name) for each in living if table.fighter(each).is_passed_over]
+    others, helpless = table.remembered("within reach", lambda: _within_reach(table))
     flame = table.state.remembered_rows(creature, "flame", lambda: flame_of(creature))
-    others = [(each.uid, each.name) for each in living]
     things = macro("table/things.html", "things")
     return page.region(
         "things",
@@ -134,6 +125,15 @@ def _things(page: Drawing, table: TableAccess, creature: Creature) -> Markup:
         others,
         flame and flame.one,
     )
+
+
+def _within_reach(table: TableAccess) -> tuple[list[tuple[UUID, str]], list[tuple[UUID, str]]]:
+    """The living, and the helpless among them."""
+    present = [*filter(table.is_in_sight, table.in_fight()), *table.monsters_in_sight(), *table.party]
+    living = [each for each in dict.fromkeys(present) if not each.vitals.is_dead]
+    living.sort(key=lambda each: not each.is_monster)
+    helpless = [each for each in living if table.fighter(each).is_passed_over]
+    return [(each.uid, each.name) for each in living], [(each.uid, each.name) for each in helpless]
 
 
 def _usable(table: TableAccess, creature: Creature) -> list[Usable]:

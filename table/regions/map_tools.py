@@ -79,5 +79,7 @@ def _placeable(table: TableAccess, known: KnownMap) -> tuple[list[tuple[int, str
     """The prepared encounters, and the creatures without a piece."""
     placed = {each.uid for each in known.state.pieces.values()}
     present = [(each.uid, each.name) for each in (*table.party, *table.in_fight())]
-    creatures = dict.fromkeys([*present, *loaders.npcs(table.campaign.pk)])
-    return loaders.encounters(table.campaign.pk), [each for each in creatures if each[0] not in placed]
+    encounters, npcs = table.state.remembered_of_log(
+        "placeable", lambda: (loaders.encounters(table.campaign.pk), loaders.npcs(table.campaign.pk))
+    )
+    return encounters, [each for each in dict.fromkeys([*present, *npcs]) if each[0] not in placed]
