@@ -37,6 +37,7 @@ _CLASSES = {
     "p": {"rolling"},
 }
 PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|tiff?)$", re.IGNORECASE)
+_CALLOUT = re.compile(r"\[![\w-]+(?:\|[^\]\n]*)?\][+-]?[ \t]*(.*)\n?")
 _BAR_IN_LINK = "\ufdd0"  # Unicode keeps it for a program's own use.
 
 
@@ -124,6 +125,14 @@ def _restore_bars(state: StateCore) -> None:
         token.content = token.content.replace(_BAR_IN_LINK, "|")
 
 
+def _title_callouts(state: StateCore) -> None:
+    """Obsidian's `> [!note] Title` is a quotation with a title."""
+    for opening, token in zip(state.tokens, state.tokens[2:], strict=False):
+        if opening.type == "blockquote_open" and (callout := _CALLOUT.match(token.content)):
+            title, rest = callout[1].strip(), token.content[callout.end() :]
+            token.content = f"**{title}**\\\n{rest}" if title and rest else f"**{title}**" if title else rest
+
+
 def _read_link(state: StateInline, silent: bool) -> bool:
     is_picture = state.src.startswith("![[", state.pos)
     match = LINK.match(state.src, state.pos + is_picture, state.posMax)
@@ -182,6 +191,7 @@ def _parser() -> MarkdownIt:
     parser.inline.ruler.before("link", "wiki_link", _read_link)
     parser.core.ruler.before("block", "hide_bars", _hide_bars)
     parser.core.ruler.after("block", "restore_bars", _restore_bars)
+    parser.core.ruler.after("restore_bars", "title_callouts", _title_callouts)
     parser.core.ruler.push("dress_headings", _dress_headings)
     parser.add_render_rule("wiki_link", _show_link)
     parser.add_render_rule("picture", _show_picture)

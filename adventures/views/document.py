@@ -33,11 +33,13 @@ from common.heavy_work import heavy
 from journal.access import all_pictures_of
 from journal.actions.pictures import add_picture
 from journal.drafts import Draft, as_title
+from journal.links import Directory
 from journal.models import MAX_TITLE, Audience
 from rules.text import Refused
 
 _AS_ONE_TYPES = "Dunkel-Typing"
 _LONGEST_STEM = 60
+_MARKUP = re.compile(r"\*\S|\[\[|^[-#>|]", re.MULTILINE)
 
 
 class _PartForm(Form):
@@ -98,6 +100,8 @@ def adventure(request: HttpRequest, campaign_id: int, adventure_id: int) -> Http
         "versions": {
             each.pk: Draft(each.title, each.kind, each.text, each.gm_text).version for each in pages
         },
+        "directory": Directory(gm),
+        "has_markup": _MARKUP.search,
         "pictures": shown,
         "maps": list(dict.fromkeys(each.map for each in spots)),
         "rests": Rest.choices,

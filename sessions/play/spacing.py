@@ -17,6 +17,10 @@ from sessions.play.table_access import TableAccess
 
 _OUT_OF_REACH = Text("out of reach", "utom räckhåll")
 _WALL_BETWEEN = Text("a wall is in the way", "en vägg är i vägen")
+_CANNOT_REACH = Text(
+    "{name} cannot get at {target}: {why}. Move on the map first.",
+    "{name} kommer inte åt {target}: {why}. Flytta på kartan först.",
+)
 
 
 class Spacing(NamedTuple):
@@ -101,6 +105,5 @@ def by_the_map(
                 found[pair] = Tactics(miss_chance=UNSEEN_MISS_CHANCE)
             obstacles.append(between and between.obstacle(routine))
         if all(obstacles):
-            wording = Text("{name} cannot get at {target}: {why}.", "{name} kommer inte åt {target}: {why}.")
-            warn(wording.format(name=attacker.name, target=targets[0].name, why=obstacles[0]))
+            warn(_CANNOT_REACH.format(name=attacker.name, target=targets[0].name, why=obstacles[0]))
     return found

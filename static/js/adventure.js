@@ -50,9 +50,16 @@
     scrollTo({ top: scrollY });
   }
 
+  // A text with Markdown in it lies unseen over its rendering. Once touched it stays open, so that nothing jumps.
+  function edit(area) {
+    area.isOpen = true;
+    area.parentElement.querySelector(".as-read")?.remove();
+    fit(area);
+  }
+
   function adopt() {
     document.documentElement.classList.add("saves-itself");
-    document.querySelectorAll(".part textarea").forEach(fit);
+    for (const area of document.querySelectorAll(".part textarea")) area.isOpen ? edit(area) : fit(area);
     for (const button of document.querySelectorAll(".attach")) button.hidden = false;
     const titles = document.querySelectorAll(".place .title input");
     if (isAdding && titles.length > places) setTimeout(() => titles[titles.length - 1].select()), (isAdding = false);
@@ -91,10 +98,12 @@
 
   document.addEventListener("input", ({ target }) => {
     if (!target.matches(".part [name]")) return;
-    if (target.matches("textarea")) fit(target);
+    if (target.matches("textarea")) edit(target);
     say("saving");
     later(target.form, PAUSE_MS);
   });
+
+  document.addEventListener("focusin", ({ target }) => target.matches(".part textarea") && edit(target));
 
   document.addEventListener("change", ({ target }) => {
     if (target.matches(".attach input")) attach(target.closest(".field").querySelector("textarea"), [...target.files]).then(() => (target.value = ""));

@@ -20,16 +20,22 @@
 
   const spacing = (target) => JSON.parse(document.getElementById(`bearing-${target?.value}`)?.dataset.json ?? "{}");
 
+  // Until a weapon is chosen, it is the usual one, or a bow if that alone reaches.
+  function weaponFor(form, { attacks }) {
+    const usual = form.querySelector("[name=key][checked]"), reaches = (each) => !attacks?.[each?.value]?.[2];
+    if (usual && !form.hasWeapon) ([usual, ...all("[data-shoots]", form)].find(reaches) ?? usual).checked = true;
+    return form.querySelector("[name=key]:checked");
+  }
+
   function showAim(form) {
-    const weapon = form.querySelector("[name=key]:checked");
     const isPlain = !all("[data-unsure]", form).some((field) => Number(field.value));
-    const total = Number(weapon?.dataset.modifier) + typed(form.elements.modifier);
     // A second target is only for an extra attack. Otherwise a tap on another one changes the aim.
     const kind = form.querySelector("[data-one-blow]") && form.elements.boost?.value !== "extra_attack" ? "radio" : "checkbox";
     const targets = all("[name=target_ids]", form), standing = all(".foes input:not([data-down])", form);
     let chosen = targets.filter((target) => aimOf(form).includes(mark(target))).slice(kind === "radio" ? -1 : 0);
     if (!chosen.length && standing.length === 1) chosen = standing;
     const { metres, defence: side } = form.elements, aimed = chosen.length === 1 ? spacing(chosen[0]) : {};
+    const weapon = weaponFor(form, aimed), total = Number(weapon?.dataset.modifier) + typed(form.elements.modifier);
     // The server measures on the map unless a distance is typed. The side is only suggested.
     metres.placeholder = aimed.metres ?? "";
     if (!side.isChosen) side.value = aimed.from || side.options[0].value;
@@ -62,6 +68,7 @@
 
   document.addEventListener("input", ({ target }) => {
     if (target.matches(".attack [name=target_ids]")) keepAim(target.form);
+    if (target.matches(".attack [name=key]")) target.form.hasWeapon = true;
     if (target.matches(".attack select")) target.isChosen = true;
     refresh();
   });
@@ -74,7 +81,7 @@
     refresh();
   });
 
-  document.addEventListener("reset", ({ target: { elements } }) => ((elements.defence ?? {}).isChosen = false, setTimeout(refresh)));
+  document.addEventListener("reset", ({ target }) => ((target.elements.defence ?? {}).isChosen = target.hasWeapon = false, setTimeout(refresh)));
   document.addEventListener("page:changed", refresh);
   refresh();
 })();

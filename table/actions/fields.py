@@ -110,7 +110,9 @@ Faces = Annotated[
 Rounds = Annotated[int, whole(1, MAX_UNITS * ROUNDS_PER_DAY), Ask(_("How long"), field=_Duration)]
 Creatures = Annotated[list[UUID], Field(max_length=MAX_COMBATANTS)]
 SomeCreatures = Annotated[Creatures, Field(min_length=1)]
-TickedCreatures = Annotated[SomeCreatures, Ask(_("Who"), choices=at_the_table)]
+TickedCreatures = Annotated[
+    SomeCreatures, Ask(_("Who"), choices=at_the_table, when_missing=_("Choose at least one."))
+]
 Test = Annotated[Key, Ask(_("Test"), choices=askable_tests)]
 Audience = Annotated[Literal["all", "roller", "blind", "gm"], Ask(_("Who sees it"), choices=AUDIENCES)]
 

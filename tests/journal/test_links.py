@@ -190,3 +190,17 @@ def test_the_beginning_of_a_text_is_never_cut_inside_a_link(cast):
 def test_a_link_finds_a_title_with_either_apostrophe(cast, desk):
     inn = desk.write("Ulf's krog")
     assert desk.links(cast.owner, desk.write("Byn", "[[Ulf’s krog|där]]")) == {"där": inn.get_absolute_url()}
+
+
+@pytest.mark.parametrize(
+    ("text", "title", "words"),
+    [
+        ("> [!quote]- Läs högt\n> Det droppar.", "Läs högt", "Läs högt Det droppar."),
+        ("> [!NOTE]\n> Det droppar.", None, "Det droppar."),
+        ("> [!tip] Bara en rubrik", "Bara en rubrik", "Bara en rubrik"),
+    ],
+)
+def test_a_callout_from_obsidian_is_a_quotation_with_its_title(cast, text, title, words):
+    quotation = LexborHTMLParser(safe_markdown(text, cast.owner)).css_first("blockquote")
+    assert " ".join(quotation.text().split()) == words
+    assert [each.text() for each in quotation.css("strong")] == [title] * bool(title)

@@ -115,6 +115,11 @@ def test_from_nothing_to_the_wrap_up_and_on_down(open_page, look):
     gm.tap("Gör nivån")
     expect(page.locator(".card.place")).to_have_count(7, timeout=60_000)
     look(page, "generated")
+    notes = page.locator(".card.place .notes").first
+    expect(notes.locator(".as-read strong").first).to_have_text("Ingången:")
+    notes.click(position={"x": 8, "y": 30})
+    expect(notes.locator("textarea")).to_be_focused()
+    expect(notes.locator(".as-read")).to_have_count(0)
     title = page.locator(".card.place [name=title]").nth(1)
     before = title.input_value()
     gm.tap(f"Mer: {before}")

@@ -128,6 +128,20 @@ def test_a_party_explores_by_torchlight_and_fights(open_page, evening, look, dic
     assert "Vätte" not in anna.content() + tv.content()
 
 
+def test_the_large_button_offers_the_weapon_that_reaches(open_page, evening):
+    dungeon, troll = Dungeon(evening, at=(1.5, 1.5), using=["dagger", "shortbow"]), evening.foe()
+    dungeon.put(troll, 6.5, 6.5), evening.fight(dungeon.tyra, troll)
+    anna = at_table(open_page, evening.anna, phone=True)
+    expect(anna.locator("#strike b")).to_have_text("Kortbåge mot Troll 1")
+    dungeon.put(troll, 2.5, 1.5)
+    expect(anna.locator("#strike b")).to_have_text("Dolk mot Troll 1")
+    anna.click("#dock [popovertarget=attack]")
+    dialog(anna).get_by_role("radio", name="Kortbåge").check()
+    dungeon.put(troll, 1.5, 2.5)
+    expect(anna.locator("#map-bearings")).to_contain_text("Troll 1: 1,5 m söderut")
+    expect(anna.locator("#strike b")).to_have_text("Kortbåge mot Troll 1")
+
+
 def test_a_gm_sketches_a_map_and_a_player_walks_it_by_keyboard(open_page, evening, look):
     gm = at_table(open_page, evening.gm)
     press(gm, "Verktyg")

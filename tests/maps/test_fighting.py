@@ -144,7 +144,7 @@ def test_a_blow_that_does_not_reach_is_warned_of(dungeon, weapon, x, is_warned):
     dungeon.put(troll, x, 4.5), evening.fight(dungeon.tyra, troll)
     with warnings_to(lambda warning, _insist_with: warnings.append(warning.en)):
         evening.attack(dungeon.tyra, troll, 1, routine=routine(dungeon, "melee", weapon))
-    assert warnings == ["Tyra cannot get at Troll 1: out of reach."] * is_warned
+    assert warnings == ["Tyra cannot get at Troll 1: out of reach. Move on the map first."] * is_warned
 
 
 def test_the_second_of_two_on_opposite_sides_is_behind(dungeon):

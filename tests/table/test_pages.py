@@ -189,3 +189,12 @@ def test_the_gms_forms_say_what_they_concern(cast, evening):
     for route, about in ("set_values", cast.character.uid), ("overrule_roll", evening.roll(entry).pk):
         page = client_of(cast.gm).get(reverse(f"table:{route}", args=[cast.campaign.pk, about]))
         assert "Aslaug" in LexborHTMLParser(page.text).css_first("h1").text()
+
+
+def test_a_band_that_is_out_in_several_ways_is_called_beaten(cast, evening):
+    tyra, (felled, fled) = evening.hero(using=["dagger"]), evening.foes("Ork", 2, life=1, defence=2)
+    evening.rolling([20, 1], fights.start_fight, cast.gm, fights.Arrivals([tyra.uid, felled.uid, fled.uid]))
+    evening.attack(tyra, felled, 15, 1, 20)
+    fights.set_fled(cast.gm, [fled.uid], True)
+    order = LexborHTMLParser(page(cast, cast.owner)).css("#turn-order small:not(.initiative)")
+    assert order[-1].text().strip() == "Beaten"

@@ -137,6 +137,7 @@ function use(button, event) {
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("#map :is(button, a), [data-on-map]");
+  if (chosen.door && !event.target.closest("#map")) (chosen.door = null), showTools();
   if (!button || !map.id) return;
   if (button.closest(".pin-card")) find(".pin-card").hidden = true;
   if (!button.dataset.onMap) return use(button, event);
