@@ -34,7 +34,7 @@ def survey(scene: Scene, grid: Grid) -> list[Site]:
         outside = joined(each for each in polygons_in(shut) if each.intersects(scene.bounds.boundary))
         rooms = [each for each in rooms if not outside.contains(each.point_on_surface())] or rooms
     rooms = [each for each in rooms if each.area >= _SMALLEST * grid.square**2]
-    rooms = sorted(rooms, key=lambda each: -each.area)[: ROOMS["large"]]
+    rooms = sorted(_without_the_sealed(rooms, ground), key=lambda each: -each.area)[: ROOMS["large"]]
     if len(rooms) < _LEAST_ROOMS:
         raise Refused(_TOO_FEW)
     spots = [standing_room(each, grid.square, (grid.x, grid.y)) for each in rooms]
@@ -60,6 +60,14 @@ def survey(scene: Scene, grid: Grid) -> list[Site]:
     start = next((each.at for each in layout.marks if each.kind == "stairs"), (0, scene.bounds.centroid.y))
     joined_up = [each for each in range(len(rooms)) if sites[each].neighbours] or range(len(rooms))
     return in_order_of_play(sites, min(joined_up, key=lambda each: dist(spots[each][0], start)))
+
+
+def _without_the_sealed(rooms: list[Area], ground: Area) -> list[Area]:
+    """Walls may also enclose rock or water. If too few rooms hang together, the ways lie off the map."""
+    parts = shapely.STRtree(polygons_in(ground))
+    part_of = parts.nearest([each.point_on_surface() for each in rooms]).tolist() if rooms else []
+    together = [each for each, part in zip(rooms, part_of, strict=True) if part_of.count(part) > 1]
+    return together if len(together) >= _LEAST_ROOMS else rooms
 
 
 def _thick(lines: list[tuple[float, float, float, float]]) -> Area:

@@ -11,6 +11,7 @@ import shapely
 from benchmarks.forecast import party
 from rules.options import Options
 from rules.space.barriers import shapes_of
+from rules.space.layout import Door, Layout
 from rules.space.scene import Scene
 from rules.space.shapes import Grid, joined, polygons_in
 from rules.tables.book import BOOK
@@ -76,6 +77,15 @@ def test_every_open_way_to_the_leader_or_a_beast_has_a_hint(levels):
         assert {"entrance", "leader", "rival", "refuge", "trap", "guards"} <= {
             each.role for each in level.rooms
         }
+
+
+def test_a_survey_passes_over_what_is_walled_in():
+    """Four rooms in a row. The last wall has no door."""
+    frame = [(3, 3, 39, 3), (39, 3, 39, 12), (39, 12, 3, 12), (3, 12, 3, 3)]
+    doors = [Door(id=f"{x:012}", line=(x, 6, x, 7.5)) for x in (12, 21)]
+    layout = Layout(walls=[*frame, *((x, 3, x, 12) for x in (12, 21, 30))], doors=doors)
+    sites = survey(Scene(layout, 42, 15), Grid())
+    assert [(each.spots[0][0] // 3, each.neighbours) for each in sites] == [(2, [1]), (5, [0, 2]), (8, [1])]
 
 
 def test_a_survey_finds_the_rooms_that_were_dug(levels):
