@@ -15,6 +15,8 @@ from playwright.sync_api import expect
 
 from tests.cast import client_of
 from tests.journeys.every_page import every_page
+from tests.journeys.steps import at_table
+from tests.maps.dungeon import Dungeon
 
 THOROUGH = bool(os.environ.get("DUNKEL_EVERY_ROUTE"))
 INSPECT = Path(__file__).with_name("inspect.js").read_text()
@@ -92,3 +94,14 @@ def test_what_scripts_add_to_a_page_has_no_fault(cast, open_page):
     page.context.set_offline(True)
     expect(page.locator("#offline")).to_be_visible()
     assert page.evaluate("faults()") == []
+
+
+def test_a_map_in_play_has_no_fault(evening, open_page):
+    dungeon, troll = Dungeon(evening, using=["dagger"]), evening.foe()
+    dungeon.put(troll, 5.5, 5.5), evening.fight(dungeon.tyra, troll)
+    for member in evening.anna, evening.gm:
+        page = at_table(open_page, member, phone=True)
+        expect(page.locator(".piece")).to_have_count(2)
+        page.evaluate(AXE_SCRIPT)
+        page.evaluate(INSPECT)
+        assert page.evaluate("faults()") == []
