@@ -32,7 +32,7 @@ class Hoard(Shown):
     is_found: bool
 
 
-class Place(Shown):
+class AdventurePlace(Shown):
     id: int
     page_id: int = Field(
         description="Among `/pages`: its `text` is read aloud, and its `gm_text` holds the notes."
@@ -52,7 +52,7 @@ class Adventure(Shown):
     title: str
     running: bool
     current_place_id: int | None
-    places: list[Place]
+    places: list[AdventurePlace]
 
     @classmethod
     def of(cls, gm: Member, row: models.Adventure) -> Self:
@@ -65,7 +65,7 @@ class Adventure(Shown):
             running=row.is_running,
             current_place_id=row.current_id,
             places=[
-                Place(
+                AdventurePlace(
                     id=each.pk,
                     page_id=each.page_id,
                     title=each.page.title,

@@ -1,6 +1,7 @@
 """Whatever a request says is either heeded or refused."""
 
 import json
+from collections import Counter
 from http.client import HTTPConnection
 from urllib.parse import urlencode, urlsplit
 
@@ -10,6 +11,8 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import reverse
 
 from campaign.models import Invitation
+from common.inputs import Given
+from exchange.api.fields import Shown
 from exchange.api.v1 import openapi
 from sessions.models import Message
 from tests.cast import client_of
@@ -156,3 +159,13 @@ def test_a_language_that_dunkel_lacks_gives_way_to_the_accounts(cast):
         cast.gm.user.language = language
         cast.gm.user.save()
         assert Bot(cast.gm).send("GET", "/me", **{"Accept-Language": "de-DE"})["Content-Language"] == language
+
+
+def test_no_two_schemas_share_a_name():
+    """The description keeps one schema for each name, and would give the other the wrong fields."""
+    openapi()
+    waiting, models = [Given, Shown], set()
+    while waiting:
+        models.add(model := waiting.pop())
+        waiting += model.__subclasses__()
+    assert [name for name, count in Counter(each.__name__ for each in models).items() if count > 1] == []
