@@ -13,6 +13,7 @@ from rolls.actions import attempt
 from rolls.models import Audience
 from rules.text import Refused, Text
 from sessions.play.answers import sight_of
+from sessions.play.deciding import auto_roll_after
 from sessions.play.hero_points import waits_for_boost
 from sessions.play.plays import NOBODY, follow_through, notify_those_who_know
 from sessions.play.table_access import Uid, commands, player_of
@@ -68,7 +69,7 @@ def reroll(
         notify(changing, character)  # Its balance is no secret.
         roll.participants.update(asks_for_fate=False)
         attempt(changing, roll, faces, may_boost=waits_for_boost(changing, roll, visibility.roller))
-        follow_through(changing, roll, NOBODY)
+        follow_through(changing, roll, auto_roll_after(visibility) if visibility.is_mine else NOBODY)
 
 
 def decline(actor: Member, roll_id: int, token: FormToken = None) -> None:

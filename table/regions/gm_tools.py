@@ -8,6 +8,7 @@ from django.utils import timezone
 from markupsafe import Markup
 
 from campaign.actions.invitations import standing_invitations
+from campaign.models import LogKind
 from characters.models import Character
 from common.regions import Drawing, macro
 from journal.stage import pinned_for
@@ -17,6 +18,7 @@ from rules.play import reminders
 from rules.play.fighters import Fighter, is_test
 from rules.text import Text
 from sessions.play.attacks import band_of
+from sessions.play.feed import Feed
 from sessions.play.placing import not_yet_fought
 from sessions.play.searching import finds
 from sessions.play.table_access import TableAccess
@@ -27,6 +29,7 @@ from table.regions.turn_order import TurnOrder, last_turn, view_of
 from table.regions.viewer import Viewer
 
 _PLANNED_SOON = timedelta(hours=24)
+_DROPPED_UNROLLED = (LogKind.CHECK, LogKind.OPPOSED, LogKind.INITIATIVE)
 _MOST_REMINDERS = 2
 """A converted monster can have dozens of traits. Its card has them all."""
 
@@ -35,7 +38,7 @@ def _region(page: Drawing, template: str, name: str, key: object, *values: Any) 
     return page.region((name, key), macro(f"table/{template}.html", name), *values)
 
 
-def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None) -> dict[str, Any]:
+def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None, feed: Feed) -> dict[str, Any]:
     region, viewer = partial(_region, page, "gm_tools"), Viewer.of(table.member)
     parts: dict[str, Any] = {"screen": _screen(page, table), "has_adventure": bool(running_at(table))}
     if not viewer.live:
@@ -55,7 +58,7 @@ def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None) ->
             in_session,
             bool(turns),
             previous,
-            lives_at_stake(party),
+            [*lives_at_stake(party), *_unrolled(feed)],
             table.campaign.options.dying,
         ),
         "ask": region(
@@ -63,6 +66,17 @@ def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None) ->
         ),
         "awards": region("awards", None, viewer, living, has_hero_points),
     }
+
+
+def _unrolled(feed: Feed) -> list[Text]:
+    """Damage that is rolled afterwards would change how the fight ended."""
+    wording = Text("A roll is still waiting: {what}", "Ett slag väntar fortfarande: {what}")
+    return [
+        wording.format(what=card.text)
+        for card in feed.waiting
+        if card.kind not in _DROPPED_UNROLLED
+        and any(line.is_unrolled and line.purpose != "death_save" for line in card.lines)
+    ]
 
 
 def askable_tests(table: TableAccess) -> list[tuple[str, Text]]:

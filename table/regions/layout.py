@@ -65,7 +65,7 @@ def draw_table(
     if creature:
         parts |= draw_hand(page, table, creature)
     if member.is_gm:
-        parts |= draw_gm_tools(page, table, turns)
+        parts |= draw_gm_tools(page, table, turns, feed)
     gear_of = creature.pk if creature and not member.is_gm else None
     page.region("all", macro("table/layout.html", "table"), viewer, parts, gear_of, _ODDS)
 

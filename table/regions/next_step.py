@@ -90,7 +90,7 @@ def _for_the_gm(table: TableAccess, turns: TurnOrder | None, creature: Creature 
     if not turns:
         return NextStep("gm_between_fights")
     monsters = [slot for slot in turns.slots if slot.creatures[0].is_monster]
-    if monsters and all(slot.is_down for slot in monsters):
+    if monsters and all(slot.is_passed_over for slot in monsters):
         return NextStep("end_fight")
     if creature and turns.has_begun and not player_of(creature):
         return _in_peril(table, creature) or _acting(table, creature)

@@ -11,6 +11,7 @@ from rules.play.effect_states import EffectState
 from rules.text import Text
 from sessions.play import answers, attacks, fights, gm_overrides, scenes, trials
 from tests.cast import client_of
+from tests.effects.steps import lay
 from tests.exchange.api.bots import Bot
 
 
@@ -176,3 +177,19 @@ def test_an_ending_with_a_life_at_stake_is_warned_of_but_the_api_goes_ahead(
         reverse("sessions:wrap_up", args=[evening.gm.campaign_id, session["id"]])
     )
     assert [each.text() for each in LexborHTMLParser(wrap_up.text).css("#at-stake .notice")] == still
+
+
+def test_the_end_of_a_fight_warns_of_damage_that_is_not_rolled(evening):
+    tyra, troll = evening.hero(using=["dagger"]), evening.foe()
+    evening.fight(tyra, troll)
+    evening.attack(tyra, troll, faces=[19])
+    [warning] = table_of(evening.gm).css("[popover][id*=end-fight] .notice")
+    assert warning.text().startswith("A roll is still waiting: Tyra attacks Troll 1")
+
+
+def test_the_end_of_the_fight_is_offered_when_the_last_foe_sleeps(evening):
+    tyra, troll = evening.hero(), evening.foe()
+    evening.fight(tyra, troll)
+    assert "End the fight" not in table_of(evening.gm).css_first("#next").text()
+    lay(evening, troll, "asleep")
+    assert "End the fight" in table_of(evening.gm).css_first("#next").text()

@@ -70,9 +70,8 @@ def test_a_monster_hit_by_a_reroll_has_had_the_rest_that_came_between(evening):
     evening.fight(tyra, troll)
     miss = evening.attack(tyra, troll, 2)
     rests.rest(evening.gm)
-    evening.reroll(tyra, evening.roll(miss), 15)
-    evening.answer(4)
-    assert evening.health(troll) == (3, 19)
+    evening.reroll(tyra, evening.roll(miss), 15, 4)
+    assert (evening.health(troll), evening.waiting()) == ((3, 19), [])
 
 
 def test_paralysis_lasts_ten_minutes_unless_the_save_is_rerolled(evening):
