@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.http import Http404
 
-from campaign.change import FormToken, gm_change
+from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import Member
 from characters.models import Creature
 from maps import seeing
@@ -101,6 +101,18 @@ def remove_piece(actor: Member, map_id: int, creature: Uid, token: FormToken = N
         if table.is_known(*table.load([creature])):
             edit.tell_players()
         pieces.take_off(edit, piece)
+
+
+def see_off_the_fled(changing: CampaignChange, table: TableAccess) -> None:
+    """When a fight ends, the monsters that ran from it leave the map."""
+    ran = (each for each in table.in_fight() if each.is_monster and each.vitals.can_act)
+    gone = [
+        table.state.pieces[each.pk] for each in ran if each.pk in table.state.pieces and table.has_fled(each)
+    ]
+    if gone and (state := table.state.shown_map):
+        with editing(changing, state) as edit:
+            for piece in gone:
+                pieces.take_off(edit, piece)
 
 
 def not_yet_fought(table: TableAccess) -> list[Creature]:

@@ -15,6 +15,7 @@ from rules.text import Refused, Text
 from sessions.models import Fight, GameSession
 from sessions.play.attacks import band_of
 from sessions.play.deciding import keep_all_undecided
+from sessions.play.placing import see_off_the_fled
 from sessions.play.table_access import TableAccess
 from sessions.play.turns import end_what_is_spent
 from sessions.schedule.actions import next_number
@@ -80,6 +81,7 @@ def end_fight(actor: Member, token: FormToken = None) -> LogEntry:
         fight = table.require_fight()
         if outcome := _outcome(table, fight):
             changing.log(LogKind.OUTCOME, outcome, at_table=True)
+        see_off_the_fled(changing, table)
         combatants = [pk for slot in fight.order for pk in slot.creature_ids]
         Roll.objects.filter(pk__in=fight.slots.values("roll"), state=State.UNROLLED).update(void=True)
         Fight.objects.filter(pk=fight.pk).delete()

@@ -12,6 +12,7 @@ from adventures.actions import mapping
 from campaign.change import FormToken
 from campaign.models import Member
 from campaign.receipts import Receipt
+from common.fields import refusal_as_error
 from common.inputs import Ask, Flag, Given, Id, PathId, text, whole
 from journal.access import pages_of
 from journal.actions import pins, sharing
@@ -20,6 +21,7 @@ from journal.stage import shown_in
 from maps.access import map_of, maps_of
 from maps.actions import building, doors, library, marking, settings, undoing
 from maps.models import MAX_NAME, MAX_PIN_TEXT, MAX_SQUARE, MIN_SQUARE, Map
+from rules.reading.json_text import read_json
 from rules.space.layout import DoorKind
 from rules.space.reach import MAX_SQUARES
 from rules.space.shapes import Point
@@ -38,10 +40,19 @@ _API_PIECE = _API + "/pieces/{creature_id}"
 _NONE = None, "–"
 _AS_LONG_AS_A_NOTE = text(MAX_PIN_TEXT)
 
+
+class _PointsField(forms.CharField):
+    widget = forms.HiddenInput
+
+    def clean(self, value: Any) -> Any:
+        with refusal_as_error():
+            return read_json(typed.encode(), max_depth=2) if (typed := super().clean(value)) else None
+
+
 Points = Annotated[
     list[tuple[Metres, Metres]],
     Field(max_length=MAX_POINTS, description="Each is `[x, y]`."),
-    Ask(field=partial(forms.JSONField, widget=forms.HiddenInput)),
+    Ask(field=_PointsField),
 ]
 MapName = Annotated[str, text(MAX_NAME, 1), Ask(_("Name"))]
 Square = Annotated[

@@ -147,7 +147,7 @@ def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
         creature.is_monster,
         "fled" if fled else vitals.state,
         _FLED if fled else vitals.in_words,
-        tuple(map(creature.name_of, shown(creature.effects))),
+        tuple(creature.name_of(each) for each in shown(creature.effects) if not (fled and each.does.flees)),
         commands(table.member, creature),
         vitals if table.may_read(creature) else None,
         face,

@@ -2,12 +2,14 @@
 
 import pytest
 from django.http import Http404
+from django.urls import reverse
 
 from campaign.warnings import warnings_to
 from monsters.actions import encounters
-from sessions.play import fights, gm_overrides, placing
+from sessions.play import fights, gm_overrides, placing, scenes
 from sessions.play.feed import feed_for
 from sessions.play.spacing import spacing
+from tests.cast import client_of
 from tests.effects.steps import cast_on, lay
 from tests.effects.steps import mage as any_mage
 from tests.exchange.api.bots import Bot
@@ -217,3 +219,17 @@ def test_an_area_reaches_those_out_of_sight_with_what_is_left_and_only_the_gm_is
     assert [len(each.lines) for each in feed_for(evening.seen_by(dungeon.anna)).cards[:1]] == [1]
     gm_overrides.undo(dungeon.gm, entry.pk)
     assert sleepers() == []
+
+
+def test_those_who_fled_leave_the_map_when_the_fight_ends(dungeon):
+    runner, stayer = ambush(dungeon, (5.5, 3.5), (5.5, 4.5))
+    dungeon.evening.rolling([10, 5], placing.fight_those_in_sight, dungeon.gm)
+    fights.set_fled(dungeon.gm, [runner.uid], True)
+    scenes.end_fight(dungeon.gm)
+    assert {each.creature_id for each in dungeon.known(dungeon.gm).pieces} == {dungeon.tyra.pk, stayer.pk}
+
+
+@pytest.mark.parametrize("points", ["9" * 5000, "[" * 5000, "[[1, NaN]]"], ids=["long", "deep", "NaN"])
+def test_points_that_cannot_be_read_get_a_message(dungeon, points):
+    address = reverse("table:scribble", args=[dungeon.gm.campaign_id, dungeon.id])
+    assert client_of(dungeon.gm).post(address, {"points": points}).status_code == 422
