@@ -29,6 +29,9 @@ class Recount(NamedTuple):
     new: int
 
 
+_CURSED = Text("{name} now bears {what}. {curse}", "{name} bär nu {what}. {curse}")
+
+
 def equip(
     actor: Member, character: Character, item_id: int, equipped: bool = True, token: FormToken = None
 ) -> LogEntry | None:
@@ -51,6 +54,9 @@ def equip(
         text = text.format(name=character.name, what=item.label(changing.campaign.book))
         entry = record(changing, character, LogKind.EQUIPPED, text, undo=Undo.GM)
         stacks.set_equipped(item, entry, equipped)
+        if equipped and item.thing and (thing := item.thing.thing).curse:
+            told = _CURSED.format(name=character.name, what=thing.name, curse=thing.curse)
+            changing.log(LogKind.EQUIPPED, told, secret=True, at_table=True)
         return entry
 
 

@@ -33,6 +33,7 @@ _TITLES = {
     "invoke": Text("{name} uses {what}", "{name} använder {what}"),
 }
 _CHOOSE = Text("It needs a target. Choose one at the table.", "Det behöver ett mål. Välj ett vid bordet.")
+_IT_WAS = Text("Only you know: it was {name}. {what}", "Bara du vet: det var {name}. {what}")
 _NOTHING_HAPPENS = Text("Nothing seems to happen", "Ingenting tycks hända")
 
 
@@ -66,6 +67,10 @@ def use_thing(
             title = Text.join([title, _NOTHING_HAPPENS], ". ")
         left = Text.join(left_to_the_gm(use.way), " ")
         reminded = [reminder(use.way.name, left, use.way.description)] if left and not is_wasted else []
+        if not row.identified:
+            reminded.insert(
+                0, _IT_WAS.format(name=row.thing.name, what=row.thing.description or use.way.name)
+            )
         play = open_play(changing, table, script, title, [user, source, *reached], reminders=reminded)
         is_hostile = use.way.is_hostile and item.use != "drink"
         take_action(changing, table, play, [user], is_hostile=is_hostile)

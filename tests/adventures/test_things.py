@@ -123,6 +123,8 @@ def test_a_clinging_thing_lets_go_only_for_the_gm(evening):
     tyra, friend = evening.hero(using=["dagger"]), evening.hero("Bodil")
     plain, item = tyra.items.get(), give(evening.gm, tyra, "oathbreaker")
     carrying.equip(evening.anna, tyra, item.pk, True)
+    curse = item.thing.thing.curse.en
+    assert (curse in table_of(evening.gm), curse in table_of(evening.anna)) == (True, False)
     for attempt in (
         lambda: carrying.equip(evening.anna, tyra, item.pk, False),
         lambda: carrying.drop_item(evening.anna, tyra, item.pk),
@@ -158,6 +160,8 @@ def test_a_sleeping_brew_looks_the_same_and_fells_whoever_fails_the_save(evening
     item = give(evening.gm, tyra, "sleeping_brew")
     evening.rolling([14], use_thing, evening.anna, tyra.uid, item.pk)
     assert evening.conditions(tyra) == ["Asleep"]
+    assert "it was Sleeping brew" in table_of(evening.gm)
+    assert "Sleeping brew" not in table_of(evening.anna)
 
 
 @pytest.mark.parametrize(("face", "name"), [(1, "Healing brew"), (2, "Sleeping brew"), (3, "Raging brew")])
