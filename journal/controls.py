@@ -76,9 +76,9 @@ class Controls:
         return anchor + " " + _BUTTON.format(value, beside) if beside else _BUTTON.format(value, label)
 
     def roll_buttons(self, digest: str) -> Markup:
-        openly = _BUTTON.format(f"list:{digest}", _("Roll openly"))
-        secretly = _BUTTON.format(f"secret-list:{digest}", _("Roll secretly"))
-        return Markup('<p class="rolling">{} {}</p>').format(openly, secretly)
+        openly = _BUTTON.format(f"list:{digest}", _("Roll one for all to see"))
+        secretly = _BUTTON.format(f"secret-list:{digest}", _("Roll one of these"))
+        return Markup('<p class="rolling">{} {}</p>').format(secretly, openly)
 
     def box(self, name: str, words: str, *, is_ticked: bool, in_gm_text: bool) -> str:
         if not self.may_tick:

@@ -55,9 +55,9 @@ KINDS: dict[str, Text] = {
 }
 
 MORALES: dict[str, Text] = {
-    "timid": Text("Flees when wounded", "Flyr när den blir sårad"),
+    "timid": Text("Flees when wounded", "Flyr vid första såret"),
     "band": Text("Flees when half the band is gone", "Flyr när halva bandet är borta"),
-    "steady": Text("Flees when badly wounded", "Flyr när den är svårt sårad"),
+    "steady": Text("Flees when badly wounded", "Flyr vid svåra sår"),
     "fearless": Text("Never flees", "Flyr aldrig"),
 }
 

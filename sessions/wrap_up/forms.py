@@ -65,8 +65,16 @@ class WrapUpForm(Form):
             self.fields[f"fate_{character.pk}"] = _points(_("Fate points to %(name)s") % {"name": character})
         self.rewards = {f"reward_{each.pk}": each for each in open_rewards(session.campaign_id)}
         for name, each in self.rewards.items():
-            label = _("%(quest)s: %(points)s FP more to each") % {"quest": each.title, "points": each.points}
-            self.fields[name] = forms.BooleanField(label=label, required=False, initial=True)
+            label = _("%(points)s FP more to each for “%(quest)s”") % {
+                "quest": each.title,
+                "points": each.points,
+            }
+            self.fields[name] = forms.BooleanField(
+                label=label,
+                required=False,
+                initial=True,
+                widget=forms.CheckboxInput({"data-reward": each.points}),
+            )
 
     def rows(self) -> Iterator[tuple[Character, list[forms.BoundField]]]:
         return ((each, [self[f"{name}_{each.pk}"] for name in _LINE]) for each in self._party)

@@ -1,5 +1,6 @@
 """The suggested recap: the GM's notes, and else only what the table showed to everyone."""
 
+import re
 from collections.abc import Iterator
 
 from django.db.models import Max, Q, QuerySet
@@ -18,6 +19,12 @@ MAX_DRAFT_LINES = 60
 _MOST_DICE = 5
 _AS_THEY_ARE = (LogKind.OUTCOME, LogKind.NEW_DAY, LogKind.IDENTIFIED, LogKind.QUEST, LogKind.TRAP)
 _BY_THEIR_TITLE = (LogKind.DANGER,)
+_BOOKKEEPING: dict[str, re.Pattern[str]] = {
+    LogKind.NEW_DAY: re.compile(r"\. "),
+    LogKind.LOOT: re.compile(r"[.:] (?=\d)"),
+}
+"""Where an entry goes on to what ran out, or to each one's share."""
+_ONE_PLACE_AFTER_ANOTHER = re.compile(r"\n\n\n### ")
 _DIED = Text("{name} died", "{name} dog")
 _LIVED = Text("{name} fell, but clung to life", "{name} föll, men klamrade sig fast vid livet")
 _BY_FATE = Text("Fate stepped in: {what}", "Ödet grep in: {what}")
@@ -62,7 +69,7 @@ def suggested_recap(session: GameSession) -> str:
     room = max(0, MAX_DRAFT_LINES - len(notes))
     lines = [line for _id, line in sorted([*notes, *sorted(told)[-room:][:room]])]
     once = [line for place, line in enumerate(lines) if not place or line != lines[place - 1]]
-    return "\n".join(once).strip()
+    return _ONE_PLACE_AFTER_ANOTHER.sub(" → ", "\n".join(once)).strip()
 
 
 def _item(text: Text) -> str:
@@ -74,6 +81,8 @@ def _events(public: QuerySet[LogEntry]) -> Iterator[_Line]:
     for entry in public.filter(Q(kind__in=kinds) | ~Q(link="")).select_related("play"):
         if entry.kind == LogKind.PLACE:
             yield entry.pk, f"\n### {escaped(str(entry.text))}\n"
+        elif entry.kind in _BOOKKEEPING:
+            yield entry.pk, _item(Text.same(_BOOKKEEPING[entry.kind].split(str(entry.text))[0]))
         else:
             yield entry.pk, _item(entry.play.title if hasattr(entry, "play") else entry.text)
 

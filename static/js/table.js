@@ -5,7 +5,8 @@
   const find = (selector) => document.querySelector(selector);
   const mark = () => find("#turn").dataset.mark;
   const die = () => find("#latest .d20")?.id;
-  let turn = mark(), heard = die(), acting, audio, pulledFrom;
+  const room = () => find("#place-title")?.textContent;
+  let turn = mark(), heard = die(), read = room(), acting, audio, pulledFrom;
 
   function play(type, ...pitches) {
     if (!localStorage.sound || !audio) return;
@@ -31,7 +32,8 @@
       if (location.search.includes("hand=")) document.dispatchEvent(new CustomEvent("table:visit", { detail: location.pathname }));
     }
     if (die() && die() !== heard) play("triangle", 900, 640, 1100, 760);
-    [turn, heard] = [mark(), die()];
+    if (room() && room() !== read) find("#place-title").scrollIntoView();
+    [turn, heard, read] = [mark(), die(), room()];
     const place = find("#turn-order [aria-current]");
     if (place && place !== acting) place.parentElement.scrollTop = (place.previousElementSibling ?? place).offsetTop;
     acting = place;

@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from adventures.actions import loot, mapping, running, stocking, tapping, traps
 from adventures.at_table import running_for, steps_on_traps
+from characters.vitals import rests
 from dunkel.verify import discrepancies
 from home.undoing import undo_whole
 from journal.actions.quests import set_quest
@@ -14,7 +15,7 @@ from journal.models import Page
 from monsters.actions.encounters import invent_npc
 from rules.play.traps import TrapRule, trap_effects
 from sessions.models import GameSession
-from sessions.play import gm_overrides, moves, trials
+from sessions.play import gm_overrides, moves, torches, trials
 from sessions.wrap_up.actions import open_rewards, undo_wrap_up
 from sessions.wrap_up.recap import add_note, suggested_recap
 from tests.adventures.tower import Tower, line_of, shown_loot
@@ -94,7 +95,9 @@ def test_a_tap_on_words_that_are_gone_does_nothing(evening, tower):
     assert "has changed" in refusal(tapping.tap, evening.gm, tower.gate.page_id, "cue:Leta SG 5")
 
 
-@pytest.mark.parametrize(("label", "is_open"), [("Roll openly", True), ("Roll secretly", False)])
+@pytest.mark.parametrize(
+    ("label", "is_open"), [("Roll one for all to see", True), ("Roll one of these", False)]
+)
 def test_a_list_is_rolled_with_its_dice_and_the_tables_that_it_names(evening, cast, label, is_open):
     create_page(cast.gm, Draft("Humör", "table", "- sura\n- hungriga"), Sharing("gm"))
     row = create_page(
@@ -246,6 +249,17 @@ def test_the_recap_tells_what_the_party_saw_and_the_gms_notes(evening, cast, tow
     ]
 
 
+def test_the_recap_leaves_out_the_bookkeeping(evening, cast, tower):
+    for place in tower.gate, tower.hall:
+        running.show_place(cast.gm, place.pk)
+    shown_loot(cast.gm, "7 gp")
+    torches.light_torch(cast.gm, cast.character.uid)
+    rests.new_day(cast.gm)
+    assert suggested_recap(GameSession(campaign=cast.campaign)) == (
+        "### Porten → Vakthallen\n\n- The party finds 7 gp\n- Day 2 dawned"
+    )
+
+
 def test_a_quests_reward_is_offered_once_and_again_if_the_wrap_up_is_undone(cast):
     quest = create_page(cast.gm, Draft("Hämta klockan", "quest"), Sharing("all"))
     set_quest(cast.gm, quest.pk, reward=3)
@@ -255,7 +269,7 @@ def test_a_quests_reward_is_offered_once_and_again_if_the_wrap_up_is_undone(cast
 
     set_quest(cast.gm, quest.pk, state="done")
     form = reverse("sessions:wrap_up_unplanned", args=[cast.campaign.pk])
-    assert "Hämta klockan: 3 FP more to each" in text_of(client_of(cast.gm).get(form))
+    assert "3 FP more to each for “Hämta klockan”" in text_of(client_of(cast.gm).get(form))
     session = settle(cast, cast.character, rewards={open_rewards(cast.campaign.pk).get().pk: True})
     assert (cast.fresh().build.points_received, list(open_rewards(cast.campaign.pk))) == (6 + 3, [])
     undo_wrap_up(cast.gm, session.pk)

@@ -66,6 +66,7 @@ def a_player_comes_armed(player, name, hero, look):
 def go_on(gm, title):
     gm.tap(f"Vidare till {title}")
     expect(gm.page.locator("#place-title")).to_contain_text(title)
+    expect(gm.page.locator("#place-title")).to_be_in_viewport()
 
 
 def test_from_nothing_to_the_wrap_up_and_on_down(open_page, look):
@@ -87,6 +88,9 @@ def test_from_nothing_to_the_wrap_up_and_on_down(open_page, look):
     expect(anna.locator(".piece")).to_have_count(3)
     look(page, "mine-gm")
     look(anna, "mine-player")
+    gm.tap("Visa för alla")
+    expect(anna.locator("#map")).to_be_hidden()
+    gm.tap("Ta ner")
     go_on(gm, "Redskapsboden")
     go_on(gm, "Pelarsalen")
     gm.tap("Ställ ut sällskapet på kartan här")

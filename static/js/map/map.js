@@ -135,9 +135,15 @@ function use(button, event) {
   else if ("confirm" in data) confirmCast();
 }
 
+// What a tap has opened on the map is closed when the GM turns to something else.
+function leaveAlone() {
+  find(".pin-card")?.setAttribute("hidden", "");
+  if (chosen.door) (chosen.door = null), showTools();
+}
+
 document.addEventListener("click", (event) => {
   const button = event.target.closest("#map :is(button, a), [data-on-map]");
-  if (chosen.door && !event.target.closest("#map")) (chosen.door = null), showTools();
+  if (map.id && !event.target.closest("#map")) leaveAlone();
   if (!button || !map.id) return;
   if (button.closest(".pin-card")) find(".pin-card").hidden = true;
   if (!button.dataset.onMap) return use(button, event);
