@@ -15,7 +15,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 from characters.gear.shop import buy_item
 from sessions.models import Fight
 from tests.exchange.api.bots import token_of
-from tests.permissions import operations, routes_table
+from tests.permissions import operations, routes_adventures, routes_maps, routes_table
 from tests.server import serving
 
 EXAMPLES = int(os.environ.get("DUNKEL_FUZZ_EXAMPLES", "3"))
@@ -49,6 +49,7 @@ def test_the_manuals_script_plays_one_round(server, cast):
 def things_in_play(cast):
     """Real ids for those that the fuzzer makes up, so that it gets past the 404."""
     _campaign, uid, item = operations.with_dagger(cast)
+    _campaign, map_id, door_id = routes_maps.door(cast)
     routes_table.in_fight(cast)
     foe = str(routes_table.monster(cast).uid)
     return {
@@ -65,6 +66,14 @@ def things_in_play(cast):
         "monster_id": str(operations.own_monster(cast)[1]),
         "encounter_id": operations.encounter(cast)[1],
         "session_id": operations.planned(cast)[1],
+        "map_id": map_id,
+        "door_id": door_id,
+        "page_id": routes_adventures.gates_page(cast)[-1],
+        "loot_id": routes_adventures.card(cast)[1],
+        **{
+            f"{each}_id": getattr(routes_adventures, each)(cast)[1]
+            for each in ("adventure", "place", "trap", "hoard")
+        },
     }
 
 
@@ -79,7 +88,8 @@ def test_a_fuzzer_gets_no_server_error_and_only_the_replies_described(server, ca
     ]
     statuses = []
 
-    for operation in described if THOROUGH else described[::5]:
+    # What deletes comes last, or it would leave the rest only their 404.
+    for operation in sorted(described[:: 1 if THOROUGH else 5], key=lambda each: each.method == "delete"):
         modes = schemathesis.GenerationMode if THOROUGH else [schemathesis.GenerationMode.POSITIVE]
         for mode in modes:
 
