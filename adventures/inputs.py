@@ -15,6 +15,7 @@ from journal.drafts import as_title
 from journal.models import MAX_TITLE, Kind
 from rules import dice
 from rules.gear import shopping
+from rules.gear.things import EffectKey
 from rules.magic.effects import MAX_GRADE
 from rules.play.traps import USUAL_DC, TrapRule, trap_effects
 from rules.terms import CASTER_LEVELS_PER_GRADE, DANGERS
@@ -103,7 +104,7 @@ class NewTrap(Given):
     ] = None
     metres: Annotated[int, whole(0, 600), Ask(_("A fall (m)"))] = 0
     half_on_save: Annotated[Flag, Ask(_("A save only halves the damage"))] = False
-    effect: Annotated[Annotated[str, text(130)] | None, Ask(_("Effect"), choices=_effects)] = Field(
+    effect: Annotated[EffectKey | None, Ask(_("Effect"), choices=_effects)] = Field(
         None, examples=["power.net", "sleep"]
     )
     level: Annotated[int, whole(1, MAX_GRADE), Ask(_("Caster level"))] = CASTER_LEVELS_PER_GRADE

@@ -68,8 +68,11 @@ class MapChange:
         self._rows[f"{row._meta.model_name}:{row.pk}"] = {"removed": True}
 
     def tell_players(self, *, if_they_know: Area | None = None) -> None:
-        near = None if if_they_know is None else if_they_know.buffer(_WALLS_WIDTH)
-        self.is_seen |= near is None or not KnownMap(self.state, for_gm=False).clipped(near).is_empty
+        if if_they_know is None or KnownMap(self.state, for_gm=False).is_clear:
+            self.is_seen = True
+        else:
+            near = self.state.explored.around(if_they_know.envelope.buffer(_WALLS_WIDTH))
+            self.is_seen |= bool(near.dwithin(if_they_know, _WALLS_WIDTH))
 
     def rebuild(self, layout: Layout) -> None:
         before, after = (each.model_dump(mode="json") for each in (self.state.scene.layout, layout.checked()))

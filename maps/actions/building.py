@@ -10,6 +10,7 @@ from campaign.models import Member
 from maps.changing import gm_map_change
 from rules.space.shapes import Point
 from rules.space.sketching import Sketch, Tool
+from rules.space.strokes import painted
 from rules.text import Refused, Text
 
 Brush = Literal["room", "brush", "all"]
@@ -47,6 +48,5 @@ def change_fog(
             edit.check_holds(points[0])
             area = scene.room_at(points[0])
         else:
-            stroke = shapely.LineString([*points, points[-1]]).buffer(radius or edit.map.square, quad_segs=6)
-            area = stroke.intersection(scene.bounds)
+            area = painted(points, radius or edit.map.square).intersection(scene.bounds)
         (edit.cover if covers else edit.uncover)(area)

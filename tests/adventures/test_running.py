@@ -160,6 +160,12 @@ def test_a_trap_lets_its_effect_loose(evening, tower, effect, condition):
     assert evening.conditions(tyra) == [condition]
 
 
+@pytest.mark.parametrize("effect", ["Sömn!", "no_such_effect"])
+def test_a_trap_with_an_unknown_effect_is_refused(cast, tower, effect):
+    reply = Bot(cast.gm).send("POST", f"places/{tower.gate.pk}/traps", {"name": "Grop", "effect": effect})
+    assert (400 < reply.status_code < 500, "effect" in reply.text) == (True, True)
+
+
 def test_a_trap_that_waits_for_a_save_is_told_by_its_name(evening, tower):
     trap = stocking.put_trap(evening.gm, tower.gate.pk, None, "En pil", TrapRule(damage="1t6", dc=12))
     evening.rolling([5], traps.spring_trap, evening.gm, trap.pk, [evening.hero().uid])

@@ -105,6 +105,17 @@ MAP_SIZES = {
     "Points in a scribble or a stroke of the brush": posting(
         "table:scribble", "points", lambda n: json.dumps([[2, 2]] * n)
     ),
+    "Times that a scribble or a stroke of the brush crosses itself": Scaled(
+        "rules.space.strokes.MAX_CROSSINGS",
+        # Out along a line, and back in a zigzag across it.
+        posting(
+            "table:scribble",
+            "points",
+            lambda n: json.dumps(
+                [[1, 2], [9, 2], *([8 - each, 1 + 2 * (each % 2)] for each in range(n + 1))]
+            ),
+        ),
+    ),
     "Maps of a campaign": Scaled(
         "maps.actions.library.MAX_MAPS", repeating(lambda cast, _time: library.begin_sketch(cast.gm))
     ),

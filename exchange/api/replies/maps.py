@@ -108,11 +108,11 @@ class Map(Shown):
 
 
 class Way(Shown):
-    way: list[Point]
+    way: Sequence[Sequence[float]] = Field(description="Each point is `[x, y]`.")
     metres: float
     left: float | None = Field(description="Of its speed after the move, in a fight.")
 
 
 class Caught(Shown):
-    outlines: list[list[Point]]
+    outlines: Sequence[Sequence[Sequence[float]]]
     creature_ids: list[UUID]
