@@ -16,6 +16,7 @@ from maps.explored import from_text
 from maps.importers.pictures import MAX_SIDE
 from rules.space.layout import MAX_METRES, Layout, Metres, Spot
 from rules.space.reach import MAX_SQUARES
+from rules.space.shapes import MILLIMETRE
 
 
 def _check_area(text: str) -> None:
@@ -24,7 +25,9 @@ def _check_area(text: str) -> None:
     except (shapely.errors.GEOSException, NotImplementedError) as error:
         raise ValueError from error
     is_ground = isinstance(area, shapely.Polygon | shapely.MultiPolygon)
-    if not (is_ground and area.is_valid and (area.is_empty or max(map(abs, area.bounds)) <= 2 * MAX_METRES)):
+    sizes = abs(shapely.get_coordinates(area))
+    is_in_range = (sizes == 0) | ((sizes >= MILLIMETRE / 2) & (sizes <= 2 * MAX_METRES))
+    if not (is_ground and is_in_range.all() and area.is_valid):
         raise ValueError
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Annotated, Literal, Self
 
 import shapely
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from rules.space.barriers import crossings
 from rules.space.shapes import Area, joined, polygons_in
@@ -19,7 +19,12 @@ MAX_DOORS = 2_000
 MAX_LIGHTS = 1_000
 MAX_MARKS = 5_000
 
-Metres = Annotated[float, Field(ge=-MAX_METRES, le=MAX_METRES, allow_inf_nan=False)]
+Metres = Annotated[
+    float,
+    Field(ge=-MAX_METRES, le=MAX_METRES, allow_inf_nan=False),
+    AfterValidator(lambda metres: round(metres, 6)),
+]
+"""Rounded, since GEOS takes all the memory there is to simplify a line of 1e-320 m."""
 Spot = tuple[Metres, Metres]
 Span = tuple[Metres, Metres, Metres, Metres]
 Outline = Annotated[tuple[Annotated[tuple[Spot, ...], Field(min_length=4)], ...], Field(min_length=1)]

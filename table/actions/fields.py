@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, Strict
 
 from characters.models import Creature
 from characters.models.creatures import MAX_NAME
@@ -18,7 +18,7 @@ from monsters.models import Individual
 from rules import dice
 from rules.character.vitals import ROUNDS_PER_MINUTE
 from rules.play.clock import ROUNDS_PER_DAY
-from rules.space.layout import MAX_METRES
+from rules.space import layout
 from rules.tables.entries import MAX_BONUS
 from rules.text import Refused
 from sessions.play.fights import MAX_COMBATANTS
@@ -34,7 +34,7 @@ AUDIENCES = [
     ("gm", _("Secret: only the GM knows of it")),
 ]
 Choices = list[tuple[Any, Any]]
-Metres = Annotated[float, Field(strict=True, ge=-MAX_METRES, le=MAX_METRES)]
+Metres = Annotated[layout.Metres, Strict()]
 
 
 def named(creatures: Iterable[Creature]) -> Choices:

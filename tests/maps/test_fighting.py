@@ -9,9 +9,11 @@ from monsters.actions import encounters
 from sessions.play import fights, gm_overrides, placing, scenes
 from sessions.play.feed import feed_for
 from sessions.play.spacing import spacing
-from tests.cast import client_of
+from table.actions.maps import Stroke
+from tests.cast import client_of, refusal
 from tests.effects.steps import cast_on, lay
 from tests.effects.steps import mage as any_mage
+from tests.exchange import archives
 from tests.exchange.api.bots import Bot
 from tests.maps import files
 from tests.maps.dungeon import Dungeon, metres
@@ -233,3 +235,11 @@ def test_those_who_fled_leave_the_map_when_the_fight_ends(dungeon):
 def test_points_that_cannot_be_read_get_a_message(dungeon, points):
     address = reverse("table:scribble", args=[dungeon.gm.campaign_id, dungeon.id])
     assert client_of(dungeon.gm).post(address, {"points": points}).status_code == 422
+
+
+def test_a_length_too_small_to_work_with_counts_as_none_and_is_refused_in_an_archive(dungeon):
+    assert Stroke(points=[(0, 5e-324), (5e-324, 0)]).points == [(0, 0), (0, 0)]
+    speck = {"explored": "POLYGON ((0 5e-324, 5e-324 0, 1 1, 0 5e-324))"}
+    changed = archives.with_row(archives.unzipped(archives.exported(dungeon.gm)), "map_sectors", speck)
+    reason = refusal(archives.imported, dungeon.evening.cast.outsider, archives.zipped(changed))
+    assert "tables/map_sectors.jsonl, row 1: explored" in reason

@@ -23,7 +23,7 @@ from maps.access import KnownMap, maps_of
 from maps.actions import library
 from maps.importers.files import read_map
 from maps.state import MapState
-from rules.space.layout import MAX_METRES
+from rules.space.layout import Metres
 from rules.space.shapes import strokes_in
 from rules.text import Refused
 from table import previews
@@ -44,8 +44,8 @@ class Naming(InAddress):
 
 
 class Goal(InAddress):
-    x: float = Field(ge=-MAX_METRES, le=MAX_METRES)
-    y: float = Field(ge=-MAX_METRES, le=MAX_METRES)
+    x: Metres
+    y: Metres
 
 
 class Aiming(Goal):
