@@ -25,7 +25,7 @@ THOROUGH = EXAMPLES >= 10
 
 @pytest.fixture
 def server(transactional_db, settings):
-    settings.API_REQUESTS_PER_MINUTE = 1_000_000
+    settings.API_REQUESTS_PER_MINUTE = settings.WRITES_PER_MINUTE = 1_000_000
     with serving() as address:
         yield address
 
