@@ -166,10 +166,8 @@ def play(phone, dice):
     with phone.taking(1, "Ärla misses Goblin 3"):
         phone.tap("#strike")
         phone.sees("#latest .d20", "3")
-    with phone.taking(1, "Ärla hits Goblin 3"):
-        phone.tap("#latest .fate", "Re-roll")
     with phone.taking(1, "Goblin 3 takes 1 damage"):
-        phone.tap("#next .primary", "Roll: Damage")
+        phone.tap("#latest .fate", "Re-roll")
     next_round(3)
     dice[:] = [2]
     with phone.taking(2, "Ärla misses Goblin 1"):
