@@ -4,7 +4,7 @@
   const COLOURS = ["color-contrast", "link-in-text-block"];
   const RECURRING = ".top, .tabs, footer, [popover]";
   const ROWS = "li, tr, details, option, dl, section.card, article, .field, .tile, .line";
-  const TOUCH = matchMedia("(pointer: fine)").matches ? 24 : 44;
+  const TOUCH = 44;
   const NAMES = /Aslaug|Ärla|Anna|Lindormens \w+|demo-\w+|Det gamla tornet|Under tornet|Den murade porten|Vätte|Ormbane/g;
   const LONG_NAME = "Trollkarlslärlingsförbundsordförandekandidat";
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];

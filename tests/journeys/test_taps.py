@@ -168,6 +168,7 @@ def play(phone, dice):
         phone.sees("#latest .d20", "3")
     with phone.taking(1, "Goblin 3 takes 1 damage"):
         phone.tap("#latest .fate", "Re-roll")
+        phone.sees("#latest", "Ärla hits Goblin 3")
     next_round(3)
     dice[:] = [2]
     with phone.taking(2, "Ärla misses Goblin 1"):
