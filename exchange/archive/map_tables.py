@@ -17,6 +17,7 @@ from maps.importers.pictures import MAX_SIDE
 from rules.space.layout import MAX_METRES, Layout, Metres, Spot
 from rules.space.reach import MAX_SQUARES
 from rules.space.shapes import MILLIMETRE
+from rules.space.strokes import MAX_POINTS, check_untangled
 
 
 def _check_area(text: str) -> None:
@@ -34,7 +35,7 @@ def _check_area(text: str) -> None:
 _AREA = replace(checked(_check_area, str), longest=MAX_ROW_BYTES)
 _LENGTH = shaped(Annotated[Metres, Field(ge=0.001)])
 _PIXELS = shaped(Annotated[int, Field(strict=True, ge=0, le=MAX_SIDE)])
-_Stroke = Annotated[list[Spot], Field(min_length=2)]
+_Stroke = Annotated[list[Spot], Field(min_length=2, max_length=MAX_POINTS)]
 _A_CACHES_KEY = "The key of a cache."
 
 MAP_TABLES = (
@@ -79,6 +80,6 @@ MAP_TABLES = (
         models.Scribble,
         "map__campaign",
         "map author by_gm points removed",
-        {"points": shaped(_Stroke)},
+        {"points": checked(check_untangled, _Stroke)},
     ),
 )

@@ -14,7 +14,7 @@ from maps.access import map_of
 from maps.changing import MapChange, gm_map_change, map_change
 from maps.models import Pin, Scribble
 from rules.space.shapes import Point
-from rules.space.strokes import line_through
+from rules.space.strokes import smoothed
 from rules.text import Refused, Text
 
 MAX_PINS = 500
@@ -66,10 +66,9 @@ def scribble(actor: Member, map_id: int, points: Sequence[Point], token: FormTok
                 "Du har {limit} streck på den här kartan. Sudda dem först.",
             )
             raise Refused(reason.format(limit=MAX_SCRIBBLES))
-        line = line_through(points).simplify(edit.map.square / 50)
-        kept = shapely.get_coordinates(line).round(2).tolist()
+        kept = smoothed(points, edit.map.square / 50)
         edit.add(Scribble(map=edit.map, author=author, by_gm=author.is_gm, points=kept))
-        edit.tell_players(if_they_know=line if author.is_gm else None)
+        edit.tell_players(if_they_know=shapely.LineString(kept) if author.is_gm else None)
 
 
 def wipe_scribbles(actor: Member, map_id: int, token: FormToken = None) -> None:

@@ -26,12 +26,11 @@ from rules.space.layout import DoorKind
 from rules.space.reach import MAX_SQUARES
 from rules.space.shapes import Point
 from rules.space.sketching import Tool
+from rules.space.strokes import MAX_POINTS
 from sessions.play import moves, placing
 from sessions.play.table_access import TableAccess
 from table.actions.declaring import Actions, OwnPage
 from table.actions.fields import Choices, Metres, SomeCreatures
-
-MAX_POINTS = 1000
 
 actions = Actions()
 _MAP, _PIECE = "maps/<int:map_id>/", "maps/<int:map_id>/pieces/<uuid:creature_id>/"

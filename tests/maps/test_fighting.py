@@ -1,10 +1,13 @@
 """Who is in sight of a fight on a map, and what the map tells an attack."""
 
+from math import cos, sin
+
 import pytest
 from django.http import Http404
 from django.urls import reverse
 
 from campaign.warnings import warnings_to
+from maps.actions import marking
 from monsters.actions import encounters
 from sessions.play import fights, gm_overrides, placing, scenes
 from sessions.play.feed import feed_for
@@ -243,3 +246,17 @@ def test_a_length_too_small_to_work_with_counts_as_none_and_is_refused_in_an_arc
     changed = archives.with_row(archives.unzipped(archives.exported(dungeon.gm)), "map_sectors", speck)
     reason = refusal(archives.imported, dungeon.evening.cast.outsider, archives.zipped(changed))
     assert "tables/map_sectors.jsonl, row 1: explored" in reason
+
+
+@pytest.mark.parametrize(
+    "points",
+    [[[2, 2], [3, 3]] * 501, [[5 + 3 * cos(3 * step), 5 + 3 * sin(3 * step)] for step in range(400)]],
+    ids=["too long", "tangled"],
+)
+def test_an_archive_brings_no_scribble_that_could_not_have_been_drawn(dungeon, points):
+    marking.scribble(dungeon.gm, dungeon.id, [(2, 2), (3, 3)])
+    changed = archives.with_row(
+        archives.unzipped(archives.exported(dungeon.gm)), "scribbles", {"points": points}
+    )
+    reason = refusal(archives.imported, dungeon.evening.cast.outsider, archives.zipped(changed))
+    assert "tables/scribbles.jsonl, row 1: points" in reason
