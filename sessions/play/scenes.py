@@ -20,6 +20,7 @@ from sessions.play.table_access import TableAccess
 from sessions.play.turns import end_what_is_spent
 from sessions.schedule.actions import next_number
 
+REQUESTS = (LogKind.CHECK, LogKind.OPPOSED)
 _FELL, _FLED = Text("{who} fell", "{who} föll"), Text("{who} fled", "{who} flydde")
 _IN_ONE_ROUND = Text("The fight took one round", "Striden tog en runda")
 _IN_ROUNDS = Text("The fight took {rounds} rounds", "Striden tog {rounds} rundor")
@@ -97,8 +98,7 @@ def _outcome(table: TableAccess, fight: Fight) -> Text | None:
     for each in sorted(table.in_fight(), key=lambda each: not each.is_monster):
         if each.is_monster and table.is_hidden(each):
             continue
-        has_fled = table.has_fled(each) or each.fighter.has_fled
-        if fate := _FELL if not each.vitals.can_act else _FLED if has_fled else None:
+        if fate := _FELL if not each.vitals.can_act else _FLED if table.has_fled(each) else None:
             sort = each.sort.key if isinstance(each, Individual) and each.sort else each.is_monster
             groups.setdefault((fate, sort), []).append(each)
     told = [fate.format(who=band_of(band)) for (fate, _sort), band in groups.items()]
@@ -111,7 +111,7 @@ def _close(changing: CampaignChange, kind: LogKind, text: Text) -> LogEntry:
     campaign = changing.campaign
     rolls = Roll.objects.filter(entry__campaign=campaign, void=False)
     keep_all_undecided(changing)
-    rolls.filter(state=State.UNROLLED, entry__kind__in=(LogKind.CHECK, LogKind.OPPOSED)).update(void=True)
+    rolls.filter(state=State.UNROLLED, entry__kind__in=REQUESTS).update(void=True)
     rolls.filter(offered_to_fate=True).update(offered_to_fate=False)
     RollParticipant.objects.filter(creature__campaign=campaign, asks_for_fate=True).update(
         asks_for_fate=False

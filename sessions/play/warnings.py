@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable
 
+from campaign.models import LogKind
 from characters.models import Character
 from rules.text import Text
+from sessions.play.feed import Feed
+from sessions.play.scenes import REQUESTS
 
 _DYING = Text("{name} is dying.", "{name} är döende.")
 _SAVE_DUE = Text("{name} has yet to save against death.", "{name} har inte slagit sitt Tålighetsslag.")
@@ -11,6 +14,7 @@ _FATE_LEFT = Text(
     "{name} is dead, but has a fate point that could still change that.",
     "{name} är död, men har ett ödespoäng som ännu kan ändra på det.",
 )
+_WAITING = Text("A roll is still waiting: {what}", "Ett slag väntar fortfarande: {what}")
 
 
 def lives_at_stake(party: Iterable[Character]) -> list[Text]:
@@ -27,3 +31,13 @@ def _danger_to(character: Character) -> Text | None:
     # The checkpoint is from the end of the last scene, before which fate cannot reach.
     is_newly_dead = vitals.is_dead and not character.checkpoint_vitals.is_dead
     return _FATE_LEFT if is_newly_dead and character.fate_points else None
+
+
+def rolls_waiting(feed: Feed) -> list[Text]:
+    """Damage that is rolled afterwards would change how the fight ended."""
+    return [
+        _WAITING.format(what=card.text)
+        for card in feed.waiting
+        if card.kind not in (*REQUESTS, LogKind.INITIATIVE)
+        and any(line.is_unrolled and line.purpose != "death_save" for line in card.lines)
+    ]

@@ -8,8 +8,6 @@ from django.utils import timezone
 from markupsafe import Markup
 
 from campaign.actions.invitations import standing_invitations
-from campaign.models import LogKind
-from characters.models import Character
 from common.regions import Drawing, macro
 from journal.stage import pinned_for
 from rules.magic.effects import MAX_GRADE
@@ -22,14 +20,13 @@ from sessions.play.feed import Feed
 from sessions.play.placing import not_yet_fought
 from sessions.play.searching import finds
 from sessions.play.table_access import TableAccess
-from sessions.play.warnings import lives_at_stake
+from sessions.play.warnings import lives_at_stake, rolls_waiting
 from table import loaders
 from table.regions.adventure import draw_adventure, draw_trap_notices, running_at
 from table.regions.turn_order import TurnOrder, last_turn, view_of
 from table.regions.viewer import Viewer
 
 _PLANNED_SOON = timedelta(hours=24)
-_DROPPED_UNROLLED = (LogKind.CHECK, LogKind.OPPOSED, LogKind.INITIATIVE)
 _MOST_REMINDERS = 2
 """A converted monster can have dozens of traits. Its card has them all."""
 
@@ -58,7 +55,7 @@ def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None, fe
             in_session,
             bool(turns),
             previous,
-            [*lives_at_stake(party), *_unrolled(feed)],
+            [*lives_at_stake(party), *rolls_waiting(feed)],
             table.campaign.options.dying,
         ),
         "ask": region(
@@ -66,17 +63,6 @@ def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None, fe
         ),
         "awards": region("awards", None, viewer, living, has_hero_points),
     }
-
-
-def _unrolled(feed: Feed) -> list[Text]:
-    """Damage that is rolled afterwards would change how the fight ended."""
-    wording = Text("A roll is still waiting: {what}", "Ett slag väntar fortfarande: {what}")
-    return [
-        wording.format(what=card.text)
-        for card in feed.waiting
-        if card.kind not in _DROPPED_UNROLLED
-        and any(line.is_unrolled and line.purpose != "death_save" for line in card.lines)
-    ]
 
 
 def askable_tests(table: TableAccess) -> list[tuple[str, Text]]:
@@ -111,7 +97,9 @@ def draw_gm_notices(page: Drawing, table: TableAccess, turns: TurnOrder | None) 
         notices.append(notice("someone_dying", None, viewer, dying))
     for each in table.party:
         if each.shared_sheet.miracles and (
-            prayer := table.state.remembered_rows(each, "prayer", partial(_open_prayer, each))
+            prayer := table.state.remembered_rows(
+                each, "prayer", partial(loaders.open_prayers.first, each.pk)
+            )
         ):
             notices.append(notice("prayer", each.uid, each.pk, each.name, *prayer, MAX_GRADE))
     return notices
@@ -129,10 +117,6 @@ def _traits_due(table: TableAccess, turns: TurnOrder) -> list[tuple[Fighter, int
                 ):
                     found.setdefault(trait.name, (fighter, place, trait))
     return list(found.values())[:_MOST_REMINDERS]
-
-
-def _open_prayer(character: Character) -> tuple[int, str] | None:
-    return loaders.open_prayers.first(character.pk)
 
 
 def _screen(page: Drawing, table: TableAccess) -> Markup:

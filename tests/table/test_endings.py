@@ -185,6 +185,7 @@ def test_the_end_of_a_fight_warns_of_damage_that_is_not_rolled(evening):
     evening.attack(tyra, troll, faces=[19])
     [warning] = table_of(evening.gm).css("[popover][id*=end-fight] .notice")
     assert warning.text().startswith("A roll is still waiting: Tyra attacks Troll 1")
+    assert Bot(evening.gm).send("POST", "fight/end").json()["warnings"] == [warning.text()]
 
 
 def test_the_end_of_the_fight_is_offered_when_the_last_foe_sleeps(evening):
