@@ -79,11 +79,9 @@ def _note_doors(edit: "MapChange", *seen: Area) -> None:
         return is_open if door.is_hidden else known.get(door.id) != is_open
 
     for door in (door for each in seen for door in state.scene.doors_seen_from(each, is_news)):
-        is_open = door.id in state.open_doors
-        if door.is_hidden and is_open:
-            edit.rebuild(state.scene.layout.with_door(door := door.model_copy(update={"found": True})))
-        if not door.is_hidden:
-            known[door.id] = is_open
+        if door.is_hidden:
+            edit.rebuild(state.scene.layout.with_door(door.model_copy(update={"found": True})))
+        known[door.id] = door.id in state.open_doors
     if known != edit.map.seen_doors:
         edit.note(edit.map, seen_doors=known)
         edit.tell_players()

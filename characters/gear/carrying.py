@@ -18,6 +18,7 @@ _PLAYERS_OWN_FIELDS = {"name", "note"}
 _RECEIVED = Text("{name} received {what}", "{name} fick {what}")
 _ADDED = Text("{name} wrote down {what}", "{name} skrev upp {what}")
 _STRUCK_OFF = Text("{name} struck off {what}", "{name} strök {what}")
+_CURSED = Text("{name} now bears {what}. {curse}", "{name} bär nu {what}. {curse}")
 _EQUIPPED = {
     ("weapons", True): Text("{name} took {what} in hand", "{name} tog fram {what}"),
     ("weapons", False): Text("{name} put away {what}", "{name} lade undan {what}"),
@@ -27,9 +28,6 @@ _EQUIPPED = {
 class Recount(NamedTuple):
     seen: int
     new: int
-
-
-_CURSED = Text("{name} now bears {what}. {curse}", "{name} bär nu {what}. {curse}")
 
 
 def equip(

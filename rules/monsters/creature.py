@@ -124,6 +124,11 @@ class Strike:
     extras: tuple[Extra, ...] = ()
 
     @property
+    def label(self) -> Text:
+        """Tells a weapon that is thrown from the same one in the hand."""
+        return self.bonus.label if self.use == "thrown" else self.name
+
+    @property
     def damage_text(self) -> Text:
         own = [self.damage.text] if self.damage else []
         return Text.join([*own, *(each.text for each in self.extras)], " + ")

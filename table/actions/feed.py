@@ -69,7 +69,7 @@ def _pages(table: TableAccess) -> Choices:
     return [(None, _("No page")), *pages_of(table.member).values_list("pk", "title")]
 
 
-class PinnedPages(Given):
+class PinnedPage(Given):
     page_id: Annotated[Id | None, Ask(_("Page"), choices=_pages)] = None
 
 
@@ -78,5 +78,5 @@ def _pinned_now(table: TableAccess) -> dict[str, object]:
 
 
 @actions.add("pin/", for_gm=True, own_page=OwnPage(_("Pin a page"), _("Pin it"), initial=_pinned_now))
-def pin_page(by: Member, token: FormToken, given: PinnedPages) -> None:
+def pin_page(by: Member, token: FormToken, given: PinnedPage) -> None:
     sharing.pin_page(by, given.page_id, token)

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 from uuid import UUID
 
 from pydantic import Field
@@ -107,12 +107,15 @@ class Map(Shown):
         return cls.model_validate(plain | worked_out)
 
 
+_Pair = Annotated[Sequence[float], Field(min_length=2, max_length=2, description="`[x, y]`")]
+
+
 class Way(Shown):
-    way: Sequence[Sequence[float]] = Field(description="Each point is `[x, y]`.")
+    way: Sequence[_Pair]
     metres: float
     left: float | None = Field(description="Of its speed after the move, in a fight.")
 
 
 class Caught(Shown):
-    outlines: Sequence[Sequence[Sequence[float]]]
+    outlines: Sequence[Sequence[_Pair]]
     creature_ids: list[UUID]
