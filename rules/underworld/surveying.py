@@ -12,15 +12,14 @@ from rules.text import Refused, Text
 from rules.underworld.digging import standing_room
 from rules.underworld.level import ROOMS, Heading, Site, Way, in_order_of_play
 
-_LEAST_ROOMS = 3
 _NARROWEST = 1.7
 """Of a room, in squares, as is the next. What is less is a passage or a closet."""
 _SMALLEST = 7
 _WALL = 0.06
-_TOO_FEW = Text(
-    "Fewer than {least} rooms were found on that map. Draw its rooms or walls first.",
-    "Färre än {least} rum hittades på den kartan. Rita dess rum eller väggar först.",
-).format(least=_LEAST_ROOMS)
+_NO_ROOM = Text(
+    "No room large enough for a fight was found on that map. Draw its rooms or walls first.",
+    "Inget rum som räcker till en strid hittades på den kartan. Rita dess rum eller väggar först.",
+)
 
 
 def survey(scene: Scene, grid: Grid) -> list[Site]:
@@ -30,13 +29,14 @@ def survey(scene: Scene, grid: Grid) -> list[Site]:
     shut = ground.difference(_thick([each.line for each in layout.doors]))
     cores = polygons_in(shut.buffer(-margin, join_style="mitre"))
     rooms = [each.buffer(margin, join_style="mitre").intersection(shut) for each in cores]
+    rooms = [each for each in rooms if each.area >= _SMALLEST * grid.square**2]
     if not layout.floor:  # What lies round the walls of a picture is rock.
         outside = joined(each for each in polygons_in(shut) if each.intersects(scene.bounds.boundary))
         rooms = [each for each in rooms if not outside.contains(each.point_on_surface())] or rooms
-    rooms = [each for each in rooms if each.area >= _SMALLEST * grid.square**2]
     rooms = sorted(_without_the_sealed(rooms, ground), key=lambda each: -each.area)[: ROOMS["large"]]
-    if len(rooms) < _LEAST_ROOMS:
-        raise Refused(_TOO_FEW)
+    if not (rooms and scene.walls):
+        raise Refused(_NO_ROOM)
+    rooms = rooms if rooms[1:] else _halves(rooms[0])
     spots = [standing_room(each, grid.square, (grid.x, grid.y)) for each in rooms]
     between = ground.difference(joined(rooms))
     secret = _thick([each.line for each in layout.doors if each.kind == "secret"])
@@ -63,11 +63,21 @@ def survey(scene: Scene, grid: Grid) -> list[Site]:
 
 
 def _without_the_sealed(rooms: list[Area], ground: Area) -> list[Area]:
-    """Walls may also enclose rock or water. If too few rooms hang together, the ways lie off the map."""
+    """Walls may also enclose rock or water. If no rooms hang together, the ways lie off the map."""
     parts = shapely.STRtree(polygons_in(ground))
     part_of = parts.nearest([each.point_on_surface() for each in rooms]).tolist() if rooms else []
     together = [each for each, part in zip(rooms, part_of, strict=True) if part_of.count(part) > 1]
-    return together if len(together) >= _LEAST_ROOMS else rooms
+    # One that is larger than all the rest is what the map shows, and they are the corners round it.
+    return together or [each for each in rooms if 2 * each.area > sum(shapely.area(rooms))] or rooms
+
+
+def _halves(room: Area) -> list[Area]:
+    """A lone room is a lair: one enters at one end, and the dwellers keep to the other."""
+    left, top, right, bottom = room.bounds
+    x, y = room.centroid.coords[0]
+    first = shapely.box(left, top, *((x, bottom) if right - left > bottom - top else (right, y)))
+    sides = room.intersection(first), room.difference(first)
+    return [max(polygons_in(side), key=lambda each: each.area) for side in sides]
 
 
 def _thick(lines: list[tuple[float, float, float, float]]) -> Area:

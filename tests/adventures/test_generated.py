@@ -1,6 +1,7 @@
 """A generated level is an ordinary adventure."""
 
 from io import BytesIO
+from itertools import pairwise
 
 import pytest
 
@@ -12,10 +13,12 @@ from characters.creation.ready import make_hero
 from exchange.adventure_file.reading import import_adventure
 from journal.models import Link
 from maps.actions import library
+from maps.importers.found import FoundMap
 from maps.loaders import pieces as pieces_on
 from maps.models import Piece
 from monsters.forecast import party_combatants
 from rules.forecast.expedition import forecast_adventure
+from rules.space.layout import Layout
 from rules.underworld.level import Order
 from tests.adventures.test_files import exported
 from tests.cast import client_of, refusal, text_of
@@ -84,3 +87,23 @@ def test_a_map_of_the_gms_own_is_stocked(cast):
     assert Spot.objects.filter(place__adventure=stocked, trap=None, map=drawn).count() == 7
     blank = library.begin_sketch(cast.gm)
     assert "Draw its rooms" in refusal(lambda: generate(cast.gm, SMALL, map_id=blank.pk))
+
+
+@pytest.mark.parametrize("rooms", [1, 2])
+def test_a_battle_map_of_a_room_or_two_becomes_a_lair(cast, rooms):
+    """Its hall is open to the picture's edge, and only a closet is shut. A lawn lies behind it."""
+    walls = [[(1, 0), (1, 9), (15, 9), (15, 0)], [(1, 8), (2, 8), (2, 9)], *[[(8, 0), (8, 8)]] * (rooms - 1)]
+    found = FoundMap(
+        24,
+        18,
+        layout=Layout(
+            walls=[[1.5 * n for n in (*start, *end)] for each in walls for start, end in pairwise(each)]
+        ),
+    )
+    drawn = library.add_map(cast.gm, found, "Hallen")
+    entrance, lair = generate(cast.gm, SMALL, map_id=drawn.pk).places.all()
+    assert [each.encounters.count() for each in (entrance, lair)] == [0, 1]
+    first, last = (each.spots.get().x for each in (entrance, lair))
+    assert 1.5 < first < 12 < last < 22.5
+    assert all(12 < each.x < 22.5 and each.y < 13.5 for each in pieces_on(drawn.pk))
+    assert not unbound()
