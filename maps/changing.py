@@ -14,7 +14,7 @@ from common import statements
 from maps import loaders, seeing
 from maps.access import KnownMap, map_of
 from maps.explored import as_text
-from maps.models import Piece, Step
+from maps.models import Piece, Pin, Step
 from maps.state import MapState
 from rules.space.layout import Layout
 from rules.space.shapes import NOWHERE, Area, Point, joined
@@ -54,6 +54,10 @@ class MapChange:
             self._rows[key] = changed | self._rows.get(key, {})
             self.note(row, **values)
             self.is_seen |= isinstance(row, Piece) and row.is_seen
+
+    def keep_link(self, pin: Pin, page_id: int | None) -> None:
+        """What it led to, which the journal gets back with `link_undone`."""
+        self._rows[f"link:{pin.pk}"] = {"page_id": page_id}
 
     def note(self, row: Model, **values: Any) -> None:
         """For what follows from the rest, and so needs no undo."""

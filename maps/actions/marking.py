@@ -31,14 +31,14 @@ def put_pin(edit: MapChange, pin_id: int | None, at: Point, *, leads_to_id: int 
         "leads_to_id": leads_to_id and map_of(edit.changing.actor, leads_to_id).map.pk,
     }
     if pin_id:
-        _tell_of(edit, pin := pin_of(edit.map.pk, pin_id))
+        tell_of(edit, pin := pin_of(edit.map.pk, pin_id))
         edit.set(pin, **fields)
     elif len(edit.state.pins) < MAX_PINS:
         edit.add(pin := Pin(map=edit.map, **fields))
     else:
         reason = Text("A map may have at most {limit} pins.", "En karta får ha högst {limit} nålar.")
         raise Refused(reason.format(limit=MAX_PINS))
-    _tell_of(edit, pin)
+    tell_of(edit, pin)
     return pin
 
 
@@ -46,14 +46,14 @@ def pin_of(map_id: int, pin_id: int) -> Pin:
     return get_object_or_404(Pin, map=map_id, pk=pin_id, removed=False)
 
 
-def _tell_of(edit: MapChange, pin: Pin) -> None:
+def tell_of(edit: MapChange, pin: Pin) -> None:
     if not pin.secret:
         edit.tell_players(if_they_know=shapely.Point(pin.x, pin.y))
 
 
 def remove_pin(actor: Member, map_id: int, pin_id: int, token: FormToken = None) -> None:
     with gm_map_change(actor, map_id, token) as edit:
-        _tell_of(edit, pin := pin_of(map_id, pin_id))
+        tell_of(edit, pin := pin_of(map_id, pin_id))
         edit.set(pin, removed=True)
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.apps import apps
+from django.dispatch import Signal
 
 from campaign.change import FormToken
 from campaign.models import Member
@@ -19,6 +20,9 @@ from rules.text import Refused, Text
 _NOTHING = Text("There is nothing to undo on this map.", "Det finns inget att ångra på den här kartan.")
 _OVERTAKEN = Text("More has happened since then. Ask the GM.", "Det har hänt mer sedan dess. Fråga SL.")
 
+link_undone = Signal()
+"""Sent with `edit`, `pin_id`, and the `page_id` that it led to."""
+
 
 def undo_step(actor: Member, map_id: int, token: FormToken = None) -> None:
     """A GM undoes anyone's. A player undoes their own, unless a later one may rest on it."""
@@ -27,7 +31,10 @@ def undo_step(actor: Member, map_id: int, token: FormToken = None) -> None:
         step, before = _latest(edit), _as_the_party_knows(edit)
         for key, fields in step.rows.items():
             name, _colon, pk = key.partition(":")
-            apps.get_model("maps", name)._base_manager.filter(pk=pk).update(**fields)
+            if name == "link":
+                link_undone.send(MapChange, edit=edit, pin_id=int(pk), **fields)
+            else:
+                apps.get_model("maps", name)._base_manager.filter(pk=pk).update(**fields)
             if name == "map":
                 edit.map.refresh_from_db(fields=list(fields))
         edit.map.pieces.filter(removed=True).update(in_sight=False)

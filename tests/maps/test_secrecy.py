@@ -13,6 +13,7 @@ from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
 from maps import tiles
 from maps.actions import library, marking
+from maps.actions.undoing import undo_step
 from maps.importers.files import read_map
 from rules.text import Refused
 from sessions.play import fights, gm_overrides, placing, torches
@@ -78,6 +79,24 @@ def all_that_players_get(dungeon):
 def pin(dungeon, label, square, **fields):
     plain = {"text": "", "secret": False, "page_id": None, "leads_to_id": None}
     pins.put_pin(dungeon.gm, dungeon.id, None, metres(*square), label=label, **plain | fields)
+
+
+def test_undo_gives_a_pin_back_the_page_that_it_led_to(evening):
+    dungeon = Dungeon(evening)
+    inn, mill = (
+        create_page(evening.gm, Draft(each, "note"), Sharing("all")) for each in ("Krogen", "Kvarnen")
+    )
+    pin(dungeon, "Skylten", (4, 4), page_id=inn.pk)
+    [made], anna = dungeon.known().pins, Browser(evening.cast.owner)
+    with Room(evening.cast.campaign, anna).hearing() as room:
+        pins.put_pin(evening.gm, dungeon.id, made.pk, metres(4, 4), page_id=mill.pk, leads_to_id=None)
+        room.push()
+        assert ("Krogen" in anna.html, "Kvarnen" in anna.html) == (False, True)
+        undo_step(evening.gm, dungeon.id)
+        room.assert_all_are_as_fresh_pages()
+        assert ("Krogen" in anna.html, "Kvarnen" in anna.html) == (True, False)
+    undo_step(evening.gm, dungeon.id)
+    assert not dungeon.known().pins
 
 
 def test_no_wall_door_note_or_creature_beyond_sight_reaches_a_player(evening):
