@@ -38,6 +38,7 @@ _CLASSES = {
 }
 PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|tiff?)$", re.IGNORECASE)
 _CALLOUT = re.compile(r"\[![\w-]+(?:\|[^\]\n]*)?\][+-]?[ \t]*(.*)\n?")
+_HIGHLIGHT = re.compile(r"==(?! )([^=\n]+)(?<! )==")
 _BAR_IN_LINK = "\ufdd0"  # Unicode keeps it for a program's own use.
 
 
@@ -146,6 +147,19 @@ def _read_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _read_highlight(state: StateInline, silent: bool) -> bool:
+    if not (match := _HIGHLIGHT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        end, (state.pos, state.posMax) = state.posMax, match.span(1)
+        state.push("mark_open", "mark", 1)
+        state.md.inline.tokenize(state)
+        state.push("mark_close", "mark", -1)
+        state.posMax = end
+    state.pos = match.end()
+    return True
+
+
 def _show_link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
     """Always in the writer's words. A secret target looks just like one that nobody has written."""
     address, label = tokens[index].meta["address"], tokens[index].content
@@ -189,6 +203,7 @@ def _dress_headings(state: StateCore) -> None:
 def _parser() -> MarkdownIt:
     parser = bounded_parser()
     parser.inline.ruler.before("link", "wiki_link", _read_link)
+    parser.inline.ruler.before("link", "highlight", _read_highlight)
     parser.core.ruler.before("block", "hide_bars", _hide_bars)
     parser.core.ruler.after("block", "restore_bars", _restore_bars)
     parser.core.ruler.after("restore_bars", "title_callouts", _title_callouts)

@@ -204,3 +204,16 @@ def test_a_callout_from_obsidian_is_a_quotation_with_its_title(cast, text, title
     quotation = LexborHTMLParser(safe_markdown(text, cast.owner)).css_first("blockquote")
     assert " ".join(quotation.text().split()) == words
     assert [each.text() for each in quotation.css("strong")] == [title] * bool(title)
+
+
+@pytest.mark.parametrize(
+    ("text", "marked", "words"),
+    [
+        ("Akta ==den **röda** dörren==!", ["den röda dörren"], "Akta den röda dörren!"),
+        ("a == b och c == d", [], "a == b och c == d"),
+        ("`==kod==` ==<i>==", ["<i>"], "==kod== <i>"),
+    ],
+)
+def test_a_highlight_from_obsidian_is_marked(cast, text, marked, words):
+    paragraph = LexborHTMLParser(safe_markdown(text, cast.owner)).css_first("p")
+    assert ([each.text() for each in paragraph.css("mark")], paragraph.text()) == (marked, words)
