@@ -26,7 +26,7 @@ class Text:
     @classmethod
     def listed(cls, texts: Iterable["Text"]) -> "Text":
         """As in "A, B and C"."""
-        *first, last = texts
+        *first, last = [*texts] or [cls.same("")]
         both = cls("{first} and {last}", "{first} och {last}")
         return both.format(first=cls.join(first), last=last) if first else last
 

@@ -57,7 +57,7 @@ def shares_told(sharers: Sequence[Character], copper: int) -> Text:
     ]
     return Text.join(filter(None, shares), ". ").format(
         each=money.written(each),
-        names=", ".join(character.name for character in sharers),
+        names=Text.listed(Text.same(character.name) for character in sharers),
         remainder=money.written(remainder),
     )
 

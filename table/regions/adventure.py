@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from adventures import loaders
 from adventures.at_table import Running, running_for, steps_on_traps
-from adventures.loot_cards import shown_cards, unshown_cards
+from adventures.loot_cards import LootCard, shown_cards, unshown_cards
 from adventures.spots import MapSpot, spots_on
 from common.regions import Drawing, macro
 from maps.access import KnownMap
@@ -111,14 +111,20 @@ def draw_trap_notices(page: Drawing, table: TableAccess) -> list[Markup]:
     return notices
 
 
+def _open_loot(table: TableAccess) -> list[tuple[int, bool]]:
+    return table.state.remembered_of_journal("loot", lambda: sorted(loaders.open_loot(table.campaign.pk)))
+
+
+def shown_loot(table: TableAccess) -> list[LootCard]:
+    shown = [pk for pk, is_shown in _open_loot(table) if is_shown]
+    return table.state.remembered_of_log("loot", partial(shown_cards, table.campaign, shown)) if shown else []
+
+
 def draw_loot(page: Drawing, table: TableAccess) -> list[Markup]:
-    state, campaign, viewer = table.state, table.campaign, Viewer.of(table.member)
-    if not (
-        open_cards := state.remembered_of_journal("loot", lambda: sorted(loaders.open_loot(campaign.pk)))
-    ):
+    if not (open_cards := _open_loot(table)):
         return []
-    shown, unshown = ([pk for pk, is_shown in open_cards if is_shown == sort] for sort in (True, False))
-    cards = state.remembered_of_log("loot", partial(shown_cards, campaign, shown))
+    state, campaign, viewer = table.state, table.campaign, Viewer.of(table.member)
+    unshown = [pk for pk, is_shown in open_cards if not is_shown]
     takers = [
         (each.uid, each.name)
         for each in table.party
@@ -128,7 +134,7 @@ def draw_loot(page: Drawing, table: TableAccess) -> list[Markup]:
         page.region(
             ("loot", each.id), macro("table/loot.html", "shown"), viewer, each, takers, bool(table.fight)
         )
-        for each in cards
+        for each in shown_loot(table)
     ]
     if viewer.is_gm:
         drafts = state.remembered_of_journal("unshown loot", partial(unshown_cards, campaign, unshown))

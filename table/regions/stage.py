@@ -11,6 +11,7 @@ from journal.stage import Shown, shown_in
 from sessions.play.feed import feed_for
 from sessions.play.table_access import TableAccess, player_of
 from table.regions.action_panel import ActionPanel
+from table.regions.adventure import shown_loot
 from table.regions.map import MapChoice, draw_map, draw_map_on_tv
 from table.regions.telling import latest_roll
 from table.regions.turn_order import CreatureView, turn_order_for, view_of
@@ -61,7 +62,10 @@ def draw_tv(page: Drawing, table: TableAccess, *, is_paired: bool) -> None:
     else:
         stage = draw_map_on_tv(page, table, paired_to) or _faces(page, table, lambda _view: "", paired_to)
     feed, told = feed_for(table), Markup()
-    if telling := latest_roll([*feed.waiting, *feed.cards]):
+    if not turns and (cards := shown_loot(table)):
+        left = [each for card in cards for each in card.lines if each.quantity]
+        told = page.region("telling", macro(_TEMPLATE, "loot_on_tv"), left)
+    elif telling := latest_roll([*feed.waiting, *feed.cards]):
         told = page.region("telling", macro(_TEMPLATE, "telling"), telling)
     acting = turns and turns.acting
     shown_map = table.state.shown_map

@@ -24,6 +24,7 @@ from tests.adventures.tower import Tower, held_by, line_of, shown_loot, stashed
 from tests.cast import Cast, at_once, client_of, refusal, text_of
 from tests.characters.gear.helpers import friend_of
 from tests.exchange.api.bots import Bot
+from tests.table.watching import Browser, Room
 
 
 def cards(member):
@@ -161,3 +162,17 @@ def test_whatever_is_shown_claimed_moved_or_undone_no_coin_or_thing_is_made_or_l
         things = Item.objects.aggregate(all=Sum("quantity", default=0))["all"]
         assert (copper, things) == (sum(each[0] for each in shown), sum(each[1] for each in shown))
     assert list(discrepancies(Campaign.objects.get(pk=cast.campaign.pk))) == []
+
+
+def test_the_tv_shows_what_is_left_of_shown_loot(cast):
+    tv = Browser(cast.gm, "table:display")
+    with Room(cast.campaign, tv).hearing() as room:
+        card = loot.make_loot(cast.gm, "Silverbägare\nDolk")
+        room.push()
+        assert not tv.frames
+        loot.show_loot(cast.gm, card.pk)
+        room.assert_all_are_as_fresh_pages()
+        assert "Silverbägare · Dagger" in tv.html
+        loot.claim(cast.owner, card.pk, line_of(card).pk, cast.character.uid)
+        room.assert_all_are_as_fresh_pages()
+        assert ("Silverbägare" in tv.html, "Dagger" in tv.html) == (True, False)
