@@ -21,6 +21,11 @@ _ONLY_TEXT = Text(
     "“{name}” could not be made into a power, and is left to you as text.",
     "”{name}” gick inte att göra om till en kraft, och lämnas åt dig som text.",
 )
+_NO_CARRIER = Text(
+    "No attack says that it brings “{name}”, so it is left to you as text. Add it under Special powers.",
+    "Inget anfall anger att det ger ”{name}”, så det lämnas åt dig som text. "
+    "Lägg till det under Särskilda krafter.",
+)
 _SEVERAL = Text(
     "“{name}” has figures for several creatures. The first are used.",
     "”{name}” har siffror för flera varelser. De första används.",
@@ -174,7 +179,7 @@ class Powers:
         else:
             return
         if not carriers:
-            self.remark(_ONLY_TEXT.format(name=ability.name))
+            self.remark((_ONLY_TEXT if told else _NO_CARRIER).format(name=ability.name))
             return
         after = text[found.start() :] if (found := _PARALYSED.search(text)) else ""
         rounds = _rounds(after.partition(". ")[0]) or _rounds(text)

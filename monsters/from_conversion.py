@@ -17,7 +17,7 @@ from monsters.remarks import Remark
 from rules.magic.judging import THE_REST
 from rules.monsters import terms
 from rules.monsters.block import MAX_ATTACKS, MAX_EXTRAS, MAX_NAME, MAX_PROSE, MAX_TRAITS, StatBlock
-from rules.text import Text
+from rules.text import NO_TEXT, Text
 
 _LEFT_OUT = Text(
     "{what} is outside the limits, and was left out.", "{what} ligger utanför gränserna och togs bort."
@@ -28,9 +28,11 @@ _TOO_MANY = Text(
 )
 _DOUBLED = Text(
     "“{name}” is half as much again in the source. Here it is double.",
-    "”{name}” ger hälften till i källan. Här blir det dubbelt.",
+    "”{name}” ger 50 % mer skada i källan. Här blir skadan dubbel.",
 )
-_MERE_FACTS = re.compile(r"senses|skills|languages|multiattack|\w*vision|scent|amphibious|hold breath", re.I)
+_OF_FEATS = Text("All that is not in its numbers.", "Allt som inte ingår i dess värden.")
+_OF_A_MULTIATTACK = Text("All that is not among its attacks.", "Allt som inte står bland dess anfall.")
+_MERE_FACTS = re.compile(r"senses|skills|languages|\w*vision|scent|amphibious|hold breath", re.I)
 _PLAIN_TEXT = 330  # characters, in which a power's own figures fit
 _KINDS = {
     "goblinoid|orc|troll": "trollfolk",
@@ -106,7 +108,7 @@ def _attacks(monster: ConvertedMonster, powers: Powers) -> Iterator[dict[str, An
     """Each step of a "+11/+6/+1" becomes an attack of its own, in the same routine."""
     steps = [
         (attack, bonus)
-        for attack in monster.attacks or ()
+        for attack in sorted(monster.attacks or (), key=lambda each: each.routine)
         for bonus in (attack.bonus, *attack.further_bonuses)
     ]
     thrown = dict.fromkeys(each.name for each in monster.attacks or () if each.thrown)
@@ -138,15 +140,15 @@ def _attacks(monster: ConvertedMonster, powers: Powers) -> Iterator[dict[str, An
 def _traits(monster: ConvertedMonster, powers: Powers) -> Iterator[dict[str, Any]]:
     """Feats stay words, since the stated numbers already include them."""
     facts = [
-        (FIELDS["kind"], " ".join(filter(None, (monster.size, monster.kind)))),
-        (FIELDS["challenge_rating"], monster.challenge_rating),
-        (FIELDS["feats"], ", ".join(monster.feats)),
+        (FIELDS["kind"], " ".join(filter(None, (monster.size, monster.kind))), NO_TEXT),
+        (FIELDS["challenge_rating"], monster.challenge_rating, NO_TEXT),
+        (FIELDS["feats"], ", ".join(monster.feats), _OF_FEATS),
     ]
     for ability in monster.abilities:
         yield from _traits_of(ability, monster, powers)
-    yield from (
-        {"name": name, "description": _prose(text), "moment": "never"} for name, text in facts if text
-    )
+    for name, text, judged in facts:
+        if text:
+            yield {"name": name, "description": _prose(text), "moment": "never", "judged": judged}
 
 
 def _traits_of(ability: Ability, monster: ConvertedMonster, powers: Powers) -> Iterator[dict[str, Any]]:
@@ -164,7 +166,9 @@ def _traits_of(ability: Ability, monster: ConvertedMonster, powers: Powers) -> I
         yield trait | {"powers": [power]}
     elif is_an_attack:
         yield trait | {"judged": THE_REST, "moment": "attacks"}
-    else:
+    elif ability.name.lower().startswith("multiattack"):
+        yield trait | {"judged": _OF_A_MULTIATTACK, "moment": "never"}
+    elif not (ability.name.lower() == "spell resistance" and ability.text == str(monster.spell_resistance)):
         yield trait | {"moment": "never" if _MERE_FACTS.match(ability.name) else "turn"}
 
 

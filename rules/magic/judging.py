@@ -8,7 +8,7 @@ from rules.tables.entries import Feat
 from rules.text import NO_TEXT, Text
 
 LEFT_TO_THE_GM = Text("Left to the GM", "SL avgör")
-ALL_OF_IT = Text("All that it does.", "Allt som det gör.")
+ALL_OF_IT = Text("All that it does.", "Hela verkan.")
 THE_REST = Text(
     "All but the damage and powers that are rolled.", "Allt utom den skada och de krafter som slås."
 )
@@ -55,7 +55,8 @@ def left_of_trait(trait: Trait) -> Text | None:
         return trait.judged
     if trait.powers:
         return Text("When it is used.", "När det används.")
-    return ALL_OF_IT if trait.does == NOTHING else None
+    is_a_mere_fact = trait.moment == "never"
+    return ALL_OF_IT if trait.does == NOTHING and not is_a_mere_fact else None
 
 
 def left_of_feat(feat: Feat) -> Text | None:

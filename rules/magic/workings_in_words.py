@@ -50,7 +50,7 @@ def _clauses(*pairs: tuple[object, Text]) -> Text:
 
 
 def _tags(tags: Iterable[str]) -> Text:
-    return Text.join(TAGS[tag] for tag in tags)
+    return Text.listed(TAGS[tag] for tag in tags)
 
 
 def endable(book: Rulebook) -> dict[str, Text]:
@@ -90,13 +90,13 @@ def workings_text(does: Workings, book: Rulebook) -> Text:
         (does.miss_chance, Text("{it}% of attacks on it miss", "{it} % av anfallen mot den missar")),
         (does.light, Text("lights {it} m around it", "lyser upp {it} m omkring sig")),
         (does.darkness, Text("darkens {it} m around it", "mörklägger {it} m omkring sig")),
-        (_tags(does.immune), Text("is proof against {it}", "är oberörd av {it}")),
+        (_tags(does.immune), Text("is proof against {it}", "påverkas inte av {it}")),
         (
             _tags(does.immune_to_evil),
-            Text("is proof against {it} by the evil", "är oberörd av {it} från onda"),
+            Text("is proof against {it} by the evil", "påverkas inte av {it} från onda varelser"),
         ),
         (_tags(does.halves), less if does.soaks else Text("takes half of {it}", "tar halv skada av {it}")),
-        (_tags(does.unless), Text("but all of {it}", "men hel av {it}")),
+        (_tags(does.unless), Text("but all of {it}", "men tar full skada av {it}")),
         (_tags(does.doubles), Text("takes double of {it}", "tar dubbel skada av {it}")),
     )
 

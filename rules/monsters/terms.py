@@ -81,7 +81,7 @@ MOMENTS: dict[str, Text] = {
     "attacks": Text("When it attacks or casts", "När den anfaller eller trollar"),
     "is_attacked": Text("When it is attacked", "När den anfalls"),
     "falls": Text("When it has fallen", "När den har fallit"),
-    "never": Text("Never", "Aldrig"),
+    "never": Text("Never: it is only a fact", "Aldrig: det är bara en upplysning"),
 }
 
 BREATH_SHAPES: dict[str, Text] = {

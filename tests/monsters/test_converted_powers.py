@@ -9,6 +9,7 @@ from monsters.conversion import convert
 from monsters.faces import emblem_by_name
 from monsters.from_conversion import adopt
 from rules.dice import parse
+from rules.magic.judging import left_of_trait
 from rules.play.wounding import Exposure, share_taken, soaked
 from sessions.play import dangers
 from tests.cast import client_of, refusal
@@ -202,3 +203,32 @@ def test_the_gm_is_reminded_only_of_the_attack_that_is_made(evening):
     evening.fight(monster, victim)
     (told,) = remarks(evening, evening.attack(monster, victim, 15))
     assert "itches" in told
+
+
+@pytest.mark.parametrize("words", [", and the target takes", " and it also takes an extra"])
+def test_damage_that_is_told_in_a_clause_of_its_own_is_rolled(words):
+    block, found = crawler(f"{BITE}{words} 7 (2d6) fire damage.")
+    assert [(each.damage, each.deals) for each in block.attacks[-1].extras] == [("2t6", "fire")]
+    assert not [each for each in found if "2d6" in each.message.en]
+
+
+def test_sure_damage_that_is_not_understood_is_warned_of():
+    _block, found = crawler(f"{BITE}, searing the target for 7 (2d6) fire damage.")
+    assert [each for each in found if "“(2d6) fire damage”" in each.message.en]
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["three attacks, using Bite or Spit in any combination", "three Bite attacks or three Spit attacks"],
+)
+def test_each_weapon_of_a_multiattacks_choice_gets_its_count(words):
+    spit = "Spit. Ranged Weapon Attack: +4 to hit, range 30 ft., one target. Hit: 2 (1d4) acid damage."
+    head = FEN_CRAWLER.partition("Actions")[0]
+    block, _found = adopt(convert(f"{head}Actions\nMultiattack. It makes {words}.\n{spit}\n{BITE}.")[0])
+    assert [(each.count, each.name.en) for each in block.attacks] == [(3, "Bite"), (3, "Spit")]
+
+
+def test_a_mere_fact_is_not_marked_as_left_to_the_gm():
+    block, _found = crawler("Howl. All who hear it are uneasy.")
+    marked = {each.name.en: bool(left_of_trait(each)) for each in block.traits}
+    assert (marked["Senses"], marked["Challenge rating"], marked["Howl"]) == (False, False, True)

@@ -18,6 +18,10 @@ _OTHER_SAVE = Text(
     "“{name}” has more damage against a {save} save. It is in the ability's text, and is not rolled.",
     "”{name}” gör mer skada mot ett räddningsslag ({save}). Det står i förmågans text, och slås inte.",
 )
+_NOT_ROLLED = Text(
+    "“{name}” also has “{words}”. It is in the ability's text, and is not rolled.",
+    "”{name}” har också ”{words}”. Det står i förmågans text, och slås inte.",
+)
 _ATTACK = r"(?:Melee|Ranged)(?: or (?:Melee|Ranged))?(?: (?:Weapon|Spell|Magical|or)){0,3} Attack(?: Roll)?"
 _TO_HIT = re.compile(
     rf"(?P<kind>{_ATTACK}) ?[:.,]? ?(?P<bonus>[-+] ?\d{{1,2}})(?!\d)"
@@ -32,7 +36,13 @@ AMOUNT = (
 _FIRST = re.compile(rf"(?:(?:the )?(?:target|creature) takes )?{AMOUNT}", re.I)
 _UNLABELLED = re.compile(rf"(?<![\d/+-]){AMOUNT}", re.I)
 _CONDITION = r" (?:if|when|while|against|at the|on a|for each|every|per|to (?:a|all|each|any)|in \w+ form)\b"
-_ADDED = re.compile(rf"(?:\bplus|\band|\+) (?:an additional |an extra )?{AMOUNT}(?!{_CONDITION})", re.I)
+_ADDED = re.compile(
+    rf"(?:\bplus|\band(?: (?:it |the (?:target|creature) )?(?:also )?takes)?|\+)"
+    rf" (?:an additional |an extra )?{AMOUNT}(?!{_CONDITION})",
+    re.I,
+)
+_SURE_DAMAGE = re.compile(rf"\({DICE}\) (?:{TYPES}) damage", re.I)
+_UNSURE = re.compile(rf"{_CONDITION}|\b(?:or|if|until|instead|each)\b", re.I)
 SAVE = re.compile(
     r"DC (?P<dc>\d{1,2}) (?P<ability>Str|Dex|Con|Int|Wis|Cha)[a-z]* sav(?:e|ing throw)"
     r"|(?P<named>Str|Dex|Con|Int|Wis|Cha)[a-z]* Saving Throw: DC (?P<stated>\d{1,2})",
@@ -139,6 +149,9 @@ def attack_in(entry: Entry, warnings: Warnings) -> Attack | None:
         sentence = re.split(r"\bmust\b|\bDC\b", _SENTENCE_END.split(hit)[0])[0]
         amounts = [first, *_ADDED.finditer(sentence, first.end())]
         rolled = [(dice_of(each), each["type"] or "") for each in amounts]
+        rest = _ADDED.sub("", sentence[first.end() :])
+        if (more_dice := _SURE_DAMAGE.search(rest)) and not _UNSURE.search(rest):
+            warnings.add("attacks", _NOT_ROLLED, name=entry.name, words=more_dice[0])
         if not hit[first.end() :].strip(" ."):
             rolled += [(dice_expression(dice), kind) for dice, kind in entry.damage[1:]]
     else:

@@ -41,7 +41,8 @@ def bare_name(name: str) -> str:
 
 def in_routines(attacks: Sequence[Attack], multiattack: Entry | None, warnings: Warnings) -> list[Attack]:
     """The Multiattack is the first routine, and each other attack one of its own."""
-    counts = _counts(attacks[:_MOST_ATTACKS], multiattack) if multiattack else {}
+    counts, *others = (_counts(attacks[:_MOST_ATTACKS], multiattack) if multiattack else []) or [{}]
+    instead = {name: count for each in others if len(each) == 1 for name, count in each.items()}
     if multiattack and not counts:
         warnings.add("attacks", _UNREAD)
     elif multiattack and not multiattack.counts and _FURTHER.search(multiattack.text[:MAX_FIELD_LENGTH]):
@@ -51,26 +52,37 @@ def in_routines(attacks: Sequence[Attack], multiattack: Entry | None, warnings: 
         if count := counts.pop(bare_name(attack.name), 0):
             placed.append(replace(attack, count=count))
         else:
-            placed.append(replace(attack, routine=alone))
+            count = instead.get(bare_name(attack.name), attack.count)
+            placed.append(replace(attack, routine=alone, count=count))
             alone += 1
     return placed
 
 
-def _counts(attacks: Sequence[Attack], multiattack: Entry) -> dict[str, int]:
-    """By bare name. Of several choices the first is used. Empty if it does not add up."""
+def _counts(attacks: Sequence[Attack], multiattack: Entry) -> list[dict[str, int]]:
+    """By bare name, for each choice that adds up."""
     names = {bare_name(each.name) for each in attacks} - {""}
     stated = {
         bare_name(name): count for name, count in multiattack.counts.items() if bare_name(name) in names
     }
-    if stated and all(re.fullmatch("[1-9]", each) for each in stated.values()):
-        return {name: int(count) for name, count in stated.items()}
+    is_stated = stated and all(re.fullmatch("[1-9]", each) for each in stated.values())
+    found = [{name: int(count) for name, count in stated.items()}] if is_stated else []
     choices = (
         choice
         for sentence in multiattack.text[:MAX_FIELD_LENGTH].lower().split(". ")
         if (verb := _VERB.search(sentence)) and not _UNCOUNTED.search(sentence)
         for choice in _choices(sentence[verb.end() :])
     )
-    return next(filter(None, (_of_a_choice(*each, names, attacks) for each in choices)), {})
+    for total, which in choices:
+        if counts := _of_a_choice(total, which, names, attacks):
+            found += [counts, *_of_the_other_weapons(which or total, counts, names)]
+    return found
+
+
+def _of_the_other_weapons(words: str, counts: dict[str, int], names: set[str]) -> list[dict[str, int]]:
+    """ "Three attacks, using Hammer or Bolt in any combination" may be three of the Bolt."""
+    choice = _CHOICE.search(words)
+    weapons = [_named(each, names) for each in re.split(r",|\bor\b", choice[0])] if choice else []
+    return [{each: counts[weapons[0]]} for each in weapons[1:] if each and weapons[0] in counts]
 
 
 def _choices(words: str) -> list[tuple[str, str]]:
