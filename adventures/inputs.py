@@ -96,6 +96,7 @@ class NewTrap(Given):
     dc: Annotated[_Dc | None, Ask(_("DC of the cover save"))] = Field(
         None, description="Leave it out if there is no save."
     )
+    by_fortitude: Annotated[Flag, Ask(_("Fortitude, in place of the cover save"))] = False
     damage: Annotated[Annotated[str, text(200, 1), _checked(dice.parse)] | None, Ask(_("Damage"))] = Field(
         None, examples=["2d6"]
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from difflib import get_close_matches
 from types import MappingProxyType
 from typing import NamedTuple
@@ -29,10 +29,15 @@ _ENCHANTED = (
     re.compile(rf"(?P<plus>{_PLUS})[ -](?P<name>.+)"),
 )
 WORTH = r"(?i:värd[at]?|värt|värde|worth|à)"
+_ABOUT = r"(?:(?:about|ca\.?|cirka|omkring|ungefär) )?"
+_EACH = r"(?i:[ /](?:each|apiece|(?:per )?styck(?:et)?|st\.?|var(?:dera)?))?"
 _VALUABLE = (
-    re.compile(rf"(?P<name>.+?),? \(?{WORTH} (?P<worth>[0-9][^()]*?)\)?"),
-    re.compile(r"(?P<name>.+?) \((?P<worth>[0-9][0-9 .,]* ?[pgsck]p)\)"),
+    re.compile(rf"(?P<name>.+?),? \(?{WORTH} {_ABOUT}(?P<worth>[td]?[0-9][^()]*?){_EACH}\)?{_EACH}"),
+    re.compile(rf"(?P<name>.+?) \((?P<worth>[0-9][0-9 .,]* ?[pgsck]p){_EACH}\)"),
 )
+_COLON_BY_A_WORTH = re.compile(rf"^([^:]*): (?={WORTH} [0-9])|^([^:]* {WORTH}): (?=[0-9])")
+"""What follows a colon is a note, which the players read."""
+_A_COIN = re.compile(r"[pgsck]p\b|guld|gold|silver|koppar|copper|platin", re.IGNORECASE)
 _NO_THINGS: Mapping[str, str] = MappingProxyType({})
 
 
@@ -92,6 +97,7 @@ def wares_of(book: Rulebook) -> Iterator[tuple[str, tuple[str, str]]]:
 
 
 def find_in(line: str, wares: Mapping[str, tuple[str, str]], things: Mapping[str, str]) -> Find:
+    line = _COLON_BY_A_WORTH.sub(r"\1\2 ", line)
     name, _colon, note = (part.strip() for part in line.partition(": "))
     if len(name) > MAX_LABEL or len(note) > MAX_NOTE:
         reason = Text(
@@ -134,6 +140,7 @@ def _known(name: str, wares: Mapping[str, tuple[str, str]], things: Mapping[str,
                 1, table, key, "", "", enchantment=int(re.sub("[−–]", "-", found["plus"]).replace(" ", ""))
             )
     if priced := next(filter(None, (pattern.fullmatch(name) for pattern in _VALUABLE)), None):
-        with suppress(Refused):
+        # As part of a plain thing's name, a worth that cannot be read would be told to the players.
+        with nullcontext() if _A_COIN.search(priced["worth"]) else suppress(Refused):
             return Find(1, "items", "", priced["name"][:MAX_NAME], "", worth=money.parse(priced["worth"]))
     return None

@@ -83,5 +83,11 @@ def _unknown(words: str, refs: Mapping[str, str]) -> Text:
     if re.match(r"\d*[td]\d", words):
         return Text("Write how many they are, and not dice.", "Skriv hur många de är, inte tärningar.")
     name = [*_readings(words)][-1][0][:60]
-    close = [_PERHAPS.format(name=each) for each in get_close_matches(name, refs, 1, 0.7)]
+    close = [_PERHAPS.format(name=_called(each, refs)) for each in get_close_matches(name, refs, 1, 0.7)]
     return Text.join([_UNKNOWN.format(name=name), *close], " ")
+
+
+def _called(name: str, refs: Mapping[str, str]) -> Text | str:
+    """In the reader's language."""
+    entry = bestiary().get(refs[name])
+    return entry.block.name if entry else name

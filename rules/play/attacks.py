@@ -198,21 +198,25 @@ def _extra_harm(attacker: Fighter, extra: Extra, target: Fighter) -> ExtraHarm |
 
 
 def danger(
-    damage: str, victims: Sequence[Fighter], dc: int | None, kind: str = "", source: Fighter | None = None
+    damage: str,
+    victims: Sequence[Fighter],
+    dc: int | None,
+    kind: str = "",
+    source: Fighter | None = None,
+    *,
+    by_fortitude: bool = False,
 ) -> Danger:
-    tags = [kind] if kind else []
-    saves = tuple((each.who, each.number_against("cover_save", source, tags)) for each in victims)
+    tags, save = [kind] if kind else [], "save.fortitude" if by_fortitude else "cover_save"
+    saves = tuple((each.who, each.number_against(save, source, tags)) for each in victims)
     exposures = tuple(each.exposure(tags) for each in victims)
     return Danger(damage, saves, dc, source=source.who if source else None, exposures=exposures)
 
 
 def breath_at(source: Fighter, breath: Breath, victims: Sequence[Fighter]) -> Danger:
     source.check_may_harm(victims)
-    script = danger(breath.damage, victims, breath.dc, breath.deals or "", source)
-    if breath.by_fortitude:
-        tags = [breath.deals] if breath.deals else []
-        saves = tuple((each.who, each.number_against("save.fortitude", source, tags)) for each in victims)
-        script = replace(script, victims=saves)
+    script = danger(
+        breath.damage, victims, breath.dc, breath.deals or "", source, by_fortitude=breath.by_fortitude
+    )
     return replace(script, dc_secret=True, half_on_save=breath.half_on_save, every=breath.every)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -22,13 +22,21 @@ from rules.play.harm import METRES_PER_FALL_DIE, Danger, fall_dice
 from rules.play.questions import Who
 from rules.tables.book import Rulebook
 from rules.tables.entries import DiceNotation, Row
-from rules.terms import ATTRIBUTES, CASTER_LEVELS_PER_GRADE, DANGERS, Tag
+from rules.terms import ATTRIBUTES, CASTER_LEVELS_PER_GRADE, DAMAGE_KINDS, DANGERS, Tag
 from rules.text import NO_TEXT, Refused, Text
 
 USUAL_DC = 15
 _Dc = Annotated[int, Field(ge=0, le=999)]
 _FALL = re.compile(
     r"\bfall(?: på| of)? ([1-5]?[0-9]{1,2}) ?m\b|\b([1-5]?[0-9]{1,2}) ?m (?:fall|djup|deep)", re.IGNORECASE
+)
+_HALVES = re.compile(r"\b(?:halve?s?|half|halv(?:a|erar|eras)|hälften)\b", re.IGNORECASE)
+_SAVES = Text("cover save DC {dc}", "skyddsslag SG {dc}"), Text("Fortitude DC {dc}", "Tålighet SG {dc}")
+_BY_FORTITUDE = {"cover_save": False, "save.reflex": False, "save.fortitude": True}
+_FINDING = ("action.search", "action.spot")
+_TOO_MUCH = Text(
+    "A trap has one roll of damage, and a cover save or Fortitude against it.",
+    "En fälla har ett skadeslag, och ett skyddsslag eller Tålighet mot det.",
 )
 _SHORT_FALL = Text(
     "A fall of less than {metres} m does no harm.", "Ett fall under {metres} m gör ingen skada."
@@ -57,7 +65,9 @@ class TrapRule(Row):
     metres: Annotated[int, Field(ge=0, le=600)] = 0
     """Of a fall."""
     dc: _Dc | None = None
-    """Of the cover save against the damage and the fall."""
+    """Of the save against the damage and the fall."""
+    by_fortitude: bool = False
+    """In place of the cover save."""
     half_on_save: bool = False
     effect: EffectKey = ""
     level: Level = CASTER_LEVELS_PER_GRADE
@@ -74,7 +84,7 @@ class TrapRule(Row):
 
     def summary(self, book: Rulebook) -> Text:
         kind = DANGERS.get(self.deals or "", Text("damage", "i skada"))
-        save = Text("cover save DC {dc}", "skyddsslag SG {dc}").format(dc=self.dc)
+        save = _SAVES[self.by_fortitude].format(dc=self.dc)
         effect = effects_of(book).get(self.effect)
         parts = (
             Text.join([dice.parse(self.damage).text, kind], " ") if self.damage else NO_TEXT,
@@ -90,7 +100,13 @@ class TrapRule(Row):
         if harm := [
             each for each in (self.damage and dice.parse(self.damage), fall_dice(self.metres)) if each
         ]:
-            script = danger(str(sum(harm[1:], harm[0])), victims, self.dc, self.deals or "")
+            script = danger(
+                str(sum(harm[1:], harm[0])),
+                victims,
+                self.dc,
+                self.deals or "",
+                by_fortitude=self.by_fortitude,
+            )
             found.append(replace(script, dc_secret=self.dc is not None, half_on_save=self.half_on_save))
         if self.effect in trap_effects(book):
             use = use_of(self.effect, self.level, book)
@@ -106,13 +122,28 @@ def read_trap(words: str, book: Rulebook) -> tuple[str, TrapRule]:
     """Its name and rule, from such as "Pit. Search DC 15, a fall of 6 m, Reflex DC 12"."""
     cues = list(cues_in(words, names_of_tests(book), {}))
     tests = [cue for _words, cue in cues if cue.kind == "test"]
-    found = next((each.dc for each in tests if each.what in ("action.search", "action.spot")), USUAL_DC)
+    saves = [each for each in tests if each.what.startswith(("save.", "cover_save"))]
+    rolls = [(said, cue.what) for said, cue in cues if cue.kind == "dice"]
     fall = _FALL.search(words)
+    metres = int(fall[1] or fall[2]) if fall and fall_dice(int(fall[1] or fall[2])) else 0
+    save = saves[0] if saves and (rolls or metres) else None
+    if rolls[1:] or (save and (saves[1:] or save.what not in _BY_FORTITUDE)):
+        raise Refused(_TOO_MUCH)
     rule = TrapRule(
-        find_dc=found,
-        damage=next((cue.what for _words, cue in cues if cue.kind == "dice"), None),
-        metres=int(fall[1] or fall[2]) if fall and fall_dice(int(fall[1] or fall[2])) else 0,
-        dc=next((each.dc for each in tests if each.what in ("cover_save", "save.reflex")), None),
+        find_dc=next((each.dc for each in tests if each.what in _FINDING), USUAL_DC),
+        damage=rolls[0][1] if rolls else None,
+        deals=_kind_in(words.partition(rolls[0][0])[2]) if rolls else None,
+        metres=metres,
+        dc=save.dc if save else None,
+        by_fortitude=bool(save and _BY_FORTITUDE[save.what]),
+        half_on_save=bool(save and _HALVES.search(words)),
     )
     name = re.split(r"[.,:;(]| [-–—] ", words)[0].strip()
     return "" if any(each in name for each, _cue in cues) else name, rule
+
+
+def _kind_in(after_the_dice: str) -> Any:
+    """As in "fire damage", "i eldskada" or "skada av eld"."""
+    clause = re.split(r"[.,;(]", after_the_dice)[0].casefold()
+    words = {each.removesuffix("skada") for each in clause.split()}
+    return next((key for key, name in DAMAGE_KINDS.items() if {name.en, name.sv} & words), None)

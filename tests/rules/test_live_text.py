@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.gear.hoards import read_hoard, treasure_of
+from rules.gear.hoards import Lot, read_hoard, treasure_of
 from rules.gear.things import TROLL_BREW, included_things
 from rules.live_text import Cue, cues_in, names_of_tests
 from rules.monsters.bands import read_band
@@ -10,7 +10,7 @@ from rules.monsters.bestiary import bestiary
 from rules.play.traps import TrapRule, read_trap
 from rules.random_tables import RandomTable, TableRoller, included_tables
 from rules.tables.book import BOOK
-from rules.text import Text
+from rules.text import Refused, Text
 from tests.cast import refusal
 
 THINGS = {each.name.en.casefold(): key for key, each in included_things().items()} | {
@@ -69,9 +69,28 @@ def test_a_hoard_is_read_as_typed(text, copper, finds):
     assert rolled(text) == (copper, finds)
 
 
-def test_a_valuable_is_no_coins_and_keeps_its_worth():
-    hoard = read_hoard("Silverbägare, värd 50 gp", BOOK, {})
-    assert (hoard.coins, [(each.name, each.worth) for each in hoard.lots]) == ((), [("Silverbägare", 5000)])
+@pytest.mark.parametrize(
+    ("line", "count", "name"),
+    [
+        ("Silverbägare, värd 50 gp", "1", "Silverbägare"),
+        ("Silverbägare: värd 50 gp", "1", "Silverbägare"),
+        ("Silverbägare, värde: 50 gp", "1", "Silverbägare"),
+        ("Silverbägare (värd ca 50 gp)", "1", "Silverbägare"),
+        ("2 rubies worth 50 gp each", "2", "rubies"),
+        ("2 rubiner, värda 50 gp styck", "2", "rubiner"),
+        ("1t4 pärlor (50 gp/st)", "1t4", "pärlor"),
+    ],
+)
+def test_a_valuable_is_no_coins_and_keeps_its_worth(line, count, name):
+    hoard = read_hoard(line, BOOK, {})
+    assert (hoard.coins, hoard.lots) == ((), (Lot(count=count, name=name, worth=5000),))
+
+
+@pytest.mark.parametrize(
+    "line", ["Rubin, värd 2t6 gp", "Ruby worth d6 gold", "Rubin, värd 50 gp hos juveleraren"]
+)
+def test_a_worth_that_cannot_be_read_is_refused_and_not_left_in_the_name(line):
+    assert refusal(read_hoard, line, BOOK, {})
 
 
 def test_a_hoard_is_written_so_that_it_reads_the_same():
@@ -102,13 +121,33 @@ def test_a_band_is_read_in_either_language(text, band):
 
 def test_an_unknown_monster_is_named():
     assert "snarkar" in refusal(read_band, "2 snarkar", {})
+    with pytest.raises(Refused) as refused:
+        read_band("ett skelett", {})
+    assert refused.value.reason.sv.endswith("Menade du Benrangel?")
 
 
-def test_a_trap_is_read_from_a_line():
-    assert read_trap("En pil. Leta SG 18, 1t8, Reflex SG 12", BOOK) == (
-        "En pil",
-        TrapRule(find_dc=18, damage="1t8", dc=12),
-    )
+@pytest.mark.parametrize(
+    ("line", "rule"),
+    [
+        ("Pil. Leta SG 18, 1t8, Reflex SG 12", {"find_dc": 18, "damage": "1t8", "dc": 12}),
+        (
+            "Pil, 3t6 i eldskada, Reflex SG 14 halverar",
+            {"damage": "3t6", "deals": "fire", "dc": 14, "half_on_save": True},
+        ),
+        (
+            "Pil: DC 13 Fortitude save or 1d6 poison damage",
+            {"damage": "1t6", "deals": "poison", "dc": 13, "by_fortitude": True},
+        ),
+        ("Pil. 1t4. Den luktar gift.", {"damage": "1t4"}),
+    ],
+)
+def test_a_trap_is_read_from_a_line(line, rule):
+    assert read_trap(line, BOOK) == ("Pil", TrapRule(**rule))
+
+
+@pytest.mark.parametrize("line", ["Pil. 1t6, och sedan 2t6", "Runa. Vilja SG 12 eller 1t6"])
+def test_a_trap_that_says_more_than_one_can_do_is_not_read_in_part(line):
+    assert "one roll of damage" in refusal(read_trap, line, BOOK)
 
 
 def roll_on(table, *faces):
