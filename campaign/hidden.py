@@ -21,6 +21,7 @@ LINK = re.compile(
     r"|\[(?P<text>[^\[\]\n]+)\]\(<?(?P<file>[^:()<>#\[\n]+)\.md(?P<heading>#[^()<>\[\n]*)?>?\)"
 )
 """`[[address]]`, `[[address|words]]`, and `[words](address.md)`, which is Obsidian's other way."""
+PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|tiff?)$", re.IGNORECASE)
 
 Known = Callable[[str], str]
 """Gives as much of a link's address as the viewer knows of, which may be nothing."""
@@ -38,7 +39,10 @@ class Link:
     def of(cls, match: re.Match[str]) -> "Link":
         if match["file"]:
             return cls(unquote(match["file"] + (match["heading"] or "")).strip(), match["text"].strip())
-        return cls(match["address"].strip(), (match["words"] or "").strip())
+        address = match["address"].strip()
+        # After the bar of an embedded picture stands its width, or words that are never shown.
+        is_embedded = match.string.endswith("!", 0, match.start()) and PICTURE.search(address)
+        return cls(address, "" if is_embedded else (match["words"] or "").strip())
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from campaign.hidden import LINK, Link, comments, without_comments
+from campaign.hidden import LINK, PICTURE, Link, comments, without_comments
 from campaign.models import Member
 from common.markdown_size import bounded_parser
 from journal.addresses import anchor_of, readings_of
@@ -36,7 +36,6 @@ _CLASSES = {
     "button": {"cue", "box"},
     "p": {"rolling"},
 }
-PICTURE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|tiff?)$", re.IGNORECASE)
 _CALLOUT = re.compile(r"\[![\w-]+(?:\|[^\]\n]*)?\][+-]?[ \t]*(.*)\n?")
 _HIGHLIGHT = re.compile(r"==(?! )([^=\n]+)(?<! )==")
 _BAR_IN_LINK = "\ufdd0"  # Unicode keeps it for a program's own use.

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 import yaml
 
-from campaign.hidden import LINK, Link, comments, without_comments
+from campaign.hidden import LINK, PICTURE, Link, comments, without_comments
 from common import pictures
 from common.heavy_work import report_progress
 from common.markdown_size import check_growth
@@ -16,7 +16,6 @@ from exchange.notes.folder import Entry, Folder
 from exchange.notes.splitting import embedded, parts_of
 from journal.actions.pictures import LONGEST_SIDE
 from journal.addresses import fold_name, readings_of
-from journal.markdown import PICTURE
 from journal.models import MAX_CAPTION, MAX_TITLE, Kind
 from rules.reading.decoding import decoded, storable
 from rules.text import Refused, Text

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from campaign.hidden import LINK, whole_lines
+from campaign.hidden import LINK, PICTURE, whole_lines
 from common.fields import MAX_TEXT
 from journal.actions.pictures import MAX_PICTURES
-from journal.markdown import PICTURE
 from rules.text import Refused, Text
 
 _ROOM = MAX_TEXT - 120  # for a link to the next page

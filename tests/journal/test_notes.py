@@ -58,6 +58,16 @@ def test_a_zipped_folder_is_previewed_and_then_becomes_secret_pages(cast, desk):
     assert not IncomingPicture.objects.exists()
 
 
+@pytest.mark.parametrize("after_the_bar", ["300", "300x200", "Torget"])
+def test_a_picture_with_a_width_stands_in_the_players_text_too(cast, desk, after_the_bar):
+    village = brought(cast, {"Byn.md": f"Före ![[torg.jpg|{after_the_bar}]] efter", "torg.jpg": photo(41)})[
+        "Byn"
+    ]
+    desk.share(village, "all")
+    paragraph = desk.open(cast.owner, village.get_absolute_url()).css_first(".markdown p")
+    assert (paragraph.text().split(), len(paragraph.css("img"))) == (["Före", "efter"], 1)
+
+
 def test_a_picture_in_a_comment_stays_secret_when_the_page_is_shared(cast, desk):
     village = brought(cast)["Kvarnbyn"]
     desk.share(village, "all")
