@@ -8,7 +8,7 @@ from campaign.models import Member
 from journal.access import pages_of
 from journal.addresses import fold_name
 from journal.links import LinkTarget
-from journal.models import Kind
+from journal.models import Kind, Link
 from rules.random_tables import included_tables
 
 _TAPS = {Kind.HANDOUT.value: "show", Kind.TABLE.value: "roll"}
@@ -46,3 +46,12 @@ def near_at_hand(gm: Member, adventure: Adventure) -> dict[str, str]:
         ("page", places.values_list("page__title", "page")),
     )
     return {fold_name(name): f"{sort}:{pk}" for sort, rows in named for name, pk in rows}
+
+
+def claim_name(gm: Member, adventure: Adventure, name: str) -> None:
+    """A link is often written before what it means, and may have found a namesake elsewhere."""
+    own, name = near_at_hand(gm, adventure), fold_name(name)
+    pages = [adventure.page_id, *adventure.places.values_list("page", flat=True)]
+    links = Link.objects.filter(page__in=pages, name=name).exclude(target__in=own.values())
+    if name in own:
+        links.update(target=own[name])

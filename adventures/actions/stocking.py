@@ -8,6 +8,7 @@ from django.utils.text import capfirst
 
 from adventures.access import hoard_of, notify, place_of, trap_of
 from adventures.actions.writing import secret_page
+from adventures.links import claim_name
 from adventures.models import Hoard, Trap, TrapState
 from campaign.change import CampaignChange, FormToken, gm_change
 from campaign.models import Member
@@ -66,6 +67,7 @@ def add_encounter(
         for ref, count in band:
             encounters.add_monsters(gm, encounter.pk, ref, count)
         place.encounters.add(encounter)
+        claim_name(gm, place.adventure, encounter.name)
         notify(changing)
         return encounter
 
@@ -97,6 +99,7 @@ def add_handout(
             else secret_page(changing, Draft(title, Kind.HANDOUT, text))
         )
         place.handouts.add(page)
+        claim_name(changing.actor, place.adventure, page.title)
         notify(changing)
         return page
 
@@ -118,6 +121,7 @@ def put_trap(
             check_count(trap.place.traps.filter(removed=False).count() + 1)
         trap.name, trap.stored = name, rule.checked(changing.campaign.book).model_dump(mode="json")
         trap.save()
+        claim_name(changing.actor, trap.place.adventure, name)
         notify(changing)
         return trap
 
@@ -138,6 +142,8 @@ def put_hoard(
         hoard.name = name or str(_A_HOARD)
         hoard.stored = contents_of(changing, text).model_dump(mode="json", exclude_defaults=True)
         hoard.save()
+        if hoard.place:
+            claim_name(changing.actor, hoard.place.adventure, hoard.name)
         notify(changing)
         return hoard
 

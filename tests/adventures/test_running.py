@@ -18,7 +18,7 @@ from sessions.models import GameSession
 from sessions.play import gm_overrides, moves, torches, trials
 from sessions.wrap_up.actions import open_rewards, undo_wrap_up
 from sessions.wrap_up.recap import add_note, suggested_recap
-from tests.adventures.tower import Tower, line_of, shown_loot
+from tests.adventures.tower import Tower, import_markdown, line_of, shown_loot
 from tests.cast import client_of, refusal, text_of
 from tests.exchange.api.bots import Bot
 from tests.journal.desk import Desk
@@ -139,6 +139,30 @@ def test_a_box_is_ticked_by_its_words_even_after_another_is_added(cast):
     row.refresh_from_db()
     assert row.text == "- [ ] Bröd\n- [ ] Rep\n- [x] Olja"
     assert not page(cast.other, row.get_absolute_url()).css("button.box")
+
+
+@pytest.mark.parametrize("name", ["Bakhållet", "Kistan", "En fallgrop"])
+def test_a_link_written_before_what_it_means_leaves_its_namesake_in_another_adventure(evening, tower, name):
+    gm = evening.gm
+    [place] = import_markdown(gm, f"## Kojan\nVid larm: [[{name}]]").places.all()
+    evening.dice.append(4)
+    own = {
+        "Bakhållet": lambda: (
+            f"encounter:{stocking.add_encounter(gm, place.pk, name=name, monsters='vätte').pk}"
+        ),
+        "Kistan": lambda: f"hoard:{stocking.put_hoard(gm, place.pk, None, name, '5 gp').pk}",
+        "En fallgrop": lambda: f"trap:{stocking.put_trap(gm, place.pk, None, name, TrapRule()).pk}",
+    }[name]()
+    assert place.page.links.get().target == own
+    assert tower.hall.page.links.get().target == f"encounter:{tower.ambush.pk}"
+
+
+def test_a_trap_may_ask_for_fortitude(evening, tower):
+    tyra = evening.hero()
+    needle = TrapRule(damage="1t6", dc=12, by_fortitude=True, half_on_save=True)
+    trap = stocking.put_trap(evening.gm, tower.gate.pk, None, "En nål", needle)
+    evening.rolling([4], traps.spring_trap, evening.gm, trap.pk, [tyra.uid])
+    assert (evening.answer(15).label.en, evening.health(tyra)[1]) == ("Fortitude", 5 - 4 // 2)
 
 
 def test_a_sprung_trap_hurts_and_an_undo_sets_it_again(evening, tower):
