@@ -115,7 +115,7 @@ class Vitals:
 
 
 NOT_DYING = Text("{name} is not dying.", "{name} är inte döende.")
-CANNOT_ACT = Text("{state}, and cannot act.", "{state} och kan inte agera.")
+CANNOT_ACT = Text("{state}, and cannot act.", "{state}. Kan inte agera.")
 NOTHING_TO_HEAL = Text("{name} has no wounds that can be healed.", "{name} har inga sår som går att läka.")
 STATES = {
     "unhurt": Text("Unhurt", "Oskadd"),

@@ -1,11 +1,12 @@
 """Scripts for attacks, area dangers and falls."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Literal
 
 from rules.character.build import Bonus
-from rules.character.vitals import ROUNDS_PER_MINUTE
+from rules.character.vitals import DEAD_AT, ROUNDS_PER_MINUTE
 from rules.dice import D6, D20, Dice, Group, parse
 from rules.magic.workings import Workings
 from rules.monsters.block import Extra
@@ -280,6 +281,11 @@ def death_save(who: Who, fortitude: Number, life: int) -> Question:
     parts = (*fortitude.parts, Part(NUMBERS["life"], life))
     label = Text("Save against death", "Tålighetsslag")
     return Question("", "death_save", label, D20, who, parts, dc=BASE_DC, is_test=True, key=fortitude.key)
+
+
+def is_beyond_dying(parts: Sequence[Part]) -> bool:
+    """By those of a `death_save`: one who fails it is dead at once."""
+    return parts[-1].amount <= DEAD_AT
 
 
 def area_damage(rolled: int, saved: bool, half_on_save: bool) -> int:

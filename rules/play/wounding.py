@@ -13,6 +13,7 @@ from rules.text import Text
 Share = Literal["none", "half", "whole", "double"]
 LEAST_DAMAGE = 1
 _SHARES = {
+    "none": Text("It has no effect on {name}", "Det biter inte på {name}"),
     "half": Text("Half damage to {name}", "Halv skada på {name}"),
     "double": Text("Double damage to {name}", "Dubbel skada på {name}"),
 }
@@ -89,7 +90,8 @@ class Exposure:
     ) -> int:
         """Gives what it took, with what it takes `besides` of other kinds. The `hidden` part is not told."""
         rolled, told, amount = amount, self.of(amount), self.of(amount + hidden) + besides
-        stage.harm(f"{prefix}/wound", who, amount, position, untold=amount - besides - told)
+        if amount or not (rolled and self.share == "none"):
+            stage.harm(f"{prefix}/wound", who, amount, position, untold=amount - besides - told)
         if told != rolled and (why := _SHARES.get(self.share) or (self.soaks and _LESS)):
             stage.tell_once(why, who)
         self.jolt(stage, prefix, who, amount, by)

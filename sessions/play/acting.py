@@ -8,10 +8,12 @@ from campaign.warnings import warn
 from characters.models import Creature
 from common import statements
 from rules.play import deeds
-from rules.text import Text
+from rules.text import Refused, Text
 from sessions.models import ActionTaken, Play
 from sessions.play.outcomes import bring_to_an_end
 from sessions.play.table_access import TableAccess
+
+_HAS_FLED = Text("{name} has fled from the fight.", "{name} har flytt från striden.")
 
 
 def take_action(
@@ -39,6 +41,8 @@ def act(
     is_hostile: bool = False,
 ) -> list[Text]:
     """Gives what there is to remark on."""
+    if is_hostile and (fled := next(filter(table.has_fled, actors), None)):
+        raise Refused(_HAS_FLED.format(name=fled.name))
     remarks = count_deeds(table, entry, actors, done)
     for actor in actors if deeds.ACTION in done else ():
         for loss in actor.fighter.ended_by_acting(is_hostile=is_hostile) if actor.effects else ():

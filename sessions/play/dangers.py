@@ -86,7 +86,7 @@ def breathe(
         breath = source.block.breath if source.block else None
         if not breath or not source.can_breathe:
             raise Refused(
-                Text("{name} has no breath to use.", "{name} har ingen andedräkt att använda.").format(
+                Text("{name} has no breath to use.", "{name} kan inte använda någon andedräkt nu.").format(
                     name=monster.name
                 )
             )

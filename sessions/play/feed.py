@@ -17,8 +17,9 @@ from rolls.models import Audience, State
 from rules.character import hero
 from rules.numbers import Part
 from rules.play.checks import odds
+from rules.play.harm import is_beyond_dying
 from rules.play.questions import Who
-from rules.text import NO_TEXT, Text
+from rules.text import NO_TEXT, Text, signed
 from sessions.play import loaders
 from sessions.play.chat import may_remove
 from sessions.play.roll_visibility import RollVisibility
@@ -35,6 +36,7 @@ _VERDICTS = {
     "miss_chance": (Text("Miss", "Miss"), Text("Finds its mark", "Hittar rätt")),
 }
 _REMOVED = Text("You removed this message.", "Du tog bort det här meddelandet.")
+_HIDDEN_DAMAGE = Text("Besides that, {amount} in hidden damage", "Dessutom {amount} i dold skada")
 _HIDDEN = Text("Hidden from the players", "Dolt för spelarna")
 _PLAIN_VERDICTS = Text("Fails", "Misslyckas"), Text("Succeeds", "Lyckas")
 
@@ -216,7 +218,9 @@ def _falls(rolls: Sequence[RollVisibility]) -> tuple[Fall, ...]:
         # The option may have been another in an earlier scene.
         if not (result and save.is_seen and save.roll.scene == campaign.scene):
             return "fallen"
-        return "unconscious" if result.success else "dying" if campaign.options.dying else "dead"
+        if result.success:
+            return "unconscious"
+        return "dying" if campaign.options.dying and not is_beyond_dying(save.roll.parts) else "dead"
 
     return tuple(Fall(save.who(who), state(save)) for who, save in saves.items() if who and who in named)
 
@@ -237,12 +241,19 @@ def _card(table: TableAccess, entry: LogEntry, lines: tuple[RollLine, ...]) -> C
     card.may_undo = table.member.is_gm and entry.can_be_undone
     if play := getattr(entry, "play", None):
         card.text, card.news = play.title, tuple(play.told)
-        card.remarks = tuple(play.remarks_for(table.member))
+        card.remarks = (*play.remarks_for(table.member), *_hidden_damage(lines))
     elif message := getattr(entry, "message", None):
         card.is_removed, card.may_remove = bool(message.removed_by_id), may_remove(table.member, entry)
         card.text = _REMOVED if card.is_removed else Text.same(message.text)
         card.whispered_to = members[message.to_id].name if message.to_id else ""
     return card
+
+
+def _hidden_damage(lines: Sequence[RollLine]) -> list[Text]:
+    """Only a GM's lines have that part. The news is the same for all, and leaves it out."""
+    parts = (part for line in lines if line.purpose == "damage" for part in line.parts)
+    amount = sum(each.amount for each in parts if each.label == _HIDDEN)
+    return [_HIDDEN_DAMAGE.format(amount=signed(amount))] if amount else []
 
 
 def _line(visibility: RollVisibility) -> RollLine:

@@ -49,6 +49,7 @@ def test_a_hidden_plus_decides_the_blow_and_the_player_gets_the_plain_totals(eve
     assert shown_rolls(evening.gm, entry) == [(15, True), (5, None)]
     assert "Hidden from the players" not in table_of(evening.anna)
     assert "Hidden from the players" in table_of(evening.gm)
+    assert ["+2 in hidden damage" in table_of(each) for each in (evening.gm, evening.anna)] == [True, False]
 
 
 def test_a_hidden_minus_turns_a_hit_into_a_miss(evening):

@@ -8,6 +8,7 @@ from characters.models import Item
 from characters.vitals import rests
 from monsters.actions.encounters import create_npc
 from rules.dice import parse
+from rules.text import Text
 from sessions.play import answers, dangers, fights, gm_overrides, scenes, stances, trials
 from table.regions.turn_order import turn_order_for
 from tests.cast import client_of, refusal, text_of
@@ -163,3 +164,21 @@ def test_nothing_is_told_of_what_ends_for_a_hidden_monster(evening):
     evening.next_turn()
     assert (evening.acting(evening.anna), evening.conditions(foe)) == ((2, "Tyra"), [])
     assert not evening.cast.campaign.log.seen_by(evening.anna).filter(text_en__contains="Troll")
+
+
+def test_one_who_has_fled_attacks_only_after_coming_back(evening):
+    tyra, foe = evening.hero(), evening.foe()
+    evening.fight(foe, tyra)
+    fights.set_fled(evening.gm, [foe.uid], True)
+    assert refusal(evening.attack, foe, tyra) == "Troll 1 has fled from the fight."
+    fights.set_fled(evening.gm, [foe.uid], False)
+    assert evening.attack(foe, tyra, 2).text.en.startswith("Troll 1 attacks Tyra")
+
+
+def test_one_whom_a_danger_cannot_harm_is_not_told_as_having_saved(evening):
+    skeleton = evening.foe("Benrangel", traits=[{"name": Text.same("Död"), "does": {"immune": ["poison"]}}])
+    evening.fight(evening.hero(), skeleton)
+    entry = evening.rolling(
+        [4], dangers.endanger, evening.gm, [skeleton.uid], "Gas", parse("1t6"), dc=None, kind="poison"
+    )
+    assert [each.en for each in entry.play.told] == [f"It has no effect on {skeleton.name}"]

@@ -1,5 +1,6 @@
 """Each event is a sentence with its outcome first, and the large button is the next thing to do."""
 
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from characters.gear.carrying import add_item
@@ -163,3 +164,12 @@ def test_an_old_request_and_a_shown_page_give_way_to_a_fight(cast):
     client_of(cast.gm).post(f"/campaigns/{cast.campaign.pk}/table/start-fight/", fields)
     assert words(cast.gm, "#next") == "Next turn"
     assert not table_of(cast.other).css(".shown")
+
+
+@pytest.mark.parametrize(("life", "told"), [(-9, "Tyra is dying"), (-10, "Tyra dies")])
+def test_one_who_fails_the_save_at_minus_ten_is_told_as_dead(evening, life, told):
+    tyra = evening.hero()
+    evening.cast.set_options(dying=True)
+    evening.rolling([1], dangers.endanger, evening.gm, [tyra.uid], "Ras", parse(f"1t2+{4 - life}"), dc=None)
+    evening.answer(4)
+    assert latest(evening.anna)[2] == told
