@@ -15,10 +15,9 @@ from common.inputs import PathId
 from exchange.api.gate import Call
 from exchange.api.replies.table import Event, Fight, Outcome
 from rolls.models import Roll
-from rules.text import Text
 from sessions.play.feed import Card, feed_for
 from sessions.play.table_access import TableAccess
-from sessions.play.warnings import lives_at_stake, rolls_waiting
+from sessions.play.warnings import before_an_ending
 from table.actions.declaring import Actions, TableAction
 
 Reply = TypeVar("Reply")
@@ -50,16 +49,13 @@ def add_operations(router: Router, actions: Actions) -> None:
             router.post("/campaigns/{campaign_id}" + action.api, response=Outcome)(_operation(action))
 
 
-def _before_an_ending(table: TableAccess) -> list[Text]:
-    return [*lives_at_stake(table.party), *rolls_waiting(feed_for(table))]
-
-
 def _operation(action: TableAction) -> Callable[..., Outcome]:
     def operation(request: Call, campaign_id: int, **arguments: Any) -> Outcome:
         member = action.permitted(member_of(request, campaign_id))
         with locked(campaign_id) as campaign:
             latest = campaign.log.unfiltered().values_list("pk", flat=True).first() or 0
-            warnings = _before_an_ending(TableAccess(member)) if action.is_an_ending else []
+            table = TableAccess(member)
+            warnings = before_an_ending(table, feed_for(table)) if action.is_an_ending else []
             with warnings_to(lambda warning, _insist_with: warnings.append(warning)):
                 action.act(by=member, token=request.form_token, **arguments)
             table = TableAccess(member_of(request, campaign_id))

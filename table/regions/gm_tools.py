@@ -20,7 +20,7 @@ from sessions.play.feed import Feed
 from sessions.play.placing import not_yet_fought
 from sessions.play.searching import finds
 from sessions.play.table_access import TableAccess
-from sessions.play.warnings import lives_at_stake, rolls_waiting
+from sessions.play.warnings import before_an_ending, digestions
 from table import loaders
 from table.regions.adventure import draw_adventure, draw_trap_notices, running_at
 from table.regions.turn_order import TurnOrder, last_turn, view_of
@@ -55,7 +55,7 @@ def draw_gm_tools(page: Drawing, table: TableAccess, turns: TurnOrder | None, fe
             in_session,
             bool(turns),
             previous,
-            [*lives_at_stake(party), *rolls_waiting(feed)],
+            before_an_ending(table, feed),
             table.campaign.options.dying,
         ),
         "ask": region(
@@ -89,6 +89,9 @@ def draw_gm_notices(page: Drawing, table: TableAccess, turns: TurnOrder | None) 
     if shown := table.state.shown_map:
         notices += [notice("secret_door", each.door_id, viewer, shown.map.pk, each) for each in finds(table)]
     notices += draw_trap_notices(page, table)
+    notices += [
+        notice("digestion", place, viewer, place, each) for place, each in enumerate(digestions(table))
+    ]
     notices += [notice("wavering", band[0].uid, viewer, band) for band in (turns.wavering if turns else ())]
     for creature, place, trait in _traits_due(table, turns) if turns else ():
         uid, words = creature.who.uid, reminders.of_trait(trait)

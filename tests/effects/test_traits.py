@@ -1,14 +1,17 @@
 """Each of the bestiary's traits does what its text says."""
 
 import pytest
+from django.urls import reverse
 
 from campaign.warnings import warnings_to
 from characters.models import Item
 from characters.vitals import rests
 from rules.dice import parse
-from sessions.play import dangers, fights, gm_overrides, trials
-from tests.cast import refusal
+from sessions.play import dangers, fights, gm_overrides, scenes, trials
+from tests.cast import client_of, refusal
 from tests.effects.steps import beast, beasts, cast_on, lay, life, mage, priest, use_power
+from tests.exchange.api.bots import Bot
+from tests.sessions.steps import page
 
 
 @pytest.mark.parametrize(
@@ -94,6 +97,24 @@ def test_the_cube_digests_in_ten_minutes_after_a_warning(evening):
     assert (heard[0][:12], evening.state(tyra), "Tyra dies" in last.text_en) == ("Tyra may die", "dead", True)
     gm_overrides.undo(evening.gm, last.pk)
     assert (evening.state(tyra), evening.conditions(tyra)) == ("winded", ["Engulfed"])
+
+
+def test_the_gm_is_told_who_is_being_digested_and_can_end_it_in_one_tap(evening):
+    tyra, cube = engulfed(evening)
+    url = reverse("table:table", args=[evening.cast.campaign.pk])
+    scenes.start_session(evening.gm)
+    gm_overrides.set_values(evening.gm, cube.uid, life=0)
+    notice = page(evening.gm, url).css_first("#digestion-0")
+    assert f"Tyra is digested in 10 min, unless {evening.now(cube).name} dies first." in notice.text()
+    assert "is digested in" not in page(evening.anna, url).html
+    assert "is digested in" in Bot(evening.gm).send("POST", "end-session").json()["warnings"][-1]
+    button = notice.css_first("button").attributes
+    client_of(evening.gm).post(
+        notice.css_first("form").attributes["action"], {button["name"]: button["value"]}
+    )
+    assert not page(evening.gm, url).css("#digestion-0")
+    rests.let_time_pass(evening.gm, 100)
+    assert (evening.state(tyra), evening.conditions(tyra)) == ("winded", [])
 
 
 @pytest.mark.parametrize("how", ["killed", "freed"])

@@ -16,7 +16,7 @@ from journal.sight import LinkVisibility
 from sessions.models import Reply
 from sessions.models.table import MAX_PLACE
 from sessions.play.table_access import TableAccess
-from sessions.play.warnings import lives_at_stake
+from sessions.play.warnings import before_leaving
 from sessions.schedule import actions as planning
 from sessions.schedule.agenda import answers_to
 from sessions.schedule.forms import MAX_HOURS
@@ -96,7 +96,7 @@ class EndedSession(GameSession):
 def end_session(request: Call, campaign_id: PathId) -> EndedSession:
     """For a GM. A fight that is going on waits for the next session."""
     gm = gm_of(request, campaign_id)
-    warnings = lives_at_stake(TableAccess(gm).party)
+    warnings = before_leaving(TableAccess(gm))
     session = scenes.end_session(gm, request.form_token)
     return EndedSession(**dict(get_session(request, campaign_id, session.pk)), warnings=warnings)
 
