@@ -164,6 +164,7 @@ class Piece(OnTheMap):
     in_sight = models.BooleanField(default=False)
     was_seen = models.BooleanField(default=False)
     was_down = models.BooleanField(default=False)  # When it went out of sight.
+    at_peace = models.BooleanField(default=False, db_default=False)  # No fight with it is offered.
 
     # Its creature's, set by `maps.loaders.pieces`.
     uid: UUID

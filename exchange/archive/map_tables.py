@@ -71,7 +71,8 @@ MAP_TABLES = (
         "map__campaign",
         "map creature x y squares moved_at hidden in_sight was_seen was_down removed",
         {"squares": shaped(Annotated[int, Field(strict=True, ge=1, le=MAX_SQUARES)])},
-        dict.fromkeys(("turn", "metres", "trail"), "Only warns of a long move in this turn."),
+        dict.fromkeys(("turn", "metres", "trail"), "Only warns of a long move in this turn.")
+        | {"at_peace": "Only quiets the offer of a fight."},
     ),
     Table("pins", models.Pin, "map__campaign", "map x y label text secret leads_to removed"),
     Table("page_pins", PagePin, "page__campaign", "pin page"),

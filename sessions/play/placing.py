@@ -22,6 +22,8 @@ from sessions.play.table_access import TableAccess, Uid
 
 _NOBODY = Text("There is nobody to put on the map.", "Det finns ingen att ställa ut på kartan.")
 
+_NO_NEW_FOE = Text("No new foe is in sight.", "Ingen ny fiende är i sikte.")
+
 
 def place(
     edit: MapChange, table: TableAccess, creatures: Sequence[Creature], at: Point, *, exactly: bool = False
@@ -117,7 +119,19 @@ def see_off_the_fled(changing: CampaignChange, table: TableAccess) -> None:
 
 def not_yet_fought(table: TableAccess) -> list[Creature]:
     """The monsters in sight that could join a fight."""
-    return [each for each in table.monsters_in_sight() if each.vitals.can_act and not table.slot_of(each)]
+    hostile = (each for each in table.monsters_in_sight() if not table.state.pieces[each.pk].at_peace)
+    return [each for each in hostile if each.vitals.can_act and not table.slot_of(each)]
+
+
+def leave_in_peace(actor: Member, token: FormToken = None) -> None:
+    """Those who are offered for a fight now are not offered again."""
+    with gm_change(actor, token) as changing:
+        table = TableAccess(changing.actor)
+        if not (state := table.state.shown_map) or not (met := not_yet_fought(table)):
+            raise Refused(_NO_NEW_FOE)
+        with editing(changing, state) as edit:
+            for each in met:
+                edit.set(state.pieces[each.pk], at_peace=True)
 
 
 def fight_those_in_sight(actor: Member, token: FormToken = None) -> None:
@@ -125,7 +139,7 @@ def fight_those_in_sight(actor: Member, token: FormToken = None) -> None:
     with gm_change(actor, token) as changing:
         table = TableAccess(changing.actor)
         if not (foes := [each.uid for each in not_yet_fought(table)]):
-            raise Refused(Text("No new foe is in sight.", "Ingen ny fiende är i sikte."))
+            raise Refused(_NO_NEW_FOE)
         if table.fight:
             fights.join_fight(actor, fights.Arrivals(foes))
             return

@@ -101,6 +101,12 @@ def fight_those_in_sight(by: Member, token: FormToken) -> None:
     placing.fight_those_in_sight(by, token)
 
 
+@actions.add("leave-in-peace/", "/leave-in-peace", for_gm=True)
+def leave_in_peace(by: Member, token: FormToken) -> None:
+    """For a GM: the monsters now in sight are no longer counted by `/fight/in-sight`."""
+    placing.leave_in_peace(by, token)
+
+
 class TurnEnd(Given):
     turn: Key = Field(description="The fight's `turn`, so that two who end it at once end only that one.")
 

@@ -67,6 +67,15 @@ def test_one_tap_starts_the_fight_with_those_in_sight_and_another_adds_the_next(
     assert dungeon.order() == ["Tyra", "Goblin ×2", "Goblin 3"]
 
 
+def test_those_who_are_left_in_peace_are_not_drawn_into_the_next_fight(dungeon):
+    goblins = ambush(dungeon, (12, 3.5), (11, 8))
+    placing.leave_in_peace(dungeon.gm)
+    assert "No new foe" in refusal(placing.fight_those_in_sight, dungeon.gm)
+    dungeon.put(goblins[1], 11, 3.5)
+    dungeon.evening.rolling([20, 5], placing.fight_those_in_sight, dungeon.gm)
+    assert (dungeon.order(), len(dungeon.in_sight())) == (["Tyra", "Goblin 2"], 2)
+
+
 def test_the_unseen_part_of_a_band_is_hidden_until_it_is_seen_and_then_joins_the_rest(dungeon):
     evening, goblins = dungeon.evening, ambush(dungeon, (12, 3.5), (13, 3.5), (11, 8), (2, 8))
     evening.fight(dungeon.tyra, *goblins, dice=[20, 5])

@@ -146,6 +146,7 @@ OPERATIONS = {
     "undo_on_map": Operation(PLAYERS, maps.moved, refused=frozenset({"other"})),
     "get_way": Operation(EDITORS, maps.piece, query="?x=4&y=4"),
     "get_area": Operation(EDITORS, maps.piece, refused=EDITORS, query="?x=4&y=4"),
+    "leave_in_peace": Operation(GM, maps.foes_in_sight),
     "fight_those_in_sight": Operation(GM, maps.foes_in_sight),
     "light_torch": Operation(EDITORS, maps.with_torch),
     "list_monsters": Operation(GM),

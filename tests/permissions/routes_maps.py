@@ -104,6 +104,7 @@ ROUTES = [
     Route("table:undo_on_map", PLAYERS, moved, post={}, refused=frozenset({"other"})),
     Route("table:way", EDITORS, piece),
     Route("table:area", EDITORS, piece),
+    Route("table:leave_in_peace", GM, foes_in_sight, post={}),
     Route("table:fight_those_in_sight", GM, foes_in_sight, post={}),
     Route("table:light_torch", EDITORS, with_torch, post={}),
 ]
