@@ -75,8 +75,8 @@ class Controls:
         beside = {"show": pgettext("a page", "Show"), "go": _("Go there")}.get(target.tap)
         return anchor + " " + _BUTTON.format(value, beside) if beside else _BUTTON.format(value, label)
 
-    def roll_buttons(self, digest: str) -> Markup:
-        openly = _BUTTON.format(f"list:{digest}", _("Roll one for all to see"))
+    def roll_buttons(self, digest: str, *, is_secret: bool) -> Markup:
+        openly = "" if is_secret else _BUTTON.format(f"list:{digest}", _("Roll one for all to see"))
         secretly = _BUTTON.format(f"secret-list:{digest}", _("Roll one of these"))
         return Markup('<p class="rolling">{} {}</p>').format(secretly, openly)
 

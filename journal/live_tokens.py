@@ -23,6 +23,11 @@ class Listing(NamedTuple):
     def digest(self) -> str:
         return digest_of(self.heading, *(each.content for row in self.rows for cell in row for each in cell))
 
+    def holds_more_than_words(self, controls: Controls) -> bool:
+        """With links or tests it is more likely a room's ways on, or what people hide, than a table."""
+        text = " ".join(each.content for row in self.rows for cell in row for each in cell)
+        return "[[" in text or any(cue[0] == "test" and words in text for words, cue in controls.cues.items())
+
 
 def listings_in(tokens: Sequence[Token]) -> Iterator[Listing]:
     """Those that can be rolled on: not a checklist, and with a choice to make."""
@@ -75,5 +80,8 @@ def with_controls(tokens: list[Token], controls: Controls | None, *, in_gm_text:
                 each.type, each.content = "html_inline", "".join(map(str, controls.with_cues(each.content)))
         result.append(token)
         if controls and place in listings:
-            result.append(_markup(controls.roll_buttons(listings[place].digest), "html_block"))
+            is_secret = in_gm_text and listings[place].holds_more_than_words(controls)
+            result.append(
+                _markup(controls.roll_buttons(listings[place].digest, is_secret=is_secret), "html_block")
+            )
     return result

@@ -165,6 +165,13 @@ def test_a_trap_may_ask_for_fortitude(evening, tower):
     assert (evening.answer(15).label.en, evening.health(tyra)[1]) == ("Fortitude", 5 - 4 // 2)
 
 
+@pytest.mark.parametrize("row", ["Dörren leder till [[Källaren]]", "Han ljuger: Upptäcka SG 15"])
+def test_a_list_of_the_gms_secrets_cannot_be_told_to_all_by_a_slip(cast, row):
+    notes = create_page(cast.gm, Draft("Hallen", text="Kallt.", gm_text=f"- Inget\n- {row}"), Sharing("all"))
+    offered = [each for each in buttons(cast.gm, notes) if each.startswith("Roll one")]
+    assert offered == ["Roll one of these"]
+
+
 def test_a_sprung_trap_hurts_and_an_undo_sets_it_again(evening, tower):
     tyra = evening.hero()
     entry = evening.rolling([3], traps.spring_trap, evening.gm, tower.pit.pk, [tyra.uid])
