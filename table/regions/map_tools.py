@@ -29,6 +29,7 @@ class MapSettings(NamedTuple):
     is_empty: bool
     """Nothing is built on it yet."""
     is_pitch_dark: bool
+    is_all_fog: bool
 
 
 class Torch(NamedTuple):
@@ -53,6 +54,7 @@ def draw_map_tools(page: Drawing, table: TableAccess, known: KnownMap, in_hand: 
         row.has_grid,
         is_empty,
         is_pitch_dark,
+        row.fog == "hand" and not known.state.explored.digests,
     )
     for_gm, torch = Markup(), None
     if known.for_gm and viewer.live:
