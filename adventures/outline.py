@@ -18,7 +18,7 @@ from maps.actions.marking import MAX_PINS
 from maps.importers.pictures import MAX_SIDE
 from maps.models import MAX_PIN_TEXT, MIN_SQUARE, Fog, Lighting
 from monsters.actions.encounters import MAX_INDIVIDUALS
-from monsters.faces import PEOPLE
+from monsters.faces import ALL_EMBLEMS
 from rules.gear.hoards import Contents
 from rules.gear.things import Thing
 from rules.monsters.block import MAX_STATED, StatBlock
@@ -37,7 +37,7 @@ def _a_title(title: str) -> str:
 
 
 def _an_emblem(name: str) -> str:
-    return name if any(name in each for each in PEOPLE.values()) else ""
+    return name if name in ALL_EMBLEMS else ""
 
 
 Id = Annotated[str, Field(max_length=80)]

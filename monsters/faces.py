@@ -115,12 +115,14 @@ PEOPLE = {
     "men": ("beard", "dwarf-face", "mustache", "robin-hood-hat"),
 }
 """By the table that gives the name."""
+_OF_PEOPLE = {*PEOPLE["women"], *PEOPLE["men"]}
+ALL_EMBLEMS = sorted({*_OF_PEOPLE, *EMBLEMS.values(), *BY_WORD.values()})
 
 
 def face_of(monster: Individual, kind: str) -> Face:
     """One whom the GM has named may be in disguise, so its face tells nothing of what it is."""
     if monster.emblem:
-        return Face(monster.emblem, str(monster.uid.int % COLOURS))
+        return Face(monster.emblem, str(monster.uid.int % COLOURS) if monster.emblem in _OF_PEOPLE else "foe")
     is_named = monster.is_npc or not (monster.is_numbered or monster.sort)
     if is_named:
         return Face(STRANGER, "foe")

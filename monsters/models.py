@@ -131,7 +131,7 @@ class Individual(Creature):
     number = models.PositiveIntegerField(default=0)
     is_npc = models.BooleanField(default=False)
     notes = models.TextField(blank=True)
-    # One of `monsters.faces.PEOPLE`, for an NPC with a face of its own.
+    # One of `monsters.faces.ALL_EMBLEMS`, for a named one with a face of its own.
     emblem = models.CharField(max_length=30, blank=True, default="", db_default="")
     removed = models.BooleanField(default=False)
 

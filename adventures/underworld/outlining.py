@@ -14,6 +14,7 @@ from adventures.outline import (
     TrapRow,
 )
 from maps.models import Lighting
+from monsters.faces import EMBLEMS
 from rules.monsters.bestiary import bestiary
 from rules.monsters.creature import MonsterSheet
 from rules.text import Text
@@ -103,4 +104,7 @@ def _encounter(level: Level, telling: Telling, number: int) -> Iterator[Encounte
 def _creature(key: str, room: Room, place: int, name: Text | None) -> CreatureRow:
     """A typical one, as in the tuning."""
     life = MonsterSheet(bestiary()[key].block).life.total
-    return CreatureRow(monster=key, name=str(name or ""), life=life, spot=_spot(room, place + 1))
+    emblem = EMBLEMS.get(key, "") if name else ""
+    return CreatureRow(
+        monster=key, name=str(name or ""), emblem=emblem, life=life, spot=_spot(room, place + 1)
+    )

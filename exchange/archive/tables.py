@@ -23,7 +23,7 @@ from exchange.archive.map_tables import MAP_TABLES
 from exchange.archive.table import Table
 from journal import models as journal
 from monsters import models as monsters
-from monsters.faces import PEOPLE
+from monsters.faces import ALL_EMBLEMS
 from monsters.remarks import load_remarks
 from rolls import models as rolls
 from rules import dice
@@ -284,7 +284,7 @@ _MONSTERS = (
         "campaign",
         "creature=creature_ptr ref block=stored_block number is_npc notes emblem removed",
         {
-            "emblem": _among(["", *PEOPLE["women"], *PEOPLE["men"]]),
+            "emblem": _among(["", *ALL_EMBLEMS]),
             "ref": columns.MONSTER_REF,
             "block": _BLOCK,
         },

@@ -16,7 +16,9 @@ from maps.actions import library
 from maps.importers.found import FoundMap
 from maps.loaders import pieces as pieces_on
 from maps.models import Piece
+from monsters.faces import EMBLEMS
 from monsters.forecast import party_combatants
+from monsters.models import Individual
 from rules.forecast.expedition import forecast_adventure
 from rules.space.layout import Layout
 from rules.underworld.level import Order
@@ -78,6 +80,13 @@ def test_the_level_below_is_joined_by_the_stairs_and_has_another_story(cast):
     below = generate(cast.gm, SMALL, above_id=above.pk)
     assert (below.level.order.depth, below.level.story != above.level.story) == (2, True)
     assert above.places.last().page.links.filter(target=f"page:{below.places.first().page_id}").exists()
+
+
+def test_a_named_leader_has_the_face_of_its_kind_also_in_an_adventure_file(cast):
+    import_adventure(cast.gm, BytesIO(exported(cast.gm, generate(cast.gm, SMALL))))
+    named = Individual.objects.filter(is_npc=True)
+    assert len(named) == 2 * 2  # A leader and a rival, in each copy.
+    assert [each.emblem for each in named] == [EMBLEMS[each.ref] for each in named]
 
 
 def test_a_map_of_the_gms_own_is_stocked(cast):
