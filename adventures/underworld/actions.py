@@ -57,13 +57,12 @@ def generate(
 ) -> Adventure:
     """With `map_id` it stocks that map, and digs none. It lies under the adventure `above_id`."""
     tuner, above = _tuner(actor), adventure_of(actor, above_id).level if above_id else None
-    told = [above.story] if above and above.order.dwellers == order.dwellers else []
     order = order.model_copy(update={"depth": min(above.order.depth + 1, 999)}) if above else order
     if map_id:
         state = MapState(_unshown_map(actor, map_id))
-        level, dug = making.stocked(order, survey(state.scene, state.map.grid), tuner, told), None
+        level, dug = making.stocked(order, survey(state.scene, state.map.grid), tuner, above), None
     else:
-        level, dug = making.new_level(order, tuner, told)
+        level, dug = making.new_level(order, tuner, above)
     with gm_change(actor, token) as changing:
         maps = {MAP: _unshown_map(changing.actor, map_id)} if map_id else {}
         adventure = found_adventure(changing.actor, outline_of(level, dug), maps=maps)

@@ -1,6 +1,6 @@
 """What each room is for, and which of the tables' words it gets. No two rooms get the same."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from random import Random
 
 from rules.underworld.level import Level, Order, Role, Room, Shape, Site
@@ -14,24 +14,26 @@ _BY_NEED: tuple[Role, ...] = (
 _HINTS_OF_A_BEAST = 2
 
 
-def people(order: Order, sites: list[Site], lot: Random, told_above: Collection[int] = ()) -> Level:
-    """Still without its foes. `told_above` are stories to avoid."""
+def people(order: Order, sites: list[Site], lot: Random, above: Level | None = None) -> Level:
+    """Still without its foes. As far as the tables last, it has none of the words of the level `above`."""
     rooms: list[Room] = []
+    older = above.rooms if above else ()
     for site, role in zip(sites, _roles(sites, lot), strict=True):
         is_spent = sum(each.site.shape == site.shape for each in rooms) >= len(SETTINGS[site.shape]) - 1
         own = site.model_copy(update={"shape": "chamber"}) if is_spent else site
-        setting, detail = _free_setting(own.shape, rooms, lot), _free_detail(role, order, rooms, lot)
+        setting = _free_setting(own.shape, lot, rooms, older)
+        detail = _free_detail(role, order, lot, rooms, older)
         rooms.append(Room(site=own, role=role, setting=setting, detail=detail))
-    stories = range(len(order.folk.stories))
-    story = lot.choice([each for each in stories if each not in told_above] or stories)
+    told = [above.story] if above and above.order.dwellers == order.dwellers else []
+    story = _free(len(order.folk.stories), lot, [told])
     return Level(order=order, story=story, rooms=tuple(rooms))
 
 
 def reworded(level: Level, number: int, lot: Random) -> Level:
     """The leader and the rival stay who they are."""
     room = level.rooms[number]
-    detail = room.detail if room.role == "rival" else _free_detail(room.role, level.order, level.rooms, lot)
-    return level.with_room(number, setting=_free_setting(room.site.shape, level.rooms, lot), detail=detail)
+    detail = room.detail if room.role == "rival" else _free_detail(room.role, level.order, lot, level.rooms)
+    return level.with_room(number, setting=_free_setting(room.site.shape, lot, level.rooms), detail=detail)
 
 
 def _roles(sites: list[Site], lot: Random) -> list[Role]:
@@ -55,11 +57,12 @@ def _roles(sites: list[Site], lot: Random) -> list[Role]:
     return [roles[each] for each in range(len(sites))]
 
 
-def _free_setting(shape: Shape, rooms: Collection[Room], lot: Random) -> int:
-    return _free(len(SETTINGS[shape]), [each.setting for each in rooms if each.site.shape == shape], lot)
+def _free_setting(shape: Shape, lot: Random, *levels: Collection[Room]) -> int:
+    taken = [[each.setting for each in rooms if each.site.shape == shape] for rooms in levels]
+    return _free(len(SETTINGS[shape]), lot, taken)
 
 
-def _free_detail(role: Role, order: Order, rooms: Collection[Room], lot: Random) -> int:
+def _free_detail(role: Role, order: Order, lot: Random, *levels: Collection[Room]) -> int:
     folk = order.folk
     own = {
         "guards": folk.doings,
@@ -69,8 +72,12 @@ def _free_detail(role: Role, order: Order, rooms: Collection[Room], lot: Random)
         "beast": [None],
     }
     count = len(PASSAGES[role] if role in PASSAGES else own[role])
-    return _free(count, [each.detail for each in rooms if each.role == role], lot)
+    return _free(count, lot, [[each.detail for each in rooms if each.role == role] for rooms in levels])
 
 
-def _free(count: int, taken: Collection[int], lot: Random) -> int:
-    return lot.choice([each for each in range(count) if each not in taken] or range(count))
+def _free(count: int, lot: Random, taken: Iterable[Collection[int]]) -> int:
+    """Not one of the first that are `taken`, nor of the next, for as long as any is left."""
+    free = list(range(count))
+    for some in taken:
+        free = [each for each in free if each not in some] or free
+    return lot.choice(free)

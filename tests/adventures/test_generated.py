@@ -79,6 +79,7 @@ def test_the_level_below_is_joined_by_the_stairs_and_has_another_story(cast):
     above = generate(cast.gm, SMALL)
     below = generate(cast.gm, SMALL, above_id=above.pk)
     assert (below.level.order.depth, below.level.story != above.level.story) == (2, True)
+    assert not set(titles(above)) & set(titles(below))
     assert above.places.last().page.links.filter(target=f"page:{below.places.first().page_id}").exists()
 
 
