@@ -4,7 +4,7 @@ from django.db.models import F
 from django.shortcuts import get_object_or_404
 
 from adventures.access import notify, place_of, places_of, trap_of
-from adventures.actions.running import turn_to
+from adventures.actions.running import arrive
 from adventures.models import Place, Spot, Trap, TrapState
 from adventures.spots import MapSpot, spots_on
 from campaign.change import FormToken, gm_change
@@ -127,7 +127,7 @@ def follow(edit: MapChange, spots: list[MapSpot], at: Point) -> None:
         and is_elsewhere
         and not Fight.objects.filter(campaign=edit.map.campaign_id).exists()
     ):
-        turn_to(edit.changing, places[found].place_id, arrives=True)
+        arrive(edit.changing, places[found].place_id)
 
 
 def bring_party_to_place(actor: Member, place_id: int, token: FormToken = None) -> None:

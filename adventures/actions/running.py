@@ -4,7 +4,7 @@ from adventures.access import adventure_of, notify, place_of
 from adventures.actions.loot import put_away_loot
 from adventures.models import Adventure, Place, Spot
 from campaign.change import CampaignChange, FormToken, gm_change
-from campaign.models import LogEntry, Member
+from campaign.models import LogEntry, LogKind, Member
 from journal.actions import sharing
 from journal.stage import shown_in
 from monsters.access import encounter_of
@@ -39,7 +39,9 @@ def open_place(
         _run(changing, place.adventure)
         if arrives:
             put_away_loot(changing)
-        turn_to(changing, place.pk, arrives=arrives, leaving=place.adventure.current_id)
+            arrive(changing, place.pk, place.adventure.current_id)
+        else:
+            turn_to(changing, place.pk, arrives=False)
 
 
 def turn_to(changing: CampaignChange, place_id: int, *, arrives: bool, leaving: int | None = None) -> None:
@@ -47,6 +49,13 @@ def turn_to(changing: CampaignChange, place_id: int, *, arrives: bool, leaving: 
     if arrives:
         Place.objects.filter(pk__in=[place_id, leaving or 0]).update(visited=True)
     notify(changing)
+
+
+def arrive(changing: CampaignChange, place_id: int, leaving: int | None = None) -> None:
+    """Unannounced. The GMs' log keeps it, so that the recap knows where the last place ends."""
+    turn_to(changing, place_id, arrives=True, leaving=leaving)
+    title = Place.objects.values_list("page__title", flat=True).get(pk=place_id)
+    changing.log(LogKind.PLACE, Text.same(title), secret=True)
 
 
 def show_place(actor: Member, place_id: int, token: FormToken = None) -> LogEntry:

@@ -18,13 +18,13 @@ from sessions.models import GameSession
 MAX_DRAFT_LINES = 60
 _MOST_DICE = 5
 _AS_THEY_ARE = (LogKind.OUTCOME, LogKind.NEW_DAY, LogKind.IDENTIFIED, LogKind.QUEST, LogKind.TRAP)
-_BY_THEIR_TITLE = (LogKind.DANGER,)
 _BOOKKEEPING: dict[str, re.Pattern[str]] = {
     LogKind.NEW_DAY: re.compile(r"\. "),
     LogKind.LOOT: re.compile(r"[.:] (?=\d)"),
 }
 """Where an entry goes on to what ran out, or to each one's share."""
 _ONE_PLACE_AFTER_ANOTHER = re.compile(r"\n\n\n### ")
+_FURTHER_ON = Text("Further on", "Längre fram")
 _DIED = Text("{name} died", "{name} dog")
 _LIVED = Text("{name} fell, but clung to life", "{name} föll, men klamrade sig fast vid livet")
 _BY_FATE = Text("Fate stepped in: {what}", "Ödet grep in: {what}")
@@ -66,6 +66,7 @@ def suggested_recap(session: GameSession) -> str:
     public = _public(session)
     notes = [(each.pk, _item(each.text)) for each in _standing(session).filter(kind=LogKind.NOTE)]
     told = [*_events(public), *_deaths(session), *_dice_that_mattered(public)]
+    told += _unannounced_places(session, [*told, *notes])
     room = max(0, MAX_DRAFT_LINES - len(notes))
     lines = [line for _id, line in sorted([*notes, *sorted(told)[-room:][:room]])]
     once = [line for place, line in enumerate(lines) if not place or line != lines[place - 1]]
@@ -76,15 +77,43 @@ def _item(text: Text) -> str:
     return f"- {escaped(str(text))}"
 
 
+def _heading(text: Text) -> str:
+    return f"\n### {escaped(str(text))}\n"
+
+
+def _unannounced_places(session: GameSession, told: list[_Line]) -> Iterator[_Line]:
+    """A heading for what happened in a place that was not shown on arrival. It is named if it ever was."""
+    shown = session.campaign.log.told_to_all().filter(kind=LogKind.PLACE, reversal=None)
+    known = set(shown.values_list("text_en", flat=True))
+    arrivals = {
+        each.pk: _heading(each.text if each.text_en in known else _FURTHER_ON)
+        for each in _standing(session).filter(kind=LogKind.PLACE, secret=True)
+    }
+    above, due = "", None
+    for line in sorted([*told, *arrivals.items()]):
+        if line[0] in arrivals:
+            due = line
+        elif line[1].startswith("\n#"):
+            above, due = line[1], None
+        elif due and above not in ("", due[1]):
+            yield due
+            above, due = due[1], None
+
+
 def _events(public: QuerySet[LogEntry]) -> Iterator[_Line]:
-    kinds = (*_AS_THEY_ARE, *_BY_THEIR_TITLE, LogKind.LOOT, LogKind.PLACE)
+    kinds = (*_AS_THEY_ARE, LogKind.DANGER, LogKind.LOOT, LogKind.PLACE)
     for entry in public.filter(Q(kind__in=kinds) | ~Q(link="")).select_related("play"):
         if entry.kind == LogKind.PLACE:
-            yield entry.pk, f"\n### {escaped(str(entry.text))}\n"
+            yield entry.pk, _heading(entry.text)
         elif entry.kind in _BOOKKEEPING:
             yield entry.pk, _item(Text.same(_BOOKKEEPING[entry.kind].split(str(entry.text))[0]))
-        else:
-            yield entry.pk, _item(entry.play.title if hasattr(entry, "play") else entry.text)
+        elif not _is_a_breath(entry):
+            yield entry.pk, _item(entry.text)
+
+
+def _is_a_breath(entry: LogEntry) -> bool:
+    """It is one blow of a fight, whose end is told."""
+    return entry.kind == LogKind.DANGER and bool(entry.play.script.get("source"))
 
 
 def _deaths(session: GameSession) -> Iterator[_Line]:

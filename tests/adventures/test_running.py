@@ -276,7 +276,7 @@ def test_the_recap_tells_what_the_party_saw_and_the_gms_notes(evening, cast, tow
     gm_overrides.set_values(gm, cast.character.uid, condition="dead")
 
     lines = [each for each in suggested_recap(GameSession(campaign=cast.campaign)).split("\n") if each]
-    assert lines[0] == "### Vakthallen"
+    assert lines[0] == "### Vakthallen → Further on"
     assert lines[1].startswith("- A perfect roll: Tyra")
     assert lines[2:] == [
         "- The fight took one round. Vätte 1 fell",
@@ -284,6 +284,23 @@ def test_the_recap_tells_what_the_party_saw_and_the_gms_notes(evening, cast, tow
         r"- De lovade att \*återvända\*.",
         "- Aslaug died",
     ]
+
+
+def test_the_recap_puts_what_happened_under_the_place_where_it_did(evening, cast, tower):
+    gm, tyra = evening.gm, evening.hero()
+    running.show_place(gm, tower.gate.pk)
+    dart = stocking.put_trap(gm, tower.gate.pk, None, "En pil", TrapRule(damage="1t6", dc=12))
+    evening.rolling([5], traps.spring_trap, gm, dart.pk, [tyra.uid])
+    evening.answer(19)
+    for place, note in (tower.hall, "Ett"), (tower.cellar, "Två"), (tower.hall, ""), (tower.gate, "Tre"):
+        running.open_place(gm, place.pk, arrives=True)
+        if note:
+            add_note(gm, note)
+    running.open_place(gm, tower.cellar.pk, arrives=True)
+    lines = [each for each in suggested_recap(GameSession(campaign=cast.campaign)).split("\n") if each]
+    assert lines[:2] == ["### Porten", "- En pil catches Tyra. Tyra is unharmed"]
+    assert lines[2:] == ["### Further on", "- Ett", "- Två", "### Porten", "- Tre"]
+    assert not cast.campaign.log.seen_by(evening.anna).filter(text_sv__in=["Vakthallen", "Källaren"])
 
 
 def test_the_recap_leaves_out_the_bookkeeping(evening, cast, tower):
