@@ -140,7 +140,14 @@ def draw_loot(page: Drawing, table: TableAccess) -> list[Markup]:
         drafts = state.remembered_of_journal("unshown loot", partial(unshown_cards, campaign, unshown))
         draft = macro("table/loot.html", "unshown")
         regions += [
-            page.region(("draft", each.id), draft, viewer, each, money.written(each.copper))
+            page.region(
+                ("draft", each.id),
+                draft,
+                viewer,
+                each,
+                money.written(each.copper),
+                each.id == unshown[-1] and not table.fight,
+            )
             for each in drafts
         ]
     return regions

@@ -48,7 +48,7 @@ def draw_stage(
         return "sheet" if view.vitals and not view.is_monster else ""
 
     on_top = Markup()
-    if viewer.live and (shown := shown_at(table)):
+    if viewer.live and not (viewer.is_gm and looks_at.map_id) and (shown := shown_at(table)):
         on_top = page.region("shown", macro(_TEMPLATE, "shown_at_table"), viewer, shown)
     floor = draw_map(page, table, looks_at, in_hand, tap) or _faces(page, table, tap)
     return page.region("stage", macro(_TEMPLATE, "stage"), notices, on_top, floor)

@@ -91,14 +91,15 @@ def _background(card: Card, main: Sequence[RollLine], *, is_told: bool) -> list[
 
 
 def latest_roll(cards: Sequence[Card]) -> Telling | None:
-    """Of this scene."""
+    """Of this scene, and not from before the initiative."""
     rolled = [
-        (line.order, card)
+        (line, card)
         for card in cards
         for line in card.lines
-        if line.is_of_this_scene and line.purpose != "initiative" and not card.is_reversed
+        if line.is_of_this_scene and not card.is_reversed
     ]
-    return tell(max(rolled, key=lambda each: each[0])[1]) if rolled else None
+    line, card = max(rolled, key=lambda each: each[0].order, default=(None, None))
+    return tell(card) if line and card and line.purpose != "initiative" else None
 
 
 def table_offered(card: Card) -> str:

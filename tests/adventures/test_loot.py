@@ -24,6 +24,7 @@ from tests.adventures.tower import Tower, held_by, line_of, shown_loot, stashed
 from tests.cast import Cast, at_once, client_of, refusal, text_of
 from tests.characters.gear.helpers import friend_of
 from tests.exchange.api.bots import Bot
+from tests.sessions.steps import page
 from tests.table.watching import Browser, Room
 
 
@@ -111,6 +112,18 @@ def test_a_card_takes_the_stage_from_a_handout_and_an_older_card_and_leaves_with
     assert (cards(cast.owner), shown_in(cast.campaign.pk)) == ([["Dagger"]], None)
     running.open_place(cast.gm, tower.hall.pk, arrives=True)
     assert (cards(cast.owner), stashed(cast.campaign)) == ([], {"Torch": 1, "Dagger": 1})
+
+
+def test_only_the_latest_unshown_card_is_unfolded_and_none_in_a_fight(evening):
+    def unfolded():
+        drafts = page(evening.gm, reverse("table:table", args=[evening.gm.campaign_id])).css("details.loot")
+        return {"Dagger" in each.text(): "open" in each.attributes for each in drafts}
+
+    for text in "Fackla", "Dolk":
+        loot.make_loot(evening.gm, text)
+    assert unfolded() == {False: False, True: True}
+    evening.fight(evening.hero(), evening.foe("Vätte"))
+    assert unfolded() == {False: False, True: False}
 
 
 def test_a_misspelt_true_name_is_not_handed_out_as_a_plain_thing(cast):

@@ -223,6 +223,31 @@ class TestOnAMap:
     def walk(self, dungeon, x, y):
         return moves.move(dungeon.anna, dungeon.id, dungeon.tyra.uid, metres(x, y), hazard=mapping.walk)
 
+    def test_a_shown_page_does_not_cover_a_map_that_the_gm_opens(self, dungeon, tower):
+        running.show_place(dungeon.gm, tower.gate.pk)
+        url = reverse("table:table", args=[dungeon.gm.campaign_id])
+        covered = [
+            "En port av svart ek" in page(member, url + query).css_first("#stage").text()
+            for member, query in ((dungeon.gm, ""), (dungeon.gm, f"?map={dungeon.id}"), (dungeon.anna, ""))
+        ]
+        assert covered == [True, False, True]
+
+    def test_both_sides_are_told_when_no_fog_has_been_lifted(self, dungeon):
+        def hints():
+            return [
+                table_of(each).css_first(".hint").attributes["data-idle"]
+                for each in (dungeon.gm, dungeon.anna)
+            ]
+
+        dungeon.change(fog="hand")
+        dungeon.fog("all", covers=True)
+        assert hints() == [
+            "The players see nothing until you lift the fog.",
+            "The GM has not lifted the fog yet.",
+        ]
+        dungeon.fog("room", (3.5, 3.5))
+        assert not any(hints())
+
     def test_a_trap_stops_the_move_and_asks_the_gm(self, dungeon):
         assert "Wait for the GM" in self.walk(dungeon, 6.5, 3.5).warning.en
         assert dungeon.square_of(dungeon.tyra) == (4.5, 3.5)

@@ -167,6 +167,8 @@ def test_the_latest_roll_is_told_outcome_first_and_coloured_by_what_it_means_for
         evening.foe("Vätte", life=5, defence=12, bonus=0, damage="1t4"),
     )
     tv = paired_by(evening.gm)
+    evening.rolling([12], trials.roll_test, evening.anna, tyra.uid, "save.will", dc=10)
+    assert told(tv)[1] == "12"
     evening.fight(tyra, goblin)
     assert told(tv) is None
 
