@@ -44,7 +44,7 @@ _STAIRS = Text("Stairs lead further down.", "En trappa leder vidare ner.")
 _HEADINGS = {
     "room": Text("The room", "Rummet"),
     "entrance": Text("The way in", "Ingången"),
-    "guards": Text("What they want", "Vad de vill"),
+    "guards": Text("Motive", "Drivkraft"),
     "rival": Text("The rival", "Rivalen"),
     "trap": Text("The trap", "Fällan"),
     "beast": Text("The lair", "Lyan"),
@@ -59,8 +59,8 @@ _BACKGROUND = Text(
     "in [[{lair}]]. {secret}{rival}\n\nWhen this level was made, the forecast gave a risk of {risk}% that "
     "someone dies, if the party fights everything and rests where it can. Seed: {seed}.",
     "**Vad folk säger.** {hook}\n\n**Vad som pågår.** {reason}\n\n**Ledaren** är {leader}, i [[{lair}]]. "
-    "{secret}{rival}\n\nNär nivån gjordes gav prognosen {risk} % risk att någon dör, om sällskapet slåss mot "
-    "allt och vilar där det går. Frö: {seed}.",
+    "{secret}{rival}\n\nNär nivån gjordes gav prognosen {risk}\N{NO-BREAK SPACE}% risk att någon dör, om "
+    "sällskapet slåss mot allt och vilar där det går. Frö: {seed}.",
 )
 _RIVAL = Text("\n\n**The rival** is {rival}, in [[{room}]].", "\n\n**Rivalen** är {rival}, i [[{room}]].")
 _SMALL_MAGIC = ("healing_brew", "lullaby_scroll", "glow_stone", "adder_broth", "dragon_coal", "oathbreaker")
