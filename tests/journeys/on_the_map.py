@@ -6,7 +6,7 @@ _ON_SCREEN = """([x, y]) => {
     const { a, d, e, f } = document.querySelector("#map-ground svg").getScreenCTM();
     return { x: a * x + e, y: d * y + f };
 }"""
-_HAS_SETTLED = """async () => {
+HAS_SETTLED = """async () => {
     const box = () => document.querySelector("#map-ground svg").getAttribute("viewBox");
     const frame = () => new Promise(requestAnimationFrame), before = box();
     await frame(), await frame(), await frame();
@@ -15,7 +15,7 @@ _HAS_SETTLED = """async () => {
 
 
 def on_screen(page, x, y):
-    while not page.evaluate(_HAS_SETTLED):
+    while not page.evaluate(HAS_SETTLED):
         pass
     return page.evaluate(_ON_SCREEN, [1.5 * x, 1.5 * y])
 

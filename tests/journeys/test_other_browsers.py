@@ -1,7 +1,5 @@
 """A short evening in Firefox and in WebKit."""
 
-import time
-
 import pytest
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.action_chains import ActionChains
@@ -13,6 +11,7 @@ from campaign.conflicts import version_of
 from characters.sheet.texts import write_text
 from sessions.play.chat import say
 from tests.cast import PASSWORD, Cast
+from tests.journeys.on_the_map import HAS_SETTLED
 from tests.journeys.other_browsers import firefox, webkit
 from tests.maps.dungeon import Dungeon
 from tests.server import serving
@@ -58,7 +57,9 @@ def walk_on_a_map(anna, cast):
     anna.until(lambda driver: driver.execute_script(_HAS_DRAWN), "the tiles")
     anna.tap("[data-zoom='']")
     own = anna.find(".piece[data-in-hand]")
-    anna.until(lambda _: (before := own.rect, time.sleep(0.2), before == own.rect)[-1], "the view")
+    anna.until(
+        lambda driver: driver.execute_async_script(f"({HAS_SETTLED})().then(arguments[0])"), "the view"
+    )
     step = round(own.rect["width"] / 0.88)
     ActionChains(anna.driver).click_and_hold(own).move_by_offset(step, 0).move_by_offset(
         2 * step, 0
