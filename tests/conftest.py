@@ -1,6 +1,8 @@
 import gc
+from unittest.mock import patch
 
 import pytest
+from django.db.backends.postgresql.operations import DatabaseOperations
 from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
@@ -40,6 +42,17 @@ def hasty_tuning(request, monkeypatch):
     if not request.node.get_closest_marker("real_tuning"):
         monkeypatch.setattr(tuning.Tuner, "risk", lambda *_arguments: 1)
         monkeypatch.setattr(tuning, "_MOST_TRIES", 1)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _quick_emptying():
+    """TRUNCATE makes new files for every table and index, after each test that commits."""
+
+    def deleting(_operations, _style, tables, **_options):
+        return ["SET LOCAL session_replication_role = replica", *(f'DELETE FROM "{each}"' for each in tables)]
+
+    with patch.object(DatabaseOperations, "sql_flush", deleting):
+        yield
 
 
 @pytest.fixture
