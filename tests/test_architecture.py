@@ -71,3 +71,13 @@ def test_every_app_with_models_has_migrations():
     """`makemigrations --check` passes over an app that has none at all."""
     with_models = [Path(app.path) for app in apps.get_app_configs() if list(app.get_models())]
     assert [app.name for app in with_models if not list(app.glob("migrations/0001_*.py"))] == []
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before Python 3.11.5, as in Debian 12, that matches wrongly. An atomic group does the same rightly."""
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    assert possessive.search("(?:ab)*+")
+    packages = [name for layer in LAYERS for name in re.findall(r"\w+", layer)]
+    sources = [file for name in packages for file in (ROOT / name).rglob("*.py")]
+    assert ROOT / "rules/play/typed_rolls.py" in sources
+    assert [file for file in sources if possessive.search(file.read_text())] == []

@@ -13,7 +13,7 @@ DICE = r"\d{1,3}[dt]\d{1,3}(?: ?[-+] ?\d{1,3}(?![\ddt]))?"
 # Dice with another word after them, such as "1d4 Con", are no damage.
 ADDED = re.compile(
     rf"(?:\b(?:plus|and|och)|\+) ?(?:(?P<dice>{DICE})(?= ?(?:$|[,;)]|(?:and|plus|och|damage|{TYPES})\b))"
-    rf"|(?P<flat>\d{{1,3}})(?= (?:{TYPES})\b))(?: (?P<type>{TYPES})\b)?+(?: damage)?+"
+    rf"|(?P<flat>\d{{1,3}})(?= (?:{TYPES})\b))(?>(?: (?P<type>{TYPES})\b)?(?: damage)?)"
     r"(?! (?:vs|against|if)\b)",
     re.I,
 )

@@ -14,7 +14,7 @@ _HTML_PAGE = re.compile(r"<(?:html|body|p|div|h[1-6])\b", re.I)
 _MARKDOWN_HEADING = re.compile(r"^ {0,3}(#{1,6}) ", re.M)
 
 _EMPHASIS = re.compile(r"\\([^\w\s])|\^\w\^|[*`]+")
-_QUOTE_OR_BULLET = re.compile(r"^(?: *+>)*+(?: *+[-*•] (?=\D))?")
+_QUOTE_OR_BULLET = re.compile(r"^(?>(?:[ >]*>)?)(?: *+[-*•] (?=\D))?")
 _RULE = re.compile(r"[\s|:+]*+[-=_*][-=_*\s|:+]{2,}")
 _PIPE = re.compile(r"(?<!\\)\|")
 _CELL_GAP = re.compile(r" {3,}")

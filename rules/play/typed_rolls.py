@@ -8,8 +8,8 @@ from rules.text import Refused, Text
 
 _NOTE = r"\[([^\W\d][^\[\]\d]*)\]"  # As in 1d20 + 5[str].
 _KEEP = r"(?:\s*+(?:k[hl]?|d[hl])[0-9]+|k[hl]|d[hl])"
-_TERM = rf"[\s(+\-−–—‐]*+(?:[0-9]*+\s*+[td]\s*+[0-9]++{_KEEP}?|[0-9]++)(?:\s*+(?:\)|{_NOTE}))*+"
-_SUM = re.compile(rf"{_TERM}(?:\s*+[+\-−–—‐x×*·]{_TERM})*+", re.IGNORECASE)
+_TERM = rf"[\s(+\-−–—‐]*+(?:[0-9]*+\s*+[td]\s*+[0-9]++{_KEEP}?|[0-9]++)(?>(?:\s*+(?:\)|{_NOTE}))*)"
+_SUM = re.compile(rf"{_TERM}(?>(?:\s*+[+\-−–—‐x×*·]{_TERM})*)", re.IGNORECASE)
 _SEPARATORS = " \t\r\n,.:;"
 
 # What other dice rollers would count, or a reader would take for a part of the sum.

@@ -11,7 +11,7 @@ from rules.reading.decoding import NOT_STORABLE, is_storable
 from rules.reading.problems import Place, at
 from rules.text import Refused, Text
 
-BETWEEN_DOCUMENTS = re.compile(r"(?:\s*+(?://|#).*+){0,20}+\s*+")
+BETWEEN_DOCUMENTS = re.compile(r"(?>(?:\s*+(?://|#).*+){0,20})\s*+")
 """Space, with any comment lines in it."""
 
 TWICE = Text("is given twice, with different values.", "anges två gånger, med olika värden.")

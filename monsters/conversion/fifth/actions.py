@@ -31,7 +31,7 @@ _TO_HIT = re.compile(
 AMOUNT = (
     rf"(?:\d{{1,4}} ?\( ?(?P<dice>{DICE}) ?\)|\(?(?P<bare>{DICE})\)?"
     rf"|(?P<flat>\d{{1,3}})(?= (?:(?:magical )?(?:{TYPES})\b|damage)))"
-    rf"(?: (?:points of |magical )?(?P<type>{TYPES})\b(?: or (?:{TYPES}))?)?+(?: damage)?+"
+    rf"(?>(?: (?:points of |magical )?(?P<type>{TYPES})\b(?: or (?:{TYPES}))?)?(?: damage)?)"
 )
 _FIRST = re.compile(rf"(?:(?:the )?(?:target|creature) takes )?{AMOUNT}", re.I)
 _UNLABELLED = re.compile(rf"(?<![\d/+-]){AMOUNT}", re.I)
