@@ -23,12 +23,20 @@ _COIN = (
 _NUMBER = r"(?:[0-9]{1,3}(?:[ ,\xa0][0-9]{3})+|[0-9]{1,9})"
 _DC = r"(?:SG|DC)[:\s]?\s?"
 _OTHER_NAMES = {
-    "save.will": ("viljeslag",),
-    "save.fortitude": ("tålighetsslag",),
-    "save.reflex": ("reflexslag", "reflexer"),
+    "save.will": ("viljeslag", "wisdom save", "wisdom saving throw"),
+    "save.fortitude": ("tålighetsslag", "constitution save", "constitution saving throw"),
+    "save.reflex": ("reflexslag", "reflexer", "dexterity save", "dexterity saving throw"),
     "action.appraise": ("värdesätta",),
-    "action.hide": ("gömma",),
+    "action.balance": ("dexterity (acrobatics)", "acrobatics"),
+    "action.bluff": ("charisma (deception)", "deception"),
+    "action.diplomacy": ("charisma (persuasion)", "persuasion"),
+    "action.heal": ("wisdom (medicine)", "medicine"),
+    "action.hide": ("gömma", "dexterity (stealth)", "stealth"),
+    "action.intimidate": ("charisma (intimidation)", "intimidation"),
+    "action.search": ("intelligence (investigation)", "investigation"),
+    "action.spot": ("wisdom (perception)", "perception"),
 }
+"""With those of the 5th edition, in which many adventures are written."""
 
 
 class Cue(NamedTuple):

@@ -184,3 +184,16 @@ def test_every_entry_of_the_games_tables_comes_out_whole_in_both_languages():
             assert text.en, key
             assert text.sv, key
             assert "[[" not in text.en + text.sv, key
+
+
+@pytest.mark.parametrize(
+    ("words", "key"),
+    [
+        ("DC 15 Wisdom (Perception) check", "action.spot"),
+        ("DC 15 Dexterity saving throw", "save.reflex"),
+        ("Constitution save DC 15", "save.fortitude"),
+        ("DC 15 Dexterity check", "attribute.dexterity"),
+    ],
+)
+def test_a_test_of_the_fifth_edition_asks_for_its_counterpart(words, key):
+    assert list(cues_in(f"It takes a {words}.", names_of_tests(BOOK), {})) == [(words, Cue("test", key, 15))]
