@@ -190,7 +190,13 @@ def _strike_at_once(
 
 
 def use_power(
-    actor: Member, creature: Uid, number: int, targets: Sequence[Uid] = (), token: FormToken = None
+    actor: Member,
+    creature: Uid,
+    number: int,
+    targets: Sequence[Uid] = (),
+    token: FormToken = None,
+    *,
+    faces: Sequence[int] = (),
 ) -> LogEntry:
     """`number` is its place among the monster's `Fighter.powers`, from 1."""
     with gm_change(actor, token) as changing:
@@ -206,6 +212,5 @@ def use_power(
         script = using(Use.of_power(power), told, [each.fighter for each in chosen])
         about = [monster, *table.load(target.who.uid for target in script.targets)]
         title = Text.join([told.who.name, power.name], ": ")
-        return run(
-            changing, open_play(changing, table, script, title, about, unseen=unseen), AutoRoll.of([monster])
-        )
+        play = open_play(changing, table, script, title, about, unseen=unseen)
+        return run(changing, play, AutoRoll.of([monster], faces))

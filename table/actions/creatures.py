@@ -301,7 +301,9 @@ def grant_new_save(by: Member, token: FormToken, creature_id: UUID, condition_id
     trials.grant_new_save(by, creature_id, condition_id, token)
 
 
-class PowerUse(Given):
+class PowerUse(WithFaces):
+    asked_first: ClassVar = ("target_ids",)
+
     target_ids: Annotated[Creatures, Ask(_("On whom?"), choices=fields.at_the_table)] = []
 
 
@@ -319,7 +321,7 @@ def _power_name(table: TableAccess, creature_id: UUID, number: int) -> Text:
 )
 def use_power(by: Member, token: FormToken, creature_id: UUID, number: PathId, given: PowerUse) -> None:
     """For a GM: one of a monster's `powers`, counted from 1."""
-    casting.use_power(by, creature_id, number, given.target_ids, token)
+    casting.use_power(by, creature_id, number, given.target_ids, token, faces=given.faces)
 
 
 class Amount(Given):

@@ -223,6 +223,16 @@ def test_a_rider_gets_off_the_brook_horse_with_escape_15(evening):
         assert evening.conditions(tyra) == left
 
 
+def test_a_trait_takes_what_real_dice_showed(evening):
+    tyra, shaman = evening.hero(), beast(evening, "vatte_shaman")
+    gm_overrides.hurt_or_heal(evening.gm, tyra.uid, 4)
+    url = reverse("table:use_power", args=[evening.gm.campaign_id, shaman.uid, 2])
+    asked = [each.attributes["name"] for each in page(evening.gm, url).css("main input:not([type=hidden])")]
+    assert (asked[0], asked[-1]) == ("target_ids", "faces")
+    client_of(evening.gm).post(url, {"target_ids": tyra.uid, "faces": "2"})
+    assert life(evening, tyra) == 5 - 4 + 2
+
+
 def test_the_brews_of_healing_and_rage(evening):
     tyra, shaman = evening.hero(using=["dagger"]), beast(evening, "vatte_shaman")
     gm_overrides.hurt_or_heal(evening.gm, tyra.uid, 4)
