@@ -119,7 +119,7 @@ def _sharers(changing: CampaignChange) -> list[Character]:
     return [each for each in living_party(TableAccess(changing.actor)) if isinstance(each, Character)]
 
 
-def put_away_loot(changing: CampaignChange) -> None:
+def put_away_loot(changing: CampaignChange, **_signal: object) -> None:
     """What is left of the shown cards is already in the stash."""
     if changing.campaign.loot.filter(is_shown=True, is_open=True).update(is_open=False):
         notify(changing, players_too=True)

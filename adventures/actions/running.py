@@ -38,7 +38,6 @@ def open_place(
         place = place_of(changing.actor, place_id)
         _run(changing, place.adventure)
         if arrives:
-            put_away_loot(changing)
             arrive(changing, place.pk, place.adventure.current_id)
         else:
             turn_to(changing, place.pk, arrives=False)
@@ -54,6 +53,7 @@ def turn_to(changing: CampaignChange, place_id: int, *, arrives: bool, leaving: 
 def arrive(changing: CampaignChange, place_id: int, leaving: int | None = None) -> None:
     """Unannounced. The GMs' log keeps it, so that the recap knows where the last place ends."""
     turn_to(changing, place_id, arrives=True, leaving=leaving)
+    put_away_loot(changing)
     title = Place.objects.values_list("page__title", flat=True).get(pk=place_id)
     changing.log(LogKind.PLACE, Text.same(title), secret=True)
 

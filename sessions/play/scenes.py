@@ -1,6 +1,7 @@
 """Game sessions, and the scenes and fights whose end closes their rolls to fate."""
 
 from django.db.models import Q
+from django.dispatch import Signal
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
@@ -19,6 +20,9 @@ from sessions.play.placing import see_off_the_fled
 from sessions.play.table_access import TableAccess
 from sessions.play.turns import end_what_is_spent
 from sessions.schedule.actions import next_number
+
+session_ended = Signal()
+"""Sent with `changing`."""
 
 REQUESTS = (LogKind.CHECK, LogKind.OPPOSED)
 _FELL, _FLED = Text("{who} fell", "{who} föll"), Text("{who} fled", "{who} flydde")
@@ -61,6 +65,7 @@ def end_session(actor: Member, token: FormToken = None) -> GameSession:
         session.save()
         _set_in_session(changing, False)
         end_loans(changing)
+        session_ended.send(GameSession, changing=changing)
         return session
 
 

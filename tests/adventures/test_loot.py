@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Sum
 from django.urls import reverse
 
-from adventures.actions import loot, running
+from adventures.actions import loot, mapping, running
 from adventures.loot_cards import shown_cards
 from campaign.models import Campaign, Undo
 from characters.gear import carrying
@@ -18,12 +18,13 @@ from home.undoing import undo_whole
 from journal.stage import shown_in
 from monsters.actions import encounters
 from rules.text import Refused
-from sessions.play import fights, gm_overrides
+from sessions.play import fights, gm_overrides, scenes
 from sessions.stash.actions import move_item, stash_of
 from tests.adventures.tower import Tower, held_by, line_of, shown_loot, stashed
 from tests.cast import Cast, at_once, client_of, refusal, text_of
 from tests.characters.gear.helpers import friend_of
 from tests.exchange.api.bots import Bot
+from tests.maps.dungeon import Dungeon, metres
 from tests.sessions.steps import page
 from tests.table.watching import Browser, Room
 
@@ -112,6 +113,23 @@ def test_a_card_takes_the_stage_from_a_handout_and_an_older_card_and_leaves_with
     assert (cards(cast.owner), shown_in(cast.campaign.pk)) == ([["Dagger"]], None)
     running.open_place(cast.gm, tower.hall.pk, arrives=True)
     assert (cards(cast.owner), stashed(cast.campaign)) == ([], {"Torch": 1, "Dagger": 1})
+
+
+def test_a_card_goes_when_the_party_walks_on_or_the_session_ends(evening, cast):
+    evening.dice.extend([4, 4])
+    tower, dungeon = Tower(cast.gm), Dungeon(evening)
+    running.run_adventure(cast.gm, tower.adventure.pk)
+    mapping.put_spot(cast.gm, dungeon.id, metres(12, 3.5), place_id=tower.cellar.pk)
+    scenes.start_session(cast.gm)
+    for moving_on in (
+        lambda: mapping.bring_party_to_place(cast.gm, tower.cellar.pk),
+        lambda: scenes.end_session(cast.gm),
+    ):
+        shown_loot(cast.gm)
+        assert cards(cast.owner) == [["Dagger"]]
+        moving_on()
+        assert cards(cast.owner) == []
+    assert stashed(cast.campaign) == {"Dagger": 2}
 
 
 def test_only_the_latest_unshown_card_is_unfolded_and_none_in_a_fight(evening):
