@@ -5,7 +5,7 @@ from campaign.models import LogEntry, LogKind, Member, Undo
 from journal.access import Right, page_to_change
 from journal.actions.news import notify, record
 from journal.drafts import Sharing
-from journal.models import Audience, Page, Showing
+from journal.models import Audience, Kind, Page, Showing
 from rules.text import Refused, Text
 
 _SHARED = {
@@ -32,6 +32,8 @@ def reveal_page(actor: Member, page: Page, token: FormToken = None, *, is_arriva
         text = Text("The GM showed {title} to everyone", "SL visade {title} för alla").format(
             title=page.title
         )
+        if page.kind == Kind.QUEST and page.audience != Audience.ALL:
+            text = Text("A new quest: {title}", "Nytt uppdrag: {title}").format(title=page.title)
         kind, text = (LogKind.PLACE, Text.same(page.title)) if is_arrival else (LogKind.JOURNAL, text)
         entry = changing.log(kind, text, at_table=True, link=page.get_absolute_url(), undo=Undo.GM)
         public = page.versions.filter(shown_to_all=True).first()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.http import Http404
 
 from campaign.change import CampaignChange, FormToken, gm_change
-from campaign.models import Member
+from campaign.models import LogKind, Member
 from characters.models import Creature
 from maps import seeing
 from maps.actions import library, pieces
@@ -18,10 +18,11 @@ from monsters.models import Individual
 from rules.space.shapes import Point
 from rules.text import Refused, Text
 from sessions.play import fights
+from sessions.play.attacks import band_of
 from sessions.play.table_access import TableAccess, Uid
 
 _NOBODY = Text("There is nobody to put on the map.", "Det finns ingen att ställa ut på kartan.")
-
+_MEETS = Text("A meeting without a fight: {who}", "Ett möte utan strid: {who}")
 _NO_NEW_FOE = Text("No new foe is in sight.", "Ingen ny fiende är i sikte.")
 
 
@@ -124,7 +125,7 @@ def not_yet_fought(table: TableAccess) -> list[Creature]:
 
 
 def leave_in_peace(actor: Member, token: FormToken = None) -> None:
-    """Those who are offered for a fight now are not offered again."""
+    """Those who are offered for a fight now are not offered again. The recap gets a note of it."""
     with gm_change(actor, token) as changing:
         table = TableAccess(changing.actor)
         if not (state := table.state.shown_map) or not (met := not_yet_fought(table)):
@@ -132,6 +133,7 @@ def leave_in_peace(actor: Member, token: FormToken = None) -> None:
         with editing(changing, state) as edit:
             for each in met:
                 edit.set(state.pieces[each.pk], at_peace=True)
+        changing.log(LogKind.NOTE, _MEETS.format(who=band_of(met)), secret=True, at_table=True)
 
 
 def fight_those_in_sight(actor: Member, token: FormToken = None) -> None:

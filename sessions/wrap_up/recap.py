@@ -23,8 +23,8 @@ _BOOKKEEPING: dict[str, re.Pattern[str]] = {
     LogKind.LOOT: re.compile(r"[.:] (?=\d)"),
 }
 """Where an entry goes on to what ran out, or to each one's share."""
-_ONE_PLACE_AFTER_ANOTHER = re.compile(r"\n\n\n### ")
-_FURTHER_ON = Text("Further on", "Längre fram")
+_ONE_PLACE_AFTER_ANOTHER = "\n\n\n### "
+_FURTHER_ON = Text("Further on:", "Längre fram:")
 _DIED = Text("{name} died", "{name} dog")
 _LIVED = Text("{name} fell, but clung to life", "{name} föll, men klamrade sig fast vid livet")
 _BY_FATE = Text("Fate stepped in: {what}", "Ödet grep in: {what}")
@@ -70,7 +70,7 @@ def suggested_recap(session: GameSession) -> str:
     room = max(0, MAX_DRAFT_LINES - len(notes))
     lines = [line for _id, line in sorted([*notes, *sorted(told)[-room:][:room]])]
     once = [line for place, line in enumerate(lines) if not place or line != lines[place - 1]]
-    return _ONE_PLACE_AFTER_ANOTHER.sub(" → ", "\n".join(once)).strip()
+    return "\n".join(once).replace(_ONE_PLACE_AFTER_ANOTHER, " → ").replace("\n\n\n", "\n\n").strip()
 
 
 def _item(text: Text) -> str:
@@ -82,21 +82,20 @@ def _heading(text: Text) -> str:
 
 
 def _unannounced_places(session: GameSession, told: list[_Line]) -> Iterator[_Line]:
-    """A heading for what happened in a place that was not shown on arrival. It is named if it ever was."""
+    """A break before what happened in a place that was not shown on arrival. It is named if it ever was."""
     shown = session.campaign.log.told_to_all().filter(kind=LogKind.PLACE, reversal=None)
-    known = set(shown.values_list("text_en", flat=True))
-    arrivals = {
-        each.pk: _heading(each.text if each.text_en in known else _FURTHER_ON)
-        for each in _standing(session).filter(kind=LogKind.PLACE, secret=True)
-    }
+    known = {_heading(Text(*each)) for each in shown.values_list("text_en", "text_sv")}
+    secret = _standing(session).filter(kind=LogKind.PLACE, secret=True)
+    arrivals = {each.pk: _heading(each.text) for each in secret}
     above, due = "", None
     for line in sorted([*told, *arrivals.items()]):
         if line[0] in arrivals:
             due = line
         elif line[1].startswith("\n#"):
             above, due = line[1], None
-        elif due and above not in ("", due[1]):
-            yield due
+        elif due and due[1] != above:
+            if due[1] in known or above:
+                yield due if due[1] in known else (due[0], f"\n{_FURTHER_ON}\n")
             above, due = due[1], None
 
 

@@ -30,7 +30,8 @@ MonsterId = Annotated[str, text(MAX_REF, 1)]
 
 
 def _not_yet_fighting(table: TableAccess) -> Choices:
-    return fields.named(each for each in (*table.party, *fields.npcs(table)) if not table.slot_of(each))
+    others = (each for each in (*table.monsters_in_sight(), *fields.npcs(table)) if not each.vitals.is_dead)
+    return fields.named(each for each in (*table.party, *others) if not table.slot_of(each))
 
 
 def _encounters(table: TableAccess) -> Choices:

@@ -9,6 +9,7 @@ from characters.vitals import rests
 from dunkel.verify import discrepancies
 from home.undoing import undo_whole
 from journal.actions.quests import set_quest
+from journal.actions.sharing import reveal_page
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
 from journal.models import Page
@@ -301,9 +302,9 @@ def test_the_recap_tells_what_the_party_saw_and_the_gms_notes(evening, cast, tow
     gm_overrides.set_values(gm, cast.character.uid, condition="dead")
 
     lines = [each for each in suggested_recap(GameSession(campaign=cast.campaign)).split("\n") if each]
-    assert lines[0] == "### Vakthallen → Further on"
-    assert lines[1].startswith("- A perfect roll: Tyra")
-    assert lines[2:] == [
+    assert lines[:2] == ["### Vakthallen", "Further on:"]
+    assert lines[2].startswith("- A perfect roll: Tyra")
+    assert lines[3:] == [
         "- The fight took one round. Vätte 1 fell",
         "- The party finds Dagger with a bone hilt",
         r"- De lovade att \*återvända\*.",
@@ -324,7 +325,7 @@ def test_the_recap_puts_what_happened_under_the_place_where_it_did(evening, cast
     running.open_place(gm, tower.cellar.pk, arrives=True)
     lines = [each for each in suggested_recap(GameSession(campaign=cast.campaign)).split("\n") if each]
     assert lines[:2] == ["### Porten", "- En pil catches Tyra. Tyra is unharmed"]
-    assert lines[2:] == ["### Further on", "- Ett", "- Två", "### Porten", "- Tre"]
+    assert lines[2:] == ["Further on:", "- Ett", "Further on:", "- Två", "### Porten", "- Tre"]
     assert not cast.campaign.log.seen_by(evening.anna).filter(text_sv__in=["Vakthallen", "Källaren"])
 
 
@@ -337,6 +338,12 @@ def test_the_recap_leaves_out_the_bookkeeping(evening, cast, tower):
     assert suggested_recap(GameSession(campaign=cast.campaign)) == (
         "### Porten → Vakthallen\n\n- The party finds 7 gp\n- Day 2 dawned"
     )
+
+
+def test_a_quest_that_is_shown_is_told_as_new(cast):
+    quest = create_page(cast.gm, Draft("Klockan", "quest"), Sharing("gm"))
+    assert reveal_page(cast.gm, quest).text.en == "A new quest: Klockan"
+    assert reveal_page(cast.gm, quest).text.en == "The GM showed Klockan to everyone"
 
 
 def test_a_quests_reward_is_offered_once_and_again_if_the_wrap_up_is_undone(cast):

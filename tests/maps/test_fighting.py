@@ -9,9 +9,11 @@ from django.urls import reverse
 from campaign.warnings import warnings_to
 from maps.actions import marking
 from monsters.actions import encounters
+from sessions.models import GameSession
 from sessions.play import fights, gm_overrides, placing, scenes
 from sessions.play.feed import feed_for
 from sessions.play.spacing import spacing
+from sessions.wrap_up.recap import suggested_recap
 from table.actions.maps import Stroke
 from tests.cast import client_of, refusal
 from tests.effects.steps import cast_on, lay
@@ -71,6 +73,9 @@ def test_those_who_are_left_in_peace_are_not_drawn_into_the_next_fight(dungeon):
     goblins = ambush(dungeon, (12, 3.5), (11, 8))
     placing.leave_in_peace(dungeon.gm)
     assert "No new foe" in refusal(placing.fight_those_in_sight, dungeon.gm)
+    assert suggested_recap(GameSession(campaign=dungeon.gm.campaign)) == "- A meeting without a fight: Goblin"
+    form = client_of(dungeon.gm).get(reverse("table:start_fight", args=[dungeon.gm.campaign_id])).text
+    assert [str(each.uid) in form for each in goblins] == [True, False]
     dungeon.put(goblins[1], 11, 3.5)
     dungeon.evening.rolling([20, 5], placing.fight_those_in_sight, dungeon.gm)
     assert (dungeon.order(), len(dungeon.in_sight())) == (["Tyra", "Goblin 2"], 2)
