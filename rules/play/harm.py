@@ -25,6 +25,14 @@ METRES_PER_FALL_DIE = 6
 BREATH = "breath"
 """The key under which a monster's breaths are counted among the day's abilities."""
 DAMAGE = Text("Damage", "Skada")
+_AGAINST = Text("{save} against {what}", "{save} mot {what}")
+_MORE_DAMAGE = Text("more damage", "mer skada")
+_RIDERS = {
+    "fortitude": Text("paralysis", "paralys"),
+    "reflex": Text("blood drain", "blodsug"),
+    "drain": Text("energy drain", "energisug"),
+}
+"""By the step of their save."""
 _PERCENTILE = parse("1t100")
 
 
@@ -123,17 +131,18 @@ class Blow:
         label = Text.join([DAMAGE, kind]) if kind else Text("Extra damage", "Extra skada")
         return Question(step, "damage", label, parse(extra.damage), self.attacker, affects=(self.target,))
 
-    def _save(self, stage: Stage, step: str, number: Number, dc: int) -> Result | None:
+    def _save(self, stage: Stage, step: str, number: Number, dc: int, against: Text) -> Result | None:
         secret = self.attacker.is_monster and not self.target.is_monster
-        return stage.ask(a_test(step, "save", self.target, number, dc, secret=secret))
+        question = a_test(step, "save", self.target, number, dc, secret=secret)
+        return stage.ask(replace(question, label=_AGAINST.format(save=number.label, what=against)))
 
     def _poison(self, stage: Stage, place: int) -> None:
         """The extra damage that allows a save."""
         for number, each in enumerate(self.extras):
             step, extra = f"{place}/extra{number}", each.extra
-            if not (
-                each.fortitude and (save := self._save(stage, f"{step}/save", each.fortitude, extra.dc or 0))
-            ):
+            if not each.fortitude:
+                continue
+            if not (save := self._save(stage, f"{step}/save", each.fortitude, extra.dc or 0, _MORE_DAMAGE)):
                 continue
             is_spared = save.success and not extra.half_on_save
             if not is_spared and (more := stage.ask(self._extra_question(step, extra))):
@@ -181,7 +190,7 @@ class Blow:
 
     def _riders(self, stage: Stage, place: int, attack: Result) -> None:
         def fails(step: str, number: Number, dc: int) -> bool:
-            result = self._save(stage, f"{place}/{step}", number, dc)
+            result = self._save(stage, f"{place}/{step}", number, dc, _RIDERS[step])
             return bool(result and not result.success)
 
         if (paralysis := self.paralyses) and fails("fortitude", paralysis.fortitude, paralysis.dc):

@@ -85,4 +85,5 @@ class Stage:
 
     def add_effect(self, step: str, who: Who, lasting: EffectState) -> None:
         self.outcomes[step] = AddEffect(who, lasting)
-        self.tell(Text.same("{name}: {what}"), who, what=lasting.name)
+        if (told := Text.same("{name}: {what}").format(name=who.name, what=lasting.name)) not in self.news:
+            self.news.append(told)

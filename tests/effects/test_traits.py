@@ -7,6 +7,10 @@ from campaign.warnings import warnings_to
 from characters.models import Item
 from characters.vitals import rests
 from rules.dice import parse
+from rules.play.effect_states import EffectState
+from rules.play.questions import Who
+from rules.play.stage import Stage
+from rules.text import Text
 from sessions.play import dangers, fights, gm_overrides, scenes, trials
 from tests.cast import client_of, refusal
 from tests.effects.steps import beast, beasts, cast_on, lay, life, mage, priest, use_power
@@ -97,6 +101,18 @@ def test_the_cube_digests_in_ten_minutes_after_a_warning(evening):
     assert (heard[0][:12], evening.state(tyra), "Tyra dies" in last.text_en) == ("Tyra may die", "dead", True)
     gm_overrides.undo(evening.gm, last.pk)
     assert (evening.state(tyra), evening.conditions(tyra)) == ("winded", ["Engulfed"])
+
+
+def test_a_save_says_what_it_is_against(evening):
+    evening.attack(beast(evening, "gelatinkub"), evening.hero(stamina=[6]), 19, 1, 1)
+    assert evening.answer(2).label.sv == "Tålighet mot paralys"
+
+
+def test_two_claws_that_paralyse_are_told_once():
+    stage, victim = Stage(None), Who("tyra", "Tyra")
+    for step in "0/paralysed", "1/paralysed":
+        stage.add_effect(step, victim, EffectState(Text.same("Paralysed"), "paralysis", 3))
+    assert ([each.en for each in stage.news], len(stage.outcomes)) == (["Tyra: Paralysed"], 2)
 
 
 def test_the_gm_is_told_who_is_being_digested_and_can_end_it_in_one_tap(evening):
