@@ -1,5 +1,8 @@
 """An adventure on a map: where its places and traps lie, and what a step brings about."""
 
+from contextlib import suppress
+from math import dist
+
 from django.db.models import F
 from django.shortcuts import get_object_or_404
 
@@ -15,7 +18,8 @@ from journal.stage import shown_in
 from maps.changing import MapChange, gm_map_change
 from maps.models import Fog, Piece
 from rules.space.shapes import Point, length_of
-from rules.space.spots import place_at, until_trodden_on
+from rules.space.spots import entrance, place_at, until_trodden_on
+from rules.space.ways import shortest_way
 from rules.text import Refused, Text
 from sessions.models import Fight
 from sessions.play import placing
@@ -134,9 +138,24 @@ def bring_party_to_place(actor: Member, place_id: int, token: FormToken = None) 
     """Its map is shown, in place of any page."""
     spot = get_object_or_404(place_of(actor, place_id).spots, trap=None, map__deleted_at=None)
     with gm_change(actor, token) as changing:
-        bring_party(changing.actor, spot.map_id, (spot.x, spot.y))
+        with gm_map_change(changing.actor, spot.map_id) as edit:
+            placing.bring_party_to(edit, _clear_of_monsters(edit, spot))
+            follow(edit, spots_on(spot.map_id), edit.state.footing((spot.x, spot.y)))
         if shown_in(changing.campaign.pk):
             take_down(changing.actor)
+
+
+def _clear_of_monsters(edit: MapChange, spot: Spot) -> Point:
+    """If they stand around its middle, the party comes in as from the map's first place."""
+    middle, square, scene = (spot.x, spot.y), edit.map.square, edit.state.scene
+    if any(each.is_monster and dist(each.at, middle) < 2 * square for each in edit.state.pieces.values()):
+        first = Spot.objects.filter(map=edit.map, trap=None).order_by("place__position")[0]
+        plain_doors = frozenset(key for key, each in scene.doors.items() if not each.is_hidden)
+        with suppress(Refused):
+            barriers = scene.barriers(plain_doors, False)
+            if way := shortest_way((first.x, first.y), middle, barriers, edit.known.ground):
+                return entrance(way, square, scene.barriers(frozenset(), False))
+    return middle
 
 
 def bring_party(actor: Member, map_id: int, at: Point, token: FormToken = None) -> None:

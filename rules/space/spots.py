@@ -10,6 +10,7 @@ from rules.space.barriers import Barriers
 from rules.space.shapes import Point
 
 SQUARES_OF_A_PLACE = 6
+_SQUARES_TO_AN_ENTRANCE = 4
 _JUST_WITHIN = 0.02
 
 
@@ -35,3 +36,14 @@ def until_trodden_on(way: Sequence[Point], middle: Point, side: float) -> list[P
             halfway = float(first[0] + last[0]) / 2, float(first[1] + last[1]) / 2
             return [*way[:count], leg[1] if dist(last, leg[1]) < _JUST_WITHIN else halfway]
     return None
+
+
+def entrance(way: Sequence[Point], square: float, barriers: Barriers) -> Point:
+    """Where a way comes into the place that it ends in."""
+    back, spot = shapely.LineString(way[::-1]), way[-1]
+    for squares in range(1, _SQUARES_TO_AN_ENTRANCE + 1):
+        further = back.interpolate(squares * square)
+        if barriers.part(way[-1], (further.x, further.y)):
+            break
+        spot = further.x, further.y
+    return spot

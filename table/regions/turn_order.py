@@ -43,6 +43,8 @@ class CreatureView:
     is_passed_over: bool
     is_down: bool
     """By its wounds, or fled."""
+    initial: str = ""
+    """Of an NPC, which may have the face of those around it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,6 +157,7 @@ def _view(table: TableAccess, creature: Creature, fled: bool) -> CreatureView:
         can_act=not (fled or fighter.hindrance),
         is_passed_over=fled or fighter.is_passed_over,
         is_down=fled or (fighter.is_passed_over and not vitals.can_act),
+        initial=creature.name[:1] if isinstance(creature, Individual) and creature.is_npc else "",
     )
 
 

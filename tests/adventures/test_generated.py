@@ -2,9 +2,12 @@
 
 from io import BytesIO
 from itertools import pairwise
+from math import dist
 
 import pytest
+from django.urls import reverse
 
+from adventures.actions.mapping import bring_party_to_place
 from adventures.actions.running import open_place
 from adventures.forecast import ahead_in
 from adventures.models import Spot
@@ -24,6 +27,7 @@ from rules.space.layout import Layout
 from rules.underworld.level import Order
 from tests.adventures.test_files import exported
 from tests.cast import client_of, refusal, text_of
+from tests.sessions.steps import page
 
 SMALL = Order(seed=4, size="small", danger="low")
 
@@ -88,6 +92,20 @@ def test_a_named_leader_has_the_face_of_its_kind_also_in_an_adventure_file(cast)
     named = Individual.objects.filter(is_npc=True)
     assert len(named) == 2 * 2  # A leader and a rival, in each copy.
     assert [each.emblem for each in named] == [EMBLEMS[each.ref] for each in named]
+
+
+def test_the_party_is_put_at_the_way_in_and_not_among_the_foes(cast):
+    adventure = generate(cast.gm, SMALL)
+    lair = adventure.places.last()
+    bring_party_to_place(cast.gm, lair.pk)
+    spot = lair.spots.get(trap=None)
+    [hero] = [each for each in pieces_on(spot.map_id) if not each.is_monster]
+    assert dist(hero.at, (spot.x, spot.y)) >= 2 * 1.5
+    adventure.refresh_from_db()
+    assert adventure.current == lair
+    leader = lair.encounters.get().individuals.get(is_npc=True)
+    table = page(cast.gm, reverse("table:table", args=[cast.campaign.pk]))
+    assert table.css_first(f"#piece-{leader.uid} .badge").text() == leader.name[0]
 
 
 def test_a_map_of_the_gms_own_is_stocked(cast):
