@@ -82,14 +82,13 @@ def dig(size: Size, lot: Random) -> Dug:
     floor = joined(
         [*(each.area for each in pits.values()), *(_passage(each, pits) for each in (*links, secret))]
     )
+    stairs = [Mark(kind="stairs", at=each.spots[-1]) for each in (sites[0], sites[-1])]
+    pillars = (mark for each in pits.values() if each.shape == "hall" for mark in _pillars(each))
     layout = Layout(
         floor=outlines_of(floor),
         water=outlines_of(joined(_water(each, lot) for each in pits.values() if each.shape == "pool")),
         doors=tuple(doors),
-        marks=(
-            *(mark for each in pits.values() if each.shape == "hall" for mark in _pillars(each)),
-            *(Mark(kind="stairs", at=each.spots[-1]) for each in (sites[0], sites[-1])),
-        ),
+        marks=(*(each for each in pillars if all(dist(each.at, way.at) > 1 for way in stairs)), *stairs),
     )
     width, height = (SQUARE * (_CELL[axis] * (1 + max(each[axis] for each in cells)) + 1) for axis in (0, 1))
     return Dug(width, height, layout.scaled(SQUARE), [_in_metres(each) for each in sites])

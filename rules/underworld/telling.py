@@ -39,7 +39,7 @@ _WAYS = {
 }
 _HINT = Text("{toward}, {hint}", "{toward} {hint}")
 _YOU_SEE = Text("You see {who} {doing}", "Ni ser {who} {doing}")
-_AT_HAND = Text("Close by: {who}.", "Alldeles intill: {who}.")
+_AT_HAND = Text("Close by you see {who}.", "Alldeles intill ser ni {who}.")
 _STAIRS = Text("Stairs lead further down.", "En trappa leder vidare ner.")
 _HEADINGS = {
     "room": Text("The room", "Rummet"),
@@ -56,11 +56,15 @@ _KNOWS = Text("{rival} knows what {leader} fears", "{rival} vet vad {leader} är
 _AND_THE_WAY = Text(", and the secret door in {room}", " och känner till lönndörren i {room}")
 _BACKGROUND = Text(
     "**What people say.** {hook}\n\n**What is going on.** {reason}\n\n**The leader** is {leader}, "
-    "in [[{lair}]]. {secret}{rival}\n\nWhen this level was made, the forecast gave a risk of {risk}% that "
+    "in [[{lair}]].{rival}\n\nWhen this level was made, the forecast gave a risk of {risk}% that "
     "someone dies, if the party fights everything and rests where it can. Seed: {seed}.",
-    "**Vad folk säger.** {hook}\n\n**Vad som pågår.** {reason}\n\n**Ledaren** är {leader}, i [[{lair}]]. "
-    "{secret}{rival}\n\nNär nivån gjordes gav prognosen {risk}\N{NO-BREAK SPACE}% risk att någon dör, om "
+    "**Vad folk säger.** {hook}\n\n**Vad som pågår.** {reason}\n\n**Ledaren** är {leader}, i [[{lair}]]."
+    "{rival}\n\nNär nivån gjordes gav prognosen {risk}\N{NO-BREAK SPACE}% risk att någon dör, om "
     "sällskapet slåss mot allt och vilar där det går. Frö: {seed}.",
+)
+_LEADER = Text(
+    "**{leader}:** {manner}\n\n**The heart of it.** What the party came for is here. {secret}",
+    "**{leader}:** {manner}\n\n**Pudelns kärna.** Här finns det som sällskapet kom för. {secret}",
 )
 _RIVAL = Text("\n\n**The rival** is {rival}, in [[{room}]].", "\n\n**Rivalen** är {rival}, i [[{room}]].")
 _SMALL_MAGIC = ("healing_brew", "lullaby_scroll", "glow_stone", "adder_broth", "dragon_coal", "oathbreaker")
@@ -120,7 +124,6 @@ class Telling:
         return _BACKGROUND.format(
             hook=story.hook,
             reason=story.reason.format(**self._names),
-            secret=story.secret.format(**self._names),
             leader=self._names["leader"],
             lair=self._setting(level.rooms[-1]).title,
             rival=next((_RIVAL.format(rival=self._names["rival"], room=each) for each in rivals), NO_TEXT),
@@ -180,7 +183,7 @@ class Telling:
             _AT_HAND.format(who=named(followers)) if followers else NO_TEXT,
             _STAIRS,
         ]
-        note = Text.join([Text.same("**{leader}:**").format(**names), scene.note], " ")
+        note = _LEADER.format(manner=scene.note, secret=self.story.secret.format(**names), **names)
         return Passage(aloud=Text.join(filter(None, aloud_parts), " "), note=note)
 
     def _what_the_rival_knows(self) -> Text:

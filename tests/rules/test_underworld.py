@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import cycle
+from math import dist
 from random import Random
 
 import pytest
@@ -52,6 +53,14 @@ def test_every_room_can_be_walked_to_without_the_secret_way_and_there_is_a_loop(
         assert all(map(walked.contains, spots))
         assert (len(secret), len(level.rooms)) == (2, ROOMS[level.order.size])
         assert walked.interiors
+
+
+def test_no_pillar_stands_on_the_stairs(levels):
+    for _level, dug in levels:
+        stairs, pillars = (
+            [each.at for each in dug.layout.marks if each.kind == kind] for kind in ("stairs", "pillar")
+        )
+        assert all(dist(one, other) > 1.5 for one in stairs for other in pillars)
 
 
 def test_no_text_repeats_and_none_is_left_unfilled(levels):
