@@ -54,6 +54,7 @@ def test_a_whole_fight_is_played_by_keyboard(server, open_page, dice, look):
     gm.use("#turn a[data-dialog]")
     gm.go("[name=monster_id]")
     gm.page.keyboard.type("Troll")
+    gm.use("#arrival-options summary")
     gm.use("[name=players_roll]", press="Space")
     dice += [4, 4, 4, 4, 5, 20]  # 31 life, and the first turn.
     gm.use(".panel:popover-open .primary")
