@@ -62,9 +62,9 @@ class Stage:
     def tell(self, text: Text, who: Who | None = None, **values: object) -> None:
         self.news.append(text.format(name=who.name if who else "", **values))
 
-    def tell_once(self, text: Text, who: Who) -> None:
-        if text.format(name=who.name) not in self.news:
-            self.tell(text, who)
+    def tell_once(self, text: Text, who: Who, **values: object) -> None:
+        if text.format(name=who.name, **values) not in self.news:
+            self.tell(text, who, **values)
 
     def harm(self, step: str, who: Who, amount: int, position: int = 0, untold: int = 0) -> None:
         if amount:
@@ -85,5 +85,4 @@ class Stage:
 
     def add_effect(self, step: str, who: Who, lasting: EffectState) -> None:
         self.outcomes[step] = AddEffect(who, lasting)
-        if (told := Text.same("{name}: {what}").format(name=who.name, what=lasting.name)) not in self.news:
-            self.news.append(told)
+        self.tell_once(Text.same("{name}: {what}"), who, what=lasting.name)
