@@ -37,7 +37,7 @@ from rules.monsters.bestiary import bestiary as book
 from rules.play.effect_states import EffectState
 from rules.play.traps import TrapRule
 from rules.text import Text
-from sessions.play import answers, chat, fights, gm_overrides, moves, placing, trials
+from sessions.play import answers, chat, fights, gm_overrides, moves, trials
 from sessions.schedule import actions as planning
 from sessions.wrap_up.recap import add_note
 from table.frames import LiveTable
@@ -140,7 +140,7 @@ def hide_places(gm, secret):
     """The party is in the hall of tests/maps/files.py."""
     content = files.saved(files.uvtt(files.picture(side=8)))
     shown, kept = (library.add_map(gm, read_map(content), name) for name in (HOSTILE, secret("map")))
-    placing.bring_party(gm, shown.pk, (5, 5))
+    mapping.bring_party(gm, shown.pk, (5, 5))
     lurker = encounters.create_npc(gm, "troll", secret("piece"))
     moves.move(gm, shown.pk, lurker.uid, (20, 5))
     page = create_page(gm, Draft(secret("pinned")), Sharing("gm"))

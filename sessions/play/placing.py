@@ -45,11 +45,6 @@ def living_party(table: TableAccess) -> list[Creature]:
     return [each for each in table.party if not each.vitals.is_dead]
 
 
-def bring_party(actor: Member, map_id: int, at: Point, token: FormToken = None) -> None:
-    with gm_map_change(actor, map_id, token) as edit:
-        bring_party_to(edit, at)
-
-
 def bring_party_to(edit: MapChange, at: Point) -> None:
     """The map is shown."""
     table = TableAccess(edit.changing.actor)

@@ -8,7 +8,7 @@ Once a version is released its files are never written again.
 import json
 from pathlib import Path
 
-from adventures.actions import loot, traps
+from adventures.actions import loot, mapping, traps
 from campaign.change import gm_change
 from characters.access import CharacterAccess
 from characters.adjustments import actions as adjustments
@@ -41,7 +41,7 @@ from rules import character_file
 from rules.play.conditions import condition
 from rules.play.effect_states import EffectState
 from rules.text import Text
-from sessions.play import chat, fights, gm_overrides, placing, turns
+from sessions.play import chat, fights, gm_overrides, turns
 from sessions.play.table_access import TableAccess
 from sessions.play.things import use_thing
 from tests.adventures.test_files import STORED, furnished
@@ -103,7 +103,7 @@ def play_on(gm):
     add_picture(gm, page, picture(), "Fel bild")
     remove_picture(gm, page, page.pictures.last().pk)
     cellar = library.add_map(gm, read_map(files.saved(files.uvtt(files.picture(side=8)))), "Källaren")
-    placing.bring_party(gm, cellar.pk, (5, 5))
+    mapping.bring_party(gm, cellar.pk, (5, 5))
     marking.scribble(gm, cellar.pk, [(3, 3), (6, 6)])
     pins.put_pin(gm, cellar.pk, None, (4, 4), label="Brunnen", page_id=page.pk, leads_to_id=None)
     tower = furnished(gm)

@@ -3,10 +3,11 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from adventures.actions import mapping
 from characters.vitals.rests import let_time_pass
 from maps.actions import library, settings
 from maps.importers.files import read_map
-from sessions.play import casting, moves, placing, searching, torches, trials
+from sessions.play import casting, moves, searching, torches, trials
 from tests.cast import refusal
 from tests.exchange import archives
 from tests.exchange.api.bots import Bot, error_of
@@ -241,7 +242,7 @@ def test_a_successful_search_nearby_offers_the_secret_door(dungeon, face, key, a
 
 def test_the_party_is_taken_to_another_map_and_finds_the_first_as_it_left_it(dungeon):
     other = library.add_map(dungeon.gm, read_map(files.saved(files.one_page())))
-    placing.bring_party(dungeon.gm, other.pk, metres(2.5, 1.5))
+    mapping.bring_party(dungeon.gm, other.pk, metres(2.5, 1.5))
     assert [each["id"] for each in Bot(dungeon.anna).get("maps")["items"]] == [other.pk]
     dungeon.change(shown=True)
     assert (dungeon.square_of(dungeon.tyra), dungeon.has_seen(6, 6)) == ((3.5, 3.5), True)

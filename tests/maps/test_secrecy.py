@@ -8,6 +8,7 @@ import pytest
 from django.urls import reverse
 from PIL import Image, ImageChops
 
+from adventures.actions import mapping
 from journal.actions import pins
 from journal.actions.writing import create_page
 from journal.drafts import Draft, Sharing
@@ -256,6 +257,6 @@ def test_a_hero_that_the_gm_drops_in_the_rock_lands_on_the_nearest_floor(evening
     rooms = [{"x": 0, "y": 0, "w": 3, "h": 3}, {"x": 9, "y": 0, "w": 3, "h": 3}]
     dungeon = Dungeon(evening, {"rects": rooms}, at=(4.5, 1.5))
     assert dungeon.square_of(dungeon.tyra) == pytest.approx((2.5, 1.5), abs=0.02)
-    placing.bring_party(evening.gm, dungeon.id, metres(7.5, 0.5))
+    mapping.bring_party(evening.gm, dungeon.id, metres(7.5, 0.5))
     assert dungeon.square_of(dungeon.tyra) in [(9.5, 0.5), (9.5, 1.5), (10.5, 0.5)]
     assert not dungeon.has_seen(6, 1.5)
