@@ -51,7 +51,7 @@ def near_at_hand(gm: Member, adventure: Adventure) -> dict[str, str]:
 def claim_name(gm: Member, adventure: Adventure, name: str) -> None:
     """A link is often written before what it means, and may have found a namesake elsewhere."""
     own, name = near_at_hand(gm, adventure), fold_name(name)
-    pages = [adventure.page_id, *adventure.places.values_list("page", flat=True)]
-    links = Link.objects.filter(page__in=pages, name=name).exclude(target__in=own.values())
     if name in own:
+        pages = [adventure.page_id, *adventure.places.values_list("page", flat=True)]
+        links = Link.objects.filter(page__in=pages, name=name).exclude(target__in=own.values())
         links.update(target=own[name])

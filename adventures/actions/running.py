@@ -1,5 +1,7 @@
 """Running an adventure at the table."""
 
+from collections.abc import Sequence
+
 from adventures.access import adventure_of, notify, place_of
 from adventures.actions.loot import put_away_loot
 from adventures.models import Adventure, Place, Spot
@@ -40,19 +42,18 @@ def open_place(
         if arrives:
             arrive(changing, place.pk, place.adventure.current_id)
         else:
-            turn_to(changing, place.pk, arrives=False)
+            _turn_to(changing, place.pk)
 
 
-def turn_to(changing: CampaignChange, place_id: int, *, arrives: bool, leaving: int | None = None) -> None:
+def _turn_to(changing: CampaignChange, place_id: int, visited: Sequence[int] = ()) -> None:
     Adventure.objects.filter(places=place_id).update(current=place_id)
-    if arrives:
-        Place.objects.filter(pk__in=[place_id, leaving or 0]).update(visited=True)
+    Place.objects.filter(pk__in=visited).update(visited=True)
     notify(changing)
 
 
 def arrive(changing: CampaignChange, place_id: int, leaving: int | None = None) -> None:
     """Unannounced. The GMs' log keeps it, so that the recap knows where the last place ends."""
-    turn_to(changing, place_id, arrives=True, leaving=leaving)
+    _turn_to(changing, place_id, visited=[place_id, leaving or 0])
     put_away_loot(changing)
     title = Place.objects.values_list("page__title", flat=True).get(pk=place_id)
     changing.log(LogKind.PLACE, Text.same(title), secret=True)
@@ -62,7 +63,7 @@ def show_place(actor: Member, place_id: int, token: FormToken = None) -> LogEntr
     """What is read aloud becomes everyone's."""
     with gm_change(actor, token) as changing:
         place = place_of(changing.actor, place_id)
-        turn_to(changing, place.pk, arrives=True)
+        _turn_to(changing, place.pk, visited=[place.pk])
         return sharing.reveal_page(changing.actor, place.page, is_arrival=True)
 
 
