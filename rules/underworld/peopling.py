@@ -15,7 +15,7 @@ _HINTS_OF_A_BEAST = 2
 
 
 def people(order: Order, sites: list[Site], lot: Random, above: Level | None = None) -> Level:
-    """Still without its foes. As far as the tables last, it has none of the words of the level `above`."""
+    """Still without its foes. As far as the tables last, it avoids the rooms and story of `above`."""
     rooms: list[Room] = []
     older = above.rooms if above else ()
     for site, role in zip(sites, _roles(sites, lot), strict=True):
